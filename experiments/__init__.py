@@ -1,0 +1,1 @@
+"""Recipes, measurements and benchmarks. Run each as `python -m experiments.NAME`."""

@@ -1,0 +1,171 @@
+"""Reading lines. Only LF ends one, so nothing inside a sentence can shift the rest."""
+
+import codecs
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import IO, Any
+
+from xopen import xopen
+
+from factorize.errors import FactorizeError
+from factorize.files import COMPRESSED_SUFFIXES, STANDARD_STREAM
+
+MAX_LINE_BYTES = 1_000_000
+# Text compresses about 5 to 1. Small files may expand as they like.
+MAX_EXPANSION = 200
+FREE_EXPANSION_BYTES = 128_000_000
+BLOCK_BYTES = 1 << 18
+BATCH_LINES = 4000
+BATCH_CHARACTERS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Batch:
+    first_line: int  # from 1
+    lines: list[str]
+
+
+def name_of(path: Path) -> str:
+    return "stdin" if path == STANDARD_STREAM else str(path)
+
+
+def check_expansion(name: str, *, compressed: int, expanded: int) -> None:
+    if expanded > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * compressed):
+        raise FactorizeError(
+            f"{name}: expands past the limit of {MAX_EXPANSION} times its compressed size. "
+            "If it really is a corpus, unpack it first."
+        )
+
+
+@contextmanager
+def _open_raw(path: Path) -> Iterator[IO[bytes]]:
+    if path == STANDARD_STREAM:
+        yield sys.stdin.buffer
+        return
+    try:
+        raw = path.open("rb")
+    except OSError as error:
+        raise FactorizeError(f"{path}: cannot read it ({error.strerror}).") from error
+    with raw:
+        yield raw
+
+
+def _expand(raw: Any, name: str) -> Iterator[bytes]:
+    expanded = line = 0
+    try:
+        with xopen(raw, "rb", threads=0) as stream:
+            while block := stream.read(BLOCK_BYTES):
+                expanded += len(block)
+                line += block.count(b"\n")
+                if raw.seekable():
+                    check_expansion(name, compressed=raw.tell(), expanded=expanded)
+                yield block
+    except FactorizeError:
+        raise
+    except Exception as error:  # each decompressor has its own exception class
+        raise FactorizeError(
+            f"{name}:{line + 1}: cannot read on from here; the file is truncated or damaged "
+            f"({error}). Download or compress it again."
+        ) from error
+
+
+def read_blocks(path: Path) -> Iterator[bytes]:
+    """The bytes of a plain or compressed file; `-` is stdin."""
+    if path.suffix in COMPRESSED_SUFFIXES and path.is_file():
+        # Expanding the start alone is quick, and stops a bomb before any work is spent on it.
+        with _open_raw(path) as raw:
+            for _ in _expand(raw, str(path)):
+                if raw.tell() * MAX_EXPANSION > FREE_EXPANSION_BYTES:
+                    break
+    with _open_raw(path) as raw:
+        yield from _expand(raw, name_of(path))
+
+
+def _decode(data: bytes, name: str, first_line: int) -> list[str]:
+    if first_line == 1:
+        data = data.removeprefix(codecs.BOM_UTF8)
+    try:
+        text = data.decode()
+    except UnicodeDecodeError as error:
+        line = first_line + data.count(b"\n", 0, error.start)
+        raise FactorizeError(
+            f"{name}:{line}: not valid UTF-8 (byte 0x{data[error.start]:02x}). "
+            "Save the file as UTF-8, or convert it with iconv."
+        ) from error
+    lines = text.split("\n")
+    return [line.rstrip("\r") for line in lines] if "\r" in text else lines
+
+
+def split_lines(blocks: Iterable[bytes], name: str) -> Iterator[str]:
+    """Lines without their ends, from blocks smaller than the line limit."""
+    return chain.from_iterable(_lines_by_block(blocks, name))
+
+
+def _lines_by_block(blocks: Iterable[bytes], name: str) -> Iterator[list[str]]:
+    unfinished, number = b"", 1
+    for block in blocks:
+        if len(unfinished) + len(block.partition(b"\n")[0]) > MAX_LINE_BYTES:
+            raise FactorizeError(
+                f"{name}:{number}: the line is longer than the limit of {MAX_LINE_BYTES:,} bytes. "
+                "Give one sentence a line, with LF or CRLF line ends."
+            )
+        finished, newline, unfinished = (unfinished + block).rpartition(b"\n")
+        if newline:
+            lines = _decode(finished, name, number)
+            number += len(lines)
+            yield lines
+    if number == 1 and unfinished.endswith(b"\r") and b"\r" in unfinished.rstrip(b"\r"):
+        raise FactorizeError(f"{name}:1: lines end in CR alone. Save it with LF or CRLF line ends.")
+    if unfinished and (number, unfinished) != (1, codecs.BOM_UTF8):
+        yield _decode(unfinished, name, number)
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    return split_lines(read_blocks(path), name_of(path))
+
+
+def in_batches(lines: Iterable[str], size: int = BATCH_LINES) -> Iterator[Batch]:
+    """Batches depend on the text alone, so results never depend on the number of workers."""
+    batch: list[str] = []
+    first_line, characters = 1, 0
+    for line in lines:
+        batch.append(line)
+        characters += len(line)
+        if len(batch) == size or characters > BATCH_CHARACTERS:
+            yield Batch(first_line, batch)
+            first_line, batch, characters = first_line + len(batch), [], 0
+    if batch:
+        yield Batch(first_line, batch)
+
+
+def require_same_length(counts: Iterable[tuple[str, int]]) -> None:
+    """Refuse files, given by name and line count, that cannot be line-aligned."""
+    counts = list(counts)
+    if len({count for _, count in counts}) > 1:
+        listing = ", ".join(f"{name} has {count}" for name, count in counts)
+        raise FactorizeError(
+            f"the files have different numbers of lines: {listing}. One lost line mispairs all "
+            "that follow it, so export them again, keeping empty lines."
+        )
+
+
+def zip_aligned(*sides: tuple[str, Iterable[str]]) -> Iterator[tuple[str, ...]]:
+    """Rows of named line-aligned texts. If one ends early, the error gives every count."""
+    rows = zip_longest(*(lines for _, lines in sides))
+    for complete, row in enumerate(rows):
+        if None in row:
+            counts = [complete] * len(sides)
+            for rest in chain([row], rows):
+                counts = [n + (line is not None) for n, line in zip(counts, rest, strict=True)]
+            require_same_length(zip((name for name, _ in sides), counts, strict=True))
+        yield row
+
+
+def read_aligned(*paths: Path) -> Iterator[tuple[str, ...]]:
+    if paths.count(STANDARD_STREAM) > 1:
+        raise FactorizeError("only one file can come from stdin. Name the others.")
+    return zip_aligned(*((name_of(path), read_lines(path)) for path in paths))

@@ -1,0 +1,92 @@
+"""The Moses tokeniser, run once for each distinct space-separated chunk of text."""
+
+import re
+from functools import cache
+from typing import cast
+
+from sacremoses import MosesTokenizer
+
+from factorize.corpus.escaping import unescape
+from factorize.memo import Memo
+
+# Moses would make tokens of these, and cut words in two: BOM, soft hyphen, zero-width space.
+_INVISIBLE = re.compile("[\ufeff\u00ad\u200b\x00-\x08\x0e-\x1b]")
+_ESCAPED_CLITIC = re.compile(r"&apos;(s|t|d|m|re|ve|ll)|(\w|\w*qu)&apos;", re.IGNORECASE)
+_LONGEST_CACHED_CHUNK = 100
+
+
+class _Moses(MosesTokenizer):
+    """sacremoses rebuilds these two sets at every full stop."""
+
+    _lower = frozenset(MosesTokenizer.IsLower)
+    _alphabetic = frozenset(MosesTokenizer.IsAlpha)
+
+    def islower(self, text: str) -> bool:
+        return self._lower.issuperset(text)
+
+    def isanyalpha(self, text: str) -> bool:
+        return not self._alphabetic.isdisjoint(text)
+
+
+class Tokenizer:
+    """Gives the escaped tokens of sacremoses, but drops invisible marks and never escapes twice.
+
+    Moses' rules see past a space in three ways only: whether the line starts or ends there,
+    whether a lower-case letter or a digit follows a full stop, and whether two apostrophes face
+    each other. So a chunk is tokenised between stand-ins for its neighbours, and remembered.
+    """
+
+    def __init__(self, language: str) -> None:
+        self._moses = _Moses(language)
+        self._inner = Memo(self._tokenize_inner)
+        self._placed = Memo(self._tokenize_placed, limit=100_000)
+
+    def tokenize(self, line: str) -> list[str]:
+        return self.tokenize_to_text(line).split()
+
+    def tokenize_to_text(self, line: str) -> str:
+        if not line.isprintable():
+            line = _INVISIBLE.sub("", line)
+        chunks = line.split()
+        if not chunks:
+            return ""
+        pieces = list(map(self._inner.__getitem__, chunks))
+        pieces[-1] = None
+        if chunks[0][0] in ",'&":
+            pieces[0] = None
+        position, last = -1, len(chunks) - 1
+        while position < last:
+            position = pieces.index(None, position + 1)
+            chunk = chunks[position]
+            following = "" if position == last else unescape(chunks[position + 1])[0]
+            if following == "'" and chunk[-1] == "'":
+                return " ".join(self._moses.tokenize(unescape(line)))
+            place = ("X" if position else "", chunk, self._stand_in(following))
+            cached = len(chunk) <= _LONGEST_CACHED_CHUNK
+            pieces[position] = self._placed[place] if cached else self._tokenize_placed(place)
+        return " ".join(cast("list[str]", pieces))
+
+    def _stand_in(self, character: str) -> str:
+        if not character:
+            return ""
+        return "x" if self._moses.islower(character) else "1" if "0" <= character <= "9" else "X"
+
+    def _tokenize_inner(self, chunk: str) -> str | None:
+        """The tokens of a chunk in mid-line, or None if they depend on the next chunk."""
+        if chunk.isascii() and chunk.isalnum() and "MULTI" not in chunk:
+            return chunk
+        if chunk[-1] in ".'" or len(chunk) > _LONGEST_CACHED_CHUNK:
+            return None
+        return self._tokenize_placed(("X", chunk, "X"))
+
+    def _tokenize_placed(self, place: tuple[str, str, str]) -> str:
+        before, chunk, after = place
+        if _ESCAPED_CLITIC.fullmatch(chunk):
+            return chunk
+        tokens = self._moses.tokenize(f"{before} {unescape(chunk)} {after}")
+        return " ".join(tokens[len(before) : len(tokens) - len(after)])
+
+
+@cache
+def tokenizer_for(language: str = "en") -> Tokenizer:
+    return Tokenizer(language)

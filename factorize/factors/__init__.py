@@ -1,0 +1,1 @@
+"""Factored text: its writers and its checker."""

@@ -1,0 +1,1 @@
+"""What joins the stages: paths, workers, progress and resuming."""
