@@ -1,0 +1,1 @@
+"""Aspect labels: features, the MaxEnt model, annotated data and cross-validation."""

@@ -1,0 +1,74 @@
+"""Options and output that several commands share."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+TaggerOption = Annotated[
+    Literal["builtin", "spacy", "treetagger"],
+    typer.Option("--tagger", help="Who tags the parts of speech."),
+]
+TaggerModelOption = Annotated[
+    str | None,
+    typer.Option(
+        "--tagger-model",
+        metavar="NAME|DIR",
+        help="The spaCy pipeline (default: en_core_web_sm), or TreeTagger's folder.",
+    ),
+]
+ModelsOption = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--model",
+        metavar="DIR",
+        help="A model from `factorize train`, or `builtin`. Repeat it for several factors a token.",
+    ),
+]
+MinConfidenceOption = Annotated[
+    float,
+    typer.Option("--min-confidence", min=0, max=1, help="A less probable label becomes NULL."),
+]
+JobsOption = Annotated[
+    int, typer.Option("--jobs", "-j", min=1, help="Worker processes. The output is the same.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")]
+
+
+def say(message: str) -> None:
+    """Summaries and warnings go to stderr, which leaves stdout to data."""
+    typer.echo(message, err=True)
+
+
+def warn(message: str) -> None:
+    say(f"warning: {message}")
+
+
+def print_json(figures: object, *, stderr: bool = False) -> None:
+    typer.echo(json.dumps(figures, indent=2, ensure_ascii=False, allow_nan=False), err=stderr)
+
+
+@contextmanager
+def progress(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """Yield a function that advances a bar by so many lines. Only a terminal shows it."""
+    if not sys.stderr.isatty():
+        yield lambda count: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    with Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TextColumn("{task.completed:,} lines"),
+        TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda count: bar.advance(task, count)

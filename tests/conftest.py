@@ -1,0 +1,52 @@
+import importlib.util
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from experiments.data import DATA
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public corpora."""
+    if not DATA.is_dir():
+        pytest.skip("needs the public corpora: set FACTORIZE_DATA")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def spacy_model():
+    """Call it with a pipeline's name, to skip the test where that is not installed."""
+
+    def require(name):
+        if not (importlib.util.find_spec("spacy") and importlib.util.find_spec(name)):
+            pytest.skip(f"needs spaCy and its pipeline {name}")
+        return name
+
+    return require
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run the real command. It must exit with `status`, and never show a traceback."""
+
+    def run(*arguments, stdin="", status=0, **options):
+        done = subprocess.run(
+            [sys.executable, "-m", "factorize", *map(str, arguments)],
+            input=stdin.encode() if isinstance(stdin, str) else stdin,
+            capture_output=True,
+            **options,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
