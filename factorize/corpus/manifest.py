@@ -1,0 +1,93 @@
+"""`manifest.json`, which says what a prepared folder holds and is written when all of it is there."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from factorize.errors import FactorizeError
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+SOURCE_LANGUAGE = "en"
+SPLITS = ("train", "tune", "test")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The names in a prepared folder. Moses adds `.LANGUAGE` to a stem."""
+
+    folder: Path
+    target_language: str
+
+    @property
+    def languages(self) -> tuple[str, str]:
+        return SOURCE_LANGUAGE, self.target_language
+
+    def plain(self, split: str, language: str) -> Path:
+        return self.folder / f"{split}.{language}"
+
+    def factored(self, split: str, language: str) -> Path:
+        return self.folder / f"{split}.factored.{language}"
+
+    def raw(self, split: str, language: str) -> Path:
+        return self.folder / f"{split}.raw.{language}"
+
+    def truecaser(self, language: str) -> Path:
+        return self.folder / f"truecase-model.{language}"
+
+    @property
+    def monolingual(self) -> Path:
+        return self.folder / f"monolingual.{self.target_language}"
+
+    @property
+    def dropped(self) -> Path:
+        return self.folder / "dropped.tsv"
+
+
+@dataclass(frozen=True)
+class SplitCounts:
+    pairs: int
+    source_tokens: int
+    target_tokens: int
+    verbs: dict[str, int]  # Simple Past groups, by the first model's label
+
+
+@dataclass(frozen=True)
+class Manifest:
+    factorize_version: str
+    target_language: str
+    inputs: dict[str, dict[str, Any]]  # by option: path, sha256
+    settings: dict[str, Any]
+    models: list[dict[str, Any]]  # one for each factor: name, sha256, labels
+    pairs_read: int
+    dropped: dict[str, int]  # by reason
+    splits: dict[str, SplitCounts]
+    monolingual: dict[str, Any] | None  # lines, tokens, dropped
+    files: dict[str, int]  # each output's size in bytes
+
+    def as_json(self) -> dict[str, Any]:
+        return {"format_version": FORMAT_VERSION, **asdict(self)}
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise FactorizeError(
+            f"{folder}: no {MANIFEST} here, so this is not a finished output of "
+            "`factorize prepare`. Run that command, or run it again to resume."
+        )
+    try:
+        stored = json.loads(path.read_bytes())
+        if (version := stored["format_version"]) != FORMAT_VERSION:
+            raise FactorizeError(
+                f"{path}: format version {version}, but this factorize reads version "
+                f"{FORMAT_VERSION}. Upgrade factorize."
+            )
+        known = {name: stored[name] for name in Manifest.__dataclass_fields__}
+        known["splits"] = {split: SplitCounts(**stored["splits"][split]) for split in SPLITS}
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise FactorizeError(
+            f"{path}: damaged ({type(error).__name__}: {error}). Run `factorize prepare` again."
+        ) from error
+    return Manifest(**known)
