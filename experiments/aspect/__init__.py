@@ -1,0 +1,1 @@
+"""The recipe of the shipped classifier, and its measurements."""
