@@ -1,0 +1,153 @@
+"""From annotation files and their texts to verbs with voted labels."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from xml.etree.ElementTree import Element
+
+from factorize.aspect.standoff_corpora.documents import corpus_files, decode_text, parse_xml
+from factorize.aspect.standoff_corpora.marked_verb import (
+    ATELIC,
+    DYNAMIC,
+    STATIVE,
+    TELIC,
+    MarkedVerb,
+)
+from factorize.aspect.standoff_corpora.sentences import RunningText
+from factorize.errors import FactorizeError
+
+_LONGEST_VERB = 200
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class _AnnotationFile:
+    name: PurePath
+    root: Element
+
+    def span(self, start: str | None, end: str | None, text: RunningText) -> Span:
+        try:
+            first, last = int(start or ""), int(end or "")
+        except ValueError:
+            first = last = 0
+        if not 0 <= first < last <= min(len(text.text), first + _LONGEST_VERB):
+            raise self.misfit(f"characters {start} to {end} are no word of the text")
+        if text.text[first:last].isspace():
+            raise self.misfit(f"characters {start} to {end} of the text are blank")
+        return first, last
+
+    def misfit(self, cause: str) -> FactorizeError:
+        return FactorizeError(f"{self.name}: {cause}. Use the text exactly as it was annotated.")
+
+
+def read_standoff_corpus(path: Path) -> list[MarkedVerb]:
+    """Every annotated verb under a folder or in a tar archive, by document and offset."""
+    files = corpus_files(path)
+    by_text: dict[PurePath, list[PurePath]] = defaultdict(list)
+    texts: dict[str, list[PurePath]] = defaultdict(list)
+    for name in files:
+        if name.suffix.lower() == ".txt":
+            texts[_document_key(name)].append(name)
+    for name in files:
+        if name.suffix.lower() == ".xml":
+            by_text[_text_of(name, texts[_document_key(name)])].append(name)
+    verbs: list[MarkedVerb] = []
+    for text_name, names in sorted(by_text.items()):
+        text = RunningText(decode_text(text_name, files[text_name]))
+        annotations = [_AnnotationFile(name, parse_xml(name, files[name])) for name in names]
+        is_sitent = annotations[0].root.find("segment") is not None
+        read = _sitent_verbs if is_sitent else _telicity_verbs
+        verbs += sorted(read(text_name.stem, text, annotations), key=lambda verb: verb.offset)
+    if not verbs:
+        raise FactorizeError(
+            f"{path}: no annotated verbs here. A stand-off corpus has NAME.txt with "
+            "NAME_manual1.xml, NAME_manual2.xml ... (telicity), or with NAME.xml (SitEnt)."
+        )
+    return verbs
+
+
+def _document_key(name: PurePath) -> str:
+    """One published file lacks an underscore that its text has; `1_11` and `11_1` must differ."""
+    stem = re.sub(r"_manual\d+$", "", name.stem.lower())
+    return re.sub(r"(?<=[a-z])_(?=[a-z])", "", stem)
+
+
+def _text_of(annotation: PurePath, candidates: list[PurePath]) -> PurePath:
+    near = [text for text in candidates if text.is_relative_to(annotation.parent.parent)]
+    if len(near or candidates) != 1:
+        found = " and ".join(map(str, near or candidates)) or "none"
+        raise FactorizeError(
+            f"{annotation}: needs exactly one .txt file of the same name, but found {found}. "
+            "Name a folder that holds both the annotations and their texts."
+        )
+    return (near or candidates)[0]
+
+
+def _vote(labels: set[str]) -> str | None:
+    # A few annotations have several labels ticked; this order gives the published counts.
+    return next((label for label in (TELIC, ATELIC, STATIVE) if label in labels), None)
+
+
+def _majority(votes: Iterable[str], annotators: int) -> str | None:
+    return next((vote for vote, n in Counter(votes).items() if 2 * n > annotators), None)
+
+
+def _telicity_verbs(
+    document: str, text: RunningText, files: list[_AnnotationFile]
+) -> Iterator[MarkedVerb]:
+    """A label needs more than half of the text's annotators: 3 of 4, or 2 of 3."""
+    votes: dict[Span, dict[str, str]] = defaultdict(dict)
+    for annotator, file in _by_annotator(files).items():
+        for mark in file.root.iter("annotation"):
+            span = file.span(mark.findtext("start"), mark.findtext("end"), text)
+            if vote := _vote({(label.text or "").strip().lower() for label in mark.iter("label")}):
+                votes[span][annotator] = vote
+    for span, cast in votes.items():
+        label = _majority(cast.values(), len(files))
+        classes = [STATIVE if vote == STATIVE else DYNAMIC for vote in cast.values()]
+        yield MarkedVerb(
+            document,
+            span[0],
+            *text.sentence_around(*span),
+            aspectual_class=_majority(classes, len(files)),
+            telicity=None if label == STATIVE else label,
+            votes=cast,
+        )
+
+
+def _by_annotator(files: list[_AnnotationFile]) -> dict[str, _AnnotationFile]:
+    """Files are numbered by annotator. One that repeats a number gets the first free one."""
+    numbered: dict[str, _AnnotationFile] = {}
+    repeated = []
+    for file in files:
+        number = file.name.stem.rpartition("_manual")[2]
+        if numbered.setdefault(number, file) is not file:
+            repeated.append(file)
+    free = (str(n) for n in range(1, len(files) + 1) if str(n) not in numbered)
+    return numbered | dict(zip(free, repeated, strict=False))
+
+
+def _sitent_verbs(
+    document: str, text: RunningText, files: list[_AnnotationFile]
+) -> Iterator[MarkedVerb]:
+    for file in files:
+        for segment in file.root.iter("segment"):
+            verb, gold = segment.find("mainVerb"), segment.find("annotation[@annotator='gold']")
+            if verb is None or gold is None:
+                continue
+            start, end = file.span(verb.get("begin"), verb.get("end"), text)
+            if text.text[start:end] != verb.text:
+                raise file.misfit(f"the text does not have {verb.text!r} at character {start}")
+            yield MarkedVerb(
+                document,
+                start,
+                *text.sentence_around(start, end),
+                aspectual_class=_decided(gold.get("mainVerbAspectualClass")),
+                habituality=_decided(gold.get("habituality")),
+            )
+
+
+def _decided(label: str | None) -> str | None:
+    return label.lower() if label and label != "CANNOT_DECIDE" else None
