@@ -1,4 +1,4 @@
-"""`manifest.json`, which says what a prepared folder holds and is written when all of it is there."""
+"""A prepared folder's names, and its `manifest.json`, which is written last."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -88,6 +88,7 @@ def read_manifest(folder: Path) -> Manifest:
         known["splits"] = {split: SplitCounts(**stored["splits"][split]) for split in SPLITS}
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise FactorizeError(
-            f"{path}: damaged ({type(error).__name__}: {error}). Run `factorize prepare` again."
+            f"{path}: damaged, or not written by factorize ({type(error).__name__}: {error}). "
+            "Move it away and run `factorize prepare` again."
         ) from error
     return Manifest(**known)

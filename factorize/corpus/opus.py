@@ -1,0 +1,65 @@
+"""Documents in the XML of OPUS and of MultiUN: sentences in `<s>`, as text or `<w>` tokens."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from factorize.corpus.lines import name_of, read_blocks
+from factorize.corpus.xml_stream import XmlReader
+from factorize.errors import FactorizeError
+
+# Spaces between tokens that the text did not have, and that would change Moses' tokens or a
+# reference: before a clitic (`did n't`, `Europe ' s`) or closing mark, after an opening one.
+_ADDED_SPACE = re.compile(
+    r" (?=n['’]t\b(?!')|['’] ?(?:s|t|d|m|re|ve|ll|clock)\b|[,.)\]](?!\w))"
+    r"|(?<= ['’]) (?=(?:s|t|d|m|re|ve|ll|clock)\b)"
+    r"|(?<=[(\[]) "
+    r"|(?:(?<=\b[cdjlmnst]['’])|(?<=qu['’])) ",
+    re.IGNORECASE,
+)
+
+
+class _Sentences(XmlReader[tuple[str, str]]):
+    _id = ""
+    _has_tokens = False
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "s":
+            if self.collecting:
+                self.fail("a sentence <s> starts inside another. Close the first.")
+            self._id, self._has_tokens = attributes.get("id", ""), False
+            self.collecting = True
+        elif tag == "w":
+            self._has_tokens = True
+            self.add_text(" ")
+
+    def end(self, tag: str) -> None:
+        if tag == "s":
+            text = self.take_text()
+            self.records.append(
+                (self._id, _ADDED_SPACE.sub("", text) if self._has_tokens else text)
+            )
+
+
+def sentences_by_id(blocks: Iterable[bytes], name: str) -> dict[str, str]:
+    sentences: dict[str, str] = {}
+    for identifier, text in _Sentences(name).read(blocks):
+        if sentences.setdefault(identifier, text) != text and identifier:
+            raise FactorizeError(
+                f"{name}: two sentences have the id {identifier!r}, so a link to it could mean "
+                "either. Export the document again."
+            )
+    return sentences
+
+
+def read_xml_sentences(path: Path) -> Iterator[str]:
+    """One line of untokenised text for each `<s>` of a plain or compressed file; `-` is stdin."""
+    found = False
+    for _, text in _Sentences(name_of(path)).read(read_blocks(path)):
+        found = True
+        yield text
+    if not found:
+        raise FactorizeError(
+            f"{name_of(path)}: this XML has no sentences in <s> elements. "
+            "Give a document of MultiUN or OPUS, or plain text."
+        )

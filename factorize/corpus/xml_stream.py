@@ -1,0 +1,101 @@
+"""Streaming XML with line numbers. No entity is expanded and no DTD is fetched."""
+
+from collections.abc import Iterable, Iterator
+from typing import Generic, NoReturn, TypeVar
+from xml.parsers import expat
+
+from factorize.corpus.lines import MAX_LINE_BYTES
+from factorize.errors import FactorizeError
+
+Record = TypeVar("Record")
+
+MAX_DEPTH = 200
+MAX_SENTENCE_CHARACTERS = MAX_LINE_BYTES
+MAX_MARKUP_BYTES = 10_000_000
+
+
+class XmlReader(Generic[Record]):
+    """A subclass answers `start` and `end`, collects text, and appends to `records`."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.records: list[Record] = []
+        self.depth = 0
+        self.collecting = False
+        self._pieces: list[str] = []
+        self._characters = 0
+        self._parser = parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.CharacterDataHandler = self.add_text
+        parser.EntityDeclHandler = parser.SkippedEntityHandler = self._refuse_entity
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        raise NotImplementedError
+
+    def end(self, tag: str) -> None:
+        pass
+
+    @property
+    def line(self) -> int:
+        return self._parser.CurrentLineNumber
+
+    def fail(self, message: str) -> NoReturn:
+        raise FactorizeError(f"{self.name}:{self.line}: {message}")
+
+    def add_text(self, text: str) -> None:
+        if self.collecting:
+            self._pieces.append(text)
+            self._characters += len(text)
+            if self._characters > MAX_SENTENCE_CHARACTERS:
+                self.fail(
+                    f"a sentence is longer than the limit of {MAX_SENTENCE_CHARACTERS:,} "
+                    "characters. Split the text into sentences."
+                )
+
+    def take_text(self) -> str:
+        """The text collected, on one line. No-break spaces stay, as they do in plain text."""
+        text = "".join(self._pieces)
+        self._pieces, self._characters, self.collecting = [], 0, False
+        for character in "\n\r\t\x85\u2028\u2029":
+            text = text.replace(character, " ")
+        return " ".join(filter(None, text.split(" ")))
+
+    def read(self, blocks: Iterable[bytes]) -> Iterator[Record]:
+        fed = 0
+        for block in blocks:
+            yield from self._feed(block, last=False)
+            fed += len(block)
+            if fed - self._parser.CurrentByteIndex > MAX_MARKUP_BYTES:
+                self.fail(
+                    f"a tag or comment is longer than the limit of {MAX_MARKUP_BYTES:,} bytes. "
+                    "Look for a quote that is not closed."
+                )
+        yield from self._feed(b"", last=True)
+
+    def _feed(self, block: bytes, *, last: bool) -> list[Record]:
+        try:
+            self._parser.Parse(block, last)
+        except expat.ExpatError as error:
+            self.fail(
+                f"malformed XML at column {error.offset + 1} ({expat.ErrorString(error.code)}). "
+                "Mend it there, check the encoding that it declares, or export it again."
+            )
+        except (LookupError, ValueError) as error:
+            self.fail(f"cannot read its encoding ({error}). Save it as UTF-8.")
+        records, self.records = self.records, []
+        return records
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            self.fail(f"elements nest deeper than the limit of {MAX_DEPTH}. Close them.")
+        self.start(tag.rpartition(":")[2].lower(), attributes)
+
+    def _end(self, tag: str) -> None:
+        self.end(tag.rpartition(":")[2].lower())
+        self.depth -= 1
+
+    def _refuse_entity(self, name: str, *_: object) -> None:
+        self.fail(f"the entity &{name}; is not expanded, for safety. Write its text instead.")
