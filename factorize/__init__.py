@@ -1,3 +1,24 @@
-"""Label English Simple Past verbs for aspect, as factors for machine translation."""
+"""Label English Simple Past verbs for aspect, as factors for machine translation.
+
+The names in `__all__` are the public API. Everything in the submodules may change.
+"""
+
+from typing import TYPE_CHECKING
+
+from factorize.aspect.labels import LabelledSentence, LabelledVerb
+from factorize.errors import FactorizeError
+
+if TYPE_CHECKING:
+    from factorize.workflows.labeller import label
 
 __version__ = "0.1.0"
+__all__ = ["FactorizeError", "LabelledSentence", "LabelledVerb", "__version__", "label"]
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use, so that `factorize --help` need not wait for numpy.
+    if name == "label":
+        from factorize.workflows.labeller import label
+
+        return label
+    raise AttributeError(f"module 'factorize' has no attribute {name!r}")

@@ -84,7 +84,8 @@ class _Reader:
         elif word in ("had", "'d"):
             verb = self._verb_after(finite, following)
             is_perfect = self.tags[verb] == "VBN" or self._is_mistagged_participle(verb, finite)
-            if is_perfect or word == "'d" or self.words[finite + 1] == "better":
+            is_modal = self.words[finite + 1] == "better" and self.tags[following] == "VB"
+            if is_perfect or is_modal or word == "'d":
                 taken.add(verb)
                 return None
         elif word == "did":
@@ -137,15 +138,16 @@ class _Reader:
         """Where the auxiliary's verb would stand: after the subject, if that comes second."""
         if self.tags[following] in _VERBS or not self._is_inverted(auxiliary):
             return following
-        if self.tags[following] in ("PRP", "EX"):
+        if self.tags[following] in ("PRP", "EX") and self.tags[following + 1] != "NNS":
             return self._skip_adverbials(following + 1)
         for index in range(following + 1, min(following + SUBJECT_REACH, self.length)):
             tag = self.tags[index]
             if tag in _FINITE or tag in ("TO", "WDT", "WP") or self.words[index] in _CLAUSE_ENDS:
                 if tag != "TO" or self.tags[index + 1] == "VB":
                     break
-            elif tag in _VERBS and self._follows_noun_phrase(index):
-                return index
+            elif tag in _VERBS or self._is_passive_participle(index):
+                if self._follows_noun_phrase(index):
+                    return index
         return following
 
     def _follows_noun_phrase(self, index: int) -> bool:
@@ -165,7 +167,8 @@ class _Reader:
         if before in ("why", "how", "when", "where") or (asks and before in _QUESTION_WORDS):
             return True
         if self.words[auxiliary] == "had" and self.tags[auxiliary + 1] == "PRP":
-            return self.words[auxiliary + 1] in ("i", "he", "she", "we", "they") or before == ","
+            is_subject = self.words[auxiliary + 1] in ("i", "he", "she", "we", "they")
+            return is_subject or self.tags[auxiliary - 1] not in _NOUN_PHRASE_ENDS
         return asks and self.tags[auxiliary - 1] not in _NOUN_PHRASE_ENDS | {"WDT"}
 
     def _is_passive_participle(self, index: int) -> bool:

@@ -20,9 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _name in (
-    "demo label check spread prepare compare sheet train analyse project experiment"
-).split():
+for _name in ["demo", "label", "check", "spread", "prepare", "compare", "sheet", "train", "analyse", "project", "experiment"]:
     if importlib.util.find_spec(f"factorize.cli.{_name}"):
         importlib.import_module(f"factorize.cli.{_name}").register(app)
 
@@ -37,7 +35,9 @@ def _print_version(asked: bool) -> None:
 def _options(
     version: Annotated[
         bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Print it and exit."),
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print it and exit."
+        ),
     ] = False,
 ) -> None:
     """Label English Simple Past verbs for aspect, and test whether that helps translation."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from factorize.corpus.escaping import unescape
 from factorize.memo import Memo
 
-_PLAIN_MARKS = str.maketrans("’‘ʼ´“”„«»", "''''\"\"\"\"\"")
+_PLAIN_MARKS = str.maketrans("’‘ʼ´“”„«»", '\'\'\'\'"""""')
 _PLACEHOLDERS = {
     "@-@": "-",
     "@/@": "/",

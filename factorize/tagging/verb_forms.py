@@ -20,18 +20,16 @@ _ENDINGS = [
 
 
 @cache
-def _table() -> tuple[dict[str, str], frozenset[str]]:
-    rows = [line.split("\t") for line in read_lines(TABLE)]
-    return (
-        {form: lemma for form, lemma, _ in rows},
-        frozenset(form for form, lemma, tags in rows if "VBN" in tags and form != lemma),
-    )
+def _table() -> dict[str, tuple[str, str]]:
+    """For each form: its lemma, and which of VBD and VBN it can be."""
+    rows = (line.split("\t") for line in read_lines(TABLE))
+    return {form: (lemma, tags) for form, lemma, tags in rows}
 
 
 def past_lemma(form: str) -> str:
     """The lemma of a lower-case past tense or participle."""
-    if lemma := _table()[0].get(form):
-        return lemma
+    if entry := _table().get(form):
+        return entry[0]
     prefix, hyphen, rest = form.rpartition("-")
     if hyphen and rest:
         return prefix + hyphen + past_lemma(rest)
@@ -43,4 +41,9 @@ def past_lemma(form: str) -> str:
 
 def is_participle(form: str) -> bool:
     """Whether a lower-case word is some verb's past participle, and differs from its base form."""
-    return form in _table()[1]
+    lemma, tags = _table().get(form, (form, ""))
+    return "VBN" in tags and form != lemma
+
+
+def is_past_tense(form: str) -> bool:
+    return "VBD" in _table().get(form, ("", ""))[1]

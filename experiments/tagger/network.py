@@ -1,0 +1,66 @@
+"""The builtin tagger's network in torch, and its weights in the form that ships."""
+
+import numpy as np
+import torch
+from torch import nn
+
+from factorize.tagging.word_codes import SHAPE, SHAPES, SUFFIX, WORD
+
+EMBEDDING = 64
+WIDTH = 64
+# Rarer words get only what their pretrained vector says, as words unseen in training do.
+FREQUENT_WORDS = 6000
+
+
+class Network(nn.Module):
+    def __init__(self, pretrained: torch.Tensor, suffixes: int, tags: int) -> None:
+        super().__init__()
+        self.pretrained = pretrained
+        self.projection = nn.Linear(pretrained.shape[1], EMBEDDING, bias=False)
+        self.frequent = nn.Embedding(FREQUENT_WORDS + 1, EMBEDDING, padding_idx=FREQUENT_WORDS)
+        self.suffixes = nn.Embedding(suffixes, EMBEDDING)
+        self.shapes = nn.Embedding(SHAPES, EMBEDDING)
+        for table in (self.frequent, self.suffixes, self.shapes):
+            nn.init.zeros_(table.weight)
+        self.layers = nn.ModuleList(
+            nn.LSTM(inputs, WIDTH, batch_first=True, bidirectional=True)
+            for inputs in (EMBEDDING, 2 * WIDTH)
+        )
+        self.dropout = nn.Dropout(0.2)
+        self.output = nn.Linear(2 * WIDTH, tags)
+
+    def word_vectors(self, words: torch.Tensor) -> torch.Tensor:
+        own = self.frequent(words.clamp(max=FREQUENT_WORDS))
+        return self.projection(self.pretrained[words]) + own
+
+    def forward(self, codes: torch.Tensor) -> torch.Tensor:
+        states = self.word_vectors(codes[..., WORD])
+        states = states + self.suffixes(codes[..., SUFFIX]) + self.shapes(codes[..., SHAPE])
+        for layer in self.layers:
+            states, _ = layer(self.dropout(states))
+        return self.output(states)
+
+    @torch.no_grad()
+    def export(self) -> dict[str, np.ndarray]:
+        words = self.word_vectors(torch.arange(len(self.pretrained)))
+        scales = words.abs().amax(dim=1, keepdim=True).clamp(min=1e-6) / 127
+        tensors = {
+            "words": (words / scales).round().to(torch.int8),
+            "word_scales": scales,
+            "suffixes": self.suffixes.weight,
+            "shapes": self.shapes.weight,
+            "output": self.output.weight.T.contiguous(),
+            "output_bias": self.output.bias,
+        }
+        for number, layer in enumerate(self.layers):
+            directions = [_one_matrix(*weights) for weights in layer.all_weights]
+            tensors[f"lstm{number}"] = torch.stack(directions)
+        return {name: tensor.detach().numpy() for name, tensor in tensors.items()}
+
+
+def _one_matrix(
+    of_input: torch.Tensor, of_hidden: torch.Tensor, *biases: torch.Tensor
+) -> torch.Tensor:
+    matrix = torch.cat([of_input, of_hidden, (biases[0] + biases[1])[:, None]], dim=1)
+    admit, keep, candidate, emit = matrix.chunk(4)
+    return torch.cat([admit, keep, emit, candidate])

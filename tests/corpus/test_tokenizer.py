@@ -1,0 +1,45 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sacremoses import MosesTokenizer
+
+from factorize.corpus.escaping import RESERVED, escape_reserved, unescape
+from factorize.corpus.lines import read_lines
+from factorize.corpus.tokenizer import tokenizer_for
+
+MOSES = {language: MosesTokenizer(language) for language in ("en", "fr", "cs")}
+PIECES = [*"   ..,,''aBs5é-\"|[<&(`\t\u00a0", "Mr", "No", "pp", "U.S", "qu", "’"]
+tricky_text = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+
+
+@settings(max_examples=1500)
+@given(tricky_text, st.sampled_from(list(MOSES)))
+def test_tokens_equal_those_of_sacremoses(text, language):
+    assert tokenizer_for(language).tokenize(text) == MOSES[language].tokenize(text)
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_tokens_equal_those_of_sacremoses_on_real_text(data, language):
+    for line in list(read_lines(data / f"parallel/ntrex/ntrex.{language}"))[:600]:
+        line = line.replace("\u200b", "").replace("\u00ad", "")
+        assert tokenizer_for(language).tokenize(line) == MOSES[language].tokenize(unescape(line))
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("R&amp;D &lt;b&gt; a&#124;b", "R &amp; D &lt; b &gt; a &#124; b"),
+        ("it didn &apos;t work", "it didn &apos;t work"),
+        ("\ufeffadop\u00adted \u200b it", "adopted it"),
+    ],
+)
+def test_escaped_text_and_invisible_marks(text, tokens):
+    assert tokenizer_for("en").tokenize_to_text(text) == tokens
+
+
+@given(st.text() | tricky_text)
+def test_no_reserved_character_survives(text):
+    assert not RESERVED.search(tokenizer_for("en").tokenize_to_text(text))
+    escaped = escape_reserved(text)
+    assert escape_reserved(escaped) == escaped
+    assert unescape(escaped) == unescape(text)

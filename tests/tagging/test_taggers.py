@@ -1,0 +1,65 @@
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import expit
+
+from factorize.errors import FactorizeError, MissingDependencyError
+from factorize.tagging import load_tagger
+from factorize.tagging.lstm import BidirectionalLstm
+from factorize.tagging.spacy_tagger import SpacyTagger
+
+
+def textbook_lstm(weights, inputs):
+    hidden = cell = np.zeros(len(weights) // 4)
+    for step in inputs:
+        admit, keep, emit, candidate = np.split(weights @ np.r_[step, hidden, 1], 4)
+        cell = expit(keep) * cell + expit(admit) * np.tanh(candidate)
+        hidden = expit(emit) * np.tanh(cell)
+        yield hidden
+
+
+def test_the_lstm_equals_the_textbook_and_ignores_padding():
+    random = np.random.default_rng(0)
+    weights = random.normal(size=(2, 4 * 3, 5 + 3 + 1)).astype(np.float32)
+    inputs = random.normal(size=(4, 5, 2)).astype(np.float32)
+    outputs = BidirectionalLstm(weights)(inputs, [2, 2, 1, 1])
+    for sentence, length in enumerate([4, 2]):
+        own = inputs[:length, :, sentence]
+        forwards = list(textbook_lstm(weights[0], own))
+        backwards = list(textbook_lstm(weights[1], own[::-1]))[::-1]
+        expected = np.hstack([forwards, backwards])
+        np.testing.assert_allclose(outputs[:length, :, sentence], expected, atol=1e-5)
+
+
+@given(st.lists(st.lists(st.text(min_size=1) | st.sampled_from(["was", "left"]), max_size=8)))
+def test_builtin_tags_every_word_whatever_the_batch(sentences):
+    tagger = load_tagger()
+    together = tagger.tag(sentences)
+    assert [len(tagged.tags) for tagged in together] == list(map(len, sentences))
+    assert together == [tagger.tag([words])[0] for words in sentences]
+    alone = [n for n, words in enumerate(sentences) if tagger.worth_tagging([words])]
+    assert tagger.worth_tagging(sentences) == alone
+
+
+def test_the_screen_passes_past_verbs_and_skips_plain_lines():
+    lines = ["It is late .", "They left .", "", "They have finished it .", "it wasn &apos;t"]
+    assert load_tagger().worth_tagging([line.split() for line in lines]) == [1, 4]
+
+
+def test_a_missing_spacy_gives_the_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "spacy", None)
+    with pytest.raises(MissingDependencyError, match=r'pip install "\.\[spacy\]"'):
+        SpacyTagger()
+
+
+def test_spacy_pipelines_by_folder_and_their_faults(spacy_model, tmp_path):
+    folder = load_tagger("spacy", spacy_model("en_core_web_sm")).pipeline.path
+    (tagged,) = SpacyTagger(str(folder), parse=True).tag([["She", "left", "."]])
+    assert (tagged.tags[1], tagged.heads[0], tagged.lemmas[1]) == ("VBD", 1, "leave")
+    with pytest.raises(MissingDependencyError, match="spacy download en_absent"):
+        SpacyTagger("en_absent")
+    with pytest.raises(FactorizeError, match="not a spaCy pipeline"):
+        SpacyTagger(str(tmp_path))
