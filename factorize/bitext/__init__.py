@@ -1,0 +1,1 @@
+"""What a translation tells about a verb: word alignment, French tense and Czech aspect."""
