@@ -1,0 +1,67 @@
+"""The columns of a sheet. Their headings and answers are part of its format."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+ITEM = "Item"
+SOURCE = "Source"
+VERB = "Verb"
+LABEL = "Label"
+REFERENCE = "Reference"
+TRANSLATION_A = "Translation A"
+TRANSLATION_B = "Translation B"
+COMMENT = "Comment"
+# On every row, since nothing else outlives sorting and saving as CSV.
+SHEET_CODE = "Sheet code"
+
+YES, NO = "yes", "no"
+A, B, SAME = "A", "B", "same"
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    name: str  # in JSON
+    title: str
+    answers: Mapping[str, tuple[str, ...]]  # each with the other ways in which people write it
+    prompt: str  # Excel shows up to 255 characters
+
+    @property
+    def heading(self) -> str:
+        return f"{self.title} ({' / '.join(self.answers)})"
+
+
+_YES_OR_NO = {
+    YES: ("y", "true", "1", "correct", "right", "oui", "vrai"),
+    NO: ("n", "false", "0", "incorrect", "wrong", "non", "faux"),
+}
+IDENTIFIED = Question(
+    "identified",
+    "Whole verb identified?",
+    _YES_OR_NO,
+    "Are the marked words exactly one Simple Past verb, with its did, was or were and its "
+    "particle? If not, answer no and skip the other questions.",
+)
+LABEL_RIGHT = Question(
+    "label",
+    "Label right?",
+    _YES_OR_NO,
+    "Does the label fit this verb in this sentence?",
+)
+BETTER = Question(
+    "translation",
+    "Better translation",
+    {A: (), B: (), SAME: ("equal", "tie", "=")},
+    "Which translation renders the marked verb better? Judge that verb, not the rest of the "
+    "sentence. Answer same if they are equally good or equally bad.",
+)
+DIFFERENCE = Question(
+    "difference",
+    "Optional: why?",
+    {"tense": (), "word choice": ("word", "words", "lexical"), "both": ()},
+    "If A or B is better: did the tense make the difference, the choice of word, or both?",
+)
+MAIN_QUESTIONS = (IDENTIFIED, LABEL_RIGHT, BETTER)
+QUESTIONS = (*MAIN_QUESTIONS, DIFFERENCE)
+
+GIVEN_HEADINGS = (ITEM, SOURCE, VERB, LABEL, REFERENCE, TRANSLATION_A, TRANSLATION_B)
+HEADINGS = (*GIVEN_HEADINGS, *(question.heading for question in QUESTIONS), COMMENT, SHEET_CODE)
