@@ -12,7 +12,7 @@ Keys = NDArray[np.uint64]
 Fates = NDArray[np.uint8]
 
 # Frequent in English and rare in its neighbours, unlike "a", "in", "on" or "to".
-_ENGLISH = frozenset("the and that with this which from have were it you they would".split())
+_ENGLISH = {"the", "and", "that", "with", "this", "which", "from", "have", "were", "it", "you"}
 
 
 class Fate(IntEnum):

@@ -30,6 +30,10 @@ class Layout:
     def factored(self, split: str, language: str) -> Path:
         return self.folder / f"{split}.factored.{language}"
 
+    def converted(self, split: str, format_name: str) -> Path:
+        """The factored source for a neural toolkit."""
+        return self.folder / f"{split}.{format_name}.{SOURCE_LANGUAGE}"
+
     def raw(self, split: str, language: str) -> Path:
         return self.folder / f"{split}.raw.{language}"
 
@@ -65,9 +69,14 @@ class Manifest:
     splits: dict[str, SplitCounts]
     monolingual: dict[str, Any] | None  # lines, tokens, dropped
     files: dict[str, int]  # each output's size in bytes
+    tagger_sha256: str | None = None
+
+    @property
+    def pairs_kept(self) -> int:
+        return sum(split.pairs for split in self.splits.values())
 
     def as_json(self) -> dict[str, Any]:
-        return {"format_version": FORMAT_VERSION, **asdict(self)}
+        return {"format_version": FORMAT_VERSION, **asdict(self), "pairs_kept": self.pairs_kept}
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -84,11 +93,11 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{path}: format version {version}, but this factorize reads version "
                 f"{FORMAT_VERSION}. Upgrade factorize."
             )
-        known = {name: stored[name] for name in Manifest.__dataclass_fields__}
+        known = {name: stored[name] for name in Manifest.__dataclass_fields__ if name in stored}
         known["splits"] = {split: SplitCounts(**stored["splits"][split]) for split in SPLITS}
+        return Manifest(**known)
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise FactorizeError(
             f"{path}: damaged, or not written by factorize ({type(error).__name__}: {error}). "
             "Move it away and run `factorize prepare` again."
         ) from error
-    return Manifest(**known)

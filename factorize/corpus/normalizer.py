@@ -19,7 +19,7 @@ _RESTATED: dict[str, Rule] = {
 }
 # A later rule turns every curly apostrophe into a straight one anyway.
 _REDUNDANT = {"([a-zA-Z])‘([a-zA-Z])", "([a-zA-Z])’([a-zA-Z])"}
-_ELIDED = "c d j l m n s t qu jusqu lorsqu puisqu quoiqu quelqu presqu aujourd".split()
+_ELIDED = ("[cdjlmnst]", "qu", "jusqu", "(?:quel|lors|puis|quoi|pres)qu", "aujourd")
 _SPACED_ELISION = re.compile(
     "' (?i:{})(?=(?i:[aeiouyhàâæéèêëîïôœùû]))".format(
         "|".join(rf"(?<=\b{word}' )" for word in _ELIDED)

@@ -8,15 +8,19 @@ from factorize.corpus.lines import name_of, read_blocks
 from factorize.corpus.xml_stream import XmlReader
 from factorize.errors import FactorizeError
 
-# Spaces between tokens that the text did not have, and that would change Moses' tokens or a
-# reference: before a clitic (`did n't`, `Europe ' s`) or closing mark, after an opening one.
-_ADDED_SPACE = re.compile(
-    r" (?=n['’]t\b(?!')|['’] ?(?:s|t|d|m|re|ve|ll|clock)\b|[,.)\]](?!\w))"
-    r"|(?<= ['’]) (?=(?:s|t|d|m|re|ve|ll|clock)\b)"
-    r"|(?<=[(\[]) "
-    r"|(?:(?<=\b[cdjlmnst]['’])|(?<=qu['’])) ",
+# Tokenised documents have spaces that the text did not have. These would change Moses' tokens
+# or a reference: `did n't`, `Europe ' s`, `l ' Union`, `pensons -nous`, `( see above ) .`
+_SPACED = re.compile(
+    r" n['’]t\b| ['’] ?(?:s|t|d|m|re|ve|ll|clock)\b(?! ?['’])"
+    r"|\b(?:[cdjlmnst]|[a-z]{0,5}qu|aujourd) ?['’] "
+    r"| -(?:t-)?(?:je|tu|ils?|elles?|on|nous|vous|ce|ci|là)\b"
+    r"|[(\[] | [,.)\]](?!\w)",
     re.IGNORECASE,
 )
+
+
+def _rejoin(tokens: str) -> str:
+    return _SPACED.sub(lambda match: match[0].replace(" ", ""), tokens)
 
 
 class _Sentences(XmlReader[tuple[str, str]]):
@@ -36,9 +40,7 @@ class _Sentences(XmlReader[tuple[str, str]]):
     def end(self, tag: str) -> None:
         if tag == "s":
             text = self.take_text()
-            self.records.append(
-                (self._id, _ADDED_SPACE.sub("", text) if self._has_tokens else text)
-            )
+            self.records.append((self._id, _rejoin(text) if self._has_tokens else text))
 
 
 def sentences_by_id(blocks: Iterable[bytes], name: str) -> dict[str, str]:

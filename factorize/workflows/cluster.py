@@ -1,0 +1,89 @@
+"""Workers on a Dask cluster. Shards travel through the scheduler; no disk is shared."""
+
+import importlib.metadata
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+
+from factorize import __version__
+from factorize.errors import FactorizeError, import_extra
+from factorize.workflows.shards import Result, Shard, Workers
+
+FIRST_WORKER_SECONDS = 120
+# Taggers keep state between calls, and a Dask worker may have several threads.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@cache
+def _software() -> str:
+    return f"factorize {__version__} with sacremoses {importlib.metadata.version('sacremoses')}"
+
+
+def _run_checked(software: str, work: Callable[[Shard], Result], shard: Shard) -> Result:
+    if software != _software():
+        raise FactorizeError(
+            f"a worker has {_software()}, but this machine has {software}. "
+            "Install the same everywhere, and restart the workers."
+        )
+    with _ONE_AT_A_TIME:
+        return work(shard)
+
+
+@dataclass(frozen=True)
+class _ClusterWorkers(Workers):
+    client: Any = None
+
+    def map(self, work: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
+        from distributed import KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.comm import CommClosedError
+
+        try:
+            # Counted anew for each pass, as workers come and go.
+            present = Workers(self.executor, max(len(self.client.nthreads()), self.count))
+            yield from present.map(partial(_run_checked, _software(), work), shards)
+        except KilledWorker as error:
+            raise FactorizeError(
+                "several workers died on the same shard, perhaps for lack of memory. "
+                "Raise their --memory-limit, and run again to resume."
+            ) from error
+        except (CancelledError, ClosedClientError, CommClosedError) as error:
+            raise FactorizeError(
+                "the Dask scheduler was lost, or cancelled the work. Run again to resume."
+            ) from error
+
+
+@contextmanager
+def cluster_workers(address: str) -> Iterator[Workers]:
+    """If a worker dies, the scheduler gives its shards to the others."""
+    distributed = import_extra("distributed", extra="dask", needed_for="--scheduler")
+    try:
+        client = distributed.Client(address, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise FactorizeError(
+            f"{address}: no Dask scheduler answers here ({error}). "
+            "Start one with `dask scheduler`, and give the address that it prints."
+        ) from error
+    with client:
+        _require_workers(client, address)
+        yield _ClusterWorkers(client.get_executor(pure=False), len(client.nthreads()) or 1, client)
+
+
+def _require_workers(client: Any, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
+        client.run_on_scheduler(_software)
+        client.run(_software)
+    except TimeoutError as error:
+        raise FactorizeError(
+            f"{address}: no worker joined in {FIRST_WORKER_SECONDS} seconds. "
+            f"Start some with `dask worker {address} --nthreads 1`."
+        ) from error
+    except ImportError as error:
+        raise FactorizeError(
+            f"{address}: the scheduler and every worker need factorize installed ({error})."
+        ) from error

@@ -1,0 +1,1 @@
+"""From a parallel corpus to training files. `run.prepare` joins the rest."""
