@@ -90,7 +90,9 @@ class _Reader:
                 return None
         elif word == "did":
             verb = self._verb_after(finite, following)
-            if self.tags[verb] == "VB" or (self.tags[verb] == "VBP" and verb == following):
+            # After `did not`, a word that looks like a noun is a verb: `did not amount to`.
+            mistagged = ("VBP", "NN") if self.words[verb - 1] in ("not", "n't") else ("VBP",)
+            if self.tags[verb] == "VB" or (self.tags[verb] in mistagged and verb == following):
                 return self._compound(finite, verb, "do-support")
         elif self.words[finite - 1] in _PERFECT_AUXILIARIES:
             return None
@@ -142,12 +144,12 @@ class _Reader:
             return self._skip_adverbials(following + 1)
         for index in range(following + 1, min(following + SUBJECT_REACH, self.length)):
             tag = self.tags[index]
-            if tag in _FINITE or tag in ("TO", "WDT", "WP") or self.words[index] in _CLAUSE_ENDS:
-                if tag != "TO" or self.tags[index + 1] == "VB":
-                    break
-            elif tag in _VERBS or self._is_passive_participle(index):
-                if self._follows_noun_phrase(index):
-                    return index
+            opens_clause = tag in ("WDT", "WP") or (tag == "TO" and self.tags[index + 1] == "VB")
+            if tag in _FINITE or opens_clause or self.words[index] in _CLAUSE_ENDS:
+                break
+            is_verb = tag in _VERBS or self._is_passive_participle(index)
+            if is_verb and self._follows_noun_phrase(index):
+                return index
         return following
 
     def _follows_noun_phrase(self, index: int) -> bool:
@@ -203,7 +205,9 @@ class _Reader:
                 link = index - 1
                 while self.tags[link] in _ADVERBS:
                     link -= 1
-                is_verb = form == "VB" or self._is_passive_participle(index)
+                # `an enhanced and coordinated effort` joins two adjectives.
+                modifies_noun = self.tags[index + 1] in ("NN", "NNS", "JJ") and link > last + 1
+                is_verb = form == "VB" or (self._is_passive_participle(index) and not modifies_noun)
                 if is_verb and self.tags[link] == "CC":
                     found += [*listed, index]
                     listed, last = [], index

@@ -4,13 +4,12 @@ Resumable: each finished part stays in the work folder.
 """
 
 import json
-import random
 import re
 import tarfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from experiments.data import DATA, EUROPARL, UN_TRAINING, WORK, is_held_out, training_lines
+from experiments.data import DATA, UN_TRAINING, WORK, is_held_out, training_lines
 from factorize.corpus.lines import read_lines
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.files import write_lines
@@ -21,7 +20,7 @@ from factorize.tagging.spacy_tagger import SpacyTagger
 FOLDER = WORK / "teacher"
 PART_SENTENCES = 1000
 MOST_WORDS = 90
-EUROPARL_SENTENCES = 24_000
+ESSAY_SENTENCES = 7000
 # A past tense or participle that no auxiliary or article settles.
 AMBIGUOUS = re.compile(
     r"(?<!has)(?<!have)(?<!had)(?<!\bbe)(?<!been)(?<!being)(?<!\bis)(?<!\bare)(?<!the) "
@@ -42,19 +41,21 @@ def essays_and_articles() -> Iterator[str]:
                 yield from re.split(r"(?<=[a-z)\"][.?!]) (?=[A-Z\"])", text)
 
 
-def texts() -> dict[str, list[str]]:
+def sentences_of(lines: Iterable[str]) -> list[list[str]]:
+    sentences = (penn_words(tokenizer_for("en").tokenize(line)).words for line in lines)
+    return [words for words in sentences if 0 < len(words) <= MOST_WORDS]
+
+
+def general_text() -> dict[str, list[str]]:
     def of(name: str) -> list[str]:
         return [line.text for line in training_lines(name)]
 
-    europarl = list(dict.fromkeys(filter(AMBIGUOUS.search, of(EUROPARL))))
-    # The teacher is slow, and short sentences hold more ambiguous words for their length.
-    europarl = [line for line in europarl if len(line) < 150 * len(AMBIGUOUS.findall(line)) + 70]
+    essays = [s for s in essays_and_articles() if AMBIGUOUS.search(s) and not is_held_out(s)]
     return {
         "un": of(UN_TRAINING),
         "ntrex": of("parallel/ntrex/ntrex.en"),
         "novels": of("parallel/novels/novels.en"),
-        "sitent": [s for s in essays_and_articles() if AMBIGUOUS.search(s) and not is_held_out(s)],
-        "europarl": random.Random(1).sample(europarl, EUROPARL_SENTENCES),
+        "sitent": essays[:ESSAY_SENTENCES],
     }
 
 
@@ -72,14 +73,21 @@ def teacher() -> Tagger:
     return tagger
 
 
-def tag_part(lines: list[str]) -> list[TaggedSentence]:
+def keep(name: str, sentences: Iterable[TaggedSentence]) -> None:
+    write_lines(FOLDER / f"{name}.jsonl", (json.dumps([s.words, s.tags]) for s in sentences))
+
+
+def teach(source: str, sentences: Sequence[Sequence[str]]) -> None:
     import torch
 
-    sentences = [penn_words(tokenizer_for("en").tokenize(line)).words for line in lines]
-    # Sorted, so that little of a batch is padding.
-    sentences = sorted((words for words in sentences if 0 < len(words) <= MOST_WORDS), key=len)
-    with torch.autocast("cpu", dtype=torch.bfloat16):
-        return teacher().tag(sentences)
+    for part, start in enumerate(range(0, len(sentences), PART_SENTENCES)):
+        name = f"{source}-{part:03}"
+        if not (FOLDER / f"{name}.jsonl").exists():
+            # Sorted, so that little of a batch is padding.
+            batch = sorted(sentences[start : start + PART_SENTENCES], key=len)
+            with torch.autocast("cpu", dtype=torch.bfloat16):
+                keep(name, teacher().tag(batch))
+            print(name, sum(map(len, batch)), "words", flush=True)
 
 
 def taught(source: str) -> list[TaggedSentence]:
@@ -88,17 +96,3 @@ def taught(source: str) -> list[TaggedSentence]:
         for path in sorted(FOLDER.glob(f"{source}-*.jsonl"))
         for line in read_lines(path)
     ]
-
-
-def main() -> None:
-    for source, lines in texts().items():
-        for part, start in enumerate(range(0, len(lines), PART_SENTENCES)):
-            path = FOLDER / f"{source}-{part:03}.jsonl"
-            if not path.exists():
-                tagged = tag_part(lines[start : start + PART_SENTENCES])
-                write_lines(path, (json.dumps([s.words, s.tags]) for s in tagged))
-                print(path.name, sum(len(s.words) for s in tagged), "words", flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -20,7 +20,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _name in ["demo", "label", "check", "spread", "prepare", "compare", "sheet", "train", "analyse", "project", "experiment"]:
+for _name in [
+    "demo",
+    "label",
+    "check",
+    "spread",
+    "prepare",
+    "compare",
+    "sheet",
+    "train",
+    "analyse",
+    "project",
+    "experiment",
+]:
     if importlib.util.find_spec(f"factorize.cli.{_name}"):
         importlib.import_module(f"factorize.cli.{_name}").register(app)
 

@@ -6,7 +6,7 @@ past verb, and a window of words around each possible one is enough to see that.
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -46,7 +46,7 @@ class BuiltinTagger(Tagger):
         config = json.loads((folder / "config.json").read_bytes())
         vocabulary = json.loads((folder / "vocabulary.json").read_bytes())
         self.coder = WordCoder(vocabulary["words"], vocabulary["suffixes"])
-        self._tags = np.array(config["tags"], object)
+        self.tags = np.array(config["tags"], object)
         self._threshold = config["screen_threshold"]
         with np.load(folder / "weights.npz") as stored:
             self._weights = dict(stored)
@@ -82,11 +82,11 @@ class BuiltinTagger(Tagger):
         numbers = np.searchsorted(np.cumsum(lengths), np.concatenate(passed), side="right")
         return sorted(set(numbers.tolist()))
 
-    def tag(self, sentences: Sequence[Sequence[str]]) -> list[TaggedSentence]:
+    def scores(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[Integers, Floats]]:
+        """In blocks: words' places among all the words, and their scores for each tag."""
         lengths = lengths_of(sentences)
         starts = np.cumsum(lengths) - lengths
         codes = self.coder(chain.from_iterable(sentences), int(lengths.sum()))
-        best = np.empty(len(codes), np.intp)
         for group in _groups(lengths):
             steps = np.arange(lengths[group[0]])[:, None]
             places, inside = starts[group] + steps, steps < lengths[group]
@@ -94,11 +94,12 @@ class BuiltinTagger(Tagger):
             active = inside.sum(axis=1).tolist()
             for layer in self._layers:
                 states = layer(states, active)
-            scores = states.transpose(0, 2, 1) @ self._weights["output"]
-            scores += self._weights["output_bias"]
-            best[places[inside]] = scores.argmax(axis=2)[inside]
-        tags = self._tags[best].tolist()
-        return [
-            TaggedSentence(words, tags[start : start + len(words)])
-            for words, start in zip(sentences, starts.tolist(), strict=True)
-        ]
+            scores = (states.transpose(0, 2, 1) @ self._weights["output"])[inside]
+            yield places[inside], scores + self._weights["output_bias"]
+
+    def tag(self, sentences: Sequence[Sequence[str]]) -> list[TaggedSentence]:
+        best = np.empty(sum(map(len, sentences)), np.intp)
+        for places, scores in self.scores(sentences):
+            best[places] = scores.argmax(axis=1)
+        tags = iter(self.tags[best].tolist())
+        return [TaggedSentence(words, list(islice(tags, len(words)))) for words in sentences]

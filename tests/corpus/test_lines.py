@@ -58,7 +58,7 @@ def test_cr_line_ends_are_not_taken_for_one_sentence():
 
 def test_an_endless_line_is_refused_at_the_limit():
     endless = iter(lambda: b"a" * 100_000, None)
-    with pytest.raises(FactorizeError, match="x:1: .*limit of 1,000,000 bytes"):
+    with pytest.raises(FactorizeError, match=r"x:1: .*limit of 1,000,000 bytes"):
         list(split_lines(endless, "x"))
 
 

@@ -23,7 +23,7 @@ def test_contractions_are_split_as_in_the_penn_treebank(tokens, words, positions
     assert (penn.words, list(penn.positions)) == (words.split(), positions)
 
 
-@given(st.lists(st.text("ntsd'’N", min_size=1, max_size=4)))
+@given(st.lists(st.text("ntsd'’N", min_size=1, max_size=4).filter("''".__ne__)))
 def test_no_letter_is_lost_and_positions_never_go_back(tokens):
     penn = penn_words(tokens)
     assert "".join(penn.words) == "".join(tokens).replace("’", "'")

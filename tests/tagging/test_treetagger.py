@@ -10,7 +10,7 @@ from factorize.tagging.treetagger_tags import penn_tags, read_tagged
 
 STAND_IN = """
 import sys, time
-TAGS = {"They": "PP", "did": "VVD", "n't": "RB", "go": "VV", "had": "VHD", "left": "VVN", ".": "SENT"}
+TAGS = {"They": "PP", "did": "VVD", "n't": "RB", "go": "VV", "had": "VHD", "left": "VVN"}
 for line in sys.stdin:
     word = line.rstrip("\\n")
     if word == "crash":

@@ -1,0 +1,84 @@
+"""Choosing, with a first small tagger, the Europarl sentences that teach the most.
+
+Sentences that it doubts go to the slow teacher. Those it is sure of are moved from the present
+into the past: the present form shows which verbs are finite, so the answers come free.
+"""
+
+import random
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+from lemminflect import getAllInflections, getAllLemmas
+from scipy.special import softmax
+
+from factorize.simple_past import find_groups
+from factorize.tagging import TaggedSentence
+from factorize.tagging.builtin import BuiltinTagger, lengths_of
+
+BATCH_SENTENCES = 5000
+_PAST_OF_BE = {"is": "was", "am": "was", "are": "were"}
+
+
+def doubts(
+    tagger: BuiltinTagger, sentences: Sequence[Sequence[str]]
+) -> Iterator[tuple[TaggedSentence, float]]:
+    """Each sentence's tags, and the greatest chance that a word is wrongly VBD, or wrongly not."""
+    for start in range(0, len(sentences), BATCH_SENTENCES):
+        batch = sentences[start : start + BATCH_SENTENCES]
+        ends = np.cumsum(lengths_of(batch))
+        best, past = np.empty(ends[-1], np.intp), np.empty(ends[-1])
+        for places, scores in tagger.scores(batch):
+            best[places] = scores.argmax(axis=1)
+            past[places] = softmax(scores, axis=1)[:, list(tagger.tags).index("VBD")]
+        doubt = np.minimum(past, 1 - past)
+        for words, end in zip(batch, ends, strict=True):
+            span = slice(end - len(words), end)
+            yield TaggedSentence(words, tagger.tags[best[span]].tolist()), float(doubt[span].max())
+
+
+@cache
+def _past_of(word: str) -> str | None:
+    if word in _PAST_OF_BE:
+        return _PAST_OF_BE[word]
+    lemmas = getAllLemmas(word, upos="VERB").get("VERB", ())
+    forms = getAllInflections(lemmas[0], upos="VERB").get("VBD") if lemmas else None
+    return forms[0] if forms and word.islower() and word.isalpha() else None
+
+
+def in_the_past(sentence: TaggedSentence) -> TaggedSentence | None:
+    """`includes` becomes `included`, and so does `has included`, if no participle shares `has`."""
+    words, tags = list(sentence.words), list(sentence.tags)
+    for index in reversed(range(len(words))):
+        if tags[index] not in ("VBZ", "VBP"):
+            continue
+        verb = index
+        if words[index] in ("has", "have") and tags[index + 1 : index + 2] == ["VBN"]:
+            later = zip(tags[index + 2 :], words[index + 2 :], strict=True)
+            if words[index + 1] != "been" and not any(tag == "CC" for tag, _ in later):
+                verb += 1
+        if not (past := _past_of(words[verb])):
+            return None
+        words[index : verb + 1], tags[index : verb + 1] = [past], ["VBD"]
+    return TaggedSentence(words, tags)
+
+
+def has_ambiguous_past(sentence: TaggedSentence) -> bool:
+    return any(
+        group.pattern == "simple" and sentence.words[group.head].endswith(("ed", "d", "t"))
+        for group in find_groups(sentence)
+        if group.lemma not in ("be", "have", "do")
+    )
+
+
+def hardest(
+    tagger: BuiltinTagger, sentences: list[TaggedSentence], count: int
+) -> list[TaggedSentence]:
+    """Those whose past verbs the tagger gets wrong or doubts, mixed with as many easy ones."""
+    guesses = doubts(tagger, [sentence.words for sentence in sentences])
+    difficulty = [
+        doubt + any((a == "VBD") != (b == "VBD") for a, b in zip(guess.tags, s.tags, strict=True))
+        for s, (guess, doubt) in zip(sentences, guesses, strict=True)
+    ]
+    ranked = [sentences[i] for i in np.argsort(difficulty)[::-1]]
+    return ranked[: count // 2] + random.Random(1).sample(ranked[count // 2 :], count // 2)
