@@ -1,0 +1,59 @@
+"""The box plot of a feature ablation, after Loáiciga & Grisot's Figures 6 and 7."""
+
+import io
+from collections.abc import Mapping
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from factorize.aspect.ablation import Ablation
+
+PLOT_FORMATS = ("png", "svg", "pdf")
+PANELS_IN_A_ROW = 4
+_UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+def ablation_plot(ablations: Mapping[str, Ablation], image_format: str) -> bytes:
+    # Names come from users' tables, so `$` must not start a formula.
+    with rc_context({"text.parse_math": False, "svg.hashsalt": "factorize", "font.size": 10}):
+        image = io.BytesIO()
+        _draw(ablations).savefig(
+            image, format=image_format, dpi=130, metadata=_UNDATED[image_format]
+        )
+    return image.getvalue()
+
+
+def _draw(ablations: Mapping[str, Ablation]) -> Figure:
+    kinds = list(ablations)
+    labels = list(ablations[kinds[0]].f1_changes)
+    columns, rows = min(len(labels), PANELS_IN_A_ROW), -(-len(labels) // PANELS_IN_A_ROW)
+    size = (2 + 3.4 * columns, 0.9 + rows * (0.6 + 0.32 * len(kinds)))
+    figure = Figure(figsize=size, layout="constrained")
+    panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
+    for panel, label in zip(panels, labels, strict=False):
+        panel.axvline(0, color="0.6", linewidth=0.8, zorder=0)
+        panel.boxplot(
+            [[100 * change for change in ablations[kind].f1_changes[label]] for kind in kinds],
+            orientation="horizontal",
+            manage_ticks=False,
+            widths=0.6,
+            patch_artist=True,
+            showmeans=True,
+            meanline=True,
+            boxprops={"facecolor": "#cfe0f2"},
+            medianprops={"visible": False},
+            meanprops={"color": "#123f6d", "linewidth": 2.5, "linestyle": "-"},
+            flierprops={"markersize": 3},
+        )
+        panel.set_title(label)
+        panel.spines[["top", "right"]].set_visible(False)
+    for panel in panels[len(labels) :]:
+        panel.remove()
+    panels[0].set_yticks(range(1, len(kinds) + 1), [kind[:40] for kind in kinds])
+    panels[0].set_ylim(len(kinds) + 0.6, 0.4)
+    figure.supylabel("Feature left out", fontsize=10)
+    figure.supxlabel(
+        "Change in F1 over the folds, in points. Thick line: mean. Left of 0: the feature helps.",
+        fontsize=10,
+    )
+    return figure

@@ -1,0 +1,86 @@
+"""A feature set under cross-validation, beside the baselines: what `factorize cv` reports."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from factorize.aspect.ablation import Ablation, ablate
+from factorize.aspect.annotations import Example
+from factorize.aspect.baselines import be_have_rule, random_labels
+from factorize.aspect.cross_validation import (
+    cross_validate,
+    fold_units,
+    majority_predictions,
+    make_folds,
+    pick,
+)
+from factorize.aspect.features import Features
+from factorize.aspect.labels import BOUNDED, UNBOUNDED
+from factorize.aspect.scores import Scores, are_right, score
+from factorize.aspect.training import FitSettings, check_labels
+from factorize.statistics import McNemar, TTest, mcnemar, paired_t_test
+
+
+@dataclass(frozen=True)
+class Rival:
+    """Another system on the same verbs. In both tests the model comes first."""
+
+    scores: Scores
+    mcnemar: McNemar
+    t_test: TTest  # on each verb's being right or wrong
+
+
+@dataclass(frozen=True)
+class Assessment:
+    verbs: int
+    folds: int
+    folds_by: str  # document or sentence
+    settings: FitSettings
+    model: Scores
+    fold_accuracies: list[float]
+    baselines: dict[str, Rival]
+    ablation: dict[str, Ablation]
+
+
+def assess(
+    examples: Sequence[Example],
+    settings: FitSettings,
+    *,
+    fold_count: int = 10,
+    against: Sequence[str] = (),
+    with_ablation: bool = False,
+) -> Assessment:
+    """`against` names the features of a second model, which is compared like a baseline."""
+    labels = [example.label for example in examples]
+    check_labels(set(labels))
+    folds_by, units = fold_units(examples)
+    folds = make_folds(units, fold_count)
+    rows = _feature_rows(examples, settings.features)
+    predicted = cross_validate(rows, labels, folds, settings)
+    rivals = {"random": random_labels(labels), "majority": majority_predictions(labels, folds)}
+    if set(labels) == {BOUNDED, UNBOUNDED}:
+        rivals["be/have"] = [be_have_rule(example.verb.group.lemma) for example in examples]
+    if against:
+        other = replace(settings, features=tuple(against))
+        rivals["against"] = cross_validate(_feature_rows(examples, against), labels, folds, other)
+    right = are_right(labels, predicted)
+    return Assessment(
+        verbs=len(examples),
+        folds=len(folds),
+        folds_by=folds_by,
+        settings=settings,
+        model=score(labels, predicted),
+        fold_accuracies=[sum(pick(right, fold.test)) / len(fold.test) for fold in folds],
+        baselines={name: _rival(labels, right, theirs) for name, theirs in rivals.items()},
+        ablation=ablate(rows, labels, folds, settings, predicted) if with_ablation else {},
+    )
+
+
+def _feature_rows(examples: Sequence[Example], names: Sequence[str]) -> list[list[str]]:
+    features = Features(names)
+    return [features.of(example.verb, example.columns) for example in examples]
+
+
+def _rival(labels: Sequence[str], model_right: Sequence[bool], predicted: Sequence[str]) -> Rival:
+    right = are_right(labels, predicted)
+    t_test = paired_t_test(list(map(float, model_right)), list(map(float, right)))
+    return Rival(score(labels, predicted), mcnemar(model_right, right), t_test)
