@@ -23,6 +23,12 @@ class FeatureSet:
 FEATURE_SETS = {
     "clause-1": FeatureSet("factorize.aspect.features_clause:clause_features"),
     "lemma-1": FeatureSet("factorize.aspect.features:lemma_features"),
+    "loaiciga-grisot-1": FeatureSet(
+        "factorize.aspect.features_loaiciga_grisot:loaiciga_grisot_features", needs_parse=True
+    ),
+    "friedrich-gateva-1": FeatureSet(
+        "factorize.aspect.features_friedrich_gateva:friedrich_gateva_features", needs_parse=True
+    ),
 }
 DEFAULT_FEATURES = ("clause-1",)
 
