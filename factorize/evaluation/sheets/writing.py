@@ -2,6 +2,7 @@
 
 import csv
 import io
+import textwrap
 from collections.abc import Callable, Iterator
 
 from openpyxl import Workbook
@@ -18,8 +19,9 @@ from factorize.evaluation.sheets.instructions import instructions
 from factorize.evaluation.sheets.marking import MarkedSentence
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
-_WIDTHS = (7, 36, 13, 14, 32, 32, 32, 12, 11, 14, 14, 16, 12)
+_WIDTHS = (7, 36, 12, 14, 34, 34, 34, 13, 11, 15, 16, 18, 13)
 _FONT, _POINTS = "Calibri", 11
+_LINE_POINTS, _MAX_ROW_POINTS = 15, 409  # Excel allows no more
 _PLAIN = InlineFont(rFont=_FONT, sz=_POINTS)
 _MARKED = InlineFont(rFont=_FONT, sz=_POINTS, b=True, u="single", color="FFB3261E")
 _WRAPPED = Alignment(wrap_text=True, vertical="top", horizontal="left")
@@ -53,12 +55,24 @@ def as_xlsx(sheet: Sheet) -> bytes:
     _fill_verbs(workbook.worksheets[0], sheet)
     _fill_instructions(workbook.create_sheet("Instructions"), sheet)
     for worksheet in workbook:
+        _fit_row_heights(worksheet)
         worksheet.page_setup.orientation = "landscape"
         worksheet.page_setup.fitToHeight = 0
         worksheet.sheet_properties.pageSetUpPr.fitToPage = True
     stream = io.BytesIO()
     workbook.save(stream)
     return stream.getvalue()
+
+
+def _fit_row_heights(worksheet: Worksheet) -> None:
+    """LibreOffice leaves a row without a height at one line, and overprints wrapped text."""
+    widths = [int(column.width) for _, column in sorted(worksheet.column_dimensions.items())]
+    for number, values in enumerate(worksheet.values, 1):
+        lines = max(
+            sum(len(textwrap.wrap(part, width)) for part in str(value or "").split("\n"))
+            for value, width in zip(values, widths, strict=True)
+        )
+        worksheet.row_dimensions[number].height = min(_MAX_ROW_POINTS, _LINE_POINTS * (lines + 0.5))
 
 
 def _rich_text(source: MarkedSentence) -> CellRichText:

@@ -1,0 +1,199 @@
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from openpyxl import load_workbook
+
+from factorize.errors import FactorizeError
+from factorize.evaluation.sheets.columns import BETTER, IDENTIFIED, LABEL_RIGHT, QUESTIONS
+from factorize.evaluation.sheets.reading import is_sheet
+from factorize.evaluation.sheets.scoring import Accuracy, Outcomes
+from factorize.evaluation.sheets.summary import verdict
+from factorize.workflows.sheets import corrected_verbs, score_sheets
+
+ANSWERS = [
+    *[("yes", "yes", "system", "tense")] * 4,
+    *[("yes", "no", "baseline", "word choice")] * 2,
+    ("yes", "yes", "same"),
+    ("yes", "", "system"),
+    ("yes", "yes", ""),
+    ("no", "yes", "system"),
+    ("", "yes", "system"),
+]
+
+
+def assert_scores_of_answers(path):
+    tally = score_sheets([path]).overall
+    assert tally.identification == Accuracy(correct=9, incorrect=1, unanswered=2, disputed=0)
+    assert tally.label == Accuracy(correct=6, incorrect=2, unanswered=1, disputed=0)
+    assert tally.translation == Outcomes(5, 1, 2, unanswered=1, disputed=0)
+    assert tally.translation_by_label["not_judged"].improved == 1
+    assert tally.translation_by_difference["tense"].improved == 4
+    assert tally.translation_by_difference["word choice"].worsened == 2
+
+
+def test_the_counts_of_the_paper_give_its_tables(tmp_path, sheets, cli):
+    table_7 = {"yes": (31, 69, 17), "no": (15, 29, 21)}
+    answers = [("no", "yes", "system")] * 18 + [
+        ("yes", label, better)
+        for label, counts in table_7.items()
+        for better, count in zip(("system", "same", "baseline"), counts, strict=True)
+        for _ in range(count)
+    ]
+    rows = sheets.fill(sheets.blank(bounded=100, unbounded=100, size=200), answers)
+    path = sheets.save(tmp_path / "sheet.csv", rows)
+    printed = " ".join(cli("sheet", "score", path).stdout.split())
+    assert "Verb identification 182 (91%) 18 (9%) 200" in printed
+    assert "Predicted label 117 (64%) 65 (36%) 182" in printed
+    assert "Total 46 (25%) 98 (54%) 38 (21%) 182" in printed
+    assert printed.endswith("46 improved, 38 worsened (sign test, p = 0.445).")
+    figures = json.loads(cli("sheet", "score", path, "--json").stdout)
+    assert figures["overall"]["translation_by_label"]["incorrect"]["worsened"] == 21
+
+
+@pytest.mark.parametrize(("winner", "word"), [("system", "better"), ("baseline", "worse")])
+def test_the_verdict_has_a_direction(tmp_path, sheets, winner, word):
+    rows = sheets.fill(sheets.blank(), [("yes", "yes", winner)] * 12)
+    scores = score_sheets([sheets.save(tmp_path / "a.csv", rows)])
+    assert scores.overall.p_value == pytest.approx(2 * 0.5**12)
+    assert verdict(scores).startswith(f"The system translates the verbs {word} ")
+
+
+@settings(max_examples=25)
+@given(
+    st.permutations(range(12)),
+    st.sampled_from(",;\t"),
+    st.sampled_from([str, str.upper, str.lower]),
+    st.data(),
+)
+def test_the_way_of_saving_changes_nothing(tmp_path, sheets, order, separator, case, data):
+    filled = sheets.fill(sheets.blank(), ANSWERS)
+    headings = data.draw(st.permutations([*filled[0], "Mine"]))
+    rows = [{case(h): f" {case(filled[n].get(h, 'x'))}" for h in headings} for n in order]
+    extras = {"above": [["Second round"], []], "below": [[], [""] * len(headings)]}
+    assert_scores_of_answers(sheets.save(tmp_path / "a.csv", rows, delimiter=separator, **extras))
+
+
+def test_deleted_rows_are_unanswered_and_notes_are_passed_over(tmp_path, sheets):
+    rows = sheets.fill(sheets.blank(), ANSWERS)[:-1]
+    assert_scores_of_answers(sheets.save(tmp_path / "a.csv", rows, below=[["Done on Monday"]]))
+
+
+@pytest.mark.parametrize(
+    ("column", "written", "message"),
+    [
+        (IDENTIFIED.heading, "maybe", r"a.csv:3: cell H3: cannot read the answer 'maybe'"),
+        (LABEL_RIGHT.heading, "?", r"cell I3: cannot read the answer '\?'"),
+        (LABEL_RIGHT.heading, "-1", "cell I3: cannot read"),
+        (BETTER.heading, "A/B", "cell J3: .* Write A or B or same"),
+        ("Item", "13", "cell A3: '13' is not an item from 1 to 12"),
+        ("Item", "1", "cell B3: this is not the sentence of item 1"),
+        ("Sheet code", "v1-00000000", "cell M3: 'v1-00000000' is not this sheet's code"),
+        ("Sheet code", "v2-00000000", "cell M3: the sheet has format version 2"),
+    ],
+)
+def test_a_fault_names_its_cell(tmp_path, sheets, column, written, message):
+    rows = sheets.blank()
+    rows[1][column] = written
+    with pytest.raises(FactorizeError, match=message):
+        score_sheets([sheets.save(tmp_path / "a.csv", rows)])
+
+
+def test_nothing_is_counted_twice(tmp_path, sheets):
+    rows = sheets.blank()
+    with pytest.raises(FactorizeError, match="cell A14: item 1 is also in row 2"):
+        score_sheets([sheets.save(tmp_path / "a.csv", [*rows, rows[0]])])
+    with pytest.raises(FactorizeError, match="given twice"):
+        score_sheets([tmp_path / "sheet.csv"] * 2)
+
+
+def test_only_the_sheets_own_key_will_do(tmp_path, sheets):
+    sheets.blank()
+    sheets.blank("other.csv", size=10)
+    sheet, key = tmp_path / "sheet.csv", tmp_path / "sheet.key.json"
+    with pytest.raises(FactorizeError, match="this key has the code"):
+        score_sheets([sheet], tmp_path / "other.key.json")
+    with pytest.raises(FactorizeError, match="different exports"):
+        score_sheets([sheet, tmp_path / "other.csv"])
+    stored = key.read_text()
+    for text, message in {
+        stored.replace('"a": "system"', '"a": "baseline"', 1): "changed after the export",
+        stored.replace('"format_version": 1', '"format_version": 2'): "format version 2",
+        stored[:99]: "not a usable key",
+        "[" * 100_000: "not a usable key",
+    }.items():
+        key.write_text(text)
+        with pytest.raises(FactorizeError, match=message):
+            score_sheets([sheet])
+    moved = key.rename(tmp_path / "moved.json")
+    moved.write_text(stored)
+    with pytest.raises(FactorizeError, match="its key is not beside it"):
+        score_sheets([sheet])
+    assert score_sheets([sheet], moved).verbs == 12
+
+
+def test_several_evaluators_give_kappa_and_one_vote_a_verb(tmp_path, sheets, cli):
+    rows = sheets.blank()
+    paths = [
+        sheets.save(tmp_path / name, sheets.fill(rows, [("yes", a, "system") for a in labels]))
+        for name, labels in {"a.csv": "yyyyyynnnn", "b.csv": "yyyyynynnny"}.items()
+    ]
+    scores = score_sheets(paths)
+    identified, label, _ = scores.agreement
+    assert identified.kappa is None
+    assert (label.verbs, label.agreed) == (10, 8)
+    assert label.kappa == pytest.approx((0.8 - 0.52) / (1 - 0.52))
+    assert scores.overall.label == Accuracy(correct=6, incorrect=3, unanswered=0, disputed=2)
+    assert scores.overall.translation.improved == 11
+    assert "label 10 8 (80%) 0.58" in " ".join(cli("sheet", "score", *paths).stdout.split())
+
+
+def test_answers_become_training_data(tmp_path, sheets):
+    rows = sheets.fill(sheets.blank(), ANSWERS)
+    path = sheets.save(tmp_path / "a.csv", rows)
+    opposite = {"BOUNDED": "UNBOUNDED", "UNBOUNDED": "BOUNDED"}
+    expected = [
+        (row["Source"], row["Label"] if answer == "yes" else opposite[row["Label"]])
+        for row in rows
+        if row[IDENTIFIED.heading] == "yes" and (answer := row[LABEL_RIGHT.heading])
+    ]
+    verbs = corrected_verbs([path])
+    assert [(f"Team {v.line} [[{v.tokens[v.indices[0]]}]] .", v.label) for v in verbs] == expected
+    bounded = sum(label == "BOUNDED" for _, label in expected)
+    assert score_sheets([path]).overall.commonest_label_correct == max(bounded, 8 - bounded)
+    assert is_sheet(path) and not is_sheet(tmp_path / "source.txt")
+
+
+def test_a_sheet_of_version_1_is_still_scored():
+    tally = score_sheets([Path(__file__).parent / "version-1" / "sheet.csv"]).overall
+    assert (tally.label, tally.translation) == (Accuracy(1, 1, 0, 0), Outcomes(1, 1, 0, 0, 0))
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice (soffice)")
+def test_round_trip_through_libreoffice(tmp_path, sheets):
+    def convert(path, target):
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        folder = tmp_path / "saved"
+        command = ["soffice", profile, "--headless", "--convert-to", target, "--outdir", folder]
+        subprocess.run([*command, path], check=True, capture_output=True, timeout=300)
+        return folder / f"{path.stem}.{target.partition(':')[0]}"
+
+    rows = sheets.fill(sheets.blank("sheet.xlsx", opening="=1+1"), ANSWERS)
+    workbook = load_workbook(tmp_path / "sheet.xlsx", rich_text=True)
+    for row, cells in zip(rows, workbook["Verbs"]["H2:K13"], strict=True):
+        for question, cell in zip(QUESTIONS, cells, strict=True):
+            cell.value = row[question.heading] or None
+    workbook.save(tmp_path / "sheet.xlsx")
+
+    saved = convert(tmp_path / "sheet.xlsx", "xlsx")
+    semicolons = convert(tmp_path / "sheet.xlsx", "csv:Text - txt - csv (StarCalc):59,34,76")
+    shutil.copy(tmp_path / "sheet.key.json", saved.parent)
+    assert semicolons.read_text(encoding="utf-8").startswith("Item;Source;")
+    assert len(load_workbook(saved)["Verbs"].data_validations.dataValidation) == len(QUESTIONS)
+    for path in saved, semicolons:
+        assert sheets.read(path) == rows
+        assert_scores_of_answers(path)
