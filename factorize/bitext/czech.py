@@ -12,7 +12,7 @@ PERFECTIVE = "pf"
 IMPERFECTIVE = "impf"
 _ASPECTS = {"pf": PERFECTIVE, "impf": IMPERFECTIVE, "iter": IMPERFECTIVE, "biasp": None}
 # These make the past tense and the conditional of other verbs, whose aspect is what counts.
-_AUXILIARIES = frozenset("jsem jsi jsme jste bych bys by bychom byste".split())
+_AUXILIARIES = frozenset(["jsem", "jsi", "jsme", "jste", "bych", "bys", "by", "bychom", "byste"])
 
 
 @dataclass(frozen=True, slots=True)

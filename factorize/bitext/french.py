@@ -47,7 +47,9 @@ _ETRE = _paradigm(
     }
 )
 # Forms of the auxiliaries that are other words too. For these alone the tagger is asked.
-_HOMOGRAPHS = frozenset("a as avions aura est sommes soit être avoir es".split())
+_HOMOGRAPHS = frozenset(
+    ["a", "as", "avions", "aura", "est", "sommes", "soit", "être", "avoir", "es"]
+)
 # With these participles, `être` makes a perfect and not a passive.
 _TAKES_ETRE = re.compile(
     r"(?:allé|arrivé|décédé|demeuré|(?:re)?descendu|(?:r|ré)?entré|(?:re)?monté|mort|(?:re)?né"
@@ -57,8 +59,10 @@ _TAKES_ETRE = re.compile(
 _PARTICIPLE_ENDING = re.compile(r".*(?:[éiuû]|is|[aiu]it|[^a]it|int|ert|ort|clos|sous)e?s?")
 _IMPARFAIT_ENDING = re.compile(r".{2,}(?:ais|ait|aient)")
 _REFLEXIVES = {"se": None, "s'": None, "me": "je", "m'": "je", "te": "tu", "t'": "tu"}
-_CLITICS = frozenset("y en le la les l' lui leur".split())
-_FILLERS = frozenset("pas tout tous toutes rien même bien plus été".split()) - {"été"}
+_CLITICS = frozenset(["y", "en", "le", "la", "les", "l'", "lui", "leur"])
+_FILLERS = frozenset(["pas", "tout", "tous", "toutes", "rien", "même", "bien", "plus", "été"]) - {
+    "été"
+}
 _ASIDE_REACH = 12
 _ENCLITIC = re.compile(r"(?i)(?=(?:-t)?-(?:je|tu|ils?|elles?|on|nous|vous|ce)$)(?<!-t)")
 _ELISION = re.compile(r"(?i)(?:[cdjlmnst]|\w*qu)'")

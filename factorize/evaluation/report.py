@@ -1,0 +1,61 @@
+"""One HTML page that holds everything: it runs no script and fetches nothing."""
+
+import base64
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import jinja2
+
+from factorize import __version__
+from factorize.evaluation import presentation
+from factorize.evaluation.comparison import Comparison
+from factorize.evaluation.examples import changed_most
+from factorize.evaluation.plots import draw_plots
+from factorize.evaluation.resampling import Difference
+from factorize.evaluation.verdict import bracketed, outcome, p_text, percent, signed
+
+
+@dataclass(frozen=True)
+class Headline:
+    title: str
+    difference: Difference
+    digits: int = 2
+
+
+def _headlines(comparison: Comparison) -> Iterator[Headline]:
+    overall, simple_past = comparison.subsets["all"], comparison.subsets.get("simple_past")
+    yield Headline("BLEU, all sentences", overall.metrics["bleu"])
+    if simple_past and simple_past.sentences:
+        yield Headline("BLEU, Simple Past sentences", simple_past.metrics["bleu"])
+    yield Headline("chrF, all sentences", overall.metrics["chrf"])
+    if comparison.tense and (agreement := comparison.tense.by_label["all"].difference):
+        yield Headline("Reference's tense, % of verbs", agreement, digits=1)
+
+
+def render_report(comparison: Comparison) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("factorize.evaluation", "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        signed=signed,
+        bracketed=bracketed,
+        p_text=p_text,
+        percent=percent,
+        outcome=lambda difference: outcome(difference, comparison.resampling.level),
+        base64=lambda image: base64.b64encode(image).decode(),
+    )
+    gained, lost = changed_most(comparison)
+    return environment.get_template("report.html").render(
+        comparison=comparison,
+        texts=comparison.texts,
+        show=presentation,
+        headlines=list(_headlines(comparison)),
+        plots=draw_plots(comparison, "svg"),
+        gained=gained,
+        lost=lost,
+        version=__version__,
+    )
