@@ -1,0 +1,1 @@
+"""Loáiciga & Grisot's translation experiment, with Moses on Europarl."""

@@ -1,0 +1,112 @@
+"""Cutting Moses' tables down to the phrases that given sentences can use.
+
+Scoring every phrase of a corpus is most of the cost of training, and a test set uses few of
+them. The filters keep all the counts behind a kept score, so it equals the full table's.
+The files are Moses' own and have millions of lines, so they are read as bytes.
+"""
+
+import heapq
+import re
+from collections.abc import Container, Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+
+from factorize.errors import FactorizeError
+
+MAX_PHRASE_LENGTH = 7
+# The decoder considers 20 translations of a phrase, by weighted score. Twice that leave it a choice.
+MAX_TRANSLATIONS = 40
+
+_BARS = b" ||| "
+_FACTORS = re.compile(rb"\|[^ ]+")
+
+
+def _lines(path: str | Path) -> Iterator[bytes]:
+    with Path(path).open("rb") as file:
+        yield from file
+
+
+def _write(path: str, lines: Iterable[bytes]) -> None:
+    with Path(path).open("wb") as file:
+        file.writelines(lines)
+
+
+def _first(line: bytes) -> bytes:
+    return line[: line.index(_BARS)]
+
+
+def _pair(line: bytes) -> tuple[bytes, bytes]:
+    source, target, _ = line.split(_BARS, 2)
+    return source, target
+
+
+def _starting_with(phrases: Container[bytes], path: str | Path) -> Iterator[bytes]:
+    return (line for line in _lines(path) if line[: line.index(_BARS)] in phrases)
+
+
+def phrases_in(texts: Iterable[str | Path]) -> set[bytes]:
+    sentences = (line.split() for text in texts for line in _lines(text))
+    return {
+        b" ".join(tokens[start : start + length])
+        for tokens in sentences
+        for start in range(len(tokens))
+        for length in range(1, MAX_PHRASE_LENGTH + 1)
+    }
+
+
+def keep_usable(extracted: str, texts: list[Path], output: str) -> None:
+    """Keep the phrase pairs whose source occurs in the tuning or test set."""
+    _write(output, _starting_with(phrases_in(texts), extracted))
+    Path(extracted).unlink()
+    if not Path(output).stat().st_size:
+        raise FactorizeError(
+            "training gave no phrase that occurs in the tuning or test set. "
+            "Use a larger corpus, with all three sets in the same language."
+        )
+
+
+def keep_frequent(scored: str, output: str) -> None:
+    """Keep the most frequent translations of each source phrase."""
+
+    def count(line: bytes) -> float:
+        return float(line.split(_BARS)[4].split()[1])
+
+    groups = (lines for _, lines in groupby(_lines(scored), _first))
+    best = (heapq.nlargest(MAX_TRANSLATIONS, lines, key=count) for lines in groups)
+    _write(output, (line for lines in best for line in lines))
+
+
+def keep_inverse(extracted: str, direct: str, output: str) -> None:
+    """Keep the inverse pairs of the remaining translations, whatever their source."""
+    _write(output, _starting_with({_pair(line)[1] for line in _lines(direct)}, extracted))
+    Path(extracted).unlink()
+
+
+def match_halves(inverse: str, direct: str, output: str) -> None:
+    """Put the inverse scores in the order of the direct ones."""
+    matched = dict.fromkeys(map(_pair, _lines(direct)), b"")
+    for line in _lines(inverse):
+        if (pair := _pair(line)) in matched:
+            matched[pair] = line
+    _write(output, matched.values())
+
+
+def _bare_pairs(lines: Iterable[bytes]) -> set[tuple[bytes, bytes]]:
+    return {(_FACTORS.sub(b"", source), target) for source, target in map(_pair, lines)}
+
+
+def keep_reordering(reordering: Path, phrases: str, output: str) -> None:
+    """Keep the reordering scores of the phrase table's pairs."""
+    pairs = _bare_pairs(_lines(phrases))
+    _write(output, (line for line in _lines(reordering) if _pair(line) in pairs))
+
+
+def select_for(text: str | Path, tables: list[tuple[Path, Path]]) -> None:
+    """Filter the tables for the text to translate, so that the decoder loads them quickly."""
+    usable = phrases_in([text])
+    usable |= {_FACTORS.sub(b"", phrase) for phrase in usable}
+    reordering: set[bytes] = set()
+    for number, (phrases, orientations) in enumerate(tables):
+        _write(f"phrases{number}", _starting_with(usable, phrases))
+        reordering.update(_starting_with(usable, orientations))
+    _write("reordering", sorted(reordering))

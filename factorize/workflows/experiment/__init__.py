@@ -1,0 +1,1 @@
+"""From a prepared corpus to a verdict on the factor."""

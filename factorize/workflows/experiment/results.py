@@ -1,0 +1,73 @@
+"""Each system's comparison with the baseline, and one table of them all."""
+
+import json
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from factorize.bitext.french import PIPELINE
+from factorize.evaluation.verdict import bracketed, signed
+from factorize.files import write_text
+from factorize.tables import Table
+
+FIGURES, REPORT = "comparison.json", "report.html"
+Figures = dict[str, Any]  # as `factorize compare --json` prints them
+
+
+def can_read_tenses() -> bool:
+    return all(find_spec(module) for module in ("spacy", "thot", PIPELINE))
+
+
+def compare_with_baseline(
+    source: Path,
+    reference: Path,
+    baselines: list[Path],
+    systems: list[Path],
+    language: str,
+    tenses_readable: bool,  # an argument so that installing the tools redoes the step
+) -> None:
+    """Compare with the baseline, and write the report."""
+    from factorize.workflows.compare import CompareSettings, compare_files
+
+    comparison = compare_files(
+        references=[reference],
+        baselines=baselines,
+        systems=systems,
+        source=source,
+        report=Path(REPORT),
+        settings=CompareSettings(language=language, tense=tenses_readable or None),
+    )
+    write_text(Path(FIGURES), json.dumps(comparison.to_json(), indent=2, ensure_ascii=False))
+
+
+def measures(figures: Figures) -> Iterator[tuple[str, Figures]]:
+    """The differences that an experiment is judged by, as far as they could be measured."""
+    subsets, tense = figures["subsets"], figures["tense"]
+    named = {
+        "BLEU": subsets["all"]["bleu"],
+        "BLEU, Simple Past": subsets["simple_past"]["bleu"],
+        "Tense accuracy": tense and tense["labels"]["all"]["agreement"],
+    }
+    return ((name, difference) for name, difference in named.items() if difference)
+
+
+def difference_cells(difference: Figures) -> list[str]:
+    def score(side: str) -> str:
+        spread = difference["tuning_sd"][side]
+        return f"{difference[side]:.2f}" + ("" if spread is None else f" ± {spread:.2f}")
+
+    change = signed(difference["delta"]), bracketed(difference["interval"])
+    return [score("baseline"), score("system"), *change]
+
+
+def summary_table(systems: dict[str, Figures]) -> Table:
+    return Table(
+        "Mean ± standard deviation over tuning runs",
+        ["System", "Measure", "Baseline", "System", "Change", "95% interval"],
+        [
+            [system, measure, *difference_cells(difference)]
+            for system, figures in systems.items()
+            for measure, difference in measures(figures)
+        ],
+    )

@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# Train, tune and run one system with plain Moses commands.
+#
+#     bash run.sh baseline|aspect|backoff [OPTIONS FOR mert-moses.pl]
+set -euo pipefail
+
+# Absolute paths without spaces. `factorize moses-config` fills them in.
+moses=/path/to/mosesdecoder
+work=/path/to/work
+prepared=/path/to/prepared
+language=fr
+lm_text=$prepared/train.$language
+# Word links of the training pairs, in this file plus .grow-diag-final-and
+alignment=$work/aligned
+
+system=${1:-}
+case $system in
+  baseline)
+    kind=""
+    factors=(--translation-factors 0-0) ;;
+  aspect)
+    # The word and its label together choose the translation. Without these flags, training
+    # succeeds and ignores the label.
+    kind=.factored
+    factors=(--alignment-factors 0-0 --translation-factors "0,1-0" --reordering-factors 0-0) ;;
+  backoff)
+    # As aspect, but a phrase never seen with these labels falls back to a table of bare words.
+    kind=.factored
+    factors=(--alignment-factors 0-0 --translation-factors "0,1-0+0-0" --reordering-factors 0-0
+             --decoding-steps t0:t1 --decoding-graph-backoff "0 1") ;;
+  *)
+    echo "usage: $0 baseline|aspect|backoff [options for mert-moses.pl]" >&2
+    exit 2 ;;
+esac
+shift
+
+fail() { echo "$0: $1" >&2; exit 1; }
+train=$prepared/train$kind
+# Moses would lose or mispair sentences in silence.
+for file in "$train.$language" "$alignment.grow-diag-final-and"; do
+  [ "$(wc -l < "$file")" -eq "$(grep -c '' "$train.en")" ] ||
+    fail "$file needs one line, with its newline, for each line of $train.en"
+done
+[ ! -e "$work/$system" ] || fail "remove $work/$system first, or Moses would reuse its old files"
+mkdir -p "$work/$system"
+cd "$work/$system"
+
+"$moses/bin/lmplz" --order 3 --memory 1G --temp_prefix . --discount_fallback < "$lm_text" > lm.arpa
+"$moses/bin/build_binary" lm.arpa lm.bin
+
+# Step 4 is the first after word alignment, so GIZA++ is not needed.
+"$moses/scripts/training/train-model.perl" --first-step 4 --root-dir . --corpus "$train" \
+  --f en --e "$language" --alignment-file "$alignment" --alignment-stem "$PWD/corpus" \
+  --alignment grow-diag-final-and --reordering msd-bidirectional-fe \
+  --lm "0:3:$PWD/lm.bin:8" "${factors[@]}"
+
+search="-search-algorithm 1 -cube-pruning-pop-limit 400 -stack 400 -threads ${THREADS:-1}"
+"$moses/scripts/training/mert-moses.pl" "$prepared/tune$kind.en" "$prepared/tune.$language" \
+  "$moses/bin/moses" model/moses.ini --working-dir "$PWD/tuning" --decoder-flags "$search" "$@"
+[ -e tuning/run2.out ] || fail "MERT stopped at once: tuning/moses.ini has the untuned weights"
+
+"$moses/scripts/training/filter-model-given-input.pl" filtered tuning/moses.ini "$prepared/test$kind.en"
+"$moses/bin/moses" -config filtered/moses.ini < "$prepared/test$kind.en" > test.tokens
+"$moses/scripts/recaser/detruecase.perl" < test.tokens |
+  "$moses/scripts/tokenizer/detokenizer.perl" -l "$language" > "test.$language"
