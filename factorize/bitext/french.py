@@ -2,68 +2,45 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
+from factorize.bitext import french_forms as forms
+from factorize.bitext.french_forms import (
+    IMPARFAIT,
+    OTHER,
+    PASSE_COMPOSE,
+    PASSE_SIMPLE,
+    PLUS_QUE_PARFAIT,
+    PRESENT,
+    TENSES,
+)
 from factorize.errors import import_extra
 from factorize.tagging.penn import plain_word
 from factorize.tagging.spacy_tagger import load_pipeline
 
+__all__ = [
+    "IMPARFAIT",
+    "OTHER",
+    "PASSE_COMPOSE",
+    "PASSE_SIMPLE",
+    "PLUS_QUE_PARFAIT",
+    "PRESENT",
+    "TENSES",
+]
+
 PIPELINE = "fr_core_news_md"
 
-PASSE_COMPOSE = "passé composé"
-PASSE_SIMPLE = "passé simple"
-IMPARFAIT = "imparfait"
-PRESENT = "présent"
-PLUS_QUE_PARFAIT = "plus-que-parfait"
-OTHER = "other"  # future, conditional, subjunctive, imperative, passé antérieur, not finite
-TENSES = (PASSE_COMPOSE, PASSE_SIMPLE, IMPARFAIT, PRESENT, PLUS_QUE_PARFAIT, OTHER)
+# How many words may stand between an auxiliary and its participle.
+_ASIDE_REACH = 12  # `a, selon lui, refusé`
+_ADVERBIAL_REACH = 4  # `a dans un premier temps refusé`
 
-PERFECT_OF = {PRESENT: PASSE_COMPOSE, IMPARFAIT: PLUS_QUE_PARFAIT}
-INDICATIVE_TENSES = {"Pres": PRESENT, "Imp": IMPARFAIT, "Past": PASSE_SIMPLE}
-
-
-def _paradigm(forms: dict[str, str]) -> dict[str, str]:
-    return {form: tense for tense, listed in forms.items() for form in listed.split()}
-
-
-_AVOIR = _paradigm(
-    {
-        PRESENT: "ai as a avons avez ont",
-        IMPARFAIT: "avais avait avions aviez avaient",
-        PASSE_SIMPLE: "eus eut eûmes eûtes eurent",
-        OTHER: "aurai auras aura aurons aurez auront aurais aurait aurions auriez auraient "
-        "aie aies ait ayons ayez aient eusse eût eussent avoir ayant",
-    }
-)
-_ETRE = _paradigm(
-    {
-        PRESENT: "suis es est sommes êtes sont",
-        IMPARFAIT: "étais était étions étiez étaient",
-        PASSE_SIMPLE: "fus fut fûmes fûtes furent",
-        OTHER: "serai seras sera serons serez seront serais serait serions seriez seraient "
-        "sois soit soyons soyez soient fusse fût fussent être étant",
-    }
-)
-# Forms of the auxiliaries that are other words too. For these alone the tagger is asked.
-_HOMOGRAPHS = frozenset(
-    ["a", "as", "avions", "aura", "est", "sommes", "soit", "être", "avoir", "es"]
-)
-# With these participles, `être` makes a perfect and not a passive.
-_TAKES_ETRE = re.compile(
-    r"(?:allé|arrivé|décédé|demeuré|(?:re)?descendu|(?:r|ré)?entré|(?:re)?monté|mort|(?:re)?né"
-    r"|(?:re)?parti|(?:re)?passé|resté|retourné|(?:res)?sorti|(?:re)?tombé|(?:ré|ap|réap)?paru"
-    r"|(?:ad|de|inter|par|pro|re|rede|sur)?venu|accouru|éclos)e?s?"
-)
-_PARTICIPLE_ENDING = re.compile(r".*(?:[éiuû]|is|[aiu]it|[^a]it|int|ert|ort|clos|sous)e?s?")
-_IMPARFAIT_ENDING = re.compile(r".{2,}(?:ais|ait|aient)")
-_REFLEXIVES = {"se": None, "s'": None, "me": "je", "m'": "je", "te": "tu", "t'": "tu"}
-_CLITICS = frozenset(["y", "en", "le", "la", "les", "l'", "lui", "leur"])
-_FILLERS = frozenset(["pas", "tout", "tous", "toutes", "rien", "même", "bien", "plus", "été"]) - {
-    "été"
-}
-_ASIDE_REACH = 12
+_VERBS = ("VERB", "AUX")
+_CONJUNCTIONS = ("et", "ou", "puis", "ni", "mais")
+_CLITICS = frozenset({"y", "en", "le", "la", "les", "l'", "lui", "leur"})
+_FILLER = re.compile(r'pas|tou(?:t|s|tes)|rien|lui|elles?|eux|.*mêmes?|-.+|["«»]')
+_SUBJECT_AFTER = re.compile(r"(?:-t)?-(?:je|tu|ils?|elles?|on)")
 _ENCLITIC = re.compile(r"(?i)(?=(?:-t)?-(?:je|tu|ils?|elles?|on|nous|vous|ce)$)(?<!-t)")
 _ELISION = re.compile(r"(?i)(?:[cdjlmnst]|\w*qu)'")
 
@@ -72,7 +49,7 @@ _ELISION = re.compile(r"(?i)(?:[cdjlmnst]|\w*qu)'")
 class FrenchVerb:
     indices: tuple[int, ...]  # its auxiliaries and main verb, among the sentence's tokens
     tense: str
-    finite: bool = True
+    finite: bool = True  # whether one of its own words is
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +57,14 @@ class Word:
     text: str  # in lower case
     pos: str = ""  # Universal Dependencies' tag and features
     features: str = ""
+
+    def feature(self, name: str) -> str:
+        return self.features.partition(f"{name}=")[2].partition("|")[0]
+
+    @property
+    def is_past_participle(self) -> bool:
+        is_participle = self.feature("VerbForm") == "Part" and self.feature("Tense") != "Pres"
+        return is_participle or self.text == "été"
 
 
 def french_words(tokens: Sequence[str]) -> tuple[list[str], list[int]]:
@@ -107,90 +92,116 @@ class _Reader:
 
     def verbs(self) -> Iterator[FrenchVerb]:
         taken: set[int] = set()
-        for index, word in enumerate(self.words):
-            if index in taken:
-                continue
-            if self._is_auxiliary(index):
-                verb = self._compound(index)
-            elif word.pos in ("VERB", "AUX"):
-                verb = FrenchVerb((index,), _simple_tense(word), "VerbForm=Fin" in word.features)
-            else:
-                continue
-            taken.update(verb.indices)
-            yield verb
+        last_finite: FrenchVerb | None = None
+        for index in range(self.length):
+            if index not in taken and (verb := self._compound(index) or self._simple(index)):
+                taken.update(verb.indices)
+                if verb.finite:
+                    last_finite = verb
+                elif last_finite and self._shares_auxiliary(index, last_finite):
+                    verb = replace(verb, tense=last_finite.tense)
+                yield verb
 
-    def _is_auxiliary(self, index: int) -> bool:
+    def _shares_auxiliary(self, index: int, earlier: FrenchVerb) -> bool:
+        """As `ratifié` does in `a signé le texte et ratifié l'accord`."""
+        before = self.words[index - 1]
+        is_joined = before.text in _CONJUNCTIONS or (
+            before.pos == "ADV" and self.words[index - 2].text in _CONJUNCTIONS
+        )
+        return is_joined and self.words[index].is_past_participle and len(earlier.indices) > 1
+
+    def _simple(self, index: int) -> FrenchVerb | None:
         word = self.words[index]
-        if word.text in _HOMOGRAPHS:
-            return word.pos in ("VERB", "AUX")
-        return word.text in _AVOIR or word.text in _ETRE
+        if word.text.startswith("-"):
+            return None
+        if not (
+            word.feature("VerbForm") == "Fin"
+            or forms.FINITE_ENDING.fullmatch(word.text)
+            or (
+                word.pos in _VERBS
+                and word.text.endswith(("a", "ait"))
+                and not word.text.endswith("fait")
+            )
+            or _SUBJECT_AFTER.fullmatch(self.words[index + 1].text)
+        ):
+            return FrenchVerb((index,), OTHER, finite=False) if word.pos in _VERBS else None
+        tagged = forms.INDICATIVE_TENSES.get(word.feature("Tense"), OTHER)
+        mood = word.feature("Mood") or "Ind"
+        tense = forms.tense_by_ending(word.text) or (tagged if mood == "Ind" else OTHER)
+        return FrenchVerb((index,), tense)
 
-    def _compound(self, first: int) -> FrenchVerb:
-        text = self.words[first].text
-        tense = _AVOIR.get(text) or _ETRE[text]
-        finite = text not in ("avoir", "ayant", "être", "étant")
-        participle = self._participle_after(first, after_avoir=text in _AVOIR)
-        if participle is None:
-            return FrenchVerb((first,), tense, finite)
-        indices = [first, participle]
-        main = self.words[participle].text
-        if text in _AVOIR or self._is_reflexive(first) or _TAKES_ETRE.fullmatch(main):
-            tense = PERFECT_OF.get(tense, OTHER)
-        if main == "été" and (passive := self._participle_after(participle, after_avoir=False)):
-            indices.append(passive)
-        return FrenchVerb(tuple(indices), tense, finite)
+    def _compound(self, first: int) -> FrenchVerb | None:
+        """The group of an auxiliary, which may also stand alone as a main verb."""
+        word = self.words[first]
+        if not (tense := forms.AVOIR.get(word.text) or forms.ETRE.get(word.text)):
+            return None
+        is_avoir = word.text in forms.AVOIR
+        participle = self._participle_after(first, after_avoir=is_avoir)
+        is_perfect = is_avoir and participle == first + 1
+        if word.text in forms.HOMOGRAPHS and word.pos not in _VERBS and not is_perfect:
+            return None
+        indices = [first]
+        if participle is not None:
+            indices.append(participle)
+            main = self.words[participle].text
+            if is_avoir or self._is_reflexive(first) or forms.TAKES_ETRE.fullmatch(main):
+                tense = forms.PERFECT_OF.get(tense, OTHER)
+            if main == "été" and (passive := self._participle_after(participle, after_avoir=False)):
+                indices.append(passive)
+        return FrenchVerb(tuple(indices), tense, word.text not in forms.NOT_FINITE)
 
     def _participle_after(self, auxiliary: int, *, after_avoir: bool) -> int | None:
+        # `avoir` and `s'être` hardly take an adjective, so a participle is expected.
+        expected = after_avoir or self._is_reflexive(auxiliary)
         index = auxiliary + 1
         while index < self.length:
             word = self.words[index]
-            if word.text == "été" or (
-                "VerbForm=Part" in word.features and "Pres" not in word.features
+            if word.is_past_participle or (
+                word.pos != "NOUN" and forms.TAKES_ETRE.fullmatch(word.text)
             ):
                 return index
-            if (
-                after_avoir
-                and word.pos in ("VERB", "AUX", "ADJ")
-                and _PARTICIPLE_ENDING.fullmatch(word.text)
-            ):
-                return index
-            if (
-                word.pos == "ADV"
-                or word.text in _FILLERS
-                or word.text.startswith("-")
-                or word.text == '"'
-            ):
+            if word.pos == "ADV" or _FILLER.fullmatch(word.text):
                 index += 1
+            elif expected and _may_be_participle(word):
+                return index
             elif word.text == "," and (end := self._end_of_aside(index)):
                 index = end + 1
             else:
-                return None
+                return self._after_adverbial(index, expected)
         return None
 
     def _end_of_aside(self, comma: int) -> int | None:
-        for index in range(comma + 1, min(comma + _ASIDE_REACH, self.length)):
-            if self.words[index].text == ",":
-                return index
+        following = range(comma + 1, min(comma + _ASIDE_REACH, self.length))
+        return next((index for index in following if self.words[index].text == ","), None)
+
+    def _after_adverbial(self, start: int, expected: bool) -> int | None:
+        """The participle after a short phrase such as `en effet` or `une nouvelle fois`."""
+        for index in range(start + 1, min(start + _ADVERBIAL_REACH + 1, self.length)):
+            word, before = self.words[index], self.words[index - 1]
+            if word.is_past_participle and before.pos not in ("DET", "ADP"):
+                is_adverbial = self.words[start].pos == "ADP" or before.text in ("fois", "temps")
+                return index if is_adverbial and (expected or index - start <= 2) else None
+            if word.pos in (*_VERBS, "PUNCT", "CCONJ", "SCONJ", "PRON"):
+                break
         return None
 
     def _is_reflexive(self, auxiliary: int) -> bool:
         index = auxiliary - 1
         while self.words[index].text in _CLITICS:
             index -= 1
-        pronoun, form = self.words[index].text, self.words[auxiliary].text
+        pronoun = self.words[index].text
         if pronoun in ("nous", "vous"):
-            subject = self.words[index - 1 - (self.words[index - 1].text == "ne")].text
-            return subject == pronoun
+            subject = self.words[index - 1 - (self.words[index - 1].text == "ne")]
+            return subject.text == pronoun
         if pronoun in ("me", "m'", "te", "t'"):
-            return form.endswith("s")  # `je me suis`, against `il m'est`
+            return self.words[auxiliary].text.endswith("s")  # `je me suis`, against `il m'est`
         return pronoun in ("se", "s'")
 
 
-def _simple_tense(word: Word) -> str:
-    features = dict(feature.split("=") for feature in word.features.split("|") if feature)
-    if features.get("VerbForm") != "Fin" or features.get("Mood") != "Ind":
-        return OTHER
-    return INDICATIVE_TENSES.get(features.get("Tense", ""), OTHER)
+def _may_be_participle(word: Word) -> bool:
+    if word.text.endswith("é") and not word.text.endswith("tié"):  # but `il a pitié`
+        return True
+    return word.pos in (*_VERBS, "ADJ") and bool(forms.PARTICIPLE_ENDING.fullmatch(word.text))
 
 
 def read_verbs(words: Sequence[Word]) -> list[FrenchVerb]:
@@ -219,7 +230,7 @@ def french_verbs(sentences: Sequence[Sequence[str]]) -> list[list[FrenchVerb]]:
     split = list(map(french_words, sentences))
     return [
         [
-            FrenchVerb(tuple(positions[i] for i in verb.indices), verb.tense, verb.finite)
+            replace(verb, indices=tuple(sorted({positions[i] for i in verb.indices})))
             for verb in read_verbs(words)
         ]
         for (_, positions), words in zip(split, tag_french([s[0] for s in split]), strict=True)

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from factorize.bitext.alignment import Alignment, align
+from factorize.bitext.alignment import MAX_TOKENS, Alignment, align
 from factorize.bitext.czech import CzechVerb, czech_verbs
 from factorize.bitext.french import FrenchVerb, french_pipeline, french_verbs
 from factorize.corpus.lines import read_lines
 
 DICTIONARY = Path(__file__).with_name("english-french.tsv.gz")
+_MIN_VOTES = 2
+_WIDEST_GAP = 10  # French tokens between the links on either side of a verb
 
 Verb = TypeVar("Verb", FrenchVerb, CzechVerb)
 
@@ -45,9 +47,11 @@ def french_translations(
     french_pipeline()  # if it is missing, say so before the slow part
     if alignments is None:
         alignments = align([(p.english, p.target) for p in pairs], dictionary=french_dictionary())
-    found = iter(french_verbs([pair.target for pair in pairs if pair.verbs]))
+    # A pair too long to align has no links to follow.
+    taggable = [p.target if len(p.target) <= MAX_TOKENS else () for p in pairs if p.verbs]
+    found = iter(french_verbs(taggable))
     return [
-        match_verbs(pair.verbs, next(found), alignment) if pair.verbs else []
+        _match_french(pair.verbs, next(found), alignment) if pair.verbs else []
         for pair, alignment in zip(pairs, alignments, strict=True)
     ]
 
@@ -68,13 +72,36 @@ def czech_translations(
 def match_verbs(
     verbs: Sequence[EnglishVerb], candidates: Sequence[Verb], alignment: Alignment
 ) -> list[Verb | None]:
-    """Give each English verb the candidate with most links, the main verb's counting double."""
-    matches: list[Verb | None] = []
-    for verb in verbs:
-        scores = [
-            sum(alignment.votes(i, j) for i in (*verb.indices, verb.head) for j in other.indices)
-            for other in candidates
-        ]
-        best = max(scores, default=0)
-        matches.append(candidates[scores.index(best)] if best >= 2 else None)
+    """Pair verbs off one to one, those with most links first. A main verb's count double."""
+    scored = [
+        (-votes, number, choice)
+        for number, verb in enumerate(verbs)
+        for choice, other in enumerate(candidates)
+        if (votes := _votes((*verb.indices, verb.head), other.indices, alignment)) >= _MIN_VOTES
+    ]
+    matches: list[Verb | None] = [None] * len(verbs)
+    for _, number, choice in sorted(scored):
+        if matches[number] is None and candidates[choice] not in matches:
+            matches[number] = candidates[choice]
+    return matches
+
+
+def _votes(english: Sequence[int], target: Sequence[int], alignment: Alignment) -> int:
+    return sum(alignment.votes(i, j) for i in english for j in target)
+
+
+def _match_french(
+    verbs: Sequence[EnglishVerb], candidates: Sequence[FrenchVerb], alignment: Alignment
+) -> list[FrenchVerb | None]:
+    """A rare or freely translated verb has no links, but its neighbours' show where it went."""
+    matches = match_verbs(verbs, candidates, alignment)
+    sure = alignment.intersection()
+    for number, verb in enumerate(verbs):
+        if matches[number] is None:
+            others = [(i, j) for i, j in sure if not verb.indices[0] <= i <= verb.head]
+            start = next((j for i, j in reversed(others) if i < verb.head), -1)
+            end = next((j for i, j in others if i > verb.head), len(alignment.source_of))
+            between = [c for c in candidates if c.finite and start < c.indices[-1] < end]
+            if len(between) == 1 and end - start <= _WIDEST_GAP and between[0] not in matches:
+                matches[number] = between[0]
     return matches
