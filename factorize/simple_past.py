@@ -17,6 +17,7 @@ SUBJECT_REACH = 14
 ASIDE_REACH = 14
 PARTICLE_REACH = 7
 CONJUNCT_REACH = 30
+QUESTION_REACH = 60
 
 _ADVERBS = frozenset({"RB", "RBR", "RBS"})
 _NOUNS = frozenset({"NN", "NNS", "NNP", "NNPS"})
@@ -94,6 +95,8 @@ class _Reader:
             mistagged = ("VBP", "NN") if self.words[verb - 1] in ("not", "n't") else ("VBP",)
             if self.tags[verb] == "VB" or (self.tags[verb] in mistagged and verb == following):
                 return self._compound(finite, verb, "do-support")
+            if hidden := self._verb_tagged_as_noun(finite, following):
+                return self._compound(finite, hidden, "do-support")
         elif self.words[finite - 1] in _PERFECT_AUXILIARIES:
             return None
         elif word == "got" and self._is_passive_participle(following):
@@ -152,6 +155,22 @@ class _Reader:
                 return index
         return following
 
+    def _verb_tagged_as_noun(self, auxiliary: int, subject: int) -> int | None:
+        """A question that opens with `did` has a verb: in `Did the plan work?`, the last noun."""
+        if (auxiliary and self.tags[auxiliary - 1] != "WRB") or not self._asks(auxiliary):
+            return None
+        last = subject
+        while self.tags[last] in _NOUN_PHRASE_ENDS | {"JJ", "PRP$", "POS"}:
+            last += 1
+            if self.tags[last - 1] in _NOUNS and self.tags[last] not in _NOUNS | {"POS"}:
+                break
+        last -= 1
+        is_verb = last > subject and self.tags[last] == "NN" and self._follows_noun_phrase(last)
+        return last if is_verb else None
+
+    def _asks(self, index: int) -> bool:
+        return "?" in self.words[index : index + QUESTION_REACH]
+
     def _follows_noun_phrase(self, index: int) -> bool:
         index -= 1
         while self.tags[index] in _ADVERBS:
@@ -163,7 +182,7 @@ class _Reader:
         if self.words[auxiliary] == "did":
             return True  # no other clause has `did`, a noun phrase and a bare infinitive
         before = self.words[auxiliary - 1]
-        asks = "?" in self.words[auxiliary : auxiliary + 60]
+        asks = self._asks(auxiliary)
         if not before or before in _INVERTERS or before in _CLAUSE_ENDS:
             return True
         if before in ("why", "how", "when", "where") or (asks and before in _QUESTION_WORDS):

@@ -6,8 +6,8 @@ from torch import nn
 
 from factorize.tagging.word_codes import SHAPE, SHAPES, SUFFIX, WORD
 
-EMBEDDING = 64
-WIDTH = 64
+EMBEDDING = 80
+WIDTH = 80
 # Rarer words get only what their pretrained vector says, as words unseen in training do.
 FREQUENT_WORDS = 6000
 
@@ -26,7 +26,7 @@ class Network(nn.Module):
             nn.LSTM(inputs, WIDTH, batch_first=True, bidirectional=True)
             for inputs in (EMBEDDING, 2 * WIDTH)
         )
-        self.dropout = nn.Dropout(0.2)
+        self.dropout = nn.Dropout(0.15)
         self.output = nn.Linear(2 * WIDTH, tags)
 
     def word_vectors(self, words: torch.Tensor) -> torch.Tensor:

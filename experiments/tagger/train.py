@@ -1,6 +1,5 @@
 """Train the builtin tagger on EWT and on the teacher's tags."""
 
-import argparse
 import json
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,14 +13,17 @@ from experiments.tagger.screen import train_screen
 from experiments.tagger.training_text import training_sentences, vocabulary
 from factorize.files import safe_path, write_text
 from factorize.tagging import TaggedSentence
-from factorize.tagging.builtin import FOLDER, BuiltinTagger
-from factorize.tagging.word_codes import CUE, HYPHENATED, SHAPE, WORD, WordCoder
+from factorize.tagging.builtin import BuiltinTagger
+from factorize.tagging.word_codes import CUE, HYPHENATED, SHAPE, WORD, Cue, WordCoder
 
 BATCH_WORDS = 1000
 LEARNING_RATE = 6e-3
 LOWERCASED = 0.25
 TRUECASED = 0.25
 UNKNOWN = 0.03
+# Hiding these more often makes the network read the clause, not recall the verb's habits.
+UNKNOWN_PAST_FORM = 0.1
+FUNCTION_WORDS = 200
 # The finder's decisions hang on these words, so their errors cost more.
 DECISIVE_WEIGHT = 4.0
 DECISIVE_TAGS = ("VBD", "VBN", "RP")
@@ -61,7 +63,8 @@ def disguise(codes: torch.Tensor) -> torch.Tensor:
     shapes[chance < LOWERCASED] = lowered[chance < LOWERCASED]
     shapes[chance > 1 - TRUECASED, 0] = lowered[chance > 1 - TRUECASED, 0]
     words = codes[..., WORD]
-    words[(torch.rand(words.shape) < UNKNOWN) & (words > 200)] = 0
+    chances = torch.where(codes[..., CUE] == Cue.POSSIBLE, UNKNOWN_PAST_FORM, UNKNOWN)
+    words[(torch.rand(words.shape) < chances) & (words > FUNCTION_WORDS)] = 0
     return codes
 
 
@@ -76,7 +79,8 @@ def fit(network: Network, blocks: list[Examples], tags: list[str], epochs: int) 
         total = 0.0
         for codes, answers in shuffled_batches(blocks):
             weights = torch.where(is_decisive[answers] | (codes[..., CUE] > 0), DECISIVE_WEIGHT, 1)
-            scores = network(disguise(codes)).flatten(0, 1)
+            with torch.autocast("cpu", dtype=torch.bfloat16):
+                scores = network(disguise(codes)).flatten(0, 1).float()
             losses = torch.nn.functional.cross_entropy(scores, answers.flatten(), reduction="none")
             loss = losses @ weights.flatten() / BATCH_WORDS
             optimiser.zero_grad()
@@ -95,28 +99,20 @@ def save(folder: Path, weights: dict[str, np.ndarray], tags: list[str], threshol
         np.savez(path, allow_pickle=False, **weights)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--output", type=Path, default=FOLDER)
-    parser.add_argument("--epochs", type=int, default=10)
-    parser.add_argument("--development", action="store_true", help="keep half the UN text unseen")
-    options = parser.parse_args()
+def train(folder: Path, *, epochs: int, development: bool = False) -> None:
+    """With `development`, half the UN text stays unseen, to read errors on."""
     torch.manual_seed(1)
     torch.set_flush_denormal(True)
 
-    sentences = training_sentences(keep_development_out=options.development)
+    sentences = training_sentences(keep_development_out=development)
     print(sum(len(sentence.words) for sentence in sentences), "words an epoch", flush=True)
     words, suffixes, vectors = vocabulary(sentences)
     tags = sorted({tag for sentence in sentences for tag in sentence.tags})
     network = Network(torch.tensor(vectors), len(suffixes), len(tags))
-    fit(network, by_length(sentences, WordCoder(words, suffixes), tags), tags, options.epochs)
+    fit(network, by_length(sentences, WordCoder(words, suffixes), tags), tags, epochs)
 
     listing = json.dumps({"words": words, "suffixes": suffixes}, separators=(",", ":"))
-    write_text(options.output / "vocabulary.json", listing + "\n")
-    save(options.output, network.export(), tags, threshold=0.0)
-    screen, threshold = train_screen(BuiltinTagger(options.output), sentences)
-    save(options.output, network.export() | screen, tags, threshold)
-
-
-if __name__ == "__main__":
-    main()
+    write_text(folder / "vocabulary.json", listing + "\n")
+    save(folder, network.export(), tags, threshold=0.0)
+    screen, threshold = train_screen(BuiltinTagger(folder), sentences)
+    save(folder, network.export() | screen, tags, threshold)

@@ -8,6 +8,7 @@ import spacy
 
 from experiments.data import TRAINING_TREEBANK, is_held_out
 from experiments.standoff import marked_sentences
+from experiments.tagger.mining import in_the_past
 from experiments.tagger.teacher import taught
 from experiments.treebanks import gold_sentences
 from factorize.tagging import TaggedSentence
@@ -17,7 +18,7 @@ from factorize.tagging.word_codes import normal_form
 VOCABULARY = 50_000
 SUFFIXES = 600
 # Gold tags, and the scarce UN text, count for more.
-REPEATS = {"un": 2, "ntrex": 1, "novels": 1, "sitent": 1, "europarl": 1, "doubtful": 1}
+REPEATS = {"un": 3, "ntrex": 1, "novels": 1, "sitent": 1, "doubtful": 1, "shifted": 1, "sure": 1}
 TREEBANK_REPEATS = 2
 UN_DEVELOPMENT = "un-test-2"
 
@@ -32,6 +33,8 @@ def training_sentences(*, keep_development_out: bool) -> list[TaggedSentence]:
     sentences = treebank * TREEBANK_REPEATS
     for source, repeats in REPEATS.items():
         sentences += taught(source) * repeats
+    # The UN's own sentence shapes, with more finite -ed verbs in them.
+    sentences += filter(None, map(in_the_past, [] if keep_development_out else taught("un")))
     if keep_development_out:
         unseen = {tuple(penn_words(s.tokens).words) for s in marked_sentences(UN_DEVELOPMENT)}
         sentences = [sentence for sentence in sentences if tuple(sentence.words) not in unseen]

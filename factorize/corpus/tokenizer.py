@@ -12,6 +12,10 @@ from factorize.memo import Memo
 # Moses would make tokens of these, and cut words in two: BOM, soft hyphen, zero-width space.
 _INVISIBLE = re.compile("[\ufeff\u00ad\u200b\x00-\x08\x0e-\x1b]")
 _ESCAPED_CLITIC = re.compile(r"&apos;(s|t|d|m|re|ve|ll)|(\w|\w*qu)&apos;", re.IGNORECASE)
+# Most new chunks are a word with an elision or a mark at its edge, and need none of the rules.
+_PLAIN_CHUNK = re.compile(
+    r"(\(?)([A-Za-z]+'(?=[A-Za-zÀ-ÖØ-öø-ÿ]))?([0-9A-Za-zÀ-ÖØ-öø-ÿœŒ-]+)([,;:?!)]?)"
+)
 _LONGEST_CACHED_CHUNK = 100
 
 
@@ -73,6 +77,7 @@ class Tokenizer:
 
     def _tokenize_inner(self, chunk: str) -> str | None:
         """The tokens of a chunk in mid-line, or None if they depend on the next chunk."""
+        # sacremoses turns DOTMULTI into a full stop, so such chunks take the long way.
         if chunk.isascii() and chunk.isalnum() and "MULTI" not in chunk:
             return chunk
         if chunk[-1] in ".'" or len(chunk) > _LONGEST_CACHED_CHUNK:
@@ -83,6 +88,9 @@ class Tokenizer:
         before, chunk, after = place
         if _ESCAPED_CLITIC.fullmatch(chunk):
             return chunk
+        plain = _PLAIN_CHUNK.fullmatch(chunk) if after and "MULTI" not in chunk else None
+        if plain and (not plain[2] or self._moses.lang == "fr"):
+            return " ".join(filter(None, plain.groups())).replace("'", "&apos;")
         tokens = self._moses.tokenize(f"{before} {unescape(chunk)} {after}")
         return " ".join(tokens[len(before) : len(tokens) - len(after)])
 

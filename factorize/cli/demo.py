@@ -1,0 +1,52 @@
+"""`factorize demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from factorize.aspect.labels import BOUNDED, NULL, UNBOUNDED, LabelledSentence
+from factorize.corpus.escaping import unescape
+
+_COLOURS = {BOUNDED: typer.colors.BLUE, UNBOUNDED: typer.colors.YELLOW}
+
+
+def _coloured(sentence: LabelledSentence) -> str:
+    return " ".join(
+        word if factor == NULL else typer.style(f"{word}|{factor}", fg=_COLOURS[factor], bold=True)
+        for word, factor in zip(map(unescape, sentence.tokens), sentence.factors(), strict=True)
+    )
+
+
+def _heading(text: str) -> None:
+    typer.secho(f"\n{text}\n", bold=True)
+
+
+def demo(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write its files.")
+    ] = Path("factorize-demo"),
+) -> None:
+    """Label a short sample, compare two translations of it, and export a sheet."""
+    from factorize.evaluation.presentation import print_comparison
+    from factorize.workflows.demo import Demo
+
+    run = Demo(output)
+    sentences = run.label()
+    _heading("1. factorize label: each Simple Past verb gets a factor, and other words NULL")
+    for sentence in sentences:
+        typer.echo(f"  {_coloured(sentence)}")
+    typer.echo(f"\nThe corpus for Moses is {run.factored}. It begins:\n  {sentences[0].factored}")
+
+    _heading("2. factorize compare: does the aspect-aware translation beat the baseline?")
+    typer.echo("Both translations were written as an illustration. No MT system made them.\n")
+    print_comparison(run.compare())
+    typer.echo(f"\nThe report, with plots and examples, is {run.report}.")
+
+    _heading("3. factorize sheet export: verbs for an evaluator to judge, blind")
+    run.export_sheet()
+    typer.echo(f"Fill in {run.sheet}, then run: factorize sheet score {run.sheet}")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(demo)
