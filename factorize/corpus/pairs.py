@@ -12,7 +12,6 @@ from factorize.corpus.archives import Member, list_members, read_member
 from factorize.corpus.lines import (
     name_of,
     read_blocks,
-    require_same_length,
     split_lines,
     zip_aligned,
 )
@@ -47,9 +46,9 @@ class AlignedText:
         """Refuse unequal sides before any work is spent. A pipe cannot be read twice: None."""
         if not all(isinstance(side, Member) or is_rereadable(side) for side in self.sides):
             return None
-        counts = [(_name(side), _count_lines(_blocks(side), _name(side))) for side in self.sides]
-        require_same_length(counts)
-        return counts[0][1]
+        counts = {_count_lines(_blocks(side)) for side in self.sides}
+        # Reading in earnest names the cause, which may be an encoding rather than a lost line.
+        return counts.pop() if len(counts) == 1 else sum(1 for _ in self)
 
 
 def is_rereadable(path: Path) -> bool:
@@ -69,8 +68,12 @@ def _blocks(side: Path | Member) -> Iterator[bytes]:
     yield from chain([first], blocks)
 
 
-def _count_lines(blocks: Iterable[bytes], name: str) -> int:
-    return sum(1 for _ in split_lines(blocks, name))
+def _count_lines(blocks: Iterable[bytes]) -> int:
+    count, unfinished = 0, False
+    for block in filter(None, blocks):
+        count += block.count(b"\n")
+        unfinished = not block.endswith(b"\n")
+    return count + unfinished
 
 
 def moses_zip(path: Path, languages: Sequence[str], *, documents: bool = False) -> AlignedText:

@@ -39,9 +39,13 @@ def count_forms(text: str) -> dict[str, int]:
 def model_lines(counts: Mapping[str, int]) -> Iterator[str]:
     """`the (90/100) The (10)`, a word a line. Lower case wins a tie."""
     for _, group in groupby(sorted(counts, key=str.lower), key=str.lower):
-        best, *others = forms = sorted(group, key=lambda form: (counts[form], form), reverse=True)
-        head = f"{best} ({counts[best]}/{sum(map(counts.__getitem__, forms))})"
-        yield " ".join([head, *(f"{form} ({counts[form]})" for form in others)])
+        forms = list(group)
+        if len(forms) > 1:
+            forms.sort(key=lambda form: (counts[form], form), reverse=True)
+        line = f"{forms[0]} ({counts[forms[0]]}/{sum(map(counts.__getitem__, forms))})"
+        for form in forms[1:]:
+            line += f" {form} ({counts[form]})"
+        yield line
 
 
 @dataclass(frozen=True)

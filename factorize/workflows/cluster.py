@@ -40,7 +40,6 @@ class _ClusterWorkers(Workers):
     def map(self, work: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
         from distributed import KilledWorker
         from distributed.client import ClosedClientError
-        from distributed.comm import CommClosedError
 
         try:
             # Counted anew for each pass, as workers come and go.
@@ -51,7 +50,9 @@ class _ClusterWorkers(Workers):
                 "several workers died on the same shard, perhaps for lack of memory. "
                 "Raise their --memory-limit, and run again to resume."
             ) from error
-        except (CancelledError, ClosedClientError, CommClosedError) as error:
+        except (CancelledError, ClosedClientError, OSError) as error:
+            if isinstance(error, OSError) and error.errno:
+                raise  # a file's fault: Dask's own have no number
             raise FactorizeError(
                 "the Dask scheduler was lost, or cancelled the work. Run again to resume."
             ) from error

@@ -75,7 +75,9 @@ def tokenize_pairs(job: tuple[TextSettings, Limits | None], parcel: Parcel) -> P
 
 def lines_of_split(block: bytes, fates: bytes, split: str) -> list[str]:
     chosen = np.frombuffer(fates, np.uint8) == Fate[split.upper()]
-    return list(compress(decode_lines(block), chosen.tolist())) if chosen.any() else []
+    if not chosen.any():
+        return []
+    return list(map(bytes.decode, compress(block.split(b"\n"), chosen.tolist())))
 
 
 def count_casings(_: None, parcel: Parcel) -> Parcel:

@@ -1,0 +1,218 @@
+import gzip
+import zipfile
+from contextlib import suppress
+from xml.sax.saxutils import escape
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from factorize.corpus.opus import read_xml_sentences
+from factorize.corpus.pairs import AlignedText, moses_zip
+from factorize.corpus.tmx import read_tmx
+from factorize.corpus.xces import read_xces
+from factorize.errors import FactorizeError
+
+EN_FR = ("en", "fr")
+TMX = """<?xml version="1.0" encoding="{}"?>
+<!DOCTYPE tmx SYSTEM "tmx14.dtd">
+<tmx version="1.4"><header srclang="en"/><body>
+<tu><note>Not text</note>
+ <tuv xml:lang="FR-ca"><seg>Il a
+   dîné &amp; ri.</seg></tuv>
+ <tuv xml:lang="EN-GB"><seg>He <bpt i="1">&lt;b title="<sub>x</sub>"></bpt><hi>dined</hi><ept
+  i="1">&lt;/b></ept>&#10;and laughed.</seg></tuv></tu>
+<tu><tuv lang="en"><seg>Alone</seg></tuv><tuv xml:lang="fry"><seg>Allinne</seg></tuv></tu>
+</body></tmx>"""
+DOCUMENTS = {
+    "en/a.xml": '<text><s id="1">It rained.</s><s id="2">We left.</s><s id="3">Bye.</s></text>',
+    "fr/a.xml": '<text><s id="1">Il pleuvait, nous partîmes.</s></text>',
+}
+XCES = """<cesAlign>
+<linkGrp fromDoc="en/a.xml.gz" toDoc="fr/a.xml.gz">
+<link xtargets="1 2;1"/>
+<link xtargets="3;"/>
+</linkGrp></cesAlign>"""
+LINKED = [
+    (3, "It rained. We left.", "Il pleuvait, nous partîmes.", "en/a.xml.gz"),
+    (4, "Bye.", None, "en/a.xml.gz"),
+]
+
+
+def write(path, content):
+    path.parent.mkdir(exist_ok=True)
+    data = content.encode() if isinstance(content, str) else content
+    path.write_bytes(gzip.compress(data) if path.suffix == ".gz" else data)
+    return path
+
+
+def write_zip(path, members):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return path
+
+
+@pytest.fixture
+def documents(tmp_path):
+    for name, text in DOCUMENTS.items():
+        write(tmp_path / name, text)
+    return tmp_path
+
+
+def test_unequal_sides_are_refused_with_both_counts(tmp_path):
+    text = AlignedText([write(tmp_path / "a.en", "1\n2\n3"), write(tmp_path / "a.fr.gz", "1\n2\n")])
+    with pytest.raises(FactorizeError, match=r"a\.en has 3, .*a\.fr\.gz has 2"):
+        text.count()
+
+
+def test_a_tmx_given_as_text_names_its_option(tmp_path):
+    path = write(tmp_path / "a.tmx", TMX.format("UTF-8"))
+    with pytest.raises(FactorizeError, match="--tmx"):
+        list(AlignedText([path, path]))
+
+
+def test_zip_gives_pairs_and_documents(tmp_path):
+    members = {
+        "README": "",
+        "UN.en-fr.en": "\ufeffYes\r\nNo",
+        "UN.en-fr.fr": "Oui\nNon\n",
+        "UN.en-fr.ids": "en/a.xml.gz\tfr/a.xml.gz\t1\t1\nen/b.xml.gz\tfr/b.xml.gz\t1\t1\n",
+        "__MACOSX/._UN.en-fr.en": "",
+    }
+    text = moses_zip(write_zip(tmp_path / "a.zip", members), EN_FR, documents=True)
+    assert text.count() == 2
+    assert list(text) == [(1, "Yes", "Oui", "en/a.xml.gz"), (2, "No", "Non", "en/b.xml.gz")]
+
+
+def test_zip_faults_are_named(tmp_path):
+    path = write_zip(tmp_path / "a.zip", {"a.en": "Yes", "a.de": "Ja"})
+    with pytest.raises(FactorizeError, match=r"\.fr, but it holds a\.en, a\.de.*--language"):
+        moses_zip(path, EN_FR)
+    with pytest.raises(FactorizeError, match="cut short"):
+        moses_zip(write(path, path.read_bytes()[:-30]), EN_FR)
+
+
+def test_a_zip_bomb_is_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr("factorize.corpus.lines.FREE_EXPANSION_BYTES", 1000)
+    path = write_zip(tmp_path / "a.zip", {"a.en": "\n" * 10**6, "a.fr": "\n" * 10**6})
+    with pytest.raises(FactorizeError, match="expands past the limit"):
+        moses_zip(path, EN_FR).count()
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16", "ISO-8859-1"])
+def test_tmx_codes_markup_and_encodings(tmp_path, encoding):
+    path = write(tmp_path / "a.tmx.gz", TMX.format(encoding).encode(encoding))
+    assert list(read_tmx(path, EN_FR)) == [
+        (4, "He dined and laughed.", "Il a dîné & ri.", ""),
+        (9, "Alone", None, ""),
+    ]
+
+
+def test_tmx_without_the_language_lists_those_it_has(tmp_path):
+    with pytest.raises(FactorizeError, match="EN-GB, FR-ca, en, fry"):
+        list(read_tmx(write(tmp_path / "a.tmx", TMX.format("UTF-8")), ("en", "cs")))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("<d>\n<s>a & b</s></d>", "a.xml:2: malformed XML"),
+        ("<d>\n\n<s>cut sho", "a.xml:3: malformed XML"),
+        ("", "a.xml:1: malformed XML"),
+        ('<!DOCTYPE d [<!ENTITY e "x">]><d><s>&e;</s></d>', "entity &e; is not expanded"),
+        ('<!DOCTYPE d [<!ENTITY e SYSTEM "other.txt">]><d/>', "entity &e; is not expanded"),
+        ('<!DOCTYPE d SYSTEM "d.dtd"><d><s>&nbsp;</s></d>', "entity &nbsp; is not expanded"),
+        ('<?xml version="1.0" encoding="klingon"?><d/>', "cannot read its encoding"),
+        ("<d>" * 1000, "deeper than the limit of 200"),
+        ("<s>" + "a" * 2_000_000, "longer than the limit of 1,000,000"),
+        ('<s id="' + "a" * 11_000_000, "longer than the limit of 10,000,000"),
+        ("<s>a<s>b</s></s>", "inside another"),
+        ("<d>text</d>", "no sentences"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_bad_xml_is_refused(tmp_path, text, message):
+    with pytest.raises(FactorizeError, match=message):
+        list(read_xml_sentences(write(tmp_path / "a.xml", text)))
+
+
+def test_multiun_sentences_are_one_line_each(tmp_path):
+    text = '<DOC><p n="1">Title<s n="1">It\n met.</s><s n="2"/><s n="3">A&#13;B</s></p></DOC>'
+    assert list(read_xml_sentences(write(tmp_path / "a.xml", text))) == ["It met.", "", "A B"]
+
+
+@pytest.mark.parametrize(
+    ("tokens", "text"),
+    [
+        (
+            "Europe ' s aid did n't ( yet ) come , he said .",
+            "Europe's aid didn't (yet) come, he said.",
+        ),
+        ("L ' aide d' aujourd ' hui vient -elle", "L'aide d'aujourd'hui vient-elle"),
+        ("a ' fair ' deal of .5", "a ' fair ' deal of .5"),
+    ],
+)
+def test_tokens_are_joined_as_text(tmp_path, tokens, text):
+    words = "".join(f"<w>{token}</w>" for token in tokens.split())
+    assert list(read_xml_sentences(write(tmp_path / "a.xml", f"<s>{words}</s>"))) == [text]
+
+
+def test_xces_finds_documents_plain_or_compressed(documents):
+    (documents / "fr/a.xml").unlink()
+    write(documents / "fr/a.xml.gz", DOCUMENTS["fr/a.xml"])
+    assert list(read_xces(write(documents / "en-fr.xml.gz", XCES), EN_FR)) == LINKED
+
+
+def test_xces_finds_documents_in_zips(tmp_path):
+    for name, text in DOCUMENTS.items():
+        write_zip(tmp_path / f"{name[:2]}.zip", {f"UN/raw/{name}": text})
+    assert list(read_xces(write(tmp_path / "en-fr.xml", XCES), EN_FR)) == LINKED
+
+
+def test_xces_with_english_second(documents):
+    links = '<cesAlign><linkGrp fromDoc="fr/a.xml" toDoc="en/a.xml"><link xtargets="1;2"/>'
+    (pair,) = read_xces(write(documents / "x.xml", f"{links}</linkGrp></cesAlign>"), EN_FR)
+    assert (pair.source, pair.target) == ("We left.", "Il pleuvait, nous partîmes.")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("1 2;1", "1 2;7", "x.xml:3: fr/a.xml.gz has no sentence with the id '7'"),
+        ("1 2;1", "1 2", "x.xml:3: a link needs xtargets"),
+        ("fr/a", "fr/b", "cannot find fr/b.xml.gz"),
+        ("fr/a", "de/a", "Check --language"),
+        ("fr/a", "../a", "outside the alignment's folder"),
+        ("cesAlign", "text", "not an XCES alignment"),
+    ],
+)
+def test_xces_faults_are_named(documents, old, new, message):
+    with pytest.raises(FactorizeError, match=message):
+        list(read_xces(write(documents / "x.xml", XCES.replace(old, new)), EN_FR))
+
+
+def test_the_opus_sample(data):
+    pairs = list(read_xces(data / "treetagger/opus-europarl/en-fr.xml", EN_FR))
+    assert len(pairs) == 553
+    assert sum(None in pair for pair in pairs) == 2
+
+
+@given(st.lists(st.text("a&<'\n\r\t \u2028\x85"), min_size=1))
+def test_no_xml_text_can_add_a_line(tmp_path_factory, texts):
+    xml = "".join(f"<s>{escape(text)}</s>" for text in texts)
+    path = write(tmp_path_factory.getbasetemp() / "lines.xml", f"<d>{xml}</d>")
+    assert list(read_xml_sentences(path)) == [" ".join(text.split()) for text in texts]
+
+
+@pytest.mark.parametrize("kind", ["tmx", "xces", "zip"])
+@given(cuts=st.tuples(st.floats(0, 1), st.integers(0, 30)), junk=st.binary(max_size=4))
+def test_a_damaged_file_gives_lines_or_a_message(documents, kind, cuts, junk):
+    path = documents / "damaged"
+    zipped = write_zip(path, {"a.en": "Yes\n", "a.fr": "Oui\n"}).read_bytes()
+    whole = {"tmx": TMX.format("UTF-8").encode(), "xces": XCES.encode(), "zip": zipped}[kind]
+    start = int(cuts[0] * len(whole))
+    write(path, whole[:start] + junk + whole[start + cuts[1] :])
+    with suppress(FactorizeError):
+        pairs = list({"tmx": read_tmx, "xces": read_xces, "zip": moses_zip}[kind](path, EN_FR))
+        assert "\n" not in "".join(f"{pair.source}{pair.target}{pair.document}" for pair in pairs)

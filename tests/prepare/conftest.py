@@ -1,0 +1,35 @@
+import pytest
+
+from factorize.workflows.prepare import reading
+from factorize.workflows.prepare.settings import Inputs
+
+
+@pytest.fixture(scope="session")
+def write_corpus():
+    """Write two sides. Given a number, it makes that many pairs, each with its number in both."""
+
+    def write(stem, pairs):
+        if isinstance(pairs, int):
+            pairs = [
+                (f"The Council adopted the text {n}.", f"Le Conseil a adopté le texte {n} d' hier.")
+                for n in range(pairs)
+            ]
+        paths = stem.with_suffix(".en"), stem.with_suffix(".fr")
+        for side, path in enumerate(paths):
+            path.write_bytes("".join(f"{pair[side]}\n" for pair in pairs).encode())
+        return paths
+
+    return write
+
+
+@pytest.fixture
+def corpus(tmp_path, write_corpus, monkeypatch):
+    """Six shards of ten pairs."""
+    monkeypatch.setattr(reading, "SHARD_PAIRS", 10)
+    return Inputs(*write_corpus(tmp_path / "corpus", 60))
+
+
+@pytest.fixture(scope="session")
+def contents():
+    """A folder's visible files, by name."""
+    return lambda folder: {path.name: path.read_bytes() for path in folder.glob("[!.]*")}
