@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from factorize.bitext.alignment import MAX_TOKENS, Alignment, align
+from factorize.bitext.alignment import MAX_TOKENS, Alignment, align, stem
 from factorize.bitext.czech import CzechVerb, czech_verbs
-from factorize.bitext.french import FrenchVerb, french_pipeline, french_verbs
+from factorize.bitext.french import OTHER, FrenchVerb, french_pipeline, french_verbs
 from factorize.corpus.lines import read_lines
 
 DICTIONARY = Path(__file__).with_name("english-french.tsv.gz")
 _MIN_VOTES = 2
+_FURTHEST_MOVE = 0.25  # of the sentence's length
 _WIDEST_GAP = 10  # French tokens between the links on either side of a verb
 
 Verb = TypeVar("Verb", FrenchVerb, CzechVerb)
@@ -51,7 +53,7 @@ def french_translations(
     taggable = [p.target if len(p.target) <= MAX_TOKENS else () for p in pairs if p.verbs]
     found = iter(french_verbs(taggable))
     return [
-        _match_french(pair.verbs, next(found), alignment) if pair.verbs else []
+        match_french(pair, next(found), alignment) if pair.verbs else []
         for pair, alignment in zip(pairs, alignments, strict=True)
     ]
 
@@ -90,18 +92,47 @@ def _votes(english: Sequence[int], target: Sequence[int], alignment: Alignment) 
     return sum(alignment.votes(i, j) for i in english for j in target)
 
 
-def _match_french(
-    verbs: Sequence[EnglishVerb], candidates: Sequence[FrenchVerb], alignment: Alignment
+def match_french(
+    pair: SentencePair, candidates: Sequence[FrenchVerb], alignment: Alignment
 ) -> list[FrenchVerb | None]:
-    """A rare or freely translated verb has no links, but its neighbours' show where it went."""
-    matches = match_verbs(verbs, candidates, alignment)
-    sure = alignment.intersection()
-    for number, verb in enumerate(verbs):
-        if matches[number] is None:
-            others = [(i, j) for i, j in sure if not verb.indices[0] <= i <= verb.head]
-            start = next((j for i, j in reversed(others) if i < verb.head), -1)
-            end = next((j for i, j in others if i > verb.head), len(alignment.source_of))
-            between = [c for c in candidates if c.finite and start < c.indices[-1] < end]
-            if len(between) == 1 and end - start <= _WIDEST_GAP and between[0] not in matches:
-                matches[number] = between[0]
+    """By links; failing that by the dictionary; failing that by place."""
+    matches = match_verbs(pair.verbs, candidates, alignment)
+    for number, verb in enumerate(pair.verbs):
+        free = [other for other in candidates if other.finite and other not in matches]
+        if not (match := matches[number]):
+            matches[number] = _by_dictionary(pair, verb, free) or _by_place(verb, free, alignment)
+        elif not match.finite and match.tense == OTHER:
+            # In `a fini par accepter`, the tense is that of the verb before.
+            governing = (v for v in free if 0 < match.indices[0] - v.indices[-1] <= 2)
+            matches[number] = next(governing, match)
     return matches
+
+
+@cache
+def _known_stems() -> frozenset[tuple[str, str]]:
+    return frozenset(french_dictionary())
+
+
+def _by_dictionary(
+    pair: SentencePair, verb: EnglishVerb, free: Sequence[FrenchVerb]
+) -> FrenchVerb | None:
+    """The aligner dislikes a change of order, as from `Ann said` to `a déclaré Ann`."""
+    english, place = stem(pair.english[verb.head]), verb.head / len(pair.english)
+    known = [
+        other
+        for other in free
+        if (english, stem(pair.target[other.indices[-1]])) in _known_stems()
+        and abs(other.indices[-1] / len(pair.target) - place) <= _FURTHEST_MOVE
+    ]
+    return known[0] if len(known) == 1 else None
+
+
+def _by_place(
+    verb: EnglishVerb, free: Sequence[FrenchVerb], alignment: Alignment
+) -> FrenchVerb | None:
+    """A rare or freely translated verb has no links, but its neighbours' show where it went."""
+    links = alignment.intersection()
+    start = next((j for i, j in reversed(links) if i < verb.indices[0]), -1)
+    end = next((j for i, j in links if i > verb.head), len(alignment.source_of))
+    between = [other for other in free if start < other.indices[-1] < end]
+    return between[0] if len(between) == 1 and end - start <= _WIDEST_GAP else None

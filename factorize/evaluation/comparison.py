@@ -168,11 +168,11 @@ def _subsets(texts: Translations) -> dict[str, tuple[str, np.ndarray]]:
     if texts.source:
         labels = [{verb.label for verb in sentence.verbs} for sentence in texts.labelled]
         has_verb = np.array(list(map(bool, labels)))
-        subsets["simple_past"] = "With Simple Past", has_verb
-        subsets["no_simple_past"] = "Without", ~has_verb
+        subsets["simple_past"] = "Simple Past", has_verb
+        subsets["no_simple_past"] = "No Simple Past", ~has_verb
         for label in texts.labels:
             name = label.lower() if label in (BOUNDED, UNBOUNDED) else f"label:{label}"
-            subsets[name] = f"With {label}", np.array([label in found for found in labels])
+            subsets[name] = f"{label} verb", np.array([label in found for found in labels])
     return subsets
 
 

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -16,8 +17,9 @@ from factorize.evaluation.verdict import outcome, percent, signed
 # Blue and orange stay apart for colour-blind readers.
 _COLOURS = {"higher": "#1f6fb2", "lower": "#c8571b", "unclear": "#6b7480"}
 _TIE_COLOUR = "#d5d9df"
+_DASHED: dict[str, Any] = {"color": "#1c2430", "linewidth": 0.8, "linestyle": (0, (3, 3))}
 _MOST_BARS = 200
-_STYLE = {
+_STYLE: Any = {
     "font.size": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -41,8 +43,7 @@ def draw_plots(comparison: Comparison, file_format: str) -> list[Plot]:
     with matplotlib.rc_context(_STYLE):
         for name, caption, axes in _drawings(comparison):
             image = io.BytesIO()
-            figure = axes.get_figure(root=True)
-            assert figure
+            figure = axes.figure.figure  # a subfigure's `figure`, like its own, is the root
             figure.savefig(image, format=file_format, dpi=200, metadata=_NO_DATE.get(file_format))
             plots.append(Plot(name, caption, image.getvalue()))
     return plots
@@ -56,8 +57,8 @@ def _drawings(comparison: Comparison) -> Iterator[tuple[str, str, Axes]]:
     for name in ("all", "simple_past"):
         if name in subsets and subsets[name].sentences:
             caption = (
-                f"{subsets[name].title}: the change in {comparison.resampling.samples:,} paired "
-                f"resamples. The {percent(level)} interval is shaded."
+                f"The change in {comparison.resampling.samples:,} paired resamples. "
+                f"The {percent(level)} interval is shaded."
             )
             yield f"bootstrap-{name.replace('_', '-')}", caption, _histogram(subsets[name], level)
     if samples := comparison.small_samples:
@@ -73,7 +74,7 @@ def _axes(height: float = 2.5) -> Axes:
 
 
 def _mark_no_change(axes: Axes) -> None:
-    axes.axvline(0, color="#1c2430", linewidth=0.8, linestyle=(0, (3, 3)))
+    axes.axvline(0, **_DASHED)
     axes.set_xlabel("BLEU, system minus baseline")
 
 
@@ -101,6 +102,7 @@ def _histogram(subset: Subset, level: float) -> Axes:
     # Resamples of one sentence differ by rounding alone, which is too narrow a range to divide.
     axes.hist(bleu.deltas.round(6), bins=30, color=colour, rwidth=0.88)
     axes.set_ylabel("Resamples")
+    axes.set_title(subset.title, size=10, loc="left")
     _mark_no_change(axes)
     return axes
 
@@ -115,8 +117,18 @@ def _wins(samples: SmallSamples) -> Axes:
     ]:
         top = bottom + 100 * np.array(shares[:_MOST_BARS])
         edges = np.arange(len(top) + 1) + 0.5
-        axes.stairs(top, edges, baseline=bottom, fill=True, color=colour, label=label, linewidth=0)
+        axes.stairs(
+            top,
+            edges,
+            baseline=bottom,
+            fill=True,
+            color=colour,
+            alpha=0.75,
+            label=label,
+            linewidth=0,
+        )
         bottom = top
+    axes.axhline(50, **_DASHED)
     axes.set(xlabel="Sample", ylabel="Sentences (%)", xlim=(0.5, len(bottom) + 0.5), ylim=(0, 100))
     axes.legend(ncols=3, frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1), fontsize=9)
     return axes

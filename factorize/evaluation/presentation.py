@@ -106,7 +106,7 @@ def tense_tables(comparison: Comparison) -> list[Table]:
     if not (tense := comparison.tense):
         return []
     agreement = Table(
-        "Verbs in the reference's tense (%)",
+        "Tense accuracy: verbs in the reference's tense (%)",
         ["Label", "Matched", *_difference_header(comparison)],
         [
             [

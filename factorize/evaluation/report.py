@@ -26,10 +26,10 @@ def _headlines(comparison: Comparison) -> Iterator[Headline]:
     overall, simple_past = comparison.subsets["all"], comparison.subsets.get("simple_past")
     yield Headline("BLEU, all sentences", overall.metrics["bleu"])
     if simple_past and simple_past.sentences:
-        yield Headline("BLEU, Simple Past sentences", simple_past.metrics["bleu"])
+        yield Headline("BLEU, Simple Past", simple_past.metrics["bleu"])
     yield Headline("chrF, all sentences", overall.metrics["chrf"])
     if comparison.tense and (agreement := comparison.tense.by_label["all"].difference):
-        yield Headline("Reference's tense, % of verbs", agreement, digits=1)
+        yield Headline("Tense accuracy (%)", agreement, digits=1)
 
 
 def render_report(comparison: Comparison) -> str:

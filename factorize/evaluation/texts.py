@@ -102,7 +102,7 @@ def _factors_left(text: Text, labels: Sequence[str]) -> Iterator[str]:
 
 def _empty_lines(text: Text) -> Iterator[str]:
     if numbers := [number for number, line in enumerate(text.lines, 1) if not line.strip()]:
-        yield f"{text.name}:{numbers[0]}: {_lines(numbers)} empty, scored like any other."
+        yield f"{text.name}:{numbers[0]}: no text in {_lines(numbers)}; scored all the same."
 
 
 def _lines(numbers: Sequence[int]) -> str:
