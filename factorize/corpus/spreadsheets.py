@@ -8,11 +8,13 @@ import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from factorize.corpus.lines import check_expansion, name_of, read_lines
+from factorize.corpus.lines import BLOCK_BYTES, check_expansion, name_of, read_lines
+from factorize.corpus.xml_stream import XmlReader
 from factorize.errors import FactorizeError
 
 MAX_TABLE_BYTES = 500_000_000  # once unpacked
@@ -21,7 +23,7 @@ MAX_COLUMNS = 1000
 HEADER_WITHIN_ROWS = 50
 
 Columns = Mapping[str, Collection[str]]
-_NumberedCells = tuple[int, Sequence[str]]
+_NumberedCells = tuple[int, list[str]]
 
 
 def fold(text: str) -> str:
@@ -194,13 +196,30 @@ def _read_workbook(path: Path, finder: _HeaderFinder) -> list[Row]:
     return [row for table in tables for row in table]
 
 
-def _worksheets(stream: IO[bytes], file: str) -> Iterator[tuple[str, Iterator[_NumberedCells]]]:
-    from openpyxl import load_workbook  # slow to import
+class _XmlLimits(XmlReader[None]):
+    """Only refuses deep nesting, endless text and entities, on which openpyxl sets no limit."""
 
-    members = zipfile.ZipFile(stream).infolist()
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.take_text()
+        self.collecting = True
+
+
+def _check_archive(archive: zipfile.ZipFile, file: str) -> None:
+    members = archive.infolist()
     expanded = sum(member.file_size for member in members)  # zipfile reads no more than this
     check_expansion(file, compressed=sum(m.compress_size for m in members), expanded=expanded)
     _check_size(file, size=expanded)
+    for member in members:
+        if member.filename.endswith((".xml", ".rels")):
+            with archive.open(member) as part:
+                blocks = iter(partial(part.read, BLOCK_BYTES), b"")
+                list(_XmlLimits(f"{file}: {member.filename}").read(blocks))
+
+
+def _worksheets(stream: IO[bytes], file: str) -> Iterator[tuple[str, Iterator[_NumberedCells]]]:
+    from openpyxl import load_workbook  # slow to import
+
+    _check_archive(zipfile.ZipFile(stream), file)
     workbook = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
     for worksheet in workbook.worksheets:
         worksheet.reset_dimensions()  # some programs state them wrongly, which would lose rows
@@ -208,8 +227,10 @@ def _worksheets(stream: IO[bytes], file: str) -> Iterator[tuple[str, Iterator[_N
 
 
 def _as_text(rows: Iterable[Sequence[object]], file: str) -> Iterator[_NumberedCells]:
+    size = 0
     for number, values in enumerate(rows, 1):
-        _check_size(file, rows=number)
+        size += 8 * len(values)  # the gap before a distant cell takes memory too
+        _check_size(file, rows=number, size=size)
         cells = ["" if value is None else str(value) for value in values[:MAX_COLUMNS]]
         while cells and not cells[-1]:  # formatted but empty
             cells.pop()

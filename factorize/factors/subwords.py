@@ -11,7 +11,7 @@ WORD_START = "▁"
 _BYTE_PIECES = re.compile(r"(?:<0x[0-9A-F]{2}>)+")
 # SentencePiece's default rule, nmt_nfkc, is NFKC but for these.
 _DROPPED = re.compile(r"[\x01-\x08\x0b\x0e-\x1f\x7f\x8f\x9f]")
-_MADE_SPACES = re.compile(r"[\u1680\u200b\u200c\u200e\u200f\u2028\u2029\u2581\ufeff\ufffd]")
+_MADE_SPACES = re.compile(r"[\u061c\u1680\u200b\u200c\u200e\u200f\u2028\u2029\u2581\ufeff\ufffd]")
 _FULL_WIDTH_TILDE = "\uff5e"
 
 

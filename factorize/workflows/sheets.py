@@ -15,11 +15,13 @@ from factorize.evaluation.sheets.key import KEY_SUFFIX, Key, key_path_for, read_
 from factorize.evaluation.sheets.reading import Judgement, is_blank, judgements_of, read_sheet
 from factorize.evaluation.sheets.scoring import CorrectedVerb, Scores, corrected, majority, score
 from factorize.evaluation.sheets.writing import as_csv, as_xlsx
+from factorize.evaluation.texts import Text
 from factorize.files import refuse_overwriting, safe_outputs, write_text
 from factorize.workflows.labeller import LabelSettings
 from factorize.workflows.source_verbs import label_source
 
 MAX_SHEET_VERBS = 10_000
+_MOSES_UNKNOWN = "UNK"
 _RENDERERS = {".xlsx": as_xlsx, ".csv": as_csv}
 
 
@@ -61,7 +63,11 @@ def export_sheet(
         )
     drawn = Counter(item.label for item in sheet.key.items)
     counts = {label: drawn[label] for label in sheet.key.labels}
-    warnings += [*_shortages(sheet, size), *_keep_earlier_key(key_path, sheet.key)]
+    warnings += [
+        *_giveaways(segments),
+        *_shortages(sheet, size),
+        *_keep_earlier_key(key_path, sheet.key),
+    ]
     with safe_outputs(output, key_path) as (sheet_stream, key_stream):
         sheet_stream.write(render(sheet))
         key_stream.write(sheet.key.to_json().encode())
@@ -82,8 +88,12 @@ def _read_segments(
     """Factors left in a translation are removed, as they would give its system away."""
     rows = list(read_aligned(*paths))
     labelled = label_source([row[0] for row in rows], name_of(paths[0]), labelling)
-    labels = {NULL, *(verb.label for sentence in labelled for verb in sentence.verbs)}
-    factor = re.compile(rf"(?<=\S)\|(?:{'|'.join(map(re.escape, labels))})(?![\w])")
+    labels = {
+        NULL,
+        _MOSES_UNKNOWN,
+        *(verb.label for sentence in labelled for verb in sentence.verbs),
+    }
+    factor = re.compile(rf"(?<=\S)\|(?:{'|'.join(map(re.escape, labels))})(?!\w)")
     warnings = [
         f"{name_of(path)}:{number}: this translation still has factors. The sheet leaves them out."
         for side, path in enumerate(paths[1:], 1)
@@ -96,6 +106,21 @@ def _read_segments(
         )
     ]
     return segments, warnings
+
+
+def _giveaways(segments: Sequence[Segment]) -> Iterator[str]:
+    baseline = Text("the baseline", [segment.baseline for segment in segments])
+    system = Text("the system", [segment.system for segment in segments])
+    for one, other in (baseline, system), (system, baseline):
+        for sign, only_one in (
+            ("tokenised", one.looks_tokenized and not other.looks_tokenized),
+            ("lowercased", one.looks_lowercased and not other.looks_lowercased),
+        ):
+            if only_one:
+                yield (
+                    f"only {one.name} looks {sign}, so evaluators can tell which is which. "
+                    "Post-process both translations alike."
+                )
 
 
 def _shortages(sheet: Sheet, size: int) -> Iterator[str]:

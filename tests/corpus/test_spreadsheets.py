@@ -97,11 +97,19 @@ def test_faults_are_named(tmp_path, name, content, message):
         read(tmp_path / name)
 
 
-def test_a_zip_bomb_is_refused(tmp_path):
+@pytest.mark.parametrize(
+    ("start", "repeated", "times", "message"),
+    [
+        (b"", b" ", 130_000_000, "limit of 200 times"),
+        (b"", b"<si>", 100_000, "nest deeper than the limit"),
+        (b"<t>", b"a", 2_000_000, "longer than the limit"),
+    ],
+)
+def test_a_workbook_past_a_limit_is_refused(tmp_path, start, repeated, times, message):
     path = tmp_path / "t.xlsx"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings.xml", bytes(130_000_000))
-    with pytest.raises(FactorizeError, match="limit of 200 times"):
+        archive.writestr("xl/sharedStrings.xml", start + repeated * times)
+    with pytest.raises(FactorizeError, match=message):
         read(path)
 
 

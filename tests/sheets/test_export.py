@@ -73,6 +73,12 @@ def test_odd_translations_are_shown_and_give_no_system_away(tmp_path, write_test
     assert "system.txt:1: this translation still has factors" in exported.warnings[0]
 
 
+def test_a_difference_that_unblinds_is_pointed_out(tmp_path, write_test_set):
+    files = write_test_set(baseline=["Oui, il part."] * 12, system=["Oui , il part ."] * 12)
+    (warning,) = export_sheet(**files, output=tmp_path / "s.csv", size=4).warnings
+    assert warning.startswith("only the system looks tokenised")
+
+
 @pytest.mark.parametrize("column", ["Label right? (yes / no)", "Comment", "My own notes"])
 def test_a_sheet_with_any_writing_is_never_overwritten(tmp_path, sheets, column):
     rows = [{**row, "My own notes": ""} for row in sheets.blank()]

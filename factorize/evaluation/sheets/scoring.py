@@ -129,7 +129,7 @@ def _tally(key: Key, judgements: Sequence[Judgement]) -> Tally:
     identified = [judgement for _, judgement in labelled]
     true_labels = Counter(verb.label for verb in corrected(key, judgements))
     translation = _outcomes(identified)
-    groups = {"correct": [YES], "incorrect": [NO], "not_judged": [None, DISPUTED]}
+    groups = {"correct": (YES,), "incorrect": (NO,), "not_judged": (None, DISPUTED)}
     return Tally(
         _accuracy(judgements, IDENTIFIED),
         _accuracy(identified, LABEL_RIGHT),
