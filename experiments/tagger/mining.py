@@ -5,6 +5,7 @@ into the past: the present form shows which verbs are finite, so the answers com
 """
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -17,6 +18,9 @@ from factorize.tagging import TaggedSentence
 from factorize.tagging.builtin import BuiltinTagger, lengths_of
 
 BATCH_SENTENCES = 5000
+_PARTICLE_AND_OBJECT = re.compile(
+    r"VB[DZPG]? (RP) ((?:DT |PRP\$ )(?:JJ |VBG )?(?:NNS? ){1,2})(?=IN|CC|TO|[.,])"
+)
 _PAST_OF_BE = {"is": "was", "am": "was", "are": "were"}
 
 
@@ -60,6 +64,20 @@ def in_the_past(sentence: TaggedSentence) -> TaggedSentence | None:
         if not (past := _past_of(words[verb])):
             return None
         words[index : verb + 1], tags[index : verb + 1] = [past], ["VBD"]
+    return TaggedSentence(words, tags)
+
+
+def with_late_particle(sentence: TaggedSentence) -> TaggedSentence | None:
+    """`set up a fund` becomes `set a fund up`, which formal text seldom shows."""
+    words, tags = list(sentence.words), list(sentence.tags)
+    if not (match := _PARTICLE_AND_OBJECT.search(" ".join(tags))):
+        return None
+    particle = match.string.count(" ", 0, match.start(1))
+    end = particle + match[2].count(" ") + 1
+    if words[end] == "of":
+        return None
+    for items in (words, tags):
+        items.insert(end - 1, items.pop(particle))
     return TaggedSentence(words, tags)
 
 

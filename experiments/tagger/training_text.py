@@ -8,7 +8,7 @@ import spacy
 
 from experiments.data import TRAINING_TREEBANK, is_held_out
 from experiments.standoff import marked_sentences
-from experiments.tagger.mining import in_the_past
+from experiments.tagger.mining import in_the_past, with_late_particle
 from experiments.tagger.teacher import taught
 from experiments.treebanks import gold_sentences
 from factorize.tagging import TaggedSentence
@@ -35,6 +35,7 @@ def training_sentences(*, keep_development_out: bool) -> list[TaggedSentence]:
         sentences += taught(source) * repeats
     # The UN's own sentence shapes, with more finite -ed verbs in them.
     sentences += filter(None, map(in_the_past, [] if keep_development_out else taught("un")))
+    sentences += list(filter(None, map(with_late_particle, sentences)))
     if keep_development_out:
         unseen = {tuple(penn_words(s.tokens).words) for s in marked_sentences(UN_DEVELOPMENT)}
         sentences = [sentence for sentence in sentences if tuple(sentence.words) not in unseen]

@@ -28,7 +28,8 @@ def demo(
     ] = Path("factorize-demo"),
 ) -> None:
     """Label a short sample, compare two translations of it, and export a sheet."""
-    from factorize.evaluation.presentation import print_comparison
+    from factorize.evaluation.presentation import all_tables
+    from factorize.tables import print_table
     from factorize.workflows.demo import Demo
 
     run = Demo(output)
@@ -40,7 +41,9 @@ def demo(
 
     _heading("2. factorize compare: does the aspect-aware translation beat the baseline?")
     typer.echo("Both translations were written as an illustration. No MT system made them.\n")
-    print_comparison(run.compare())
+    comparison = run.compare()
+    print_table(all_tables(comparison)[0])
+    typer.echo(comparison.verdict)
     typer.echo(f"\nThe report, with plots and examples, is {run.report}.")
 
     _heading("3. factorize sheet export: verbs for an evaluator to judge, blind")

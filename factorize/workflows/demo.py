@@ -50,7 +50,7 @@ class Demo:
             systems=[self.folder / "aspect.fr"],
             source=self.factored,
             report=self.report,
-            settings=CompareSettings(),
+            settings=CompareSettings(tense=False),
         )
 
     def export_sheet(self) -> None:
