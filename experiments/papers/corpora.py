@@ -35,11 +35,14 @@ def intercorp_study() -> list[MarkedVerb]:
 
 
 @cache
+def sitent() -> list[MarkedVerb]:
+    return read_standoff_corpus(SITENT)
+
+
 def sitent_without_masc() -> list[MarkedVerb]:
     """SitEnt holds the MASC texts too, with the genre before their names."""
     texts = {text.stem for text in (MASC / "texts").iterdir()}
-    verbs = read_standoff_corpus(SITENT)
-    return [verb for verb in verbs if verb.document.partition("_")[2] not in texts]
+    return [verb for verb in sitent() if verb.document.partition("_")[2] not in texts]
 
 
 def masc_simple_past() -> list[ListedVerb]:

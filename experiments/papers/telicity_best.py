@@ -24,6 +24,7 @@ INNER_FOLDS = 3
 # Dense features are scaled up, so that the one penalty holds them back less than rare words.
 CZECH_SCALE, VECTOR_SCALE = 3.0, 4.0
 PRIOR_TRANSLATIONS = 2
+OUR_BEST = "+ the InterCorp study (our best)"
 
 
 def sparse_features(examples: Sequence[Example]) -> sparse.csr_matrix:
@@ -123,7 +124,5 @@ def our_predictions(
         "full model's features, L2": run(blocks[:1]),
         "+ Czech aspect as a feature": run(blocks[:2]),
         "+ word vectors": run(blocks),
-        "+ the InterCorp study (our best)": run(
-            [*blocks, is_study[:, None] * 1.0], np.flatnonzero(is_study).tolist()
-        ),
+        OUR_BEST: run([*blocks, is_study[:, None] * 1.0], np.flatnonzero(is_study).tolist()),
     }

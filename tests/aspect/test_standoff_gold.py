@@ -24,14 +24,15 @@ def test_intercorp_votes_give_the_published_sample():
 
 def test_sitent_is_read_from_its_archive_without_the_masc_texts():
     verbs = corpora.sitent_without_masc()
-    assert len({verb.document for verb in verbs}) == 367 - 11
+    assert len({verb.document for verb in verbs}) == 367 - 11 - 8  # 8 mark no verbs
     assert {verb.boundedness for verb in verbs} == {"BOUNDED", "UNBOUNDED", None}
 
 
 def test_listed_masc_verbs_still_point_at_their_words():
     listed = corpora.masc_simple_past()
-    assert len(listed) > 1600
+    assert len(listed) == 1670
     for item in listed:
         assert item.verb.boundedness
         assert item.head_position in item.positions
-        assert any(item.tokens[at].startswith(item.verb.word[:3]) for at in item.positions)
+        stem = item.verb.word.partition("’")[0].rstrip(".")
+        assert any(stem in item.tokens[at] for at in item.positions)

@@ -94,6 +94,9 @@ def parse_xml(name: PurePath, data: bytes) -> ElementTree.Element:
     document, closing, _ = data.partition(b"</document>")
     try:
         parser = ElementTree.XMLParser(target=_ShallowTree())
-        return ElementTree.fromstring(document + closing, parser)
+        root = ElementTree.fromstring(document + closing, parser)
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise FactorizeError(f"{name}: cannot read the XML: {error}. Export it again.") from error
+    if root.tag != "document":
+        raise FactorizeError(f"{name}: neither the telicity nor the SitEnt format. Move it away.")
+    return root

@@ -34,8 +34,8 @@ class _AnnotationFile:
             first = last = 0
         if not 0 <= first < last <= min(len(text.text), first + _LONGEST_VERB):
             raise self.misfit(f"characters {start} to {end} are no word of the text")
-        if text.text[first:last].isspace():
-            raise self.misfit(f"characters {start} to {end} of the text are blank")
+        if text.text[first].isspace() or text.text[last - 1].isspace():
+            raise self.misfit(f"characters {start} to {end} of the text begin or end with a space")
         return first, last
 
     def misfit(self, cause: str) -> FactorizeError:
