@@ -7,7 +7,18 @@ from pathlib import Path
 import factorize
 
 PACKAGE = Path(factorize.__file__).parent
-ORDER = ["corpus", "tagging", "simple_past", "bitext", "aspect", "factors", "smt", "evaluation", "workflows", "cli"]
+ORDER = [
+    "corpus",
+    "tagging",
+    "simple_past",
+    "bitext",
+    "aspect",
+    "factors",
+    "smt",
+    "evaluation",
+    "workflows",
+    "cli",
+]
 
 
 def module_name(path):
