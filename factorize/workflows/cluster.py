@@ -43,7 +43,8 @@ class _ClusterWorkers(Workers):
 
         try:
             # Counted anew for each pass, as workers come and go.
-            present = Workers(self.executor, max(len(self.client.nthreads()), self.count))
+            joined = len(self.client.nthreads()) if self.client.status == "running" else 0
+            present = Workers(self.executor, max(joined, self.count))
             yield from present.map(partial(_run_checked, _software(), work), shards)
         except KilledWorker as error:
             raise FactorizeError(

@@ -41,7 +41,7 @@ def _tagger_sha256(settings: LabelSettings) -> str:
     if settings.tagger == "builtin":
         return _combined((_PACKAGE / "models" / "tagger").iterdir())
     if settings.tagger == "treetagger":
-        folder = settings.tagger_model or os.environ.get("TAGDIR")
+        folder = settings.tagger_model or os.getenv("TAGDIR") or os.getenv("TREETAGGER_HOME")
         return _combined(Path(folder).glob("lib/english*") if folder else ())
     from factorize.tagging.spacy_tagger import DEFAULT_PIPELINE
 

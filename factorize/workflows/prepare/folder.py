@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -81,4 +81,6 @@ def claim_folder(path: Path) -> Iterator[OutputFolder]:
         yield folder
     finally:
         shutil.rmtree(folder.staging, ignore_errors=True)
+        with suppress(OSError):  # it stays if it holds shards to resume from
+            (path / WORK).rmdir()
         lock.release()

@@ -10,7 +10,7 @@ from factorize.corpus.manifest import SOURCE_LANGUAGE, SPLITS, Layout, SplitCoun
 from factorize.factors.formats import writer_for
 from factorize.files import encode_lines, safe_outputs
 from factorize.workflows.prepare.selection import Part
-from factorize.workflows.prepare.settings import Settings
+from factorize.workflows.prepare.settings import Inputs, Settings
 from factorize.workflows.prepare.steps import SIDES, Labelling, lines_of_split
 from factorize.workflows.prepare.store import Shard
 
@@ -18,7 +18,7 @@ HELD_OUT_SPLITS = SPLITS[1:]
 
 
 def output_paths(
-    layout: Layout, settings: Settings, labelling: Labelling | None, *, monolingual: bool
+    layout: Layout, inputs: Inputs, settings: Settings, labelling: Labelling | None
 ) -> list[Path]:
     """Every file that a run will publish, but for the manifest."""
     languages = layout.languages
@@ -34,7 +34,11 @@ def output_paths(
             paths += [path for path in made if split == "train" or path.suffix != ".fsv"]
     if settings.truecase:
         paths += map(layout.truecaser, languages)
-    return paths + [layout.monolingual] * monolingual + [layout.dropped] * settings.list_dropped
+    if inputs.monolingual:
+        paths.append(layout.monolingual)
+    if settings.list_dropped:
+        paths.append(layout.dropped)
+    return paths
 
 
 def join(blocks: Iterable[bytes], *paths: Path) -> None:

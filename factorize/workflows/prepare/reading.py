@@ -1,6 +1,5 @@
 """Opening the inputs, and cutting them into parcels."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -118,10 +117,3 @@ def _language_doubt(sources: list[str], targets: list[str]) -> str | None:
     if target > max(0.04, source / 2):
         return "both sides look English. Is the target the right file?"
     return None
-
-
-def text_sha256(blocks: Iterable[bytes]) -> str:
-    digest = hashlib.sha256()
-    for block in blocks:
-        digest.update(block)
-    return digest.hexdigest()
