@@ -108,6 +108,8 @@ def test_sitent_gold_maps_to_boundedness(tmp_path, aspect, habituality, label):
         ("texts/field_notes.txt", b"Too short.", "exactly as it was annotated"),
         ("texts/field_notes.txt", b"Two " + TEXT.encode() + b"\n", "exactly as it was annotated"),
         ("texts/field_notes.txt", b"one\ncaf\xe9", "field_notes.txt:2: not valid UTF-8"),
+        ("texts/field_notes.txt", b"An " + TEXT.encode(), "no whole word"),
+        ("marks/field_notes_manual1.xml", telicity_xml(know="telik").encode(), "label 'telik'"),
         ("marks/other_manual1.xml", b"<document/>", "exactly one .txt file"),
         ("marks/field_notes_manual1.xml", b"<document><annota", "manual1.xml: cannot read the XML"),
         ("marks/field_notes_manual1.xml", b"<a>" * 10_000, "limit of 50 elements"),

@@ -19,6 +19,9 @@ from factorize.aspect.standoff_corpora.sentences import RunningText
 from factorize.errors import FactorizeError
 
 _LONGEST_VERB = 200
+_WITHIN_WORD = re.compile(r"(?<=[^\W\d_])(?!n['’]t|not\b)[^\W\d_]", re.IGNORECASE)
+# A few published annotations have several labels ticked; this order gives the paper's counts.
+_VOTES = (TELIC, ATELIC, STATIVE)
 Span = tuple[int, int]
 
 
@@ -34,9 +37,24 @@ class _AnnotationFile:
             first = last = 0
         if not 0 <= first < last <= min(len(text.text), first + _LONGEST_VERB):
             raise self.misfit(f"characters {start} to {end} are no word of the text")
-        if text.text[first].isspace() or text.text[last - 1].isspace():
-            raise self.misfit(f"characters {start} to {end} of the text begin or end with a space")
         return first, last
+
+    def word_span(self, mark: Element, text: RunningText) -> Span:
+        """The telicity format does not repeat the word, so only its edges betray a changed text."""
+        start, end = self.span(mark.findtext("start"), mark.findtext("end"), text)
+        word = text.text[start:end]
+        if word != word.strip() or any(_WITHIN_WORD.match(text.text, at) for at in (start, end)):
+            raise self.misfit(f"characters {start} to {end} are {word!r}, which is no whole word")
+        return start, end
+
+    def vote(self, mark: Element) -> str | None:
+        labels = {(label.text or "").strip().lower() for label in mark.iter("label")}
+        if unknown := labels - {*_VOTES, DYNAMIC, ""}:
+            raise FactorizeError(
+                f"{self.name}: unknown label {min(unknown)[:40]!r}. This format has telic, atelic, "
+                "stative and dynamic; put other labels in a table."
+            )
+        return next((label for label in _VOTES if label in labels), None)
 
     def misfit(self, cause: str) -> FactorizeError:
         return FactorizeError(f"{self.name}: {cause}. Use the text exactly as it was annotated.")
@@ -85,11 +103,6 @@ def _text_of(annotation: PurePath, candidates: list[PurePath]) -> PurePath:
     return (near or candidates)[0]
 
 
-def _vote(labels: set[str]) -> str | None:
-    # A few annotations have several labels ticked; this order gives the published counts.
-    return next((label for label in (TELIC, ATELIC, STATIVE) if label in labels), None)
-
-
 def _majority(votes: Iterable[str], annotators: int) -> str | None:
     return next((vote for vote, n in Counter(votes).items() if 2 * n > annotators), None)
 
@@ -101,9 +114,8 @@ def _telicity_verbs(
     votes: dict[Span, dict[str, str]] = defaultdict(dict)
     for annotator, file in _by_annotator(files).items():
         for mark in file.root.iter("annotation"):
-            span = file.span(mark.findtext("start"), mark.findtext("end"), text)
-            if vote := _vote({(label.text or "").strip().lower() for label in mark.iter("label")}):
-                votes[span][annotator] = vote
+            if vote := file.vote(mark):
+                votes[file.word_span(mark, text)][annotator] = vote
     for span, cast in votes.items():
         label = _majority(cast.values(), len(files))
         classes = [STATIVE if vote == STATIVE else DYNAMIC for vote in cast.values()]
