@@ -52,9 +52,11 @@ class Features:
         features = [BIAS]
         for extract in self._extractors:
             features += extract(verb)
-        for name in self.columns:
-            if columns and (value := columns.get(name.casefold())):
-                features.append(f"{COLUMN_PREFIX}{name}={value.casefold()}")
+        if self.columns and columns:
+            from factorize.corpus.spreadsheets import fold  # labelling never needs that module
+
+            cells = ((name, fold(columns.get(fold(name), ""))) for name in self.columns)
+            features += [f"{COLUMN_PREFIX}{name}={cell}" for name, cell in cells if cell]
         return features
 
 
