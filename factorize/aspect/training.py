@@ -1,11 +1,13 @@
 """Fitting the MaxEnt model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
@@ -85,6 +87,36 @@ def fit_rows(
         folded[ids] += each @ coefficients[start : start + each.shape[1]]
         start += each.shape[1]
     return AspectModel(classes, Features(settings.features), vocabulary, folded.astype(np.float32))
+
+
+def adapt(
+    base: AspectModel, rows: Sequence[Sequence[str]], labels: Sequence[str], c: float
+) -> AspectModel:
+    """Move a model's weights only as far as the new verbs demand.
+
+    The penalty is on the change, which takes an offset that scikit-learn does not offer.
+    """
+    seen = sorted({name for row in rows for name in row})
+    counts = _counts(rows, {name: number for number, name in enumerate(seen)})
+    offsets = np.array([base.scores(row) for row in rows])
+    gold = np.eye(len(base.labels))[[base.labels.index(label) for label in labels]]
+
+    def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        change = flat.reshape(len(seen), -1)
+        chances = log_softmax(offsets + counts @ change, axis=1)
+        # A change is spread over two labels' columns, so this equals the binary model's penalty.
+        loss = (flat @ flat) / c - (gold * chances).sum()
+        return loss, (2 * change / c + counts.T @ (np.exp(chances) - gold)).ravel()
+
+    with threadpool_limits(1):
+        start = np.zeros(len(seen) * len(base.labels))
+        best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B")
+    change = best.x.reshape(len(seen), -1)
+    index = {name: n for n, name in enumerate(dict.fromkeys([*base.vocabulary, *seen]))}
+    weights = np.zeros((len(index), len(base.labels) - 1), np.float32)
+    weights[: len(base.weights)] = base.weights
+    weights[[index[name] for name in seen]] += change[:, 1:] - change[:, :1]
+    return replace(base, vocabulary=list(index), weights=weights)
 
 
 def check_labels(labels: set[str]) -> None:
