@@ -39,6 +39,12 @@ def french_dictionary() -> Iterator[tuple[str, str]]:
         yield from [(english, french)] * int(weight)
 
 
+def _searched(pair: SentencePair) -> Sequence[str]:
+    """The target's tokens, unless there is no verb to match, or no links to match it by."""
+    is_aligned = max(len(pair.english), len(pair.target)) <= MAX_TOKENS
+    return pair.target if pair.verbs and is_aligned else ()
+
+
 def french_translations(
     pairs: Sequence[SentencePair], alignments: Sequence[Alignment] | None = None
 ) -> list[list[FrenchVerb | None]]:
@@ -49,9 +55,7 @@ def french_translations(
     french_pipeline()  # if it is missing, say so before the slow part
     if alignments is None:
         alignments = align([(p.english, p.target) for p in pairs], dictionary=french_dictionary())
-    # A pair too long to align has no links to follow.
-    taggable = [p.target if len(p.target) <= MAX_TOKENS else () for p in pairs if p.verbs]
-    found = iter(french_verbs(taggable))
+    found = iter(french_verbs([_searched(pair) for pair in pairs if pair.verbs]))
     return [
         match_french(pair, next(found), alignment) if pair.verbs else []
         for pair, alignment in zip(pairs, alignments, strict=True)
@@ -62,7 +66,7 @@ def czech_translations(
     pairs: Sequence[SentencePair], lexicon: dict[str, str | None]
 ) -> list[list[CzechVerb | None]]:
     """As `french_translations`, with a lexicon from `read_aspect_lexicon`."""
-    found = czech_verbs([pair.target if pair.verbs else () for pair in pairs], lexicon)
+    found = czech_verbs(list(map(_searched, pairs)), lexicon)
     alignments = align([(pair.english, pair.target) for pair in pairs])
     return [
         # `byl` in `byl přijat` is an auxiliary, so only the English main verb may choose.
@@ -74,15 +78,16 @@ def czech_translations(
 def match_verbs(
     verbs: Sequence[EnglishVerb], candidates: Sequence[Verb], alignment: Alignment
 ) -> list[Verb | None]:
-    """Pair verbs off one to one, those with most links first. A main verb's count double."""
-    scored = [
-        (-votes, number, choice)
+    """Pair verbs off one to one, those with most links first. A main verb's links count twice."""
+    votes = {
+        (number, choice): _votes((*verb.indices, verb.head), other.indices, alignment)
         for number, verb in enumerate(verbs)
         for choice, other in enumerate(candidates)
-        if (votes := _votes((*verb.indices, verb.head), other.indices, alignment)) >= _MIN_VOTES
-    ]
+    }
     matches: list[Verb | None] = [None] * len(verbs)
-    for _, number, choice in sorted(scored):
+    for number, choice in sorted(votes, key=votes.__getitem__, reverse=True):
+        if votes[number, choice] < _MIN_VOTES:
+            break
         if matches[number] is None and candidates[choice] not in matches:
             matches[number] = candidates[choice]
     return matches
@@ -97,7 +102,7 @@ def match_french(
 ) -> list[FrenchVerb | None]:
     """By links; failing that by the dictionary; failing that by place."""
     matches = match_verbs(pair.verbs, candidates, alignment)
-    for number, verb in enumerate(pair.verbs):
+    for number, verb in enumerate(pair.verbs if candidates else ()):
         free = [other for other in candidates if other.finite and other not in matches]
         if not (match := matches[number]):
             matches[number] = _by_dictionary(pair, verb, free) or _by_place(verb, free, alignment)

@@ -1,7 +1,7 @@
 """The labelled verbs of a test set's source, whether it is plain or already factored."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from factorize.aspect.labels import NULL, LabelledSentence, LabelledVerb, Prediction
@@ -63,26 +63,23 @@ def _group(
     words: Sequence[str], labels: Sequence[str], found: Sequence[FoundVerb]
 ) -> tuple[LabelledVerb, ...]:
     """Put every labelled token in one verb: the finder's group, or else a run of its label."""
-    verbs: list[LabelledVerb] = []
-    for verb in found:
-        label, group = labels[verb.head_position], verb.group
-        if label != NULL:
-            indices = tuple(i for i in verb.positions if labels[i] == label)
-            given = (Prediction(label, 1.0),)
-            verbs.append(
-                LabelledVerb(indices, verb.head_position, group.lemma, group.pattern, given)
-            )
-    owner = {index: number for number, verb in enumerate(verbs) for index in verb.indices}
+    known = {v.head_position: v for v in found if labels[v.head_position] != NULL}
+    head_of = {
+        i: head for head, v in known.items() for i in v.positions if labels[i] == labels[head]
+    }
+    members: dict[int, list[int]] = defaultdict(list)
     for index, label in enumerate(labels):
-        if label == NULL or index in owner:
-            continue
-        if index - 1 in owner and labels[index - 1] == label:
-            number = owner[index] = owner[index - 1]
-            verbs[number] = replace(
-                verbs[number], indices=tuple(sorted((*verbs[number].indices, index)))
-            )
-        else:
-            owner[index] = len(verbs)
-            given = (Prediction(label, 1.0),)
-            verbs.append(LabelledVerb((index,), index, words[index].lower(), "simple", given))
-    return tuple(sorted(verbs, key=lambda verb: verb.indices))
+        if label != NULL:
+            continues = index > 0 and labels[index - 1] == label
+            head = head_of.setdefault(index, head_of[index - 1] if continues else index)
+            members[head].append(index)
+    return tuple(
+        LabelledVerb(
+            tuple(indices),
+            head,
+            known[head].group.lemma if head in known else words[head].lower(),
+            known[head].group.pattern if head in known else "simple",
+            (Prediction(labels[head], 1.0),),
+        )
+        for head, indices in members.items()
+    )
