@@ -64,7 +64,7 @@ def train_model(
         )
     if not base:
         check_labels(set(verbs))
-    model, tuning = _fit_tuned(data.examples, features, base)
+    model, tuning = fit_tuned(data.examples, features, base)
     training = {
         "factorize_version": __version__,
         "sources": [{"name": source.name, "verbs": source.verbs} for source in data.sources],
@@ -97,7 +97,7 @@ def _check_folder(folder: Path) -> None:
         )
 
 
-def _fit_tuned(
+def fit_tuned(
     examples: Sequence[Example], features: Features, base: AspectModel | None
 ) -> tuple[AspectModel, Tuning]:
     """Cross-validation chooses the penalty, then the confidence."""
