@@ -42,7 +42,7 @@ for file in "$train.$language" "$alignment.grow-diag-final-and"; do
     fail "$file needs one line, with its newline, for each line of $train.en"
 done
 [ ! -e "$work/$system" ] || fail "remove $work/$system first, or Moses would reuse its old files"
-mkdir -p "$work/$system"
+mkdir -p "$work/$system/model"
 cd "$work/$system"
 
 "$moses/bin/lmplz" --order 3 --memory 1G --temp_prefix . --discount_fallback < "$lm_text" > lm.arpa

@@ -18,7 +18,10 @@ PROGRAMS = (
     "bin/lexical-reordering-score",
     "bin/mert",
     "bin/extractor",
+    # mert-moses.pl requires these three, though it does not run them.
     "bin/evaluator",
+    "bin/pro",
+    "bin/kbmira",
     "scripts/training/get-lexical.perl",
     "scripts/training/mert-moses.pl",
 )

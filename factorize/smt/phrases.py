@@ -14,7 +14,7 @@ from pathlib import Path
 from factorize.errors import FactorizeError
 
 MAX_PHRASE_LENGTH = 7
-# The decoder considers 20 translations of a phrase, by weighted score. Twice that leave it a choice.
+# The decoder takes the 20 best translations of a phrase by weighted score; this leaves a choice.
 MAX_TRANSLATIONS = 40
 
 _BARS = b" ||| "

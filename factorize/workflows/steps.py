@@ -190,7 +190,7 @@ class Runner:
                 stderr=log,
                 cwd=work,
                 env=os.environ | environment,
-                process_group=0,
+                start_new_session=True,
             )
             self._running.add(process.pid)
         _, status, usage = os.wait4(process.pid, 0)

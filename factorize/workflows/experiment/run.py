@@ -13,7 +13,6 @@ from factorize.errors import FactorizeError, import_extra
 from factorize.smt.systems import ASPECT, BASELINE, ORACLE, ORACLE_TENSE
 from factorize.workflows.experiment.plan import Plan
 from factorize.workflows.experiment.results import FIGURES, REPORT, Figures
-from factorize.workflows.sheets import export_sheet
 from factorize.workflows.steps import Runner
 
 # Steps replace their subfolders, so a folder without this mark must be empty.
@@ -61,6 +60,8 @@ def _own(folder: Path) -> Iterator[None]:
 
 def _export_sheet(plan: Plan, system: str) -> tuple[Path | None, list[str]]:
     """It lies outside the steps' folders, where redoing a step cannot delete its answers."""
+    from factorize.workflows.sheets import export_sheet  # slow to import
+
     split = plan.settings.evaluate_on
     try:
         exported = export_sheet(
