@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 
 from factorize.aspect.ablation import Ablation
 
-PLOT_FORMATS = ("png", "svg", "pdf")
 PANELS_IN_A_ROW = 4
 _UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 

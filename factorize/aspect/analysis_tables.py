@@ -7,7 +7,12 @@ from factorize.aspect.assessment import Assessment, Rival
 from factorize.aspect.scores import Scores
 from factorize.tables import Table
 
-_RIVAL_NAMES = {"random": "Random", "majority": "Majority label", "be/have": "be/have rule"}
+_RIVAL_NAMES = {
+    "against": "Model of --against",
+    "random": "Random",
+    "majority": "Majority label",
+    "be/have": "be/have rule",
+}
 
 
 def percent(share: float) -> str:
@@ -22,14 +27,14 @@ def interval(scores: Scores) -> str:
     return "–".join(map(percent, scores.interval))
 
 
-def assessment_tables(assessment: Assessment, against: str = "") -> list[Table]:
+def assessment_tables(assessment: Assessment) -> list[Table]:
     classes = assessment.model.classes
     per_class = [
         [label, f"{each.verbs:,}", *map(percent, (each.precision, each.recall, each.f1))]
         for label, each in classes.items()
     ]
     return [
-        systems_table(assessment, against),
+        systems_table(assessment),
         Table("The model, by label", ["Label", "Verbs", "Precision", "Recall", "F1"], per_class),
         _counts_table(
             "Confusion: predicted labels across", "Annotated", assessment.model.confusion
@@ -38,13 +43,13 @@ def assessment_tables(assessment: Assessment, against: str = "") -> list[Table]:
     ]
 
 
-def systems_table(assessment: Assessment, against: str = "") -> Table:
+def systems_table(assessment: Assessment) -> Table:
     def row(name: str, scores: Scores, tests: Sequence[str]) -> list[str]:
         return [name, percent(scores.accuracy), interval(scores), percent(scores.macro_f1), *tests]
 
     rows = [row("Model", assessment.model, ["", "", ""])]
     for name, rival in reversed(assessment.baselines.items()):
-        rows.append(row(_RIVAL_NAMES.get(name, against), rival.scores, _tests(rival)))
+        rows.append(row(_RIVAL_NAMES[name], rival.scores, _tests(rival)))
     title = f"{assessment.verbs:,} verbs, {assessment.folds} folds by {assessment.folds_by}"
     tests = ["McNemar p", f"t({assessment.verbs - 1})", "p of t"]
     return Table(title, ["System", "Accuracy", "95%", "Macro F1", *tests], rows)

@@ -1,12 +1,13 @@
 """A feature set under cross-validation, beside the baselines: what `factorize cv` reports."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from factorize.aspect.ablation import Ablation, ablate
 from factorize.aspect.annotations import Example
 from factorize.aspect.baselines import be_have_rule, random_labels
 from factorize.aspect.cross_validation import (
+    Fold,
     cross_validate,
     fold_units,
     majority_predictions,
@@ -18,6 +19,8 @@ from factorize.aspect.labels import BOUNDED, UNBOUNDED
 from factorize.aspect.scores import Scores, are_right, score
 from factorize.aspect.training import FitSettings, check_labels
 from factorize.statistics import McNemar, TTest, mcnemar, paired_t_test
+
+ChooseC = Callable[[Sequence[Example], Features], float]
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,9 @@ class Assessment:
     verbs: int
     folds: int
     folds_by: str  # document or sentence
-    settings: FitSettings
+    features: tuple[str, ...]
+    against: tuple[str, ...]
+    fold_c: list[float]
     model: Scores
     fold_accuracies: list[float]
     baselines: dict[str, Rival]
@@ -48,12 +53,17 @@ def assess(
     fold_count: int = 10,
     against: Sequence[str] = (),
     with_ablation: bool = False,
+    choose_c: ChooseC | None = None,
 ) -> Assessment:
-    """`against` names the features of a second model, which is compared like a baseline."""
+    """`against` names the features of a second model, which is compared like a baseline.
+
+    `choose_c` sees one fold's training examples at a time. Ablation keeps what it chose.
+    """
     labels = [example.label for example in examples]
     check_labels(set(labels))
     folds_by, units = fold_units(examples)
-    folds = make_folds(units, fold_count)
+    plain_folds = make_folds(units, fold_count)
+    folds = _tuned(plain_folds, examples, settings.features, choose_c)
     rows = _feature_rows(examples, settings.features)
     predicted = cross_validate(rows, labels, folds, settings)
     rivals = {"random": random_labels(labels), "majority": majority_predictions(labels, folds)}
@@ -61,18 +71,34 @@ def assess(
         rivals["be/have"] = [be_have_rule(example.verb.group.lemma) for example in examples]
     if against:
         other = replace(settings, features=tuple(against))
-        rivals["against"] = cross_validate(_feature_rows(examples, against), labels, folds, other)
+        its_folds = _tuned(plain_folds, examples, against, choose_c)
+        its_rows = _feature_rows(examples, against)
+        rivals["against"] = cross_validate(its_rows, labels, its_folds, other)
     right = are_right(labels, predicted)
     return Assessment(
         verbs=len(examples),
         folds=len(folds),
         folds_by=folds_by,
-        settings=settings,
+        features=settings.features,
+        against=tuple(against),
+        fold_c=[fold.c or settings.c for fold in folds],
         model=score(labels, predicted),
         fold_accuracies=[sum(pick(right, fold.test)) / len(fold.test) for fold in folds],
         baselines={name: _rival(labels, right, theirs) for name, theirs in rivals.items()},
         ablation=ablate(rows, labels, folds, settings, predicted) if with_ablation else {},
     )
+
+
+def _tuned(
+    folds: list[Fold], examples: Sequence[Example], names: Sequence[str], choose_c: ChooseC | None
+) -> list[Fold]:
+    def tuned(fold: Fold) -> Fold:
+        training = pick(examples, fold.training)
+        if choose_c and len({example.label for example in training}) > 1:
+            return replace(fold, c=choose_c(training, Features(names)))
+        return fold
+
+    return list(map(tuned, folds))
 
 
 def _feature_rows(examples: Sequence[Example], names: Sequence[str]) -> list[list[str]]:

@@ -1,7 +1,7 @@
 """Cross-validation that keeps each document in one fold."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from sklearn.model_selection import GroupKFold
@@ -18,6 +18,7 @@ T = TypeVar("T")
 class Fold:
     training: list[int]
     test: list[int]
+    c: float | None = None  # the penalty that was chosen within `training`, if one was
 
 
 def pick(items: Sequence[T], indices: Sequence[int]) -> list[T]:
@@ -64,7 +65,8 @@ def cross_validate(
         known = pick(labels, fold.training)
         if len(set(known)) == 1:
             return known[:1] * len(fold.test)
-        model = fit_rows(pick(rows, fold.training), known, settings)
+        tuned = replace(settings, c=fold.c or settings.c)
+        model = fit_rows(pick(rows, fold.training), known, tuned)
         return [model.decide(row).label for row in pick(rows, fold.test)]
 
     return out_of_fold(folds, predict)

@@ -6,10 +6,66 @@ from typing import Annotated
 
 import typer
 
-from factorize.cli.common import JsonOption, print_json, warn
+from factorize.cli.common import JsonOption, TaggerModelOption, TaggerOption, print_json, say, warn
+from factorize.cli.train import CorpusLabelsOption, DataArgument, FeaturesOption, LabelColumnsOption
 
 # Cochran's rule for the chi-square test.
 _SMALLEST_TRUSTED_COUNT = 5
+
+
+def cv(
+    data: DataArgument,
+    features: FeaturesOption = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SET", help="Also test a model with these features, and compare."),
+    ] = None,
+    ablate: Annotated[
+        bool, typer.Option("--ablate", help="Also leave out each kind of feature in turn.")
+    ] = False,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Ablate, and draw the box plot: .png, .svg or .pdf."),
+    ] = None,
+    folds: Annotated[int, typer.Option(min=2, metavar="N", help="The number of folds.")] = 10,
+    c: Annotated[
+        float | None,
+        typer.Option(
+            "--c",
+            metavar="C",
+            help="Fix the inverse of the penalty, which is about 20 times quicker than choosing "
+            "it inside each fold.",
+        ),
+    ] = None,
+    label_columns: LabelColumnsOption = None,
+    corpus_labels: CorpusLabelsOption = "boundedness",
+    tagger: TaggerOption = "builtin",
+    tagger_model: TaggerModelOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Cross-validate the classifier that `train` would make, beside trivial baselines.
+
+    Here --features also takes `oracle`: every further column of your table.
+    """
+    from factorize.aspect.analysis_tables import assessment_tables
+    from factorize.tables import print_table
+    from factorize.workflows.cross_validate import Trial, cross_validate_files
+    from factorize.workflows.training_data import DataSettings
+
+    settings = DataSettings(tuple(label_columns or ()), corpus_labels, tagger, tagger_model)
+    trial = Trial(tuple(features or ()), tuple(against or ()), folds, c, ablate, plot)
+    assessment, warnings = cross_validate_files(data, settings, trial)
+    for message in warnings:
+        warn(message)
+    if as_json:
+        print_json(asdict(assessment))
+    else:
+        versus = f"; against: {', '.join(assessment.against)}" if against else ""
+        typer.echo(f"Features: {', '.join(assessment.features)}{versus}\n")
+        for table in assessment_tables(assessment):
+            print_table(table)
+    if plot:
+        say(f"Wrote {plot}.")
 
 
 def agreement(
@@ -56,4 +112,5 @@ def agreement(
 
 
 def register(app: typer.Typer) -> None:
+    app.command()(cv)
     app.command()(agreement)

@@ -86,7 +86,7 @@ def _votes(row: Row, annotators: Sequence[str]) -> dict[str, str]:
 
 
 def _label(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", cell).upper().split())
+    return " ".join(unicodedata.normalize("NFKC", cell).upper().split()).rstrip(".")
 
 
 def _unaccented(text: str) -> str:
