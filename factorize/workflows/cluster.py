@@ -1,6 +1,8 @@
 """Workers on a Dask cluster. Shards travel through the scheduler; no disk is shared."""
 
+import asyncio
 import importlib.metadata
+import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
@@ -63,7 +65,10 @@ class _ClusterWorkers(Workers):
 def cluster_workers(address: str) -> Iterator[Workers]:
     """If a worker dies, the scheduler gives its shards to the others."""
     distributed = import_extra("distributed", extra="dask", needed_for="--scheduler")
+    # It logs a traceback for each fault that is reported here in one line.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
+        asyncio.run(_greet(distributed, address))
         client = distributed.Client(address, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise FactorizeError(
@@ -73,6 +78,13 @@ def cluster_workers(address: str) -> Iterator[Workers]:
     with client:
         _require_workers(client, address)
         yield _ClusterWorkers(client.get_executor(pure=False), len(client.nthreads()) or 1, client)
+
+
+async def _greet(distributed: Any, address: str) -> None:
+    """A `Client` that fails to connect stalls the exit for a minute, so try the address first."""
+    security = distributed.Security().get_connection_args("client")
+    async with distributed.rpc(address, connection_args=security) as scheduler:
+        await scheduler.identity()
 
 
 def _require_workers(client: Any, address: str) -> None:

@@ -82,3 +82,8 @@ def test_a_scheduler_without_workers_is_reported(scheduler, monkeypatch):
 def test_a_worker_with_other_software_refuses_work():
     with pytest.raises(FactorizeError, match="Install the same everywhere"):
         cluster._run_checked("factorize 0.0.0", abs, 1)
+
+
+def test_a_malformed_address_is_reported():
+    with pytest.raises(FactorizeError, match="no Dask scheduler"), cluster.cluster_workers("x://y"):
+        pass
