@@ -93,8 +93,10 @@ def scale_table(small: Run, large: Run, copies: int) -> Table:
 
 
 def main(copies: int = 10) -> None:
-    table = scale_table(run(1), run(copies), copies)
-    publish("prepare", "scale", f"{markdown(table)}\n{machine()}.")
+    europarl = run(1)
+    if copies > 1:
+        table = scale_table(europarl, run(copies), copies)
+        publish("prepare", "scale", f"{markdown(table)}\n{machine()}.")
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ def compare_script(pairs: int, folder: Path) -> list[list[str]]:
     return rows(pairs, costs)
 
 
-def main(for_workers: int = 250_000, for_script: int = 30_000) -> None:
+def main(for_workers: int = 250_000, for_script: int = 20_000) -> None:
     os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     header = ["Run", "Pairs", "Seconds", "CPU seconds", "Speed"]
     with tempfile.TemporaryDirectory() as folder:
