@@ -241,10 +241,15 @@ class _Reader:
         for index in range(verb + 1, min(verb + 1 + PARTICLE_REACH, self.length)):
             tag = self.tags[index]
             if tag == "RP":
-                return (index,)
+                return () if self._opens_preposition(index) else (index,)
             if tag in _VERBS or tag in (",", ".", ":", "TO"):
                 break
         return ()
+
+    def _opens_preposition(self, index: int) -> bool:
+        pair = self.words[index], self.words[index + 1]
+        is_amount = "CD" in self.tags[index + 2 : index + 4]
+        return pair == ("along", "with") or (pair == ("up", "to") and is_amount)
 
 
 def find_groups(sentence: TaggedSentence) -> list[VerbGroup]:

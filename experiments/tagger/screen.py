@@ -11,7 +11,7 @@ from factorize.tagging.builtin import BuiltinTagger, lengths_of
 from factorize.tagging.word_codes import CUE, Cue
 
 # The share of past verbs that pass by their own window. A neighbour often saves the rest.
-RECALL = 0.995
+RECALL = 0.998
 
 
 def train_screen(
