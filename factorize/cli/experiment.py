@@ -115,6 +115,9 @@ def experiment(
     pop_limit: Annotated[
         int, typer.Option(min=1, help="Moses' cube pruning: lower is faster, and a little worse.")
     ] = 400,
+    restarts: Annotated[
+        int, typer.Option(min=1, help="MERT's random starting points in each iteration.")
+    ] = 20,
     moses_home: MosesHomeOption = None,
     jobs: Annotated[
         int, typer.Option("--jobs", "-j", min=1, max=512, help="Cores. The result is the same.")
@@ -147,7 +150,7 @@ def experiment(
             evaluate_on=evaluate_on,
             lm=lm,
             alignment=alignment,
-            search=Search(tune_size, iterations, pop_limit),
+            search=Search(tune_size, iterations, pop_limit, restarts),
         )
     )
     if dry_run:

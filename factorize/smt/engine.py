@@ -35,6 +35,7 @@ class Search:
     tune_size: int = 1000
     iterations: int = 10
     pop_limit: int = 400
+    restarts: int = 20
 
 
 @dataclass(frozen=True)

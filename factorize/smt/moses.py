@@ -114,7 +114,7 @@ class Moses:
             *("source", "reference", self.programs["moses"], "start.ini"),
             *("--working-dir", ".", "--no-filter-phrase-table"),
             *("--maximum-iterations", str(self.search.iterations), "--mertargs", f"-r {seed}"),
-            *("--random-restarts", "10", "--threads", THREADS),
+            *("--random-restarts", str(self.search.restarts), "--threads", THREADS),
             *("--decoder-flags", f"-threads {THREADS}"),
         )
         actions: list[Command | Call] = [

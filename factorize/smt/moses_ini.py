@@ -54,6 +54,7 @@ def write_ini(factors: list[int], lm: Path, pop_limit: int, weights_from: Path |
         "search-algorithm": [1],
         "cube-pruning-pop-limit": [pop_limit],
         "stack": [pop_limit],
+        "n-best-factor": [5],  # paths tried for each distinct translation; 20 is slow
         "verbose": [0],
         "feature": [
             "UnknownWordPenalty",

@@ -18,7 +18,7 @@ from factorize.errors import FactorizeError
 from factorize.workflows.training_data import DataSettings, load_examples
 
 FOLDS = 5
-# Values of C, the inverse of the penalty. The first serves where there is too little data to choose.
+# Values of C, the inverse of the penalty. With too little data to choose, the first serves.
 PENALTIES = (0.3, 0.1, 1.0, 3.0)
 FEWEST_TO_TUNE = 50
 RARE_LABEL = 5

@@ -65,12 +65,12 @@ def assessment():
     noise = random.Random(0)
     labels = {"be": "UNBOUNDED", "sit": "UNBOUNDED", "win": "BOUNDED", "sign": "BOUNDED"}
     examples = [
-        example(n, lemma, label, f"text{n % 5}", **{"$\\no{": noise.choice("xy")})
+        example(n, lemma, label, f"text{n % 5}", no=noise.choice("xy"))
         for n in range(20)
         for lemma, label in labels.items()
     ]
-    settings = FitSettings(("lemma-1", "column:$\\no{"))
-    return assess(examples, settings, against=["column:$\\no{"], with_ablation=True)
+    settings = FitSettings(("lemma-1", "column:$\\no{$"))
+    return assess(examples, settings, against=["column:$\\no{$"], with_ablation=True)
 
 
 def test_baselines_are_tested_against_the_model(assessment):
@@ -88,10 +88,10 @@ def test_ablation_finds_the_feature_that_matters(assessment):
     assert next(iter(assessment.ablation)) == "verb"
     assert max(verb.f1_changes["BOUNDED"]) < 0
     assert noise.f1_changes["BOUNDED"] == [0] * 5
-    assert assessment_tables(assessment)[-1].rows[1][:2] == ["column:$\\no{", "+0.0"]
+    assert assessment_tables(assessment)[-1].rows[1][:2] == ["column:$\\no{$", "+0.0"]
 
 
 def test_the_plot_shows_users_names_as_text_and_repeats(assessment):
     image = ablation_plot(assessment.ablation, "svg")
-    assert b"column:$\\no{" in image
+    assert b"column:$\\no{$" in image
     assert image == ablation_plot(assessment.ablation, "svg")

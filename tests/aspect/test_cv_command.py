@@ -9,7 +9,7 @@ from factorize.workflows.training_data import DataSettings
 CLAUSES = [
     ("signed the lease", "signed", "bounded", "PC"),
     ("knew the way", "knew", "unbounded", "IMP"),
-    ("was tired", "was", "unbounded", "IMP"),
+    ("was a nurse", "was", "unbounded", "IMP"),
     ("played there", "played", "bounded", "PC"),
     ("played chess", "played", "unbounded", "IMP"),
 ]
