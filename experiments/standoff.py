@@ -14,7 +14,6 @@ TEXT_OF = {
     "un-dev-pass1": UN_HELD_OUT,
     "un-dev-pass2": UN_HELD_OUT,
 }
-TRAINING_SETS = ("un-test-1", "un-test-2", "europarl")
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from experiments.command_reference import PAGE, reference
 from experiments.data import ROOT
 from factorize.workflows.demo import SAMPLE
 
@@ -60,3 +61,10 @@ def test_links_between_pages():
         if not (page.parent / target).exists()
     ]
     assert broken == []
+
+
+def test_the_command_reference_names_every_option():
+    def options(text):
+        return set(re.findall(r"^(?:## .+|  (?:-\w, )?--[\w-]+)", text, re.MULTILINE))
+
+    assert options(PAGE.read_text("utf-8")) == options(reference()), "run `just docs`"

@@ -65,6 +65,11 @@ def czech_label(tree: conllu.TokenList, word: conllu.Token) -> str | None:
     return {"Perf": "TELIC", "Imp": "ATELIC"}.get((word["feats"] or {}).get("Aspect", ""))
 
 
+def can_judge(language: str, word: conllu.Token) -> bool:
+    """The Czech trees leave the aspect of many verbs open."""
+    return language != "cs" or word["upos"] != "VERB" or "Aspect" in (word["feats"] or {})
+
+
 def _count(
     language: str,
     sentences: Sequence[SourceSentence],
@@ -78,8 +83,11 @@ def _count(
         for each in found:
             if not each.label:
                 continue
-            chosen = gold_label(target, word_at(target, sentence.target, each.translation[0]))
-            counts.update({"labelled": 1, "word right": chosen == each.label, str(chosen): 1})
+            counts["labelled"] += 1
+            word = word_at(target, sentence.target, each.translation[0])
+            if can_judge(language, word):
+                chosen = gold_label(target, word)
+                counts.update({"words": 1, "word right": chosen == each.label, str(chosen): 1})
             verb = word_at(english, sentence.english, each.verb.head_position)
             of_root = gold_label(target, target.filter(head=0)[0])
             if predicate_of(english, verb)["head"] == 0 and of_root:
@@ -109,8 +117,8 @@ def accuracy_table() -> Table:
             name,
             str(n["verbs"]),
             f"{100 * n['labelled'] / n['verbs']:.1f}",
-            f"{100 * max(n['BOUNDED'], n['TELIC']) / n['labelled']:.1f}",
-            f"{100 * n['word right'] / n['labelled']:.1f}",
+            f"{100 * max(n['BOUNDED'], n['TELIC']) / n['words']:.1f}",
+            f"{100 * n['word right'] / n['words']:.1f} of {n['words']}",
             f"{100 * n['root right'] / n['roots']:.1f} of {n['roots']}",
         )
         for name, n in _runs()

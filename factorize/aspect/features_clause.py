@@ -7,8 +7,7 @@ from factorize.simple_past import FoundVerb
 _ACTIVE, _PASSIVE = WORD_CLASSES["active"], WORD_CLASSES["passive"]
 _ADVERB_CLASSES, _NOUN_CLASSES = WORD_CLASSES["adverb"], WORD_CLASSES["noun"]
 _TIME_MARKERS = frozenset(
-    "for in within on at during throughout since until by every each all "
-    "last this".split()
+    "for in within on at during throughout since until by every each all last this".split()
 )
 _NEGATIONS = frozenset({"not", "n't", "never", "no"})
 _REPORTING_VERBS = frozenset(

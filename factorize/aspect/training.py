@@ -13,7 +13,6 @@ from threadpoolctl import threadpool_limits
 
 from factorize.aspect.annotations import Example
 from factorize.aspect.features import BIAS, DEFAULT_FEATURES, Features
-from factorize.aspect.labels import Prediction
 from factorize.aspect.model import AspectModel, is_safe_label
 from factorize.errors import FactorizeError
 
@@ -53,11 +52,6 @@ def fit(
         vectors,
         [example.weight for example in examples],
     )
-
-
-def predict_examples(model: AspectModel, examples: Sequence[Example]) -> list[Prediction]:
-    """Like `model.predict`, with the examples' columns in view."""
-    return [model.decide(model.features.of(each.verb, each.columns)) for each in examples]
 
 
 def fit_rows(

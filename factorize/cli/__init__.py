@@ -1,7 +1,5 @@
 """The `factorize` command. Its modules import the library late, so that `--help` is quick."""
 
-import importlib
-import importlib.util
 import os
 import signal
 import sys
@@ -10,6 +8,19 @@ from typing import Annotated
 import typer
 
 from factorize import __version__
+from factorize.cli import (
+    analyse,
+    check,
+    compare,
+    demo,
+    experiment,
+    label,
+    prepare,
+    project,
+    sheet,
+    spread,
+    train,
+)
 from factorize.cli.common import say
 from factorize.errors import FactorizeError
 
@@ -20,21 +31,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _name in [
-    "demo",
-    "label",
-    "check",
-    "spread",
-    "prepare",
-    "compare",
-    "sheet",
-    "train",
-    "analyse",
-    "project",
-    "experiment",
-]:
-    if importlib.util.find_spec(f"factorize.cli.{_name}"):
-        importlib.import_module(f"factorize.cli.{_name}").register(app)
+# In the order of --help, which is that of the work.
+_MODULES = demo, label, check, spread, prepare, experiment, compare, sheet, train, analyse, project
+for _module in _MODULES:
+    _module.register(app)
 
 
 def _print_version(asked: bool) -> None:

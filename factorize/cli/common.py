@@ -9,6 +9,9 @@ from typing import Annotated, Literal
 
 import typer
 
+OutputOption = Annotated[
+    Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write; - is stdout.")
+]
 TaggerOption = Annotated[
     Literal["builtin", "spacy", "treetagger"],
     typer.Option("--tagger", help="Who tags the parts of speech."),

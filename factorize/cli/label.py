@@ -9,6 +9,7 @@ from factorize.cli.common import (
     JobsOption,
     MinConfidenceOption,
     ModelsOption,
+    OutputOption,
     TaggerModelOption,
     TaggerOption,
     print_json,
@@ -24,9 +25,7 @@ def label(
             metavar="[INPUT]", help="English, one sentence a line; .gz, .xz, .bz2 and .zst too."
         ),
     ] = Path("-"),
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write; - is stdout.")
-    ] = Path("-"),
+    output: OutputOption = Path("-"),
     tokenized: Annotated[
         bool, typer.Option("--tokenized", help="The input is tokenised: keep its tokens.")
     ] = False,

@@ -10,6 +10,7 @@ from factorize.cli.common import (
     JsonOption,
     MinConfidenceOption,
     ModelsOption,
+    OutputOption,
     TaggerModelOption,
     TaggerOption,
     print_json,
@@ -158,9 +159,7 @@ def prepare_input(
     source: Annotated[
         Path, typer.Argument(metavar="[INPUT]", help="English, one sentence a line; - is stdin.")
     ] = Path("-"),
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write; - is stdout.")
-    ] = Path("-"),
+    output: OutputOption = Path("-"),
     plain: Annotated[
         bool, typer.Option("--plain", help="Leave out the factors, for the baseline system.")
     ] = False,
