@@ -9,7 +9,6 @@ import numpy as np
 
 from experiments.aspect import projection
 from experiments.aspect.labelled import masc_verbs, model_labelled
-from experiments.aspect.related_tasks import LABEL_OF_ANY_TENSE
 from experiments.aspect.tenses import verbs_with_tense
 from experiments.data import DATA
 from experiments.results import publish
@@ -17,7 +16,7 @@ from factorize.aspect.annotations import Annotation, Example, examples_of
 from factorize.aspect.baselines import be_have_rule
 from factorize.aspect.labels import BOUNDED, UNBOUNDED, Prediction
 from factorize.aspect.model import SHIPPED_MODEL, AspectModel
-from factorize.aspect.projection import LABEL_OF_TENSE
+from factorize.aspect.projection import LABEL_OF_ANY_TENSE, LABEL_OF_TENSE
 from factorize.aspect.scores import are_right, score
 from factorize.corpus.lines import read_lines
 from factorize.statistics import cohen_kappa, mcnemar

@@ -14,11 +14,9 @@ from experiments.aspect.tenses import FOLDER, TRAINING_TEXTS, verbs_with_tense
 from experiments.data import EUROPARL, UN_TRAINING, training_lines
 from factorize.aspect.annotations import examples_of
 from factorize.aspect.features import Features
-from factorize.aspect.labels import UNBOUNDED
 from factorize.aspect.model import AspectModel
-from factorize.aspect.projection import LABEL_OF_TENSE
+from factorize.aspect.projection import LABEL_OF_ANY_TENSE
 from factorize.aspect.training import FeatureVectors, FitSettings, fit_rows
-from factorize.bitext.french import PRESENT
 from factorize.corpus.lines import in_batches
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.simple_past import FoundVerb
@@ -26,7 +24,6 @@ from factorize.tagging import load_tagger
 from factorize.tagging.penn import penn_words
 
 EUROPARL_LINES = 120_000
-LABEL_OF_ANY_TENSE = LABEL_OF_TENSE | {PRESENT: UNBOUNDED}
 
 Labelled = Iterator[tuple[FoundVerb, str]]
 

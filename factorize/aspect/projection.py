@@ -1,6 +1,6 @@
 """Labels for English verbs, read off the verbs that translate them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from factorize.aspect.labels import BOUNDED, UNBOUNDED
@@ -16,6 +16,8 @@ LABEL_OF_TENSE = {
     french.PASSE_SIMPLE: BOUNDED,
     french.IMPARFAIT: UNBOUNDED,
 }
+# In reported speech, a présent stands for an English past that describes a state.
+LABEL_OF_ANY_TENSE = LABEL_OF_TENSE | {french.PRESENT: UNBOUNDED}
 UNALIGNED = "no aligned verb"
 
 
@@ -40,10 +42,8 @@ class Projection:
 
 
 def project_french(
-    sentences: Sequence[SourceSentence], *, present_is_unbounded: bool = False
+    sentences: Sequence[SourceSentence], labels: Mapping[str, str] = LABEL_OF_TENSE
 ) -> list[list[Projection]]:
-    """In reported speech, a présent stands for an English past that describes a state."""
-    labels = LABEL_OF_TENSE | ({french.PRESENT: UNBOUNDED} if present_is_unbounded else {})
     translations = french_translations([sentence.pair for sentence in sentences])
     return [
         [

@@ -8,6 +8,7 @@ from typing import Any
 
 from factorize.bitext import french_forms as forms
 from factorize.bitext.french_forms import (
+    ABBREVIATIONS,
     IMPARFAIT,
     OTHER,
     PASSE_COMPOSE,
@@ -21,6 +22,7 @@ from factorize.tagging.penn import plain_word
 from factorize.tagging.spacy_tagger import load_pipeline
 
 __all__ = [
+    "ABBREVIATIONS",
     "IMPARFAIT",
     "OTHER",
     "PASSE_COMPOSE",

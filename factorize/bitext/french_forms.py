@@ -9,6 +9,13 @@ PRESENT = "présent"
 PLUS_QUE_PARFAIT = "plus-que-parfait"
 OTHER = "other"  # future, conditional, subjunctive, imperative, passé antérieur, not finite
 TENSES = (PASSE_COMPOSE, PASSE_SIMPLE, IMPARFAIT, PRESENT, PLUS_QUE_PARFAIT, OTHER)
+ABBREVIATIONS = {
+    PASSE_COMPOSE: "PC",
+    PASSE_SIMPLE: "PS",
+    IMPARFAIT: "IMP",
+    PRESENT: "PRES",
+    PLUS_QUE_PARFAIT: "PQP",
+}
 
 PERFECT_OF = {PRESENT: PASSE_COMPOSE, IMPARFAIT: PLUS_QUE_PARFAIT}
 INDICATIVE_TENSES = {"Pres": PRESENT, "Imp": IMPARFAIT, "Past": PASSE_SIMPLE}

@@ -35,6 +35,10 @@ def project(
     present: Annotated[
         bool, typer.Option("--present-unbounded", help="fr: take a présent as UNBOUNDED too.")
     ] = False,
+    tense_labels: Annotated[
+        bool,
+        typer.Option("--tense-labels", help="fr: label with the tense: PC, PS, IMP, PRES or PQP."),
+    ] = False,
     lexicon: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="cs: each verb's aspect, in lines such as 'pf napsat'."),
@@ -60,7 +64,15 @@ def project(
     from factorize.workflows.project import ProjectSettings, project_corpus
 
     settings = ProjectSettings(
-        language, tokenized, present, lexicon, dictionary, all_tenses, tagger, tagger_model
+        language,
+        tokenized,
+        present,
+        tense_labels,
+        lexicon,
+        dictionary,
+        all_tenses,
+        tagger,
+        tagger_model,
     )
     with progress("Projecting") as advance:
         coverage = project_corpus(source, target, output, settings, advance)

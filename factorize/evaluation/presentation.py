@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from statistics import fmean
 
+from factorize.bitext.french import ABBREVIATIONS
 from factorize.evaluation.comparison import Comparison
 from factorize.evaluation.metrics import METRIC_NAMES
 from factorize.evaluation.resampling import Difference
@@ -10,13 +11,6 @@ from factorize.evaluation.tense_accuracy import UNMATCHED, TenseAccuracy
 from factorize.evaluation.verdict import bracketed, p_text, percent, signed
 from factorize.tables import Table, print_table
 
-_SHORT_TENSES = {
-    "passé composé": "PC",
-    "passé simple": "PS",
-    "imparfait": "IMP",
-    "présent": "PRES",
-    "plus-que-parfait": "PQP",
-}
 _LATEX_ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -124,7 +118,7 @@ def _confusion_table(tense: TenseAccuracy, side: str) -> Table:
     rows = tense.confusion[side]
     return Table(
         f"Tenses of the {side}",
-        ["Reference", *(_SHORT_TENSES.get(name, name) for name in (*rows, UNMATCHED))],
+        ["Reference", *(ABBREVIATIONS.get(name, name) for name in (*rows, UNMATCHED))],
         [[wanted, *(f"{count:,}" for count in row.values())] for wanted, row in rows.items()],
     )
 

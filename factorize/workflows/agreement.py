@@ -14,13 +14,6 @@ from factorize.errors import FactorizeError
 
 LABEL, TENSE = "label", "French tense"
 _USUAL_HEADINGS = {LABEL: ("boundedness",), TENSE: ("FR tense", "tense")}
-_TENSE_ABBREVIATIONS = {
-    "pc": french.PASSE_COMPOSE,
-    "ps": french.PASSE_SIMPLE,
-    "imp": french.IMPARFAIT,
-    "pres": french.PRESENT,
-    "pqp": french.PLUS_QUE_PARFAIT,
-}
 
 
 @dataclass(frozen=True)
@@ -95,7 +88,11 @@ def _unaccented(text: str) -> str:
     )
 
 
-_TENSES = _TENSE_ABBREVIATIONS | {_unaccented(tense): tense for tense in french.TENSES}
+_TENSES = {
+    _unaccented(name): tense
+    for tense in french.TENSES
+    for name in (tense, french.ABBREVIATIONS.get(tense, tense).lower())
+}
 
 
 def _tense(cell: str) -> str:

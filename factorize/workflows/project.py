@@ -9,11 +9,17 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from factorize.aspect.projection import Projection, SourceSentence, project_french
+from factorize.aspect.projection import (
+    LABEL_OF_ANY_TENSE,
+    LABEL_OF_TENSE,
+    Projection,
+    SourceSentence,
+    project_french,
+)
 from factorize.aspect.projection_czech import project_czech, verbs_of_any_tense
 from factorize.aspect.projection_dictionary import read_dictionary
 from factorize.bitext.czech import read_aspect_lexicon
-from factorize.bitext.french import french_pipeline
+from factorize.bitext.french import ABBREVIATIONS, french_pipeline
 from factorize.corpus.escaping import escape_reserved, split_tokens
 from factorize.corpus.lines import in_batches, name_of, read_aligned
 from factorize.corpus.normalizer import normalize
@@ -38,6 +44,7 @@ class ProjectSettings:
     language: Literal["fr", "cs"]
     tokenized: bool = False
     present_is_unbounded: bool = False
+    tense_labels: bool = False
     lexicon: Path | None = None
     dictionary: Path | None = None
     all_tenses: bool = False
@@ -94,10 +101,13 @@ def _projector(settings: ProjectSettings) -> Projector:
     if settings.language == "fr":
         if settings.lexicon or settings.dictionary or settings.all_tenses:
             raise FactorizeError("--lexicon, --dictionary and --all-tenses go with --language cs.")
+        if settings.present_is_unbounded and settings.tense_labels:
+            raise FactorizeError("choose one of --present-unbounded and --tense-labels.")
         french_pipeline()  # if it is missing, say so before the slow part
-        return partial(project_french, present_is_unbounded=settings.present_is_unbounded)
-    if settings.present_is_unbounded:
-        raise FactorizeError("--present-unbounded goes with --language fr.")
+        labels = LABEL_OF_ANY_TENSE if settings.present_is_unbounded else LABEL_OF_TENSE
+        return partial(project_french, labels=ABBREVIATIONS if settings.tense_labels else labels)
+    if settings.present_is_unbounded or settings.tense_labels:
+        raise FactorizeError("--present-unbounded and --tense-labels go with --language fr.")
     if not settings.lexicon:
         raise FactorizeError(
             "Czech needs --lexicon: a file that gives each verb's aspect in lines such as "

@@ -57,6 +57,21 @@ def test_french_tenses_become_training_data(tmp_path, cli, spacy_model):
     assert [example.verb.group.lemma for example in examples] == ["adopt", "contain", "say"]
 
 
+@pytest.mark.parametrize(
+    ("option", "labels"),
+    [
+        ("present_is_unbounded", [["BOUNDED"], [], ["UNBOUNDED"], ["BOUNDED", "UNBOUNDED"]]),
+        ("tense_labels", [["PC"], [], ["IMP"], ["PC", "PRES"]]),
+    ],
+)
+def test_other_readings_of_the_french_tense(tmp_path, spacy_model, option, labels):
+    spacy_model("fr_core_news_md")
+    pytest.importorskip("thot")
+    source, target, output = files(tmp_path, FRENCH)
+    project_corpus(source, target, output, ProjectSettings("fr", **{option: True}))
+    assert labels_in(output) == labels
+
+
 def test_czech_aspect_gives_telicity_without_progressives(tmp_path, czech):
     paths = files(tmp_path, CZECH * 10)
     coverage = project_corpus(*paths, ProjectSettings(**czech, all_tenses=True))

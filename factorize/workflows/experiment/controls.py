@@ -15,14 +15,6 @@ from factorize.files import write_lines
 from factorize.workflows.source_verbs import read_source
 
 OTHER = "OTHER"
-TENSE_LABELS = {
-    french.PASSE_COMPOSE: "PC",
-    french.PASSE_SIMPLE: "PS",
-    french.PLUS_QUE_PARFAIT: "PQP",
-    french.IMPARFAIT: "IMP",
-    french.PRESENT: "PRES",
-    french.OTHER: OTHER,
-}
 BOUNDEDNESS = {"PC": BOUNDED, "PS": BOUNDED, "PQP": BOUNDED, "IMP": UNBOUNDED, "PRES": UNBOUNDED}
 
 
@@ -59,7 +51,7 @@ def label_with_tenses(labelled: list[Path], translations: list[Path]) -> None:
         if s.verbs
     ]
     matches = (match for of_pair in french_translations(pairs) for match in of_pair)
-    tenses = (TENSE_LABELS[match.tense] if match else OTHER for match in matches)
+    tenses = (french.ABBREVIATIONS.get(match.tense, OTHER) if match else OTHER for match in matches)
     for split, sentences in zip(SPLITS, splits, strict=True):
         labels = [next(tenses) for sentence in sentences for _ in sentence.verbs]
         write_lines(Path(split), relabelled(sentences, labels))
