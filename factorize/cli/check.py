@@ -34,7 +34,7 @@ def check(
         if not max_faults or len(listed) < max_faults:
             listed.append(fault)
             if not as_json:
-                say(str(fault))
+                typer.echo(fault)
 
     known = [label.strip() for label in labels.split(",") if label.strip()]
     summary = check_corpus(factored, plain=plain, target=target, labels=known, report=report)

@@ -11,9 +11,6 @@ from numpy.typing import NDArray
 Keys = NDArray[np.uint64]
 Fates = NDArray[np.uint8]
 
-# Frequent in English and rare in its neighbours, unlike "a", "in", "on" or "to".
-_ENGLISH = {"the", "and", "that", "with", "this", "which", "from", "have", "were", "it", "you"}
-
 
 class Fate(IntEnum):
     """A split, or the reason for dropping a pair. Manifests hold the names in lower case."""
@@ -71,9 +68,3 @@ def keys_of(texts: Iterable[str]) -> Keys:
 def sentence_keys(lines: Iterable[str]) -> Keys:
     """Blind to case and spacing, since truecasing can make two sentences one."""
     return keys_of(line.lower().replace(" ", "") for line in lines)
-
-
-def english_share(lines: Iterable[str]) -> float:
-    """The share of words that are English function words: about 0.15 in English."""
-    words = [word for line in lines for word in line.lower().split()]
-    return sum(word in _ENGLISH for word in words) / max(len(words), 1)

@@ -1,6 +1,7 @@
 """Reading lines. Only LF ends one, so nothing inside a sentence can shift the rest."""
 
 import codecs
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -21,6 +22,9 @@ FREE_EXPANSION_BYTES = 128_000_000
 BLOCK_BYTES = 1 << 18
 BATCH_LINES = 4000
 BATCH_CHARACTERS = 1_000_000
+# These two can pass for UTF-8, and would be cut into lines at the wrong places.
+_ZIP = re.compile(rb"PK\x03\x04")
+_UNMARKED_UTF16 = re.compile(rb"\0?(?:[ -~]\0){4}")
 
 
 @dataclass(frozen=True)
@@ -86,8 +90,10 @@ def read_blocks(path: Path) -> Iterator[bytes]:
 
 
 def _decode(data: bytes, name: str, first_line: int) -> list[str]:
-    if first_line == 1:
-        data = data.removeprefix(codecs.BOM_UTF8)
+    if first_line == 1 and _ZIP.match(data):
+        raise FactorizeError(f"{name}: this is a zip archive or a workbook, not a text file.")
+    if first_line == 1 and _UNMARKED_UTF16.match(data):
+        raise FactorizeError(f"{name}:1: this is UTF-16. Save it as UTF-8, or use iconv.")
     try:
         text = data.decode()
     except UnicodeDecodeError as error:
@@ -96,7 +102,8 @@ def _decode(data: bytes, name: str, first_line: int) -> list[str]:
             f"{name}:{line}: not valid UTF-8 (byte 0x{data[error.start]:02x}). "
             "Save the file as UTF-8, or convert it with iconv."
         ) from error
-    lines = text.split("\n")
+    # Files joined with `cat` keep each one's byte-order mark.
+    lines = text.removeprefix("\ufeff").replace("\n\ufeff", "\n").split("\n")
     return [line.rstrip("\r") for line in lines] if "\r" in text else lines
 
 

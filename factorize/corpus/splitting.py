@@ -45,22 +45,24 @@ def draw_splits(
         drop_held_out(fates, sources, sources[fates == split])
     training = np.flatnonzero(fates == Fate.TRAIN)
     if not len(training):
-        raise FactorizeError(_too_small(len(fates), usable, sizes, documents is not None))
+        raise FactorizeError(_too_small(len(fates), usable, sizes, documents))
     if sizes.train is not None and sizes.train < len(training):
         ranks = _shuffled(training.astype(np.uint64), seed)
         fates[training[np.argpartition(ranks, sizes.train)[sizes.train :]]] = Fate.NOT_SAMPLED
 
 
-def _too_small(read: int, usable: int, sizes: Sizes, by_document: bool) -> str:
+def _too_small(read: int, usable: int, sizes: Sizes, documents: Keys | None) -> str:
     if not usable:
         return (
             f"none of the {read:,} pairs is left for training. Check that the input has one "
             "sentence a line, fits --max-tokens and is not the tune or test set."
         )
+    way = "each with a different source"
+    if documents is not None:
+        way = f"by whole documents, of which it has {len(np.unique(documents)):,}"
     return (
         f"the corpus is too small: {usable:,} usable pairs leave none for training once "
-        f"{sizes.tune:,} are drawn for tuning and {sizes.test:,} for testing"
-        f"{', by whole documents' if by_document else ', each with a different source'}. "
+        f"{sizes.tune:,} are drawn for tuning and {sizes.test:,} for testing, {way}. "
         "Lower --tune-size and --test-size, or supply those sets as files."
     )
 

@@ -1,6 +1,7 @@
 """The Moses tokeniser, run once for each distinct space-separated chunk of text."""
 
 import re
+import unicodedata
 from functools import cache
 from typing import cast
 
@@ -51,6 +52,7 @@ class Tokenizer:
     def tokenize_to_text(self, line: str) -> str:
         if not line.isprintable():
             line = _INVISIBLE.sub("", line)
+        line = unicodedata.normalize("NFC", line)  # Moses would split a word at a loose accent
         chunks = line.split()
         if not chunks:
             return ""

@@ -8,13 +8,13 @@ from pathlib import Path
 from factorize.aspect.labels import LabelledSentence, LabelledVerb, Prediction
 from factorize.errors import FactorizeError
 from factorize.factors.marian import MarianWriter
+from factorize.factors.moses import OPENNMT_SEPARATOR
 from factorize.factors.writer import FactorWriter, Writer, beside
 from factorize.files import encode_lines
 
 # Sockeye splits at any Unicode space, and OpenNMT strips those at the ends of a line.
 # To Moses they are part of a token, so unescaped they would shift the factors.
 _INNER_SPACE = re.compile(r"[^\S \n]")
-_OPENNMT_SEPARATOR = "\uffe8"
 _FACTORS = re.compile(r"\|[^ \n]*")
 # ensure_ascii=False leaves these as they are, and some readers end a line at them.
 _UNICODE_LINE_END = re.compile("[\x85\u2028\u2029]")
@@ -50,8 +50,8 @@ class SockeyeWriter(FactorWriter):
 
 class OpenNmtWriter(FactorWriter):
     def convert(self, factored: str) -> list[bytes]:
-        text = factored.replace(_OPENNMT_SEPARATOR, f"&#{ord(_OPENNMT_SEPARATOR)};")
-        return [_escape_inner_spaces(text).replace("|", _OPENNMT_SEPARATOR).encode()]
+        text = factored.replace(OPENNMT_SEPARATOR, f"&#{ord(OPENNMT_SEPARATOR)};")
+        return [_escape_inner_spaces(text).replace("|", OPENNMT_SEPARATOR).encode()]
 
 
 class JsonlWriter(Writer):

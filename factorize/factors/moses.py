@@ -5,10 +5,12 @@ from collections.abc import Collection
 from factorize.aspect.labels import BOUNDED, NULL, UNBOUNDED
 from factorize.corpus.escaping import split_tokens
 
+OPENNMT_SEPARATOR = "\uffe8"
+
 
 def looks_factored(line: str, labels: Collection[str] = ()) -> bool:
     """Tell factors from a stray bar, as in `Home | About` or `either|or`."""
-    tokens = [token.split("|") for token in split_tokens(line)]
+    tokens = [token.split("|") for token in split_tokens(line.replace(OPENNMT_SEPARATOR, "|"))]
     if not tokens or not all(len(parts) > 1 and all(parts) for parts in tokens):
         return False
     known = {NULL, BOUNDED, UNBOUNDED, *labels}

@@ -34,13 +34,14 @@ class CheckSummary:
 def _noting_hazards(blocks: Iterable[bytes], name: str, warnings: list[str]) -> Iterator[bytes]:
     """factorize reads such files like clean ones, but Moses does not."""
     first = last = b""
+    marked = False
     for last in blocks:
         first = first or last
+        marked = marked or codecs.BOM_UTF8 in last
         yield last
     hazards = {
-        "starts with a byte-order mark, which Moses joins to the first word": first.startswith(
-            codecs.BOM_UTF8
-        ),
+        "is empty": not first,
+        "has a byte-order mark, which Moses joins to the next word": marked,
         "has CRLF line ends, where Moses expects LF": b"\r\n" in first,
         "has no final newline, so Moses may lose its last line": last[-1:] not in (b"", b"\n"),
     }

@@ -1,6 +1,5 @@
 """Labelling a whole file, one output line for each input line."""
 
-import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from factorize.aspect.labels import LabelledSentence
+from factorize.corpus import doubts
 from factorize.corpus.escaping import escape_reserved, unescape
 from factorize.corpus.lines import Batch, in_batches, name_of, read_lines
 from factorize.errors import FactorizeError
@@ -20,9 +20,6 @@ from factorize.tagging.penn import penn_words
 from factorize.tagging.treetagger_tags import penn_tags, read_tagged
 from factorize.workflows.labeller import Labeller, LabelSettings, labeller_for
 from factorize.workflows.shards import local_workers
-
-_JOINED_FULL_STOP = re.compile(r"\w[.?!]$")
-_SPLIT_FULL_STOP = re.compile(r" [.?!]$")
 
 
 @dataclass
@@ -59,7 +56,8 @@ class _Job:
                 batch.lines, tokenized=self.tokenized, name=self.name, first_line=batch.first_line
             )
             if batch.first_line == 1 and self.input_format == "text":
-                notes += _doubts_about_tokenisation(batch.lines, self.tokenized)
+                found = doubts.about_english(batch.lines, tokenized=self.tokenized)
+                notes += [f"warning: {doubt}" for doubt in found]
         if self.settings.explain:
             notes += _explanations(sentences, batch.first_line)
         counts = LabelSummary(
@@ -76,16 +74,6 @@ def _verbs_from_tags(sentence: str) -> tuple[list[str], list[FoundVerb]]:
     penn = penn_words(tokens)
     tagged = TaggedSentence(penn.words, [tags[position] for position in penn.positions])
     return tokens, verbs_of(tagged, penn.positions)
-
-
-def _doubts_about_tokenisation(lines: list[str], tokenized: bool) -> Iterator[str]:
-    ends = [line.rstrip()[-2:] for line in lines]
-    joined = sum(bool(_JOINED_FULL_STOP.search(end)) for end in ends)
-    split = sum(bool(_SPLIT_FULL_STOP.search(end)) for end in ends)
-    if tokenized and joined > 2 * split + 2:
-        yield "warning: the input does not look tokenised. For raw text, leave out --tokenized."
-    if not tokenized and split > 2 * joined + 2:
-        yield "warning: the input looks tokenised. To keep its tokens as they are, add --tokenized."
 
 
 def _explanations(sentences: list[LabelledSentence], first_line: int) -> Iterator[str]:

@@ -11,7 +11,7 @@ from factorize.aspect.model import SHIPPED_MODEL, AspectModel
 from factorize.corpus.escaping import escape_reserved, split_tokens
 from factorize.corpus.lines import in_batches
 from factorize.errors import FactorizeError
-from factorize.factors.moses import looks_factored
+from factorize.factors.moses import OPENNMT_SEPARATOR, looks_factored
 from factorize.simple_past import FoundVerb, find_verbs
 from factorize.tagging import Tagger, load_tagger
 
@@ -45,7 +45,7 @@ class Labeller:
         """`name` and `first_line` place the lines, for messages."""
         known = {label for model in self.models for label in model.labels}
         for number, line in enumerate(lines, first_line):
-            if "|" in line and looks_factored(line, known):
+            if ("|" in line or OPENNMT_SEPARATOR in line) and looks_factored(line, known):
                 raise FactorizeError(
                     f"{name}:{number}: this line already has factors. Give the plain text, "
                     "or write &#124; for a bar that belongs to a word."
@@ -88,6 +88,12 @@ def labeller_for(settings: LabelSettings) -> Labeller:
     return Labeller(settings)
 
 
+def _text_of(line: object) -> str:
+    if not isinstance(line, str):
+        raise TypeError(f"each line must be a str, not {type(line).__name__}.")
+    return line.removeprefix("\ufeff")  # `open` leaves a byte-order mark in the first line
+
+
 def label(
     lines: Iterable[str],
     *,
@@ -98,14 +104,14 @@ def label(
     min_confidence: float = 0.0,
 ) -> Iterator[LabelledSentence]:
     """Label English sentences, lazily: one result for each, in order."""
-    if isinstance(lines, str) or isinstance(models, str):
+    if isinstance(lines, str | os.PathLike) or isinstance(models, str | os.PathLike):
         raise TypeError("`lines` and `models` are lists: write label([sentence]).")
     labeller = Labeller(
         LabelSettings(tagger, tagger_model, tuple(map(Path, models)), min_confidence)
     )
     return (
         sentence
-        for batch in in_batches(lines)
+        for batch in in_batches(map(_text_of, lines))
         for sentence in labeller.label_lines(
             batch.lines, tokenized=tokenized, first_line=batch.first_line
         )

@@ -31,6 +31,7 @@ def test_tokens_equal_those_of_sacremoses_on_real_text(data, language):
         ("R&amp;D &lt;b&gt; a&#124;b", "R &amp; D &lt; b &gt; a &#124; b"),
         ("it didn &apos;t work", "it didn &apos;t work"),
         ("\ufeffadop\u00adted \u200b it", "adopted it"),
+        ("cafe\u0301s", "caf\u00e9s"),
     ],
 )
 def test_escaped_text_and_invisible_marks(text, tokens):

@@ -36,9 +36,17 @@ def test_the_command_names_each_line_and_both_counts(cli, tmp_path):
     (tmp_path / "p").write_text("a\n\nb\nd\n")
     (tmp_path / "t").write_text("1\n2\n3")
     arguments = ["check", "f", "--plain", "p", "--target", "t"]
-    report = cli(*arguments, cwd=tmp_path, status=1).stderr
-    for expected in ("f:3: token 1", "f:4: token 1", "4 lines, but t has 3", "no final newline"):
-        assert expected in report
+    report = cli(*arguments, cwd=tmp_path, status=1)
+    for expected in ("f:3: token 1", "f:4: token 1", "4 lines, but t has 3"):
+        assert expected in report.stdout
+    assert "no final newline" in report.stderr
     as_json = json.loads(cli(*arguments, "--json", cwd=tmp_path, status=1).stdout)
     assert [fault["line"] for fault in as_json["faults"]] == [3, 4, 4]
     assert "OK: 4 lines" in cli("check", "f", "--labels", "TELIC", cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"), [("", "is empty"), ("a|NULL\n\ufeffb|NULL\n", "byte-order mark")]
+)
+def test_hazards_get_a_warning(cli, text, warning):
+    assert warning in cli("check", "-", stdin=text).stderr

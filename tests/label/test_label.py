@@ -42,6 +42,8 @@ def test_the_api_in_three_lines():
     assert 0.5 < verb.probability <= 1
     with pytest.raises(TypeError, match="label\\(\\[sentence\\]\\)"):
         factorize.label("They cut it off.")
+    with pytest.raises(TypeError, match="must be a str, not bytes"):
+        list(factorize.label([b"They cut it off."]))
 
 
 @given(st.lists(any_line.map("It {}".format), max_size=5), st.booleans())
@@ -94,8 +96,11 @@ def test_any_number_of_workers_gives_the_same_bytes(cli, tmp_path):
         (b"Fine.\ncaf\xe9\n", "in:2: not valid UTF-8"),
         (b"Fine.\nIt|NULL ran|BOUNDED\n", "in:2: this line already has factors"),
         (b"Fine.\n" + b"a " * 600_000, "in:2: the line is longer than the limit"),
+        ("It\uffe8NULL ran\uffe8BOUNDED\n".encode(), "in:1: this line already has factors"),
+        ("It ran.\nIt ran.\n".encode("utf-16-le"), "in:1: this is UTF-16"),
+        (b"PK\x03\x04\x14\0\n", "in: this is a zip"),
     ],
-    ids=["latin-1", "factored", "long"],
+    ids=["latin-1", "factored", "long", "opennmt", "utf-16", "zip"],
 )
 def test_bad_input_leaves_the_old_output(cli, tmp_path, content, message):
     (tmp_path / "in").write_bytes(content)
@@ -167,6 +172,25 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
 def test_a_wrong_guess_about_tokenisation_gets_a_warning(cli):
     assert "add --tokenized" in cli("label", stdin="It rained .\n" * 5).stderr
     assert "leave out --tokenized" in cli("label", "--tokenized", stdin="It rained.\n" * 5).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ('<?xml version="1.0"?>\n<s>It rained.</s>\n', "--input-format xml"),
+        ("It\tPP\tit\nrained\tVVD\train\n.\tSENT\t.\n", "--input-format treetagger"),
+        ("Le Conseil a adopté le texte.\n" * 100, "does not look English"),
+    ],
+    ids=["xml", "treetagger", "french"],
+)
+def test_another_kind_of_input_gets_a_warning(cli, text, warning):
+    assert warning in cli("label", stdin=text).stderr
+
+
+def test_byte_order_marks_of_joined_files_are_dropped(cli):
+    joined = "\ufeffIt is .\n" * 2
+    assert without_factors(cli("label", "--tokenized", stdin=joined).stdout) == "It is .\n" * 2
+    assert next(factorize.label([joined], tokenized=True)).tokens[0] == "It"
 
 
 def test_un_text_passes_the_check(cli, data, tmp_path):

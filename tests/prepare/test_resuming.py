@@ -156,3 +156,10 @@ def test_new_text_warns_of_a_changed_model(corpus, tmp_path):
     reverse_labels(model)
     prepare_new_text(out, corpus.source, tmp_path / "new", warn=warnings.append)
     assert "has changed" in warnings[0]
+
+
+def test_a_users_file_with_the_name_of_an_output_is_kept(corpus, tmp_path):
+    (tmp_path / "test.en").write_text("mine")
+    with pytest.raises(FactorizeError, match="`prepare` did not write it"):
+        prepare(corpus, tmp_path, SMALL)
+    assert (tmp_path / "test.en").read_text() == "mine"

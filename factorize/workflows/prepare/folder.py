@@ -40,10 +40,16 @@ class OutputFolder:
         return [path for path in self.path.iterdir() if path.name in names]
 
     def refuse_clashes(self, outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-        outputs = [*outputs, *self.earlier_outputs()]
+        earlier = self.earlier_outputs()
+        outputs = [*outputs, *earlier]
         refuse_overwriting(outputs, inputs)
         if taken := [path for path in outputs if path.is_dir()]:
             raise FactorizeError(f"{taken[0]}: a folder has the name of an output. Move it.")
+        if foreign := [path for path in outputs if path.exists() and path not in earlier]:
+            raise FactorizeError(
+                f"{foreign[0]}: this file has the name of an output, and `prepare` did not write "
+                "it. Move it, or choose another folder."
+            )
 
     def publish(self, manifest: Manifest) -> None:
         """Replace an earlier run's files by the staged ones. No manifest stands in between."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from factorize.corpus.cleaning import english_share
+from factorize.corpus import doubts
 from factorize.corpus.lines import in_batches, read_lines
 from factorize.corpus.pairs import AlignedText, Pair, is_rereadable, moses_zip
 from factorize.corpus.tmx import read_tmx
@@ -95,7 +95,7 @@ def inspected(
             sources = decode_lines(parcel["source.raw"])[:_SAMPLED_LINES]
             targets = decode_lines(parcel["target.raw"])[:_SAMPLED_LINES]
             refuse_factored(sources, name)
-            if doubt := _language_doubt(sources, targets):
+            if doubt := doubts.about_languages(sources, targets):
                 warn(f"{name}: {doubt}")
         yield lines, parcel
 
@@ -104,16 +104,3 @@ def refuse_factored(lines: list[str], name: str) -> None:
     """One odd line must not stop a corpus, so its bars are escaped like any others."""
     if 2 * sum(map(looks_factored, lines)) > sum(map(bool, lines)):
         raise FactorizeError(f"{name}: this text already has factors. Give the plain text.")
-
-
-def _language_doubt(sources: list[str], targets: list[str]) -> str | None:
-    source, target = english_share(sources), english_share(targets)
-    if target > max(0.04, 2 * source):
-        return "the target looks English and the source does not. Are the languages swapped?"
-    if sum(map(len, sources)) < 2000:
-        return None
-    if source < 0.01:
-        return "the source does not look English. Is it the right file?"
-    if target > max(0.04, source / 2):
-        return "both sides look English. Is the target the right file?"
-    return None
