@@ -12,7 +12,7 @@ from factorize.aspect.labels import NULL
 from factorize.aspect.model import is_safe_label
 from factorize.corpus.escaping import unescape
 from factorize.corpus.lines import name_of, read_lines
-from factorize.corpus.spreadsheets import Row, fold, read_table
+from factorize.corpus.spreadsheets import Row, fold, is_skipped, read_table
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.errors import FactorizeError
 from factorize.simple_past import FoundVerb, find_verbs
@@ -36,8 +36,8 @@ class TableColumns:
 
 def clean_label(text: str, where: str) -> str | None:
     """One spelling for `bounded` and `Bounded `. None for a verb left without a label."""
-    label = "-".join(text.upper().split())
-    if label in ("", NULL):
+    label = "-".join(text.upper().split()).rstrip(".")
+    if label == NULL or is_skipped(label):
         return None
     if not is_safe_label(label):
         raise FactorizeError(
@@ -134,7 +134,7 @@ def _other_cells(row: Row, labels: dict[str, Sequence[str]]) -> dict[str, str]:
 
 
 def _tokenize(text: str) -> tuple[str, ...]:
-    return tuple(tokenizer_for("en").tokenize(unescape(text)))
+    return tuple(tokenizer_for("en").tokenize(text))
 
 
 def _places(row: Row, tagger: Tagger) -> tuple[tuple[str, ...], list[tuple[int, ...]]]:

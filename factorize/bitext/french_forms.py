@@ -73,6 +73,11 @@ _ENDINGS = [
         (r".*ir(?:a|ai[st]?|aient)", None),
         (r".+(?:ai[st]|aient)", IMPARFAIT),
         (r".+(?:a|ai|èrent|[âîû]mes|inrent)|.*(?:[tv]int|[^aeo]ut|prit|prirent)", PASSE_SIMPLE),
+        # Stems whose present has no such -i-, unlike that of `finir`.
+        (
+            r"(?:.*(?:end|répond|perd|ouvr|offr|criv|duis|suiv)|part|sort|sent)i(?:s|t|rent)",
+            PASSE_SIMPLE,
+        ),
         (r"(?:re|dé|satis)?fi(?:t|rent)", PASSE_SIMPLE),
         (r"(?:ad|com|é|per|pro|re|sou|trans)?mi(?:t|rent)", PASSE_SIMPLE),
     ]

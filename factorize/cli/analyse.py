@@ -99,6 +99,8 @@ def agreement(
     report = measure_agreement(data, annotators or (), label_column, tense_column)
     if report.incomplete_rows:
         warn(f"rows left out for lack of a label or a tense: {report.incomplete_rows:,}.")
+    if any(not pair.agreed for pair in report.annotators):
+        warn("some annotators never agree. Do they write the labels in the same way?")
     test = report.tense and report.tense.chi_square
     if test and test.smallest_expected < _SMALLEST_TRUSTED_COUNT:
         warn("some labels or tenses are rare, so the p-value of the chi-square test is rough.")

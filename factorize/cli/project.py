@@ -77,6 +77,8 @@ def project(
     with progress("Projecting") as advance:
         coverage = project_corpus(source, target, output, settings, advance)
     verbs = coverage.evidence.total()
+    if not verbs:
+        warn("found no verb to label. Check that --source is the English side.")
     if verbs - coverage.evidence[UNALIGNED] < _SUSPICIOUS_SHARE * verbs:
         warn("most verbs have no aligned verb. Check --language, and that the lines match.")
     if as_json:

@@ -86,11 +86,13 @@ def score(
     Gives a sign test of improved against worsened and, for several evaluators, Cohen's kappa.
     Unanswered rows are counted, never guessed.
     """
-    from factorize.evaluation.sheets.summary import score_tables, verdict
+    from factorize.evaluation.sheets.summary import score_tables, uncounted_answers, verdict
     from factorize.tables import print_table
     from factorize.workflows.sheets import score_sheets
 
     scores = score_sheets(sheets, key)
+    for message in uncounted_answers(scores):
+        warn(message)
     if as_json:
         print_json({**asdict(scores), "verdict": verdict(scores)})
         return

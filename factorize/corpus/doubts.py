@@ -1,19 +1,20 @@
 """Signs, in its first lines, that a text is not what the user says it is."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 # Frequent in English and rare in its neighbours, unlike "a", "in", "on" or "to".
 _ENGLISH = {"the", "and", "that", "with", "this", "which", "from", "have", "were", "it", "you"}
 _CHARACTERS_TO_JUDGE = 2000
+_LINES_READ = 1000
 _JOINED_FULL_STOP = re.compile(r"\w[.?!]$")
 _SPLIT_FULL_STOP = re.compile(r" [.?!]$")
 _TAGGED_WORD = re.compile(r"\S+\t[A-Z][A-Z0-9$]+(\t\S+)?")
 
 
-def _english_share(lines: Iterable[str]) -> float:
+def _english_share(lines: Sequence[str]) -> float:
     """The share of words that are English function words: about 0.15 in English."""
-    words = [word for line in lines for word in line.lower().split()]
+    words = [word for line in lines[:_LINES_READ] for word in line.lower().split()]
     return sum(word in _ENGLISH for word in words) / max(len(words), 1)
 
 
@@ -37,7 +38,7 @@ def about_english(lines: Sequence[str], *, tokenized: bool) -> Iterator[str]:
         yield "the input looks like XML. Add --input-format xml, or give TMX to `prepare --tmx`."
     elif 2 * sum(bool(_TAGGED_WORD.fullmatch(line)) for line in lines) > len(lines):
         yield "the input looks like TreeTagger's output. Add --input-format treetagger."
-    elif _is_foreign(lines[:1000]):
+    elif _is_foreign(lines):
         yield "the input does not look English. Is it the right file?"
     ends = [line.rstrip()[-2:] for line in lines]
     joined = sum(bool(_JOINED_FULL_STOP.search(end)) for end in ends)

@@ -26,6 +26,11 @@ Columns = Mapping[str, Collection[str]]
 _NumberedCells = tuple[int, list[str]]
 
 
+def is_skipped(cell: str) -> bool:
+    """Whether a cell holds one of the ways in which people give no answer."""
+    return cell.strip().casefold() in ("", "-", "–", "n/a")
+
+
 def fold(text: str) -> str:
     """A heading or an answer, without the case, spacing and punctuation that people vary."""
     return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))

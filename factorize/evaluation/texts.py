@@ -1,10 +1,14 @@
 """The texts of a comparison, and the slips in them that would quietly spoil a score."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from factorize.aspect.labels import BOUNDED, NULL, UNBOUNDED, LabelledSentence
+from factorize.corpus.doubts import about_languages
 from factorize.corpus.escaping import ENTITIES, split_tokens
 from factorize.factors.moses import looks_factored
 
@@ -13,6 +17,7 @@ _ESCAPE = re.compile("|".join(ENTITIES.values()))
 _DETACHED_MARK = re.compile(r" \.\s*$| , ")
 _MARK = re.compile(r"\.\s*$|, ")
 _SUBWORD = re.compile(r"@@ |▁")
+_LINES_TO_JUDGE = 30
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,17 @@ class Text:
     @property
     def looks_lowercased(self) -> bool:
         return sum(map(str.islower, self.lines)) > 0.9 * sum(map(bool, self.lines))
+
+    @property
+    def has_loose_accents(self) -> bool:
+        loose = sum(not unicodedata.is_normalized("NFC", line) for line in self.lines)
+        return 10 * loose > len(self.lines)
+
+    def looks_unpaired_with(self, other: "Text") -> bool:
+        """Long sentences have long translations: even poor systems correlate above 0.4."""
+        lengths = np.log1p([list(map(len, text.lines)) for text in (self, other)])
+        can_tell = len(self.lines) >= _LINES_TO_JUDGE and lengths.std(axis=1).min() > 0.2
+        return bool(can_tell and np.corrcoef(lengths)[0, 1] < 0.3)
 
 
 @dataclass(frozen=True)
@@ -78,6 +94,8 @@ def suspicions(texts: Translations, *, lowercase: bool) -> list[str]:
     ]
     for output in texts.outputs:
         found += _unlike_reference(output, texts.references[0], lowercase)
+    if texts.source and (doubt := about_languages(texts.source.lines, texts.references[0].lines)):
+        found.append(f"{texts.source.name} and {texts.references[0].name}: {doubt}")
     for side in (texts.baselines, texts.systems):
         if len({tuple(run.lines) for run in side}) < len(side):
             names = ", ".join(run.name for run in side)
@@ -124,5 +142,12 @@ def _unlike_reference(output: Text, reference: Text, lowercase: bool) -> Iterato
         yield f"{reference.name} looks tokenised, but {output.name} does not. Add --detokenize."
     if output.share(_SUBWORD) > 2 * reference.share(_SUBWORD):
         yield f"{output.name} still has subword marks (@@ or ▁). Join the pieces before scoring."
+    if output.has_loose_accents != reference.has_loose_accents:
+        yield (
+            f"{output.name} and {reference.name} encode accents differently, which counts as "
+            "errors. Convert both to Unicode's NFC."
+        )
+    if output.looks_unpaired_with(reference):
+        yield f"the line lengths of {output.name} do not follow {reference.name}. Is it in order?"
     if not lowercase and output.looks_lowercased and not reference.looks_lowercased:
         yield f"{output.name} is in lower case, but {reference.name} is not. Add --lowercase."

@@ -9,7 +9,7 @@ from factorize.aspect.agreement import PairAgreement, TenseAnalysis, pair_agreem
 from factorize.aspect.standoff_corpora import is_standoff_corpus, read_standoff_corpus
 from factorize.aspect.training import MAX_LABELS
 from factorize.bitext import french
-from factorize.corpus.spreadsheets import Row, fold, read_table
+from factorize.corpus.spreadsheets import Row, fold, is_skipped, read_table
 from factorize.errors import FactorizeError
 
 LABEL, TENSE = "label", "French tense"
@@ -41,8 +41,8 @@ def measure_agreement(
             rows += [
                 row for row in table if {label_column, tense_column} <= row.header.positions.keys()
             ]
-    pairs = [(_label(row[label_column]), _tense(row[tense_column])) for row in rows]
-    complete = [pair for pair in pairs if all(pair)]
+    pairs = [(row[label_column], row[tense_column]) for row in rows]
+    complete = [(_label(a), _tense(b)) for a, b in pairs if not (is_skipped(a) or is_skipped(b))]
     _check_few_values("labels", {label for label, _ in complete}, "--label-column")
     _check_few_values("tenses", {tense for _, tense in complete}, "--tense-column")
     _check_few_values("labels", {vote for cast in votes for vote in cast.values()}, "--annotator")
@@ -75,7 +75,7 @@ def _read_rows(path: Path, annotators: Sequence[str], label: str, tense: str) ->
 
 
 def _votes(row: Row, annotators: Sequence[str]) -> dict[str, str]:
-    return {name: _label(row[name]) for name in annotators if row[name]}
+    return {name: _label(row[name]) for name in annotators if not is_skipped(row[name])}
 
 
 def _label(cell: str) -> str:

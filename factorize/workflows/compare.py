@@ -59,6 +59,8 @@ def _refuse_bad_outputs(report: Path | None, latex: Path | None, plots: Path | N
     for path in filter(None, (report, latex)):
         if path == STANDARD_STREAM or path.is_dir():
             raise FactorizeError(f"{path}: name a file for the report or the LaTeX tables.")
+    if report and report.suffix.lower() == ".pdf":
+        raise FactorizeError(f"{report}: the report is HTML. Name it .html, and print it to PDF.")
     if report and latex and report.resolve() == latex.resolve():
         raise FactorizeError(f"{report}: --report and --latex need a file each.")
     if plots and plots.exists() and not plots.is_dir():

@@ -10,11 +10,11 @@ from factorize.workflows.agreement import measure_agreement
 ROWS = (
     ["bounded,bounded,bounded,PC"] * 20
     + ["Bounded,BOUNDED,unbounded,passe simple"] * 10
-    + ["bounded,bounded,,Imparfait"] * 5
+    + ["bounded,bounded,n/a,Imparfait"] * 5
     + ["unbounded,unbounded,unbounded,IMP"] * 25
     + ["unbounded,unbounded,bounded,Passé composé"] * 10
     + ["unbounded,,,PRES"] * 12
-    + ["bounded,,,"]
+    + ["bounded,,,-"]
 )
 
 

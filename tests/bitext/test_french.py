@@ -49,9 +49,10 @@ def test_a_joined_participle_shares_the_auxiliary(spacy_model):
     [
         ("pouvais espérait entrait ouvrait faisait disaient cadrait montrait", "imparfait"),
         ("invita entra voulut vint prit fit remirent chantèrent montra", "passé simple"),
+        ("rendit entendirent ouvrit écrivis conduisit partit", "passé simple"),
         ("ferait pourrait prendrait verra devrons mettraient connaîtra perdra", "other"),
         ("préfèrent paient conclut", "présent"),
-        ("fait sait vais va tirait finirait dit veut peint connais", None),
+        ("fait sait vais va tirait finirait dit veut peint connais grandit répartit", None),
     ],
 )
 def test_endings(forms, tense):

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import unicodedata
 
 import pytest
 
@@ -10,6 +11,7 @@ from factorize.corpus.tokenizer import tokenizer_for
 from factorize.errors import FactorizeError, MissingDependencyError
 from factorize.evaluation import comparison as comparison_module
 from factorize.evaluation.presentation import metric_tables
+from factorize.evaluation.texts import Text, Translations, suspicions
 from factorize.files import write_lines
 from factorize.workflows.compare import compare_files
 
@@ -135,6 +137,25 @@ def test_slips_are_pointed_out_and_scored(run, lines, line, message):
     assert message in found.warnings[0]
     assert found.subsets["all"].sentences == 7
     assert bleu(found).system.score < bleu(run()).system.score
+
+
+def test_loose_accents_are_pointed_out(run, lines):
+    loose = [unicodedata.normalize("NFD", line) for line in lines["system"]]
+    assert "encode accents differently" in run(system=loose).warnings[0]
+
+
+def test_mispaired_files_are_pointed_out(data):
+    folder = data / "system-outputs/wmt14-en-fr"
+    reference, source, *outputs = (
+        Text(path.name, list(read_lines(path)))
+        for pattern in ("ref*", "src*", "hyp*bloom*")
+        for path in folder.glob(f"*{pattern}")
+    )
+    assert not any(output.looks_unpaired_with(reference) for output in outputs)
+    shifted = Text("shifted", [*outputs[0].lines[5:], *outputs[0].lines[:5]])
+    found = suspicions(Translations([source], outputs, [shifted], reference), lowercase=False)
+    assert any("shifted do not follow" in warning for warning in found)
+    assert "languages swapped" in found[-1]
 
 
 def test_a_stray_bar_is_no_factor(run, lines):

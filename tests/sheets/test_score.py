@@ -12,7 +12,7 @@ from factorize.errors import FactorizeError
 from factorize.evaluation.sheets.columns import BETTER, IDENTIFIED, LABEL_RIGHT, QUESTIONS
 from factorize.evaluation.sheets.reading import is_sheet
 from factorize.evaluation.sheets.scoring import Accuracy, Outcomes
-from factorize.evaluation.sheets.summary import verdict
+from factorize.evaluation.sheets.summary import uncounted_answers, verdict
 from factorize.workflows.sheets import corrected_verbs, score_sheets
 
 ANSWERS = [
@@ -27,7 +27,10 @@ ANSWERS = [
 
 
 def assert_scores_of_answers(path):
-    tally = score_sheets([path]).overall
+    scores = score_sheets([path])
+    (warning,) = uncounted_answers(scores)
+    assert "leave it empty: 1," in warning
+    tally = scores.overall
     assert tally.identification == Accuracy(correct=9, incorrect=1, unanswered=2, disputed=0)
     assert tally.label == Accuracy(correct=6, incorrect=2, unanswered=1, disputed=0)
     assert tally.translation == Outcomes(5, 1, 2, unanswered=1, disputed=0)
@@ -90,6 +93,7 @@ def test_deleted_rows_are_unanswered_and_notes_are_passed_over(tmp_path, sheets)
         (LABEL_RIGHT.heading, "?", r"cell I3: cannot read the answer '\?'"),
         (LABEL_RIGHT.heading, "-1", "cell I3: cannot read"),
         (BETTER.heading, "A/B", "cell J3: .* Write A or B or same"),
+        ("Label", "TELIC", "cell D3: the label was"),
         ("Item", "13", "cell A3: '13' is not an item from 1 to 12"),
         ("Item", "1", "cell B3: this is not the sentence of item 1"),
         ("Sheet code", "v1-00000000", "cell M3: 'v1-00000000' is not this sheet's code"),

@@ -5,21 +5,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from factorize.corpus.spreadsheets import Row, fold, read_table
+from factorize.corpus.spreadsheets import Row, fold, is_skipped, read_table
 from factorize.errors import FactorizeError
 from factorize.evaluation.sheets import columns
-from factorize.evaluation.sheets.columns import BETTER, ITEM, SAME, SHEET_CODE, SOURCE, Question
+from factorize.evaluation.sheets.columns import (
+    BETTER,
+    ITEM,
+    LABEL,
+    SAME,
+    SHEET_CODE,
+    SOURCE,
+    Question,
+)
 from factorize.evaluation.sheets.key import FORMAT_VERSION, SYSTEM, Key
 
 IMPROVED, UNCHANGED, WORSENED = "improved", "unchanged", "worsened"
-_NO_ANSWER = ("", "-", "–", "n/a")
 _CODE = re.compile(r"v(\d{1,9})-\w+")
 _FAULTS_SHOWN = 10
 _REQUIRED = {
     **dict.fromkeys((ITEM, SOURCE, SHEET_CODE), ()),
     **{question.title: [question.heading] for question in columns.MAIN_QUESTIONS},
 }
-_OPTIONAL = {columns.DIFFERENCE.title: [columns.DIFFERENCE.heading]}
+_OPTIONAL = {LABEL: [], columns.DIFFERENCE.title: [columns.DIFFERENCE.heading]}
 
 # One verb's answers, without the unanswered. BETTER has IMPROVED, UNCHANGED or WORSENED.
 Judgement = dict[Question, str]
@@ -88,6 +95,11 @@ def judgements_of(sheet: FilledSheet, key: Key) -> list[Judgement]:
                 f"{row.address(ITEM)}: item {index + 1} is also in row {first.number}. "
                 "Keep one row an item, and one file an evaluator."
             )
+        if row[LABEL] and fold(row[LABEL]) != fold(label := key.items[index].label):
+            faults.append(
+                f"{row.address(LABEL)}: the label was {label}. Restore it, and answer "
+                f"'{columns.LABEL_RIGHT.title}' with no instead."
+            )
         for question in columns.QUESTIONS:
             try:
                 if answer := _answer(row, question):
@@ -124,7 +136,7 @@ def _letters(sentence: str) -> str:
 
 def _answer(row: Row, question: Question) -> str | None:
     written = row[question.title]
-    if written.casefold() in _NO_ANSWER:
+    if is_skipped(written):
         return None
     plain = " ".join(written.casefold().split()).removesuffix(".")
     for answer, spellings in question.answers.items():

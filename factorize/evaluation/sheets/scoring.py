@@ -70,6 +70,8 @@ class Scores:
     overall: Tally
     evaluators: dict[str, Tally]
     agreement: list[Agreement]
+    # By evaluator: the items with answers, but none on whether the verb is identified.
+    uncounted_items: dict[str, list[int]]
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,10 @@ def score(key: Key, evaluators: Mapping[str, Sequence[Judgement]]) -> Scores:
             for names in combinations(evaluators, 2)
             for question in MAIN_QUESTIONS
         ],
+        {
+            name: [item for item, j in enumerate(judgements, 1) if j and IDENTIFIED not in j]
+            for name, judgements in evaluators.items()
+        },
     )
 
 

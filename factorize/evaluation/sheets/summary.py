@@ -1,5 +1,8 @@
 """The scores of sheets as tables, and as one sentence."""
 
+from collections.abc import Iterator
+
+from factorize.evaluation.sheets.columns import IDENTIFIED
 from factorize.evaluation.sheets.scoring import Accuracy, Outcomes, Scores, Tally
 from factorize.tables import Table
 
@@ -29,9 +32,18 @@ def verdict(scores: Scores) -> str:
         direction = "better" if outcomes.improved > outcomes.worsened else "worse"
         finding = f"The system translates the verbs {direction} than the baseline"
     p = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
-    return (
-        f"{finding}: {outcomes.improved} improved, {outcomes.worsened} worsened (sign test, {p})."
-    )
+    counts = f"{outcomes.improved} improved, {outcomes.worsened} worsened"
+    disputed = f", {outcomes.disputed} disputed and left out" if outcomes.disputed else ""
+    return f"{finding}: {counts}{disputed} (sign test, {p})."
+
+
+def uncounted_answers(scores: Scores) -> Iterator[str]:
+    for name, items in scores.uncounted_items.items():
+        if items:
+            yield (
+                f"{name}: answers count only where '{IDENTIFIED.title}' is yes. Rows that have "
+                f"answers but leave it empty: {len(items):,}, the first being item {items[0]}."
+            )
 
 
 def _share(count: int, total: int) -> str:
