@@ -57,10 +57,10 @@ def significance_table(gold: Sequence[str], predictions: Predictions) -> Table:
     for names in COMPARISONS:
         first, second = (predictions[name] for name in names)
         accuracy = mcnemar(are_right(gold, first), are_right(gold, second))
-        f1 = [
-            randomised_f1_test(*([x == label for x in each] for each in (gold, first, second)))
-            for label in (TELIC, ATELIC)
-        ]
+        f1 = []
+        for label in (TELIC, ATELIC):
+            truth, one, other = ([x == label for x in each] for each in (gold, first, second))
+            f1.append(randomised_f1_test(truth, one, other))
         only = f"{accuracy.only_first_right} : {accuracy.only_second_right}"
         rows.append([*names, only, *map(p_value, (accuracy.p_value, *f1))])
     header = ["System", "Against", "Alone right", "p, accuracy", "p, F1 telic", "p, F1 atelic"]

@@ -25,9 +25,9 @@ from factorize.tagging import load_tagger
 
 # A letter for each line of Europarl. Lines marked UNUSED go into no model and no set.
 ROLES = Path(__file__).with_name("roles.txt.xz")
-TRAIN, MONOLINGUAL, MERT, DIAGNOSIS, TEST, UNUSED = "rlmdt-"
-TOKENS = range(5, 31)
-TRAINING_PAIRS = 150_000
+TRAIN, MERT, DIAGNOSIS, TEST, UNUSED = "rmdt-"
+TOKENS = range(5, 31)  # of a tuning or test sentence
+TRAINING_PAIRS = 350_000
 MERT_SENTENCES = 500
 TEST_SENTENCES_WITHOUT_VERB = 500
 
@@ -60,9 +60,7 @@ def draw() -> list[str]:
         n for n in allowed if reserved.isdisjoint(map(fingerprint, (english[n], french[n])))
     ]
 
-    roles = dict.fromkeys(training, MONOLINGUAL)
-    with_verb, without = _short_sentences(training)
-    roles |= dict.fromkeys((with_verb + without)[:TRAINING_PAIRS], TRAIN)
+    roles = dict.fromkeys(training, TRAIN)
     with_verb, without = _short_sentences(tuning)
     half = MERT_SENTENCES // 2
     roles |= dict.fromkeys(with_verb, DIAGNOSIS)
@@ -81,11 +79,11 @@ def write_corpus(folder: Path) -> list[str]:
         for prefix, wanted in (("", TRAIN), ("tune-", MERT + DIAGNOSIS), ("test-", TEST))
         for side, lines in sides.items()
     }
-    files["monolingual"] = sides["target"], MONOLINGUAL
     for name, (lines, wanted) in files.items():
         chosen = (lines[n] for letter in wanted for n, role in enumerate(roles) if role == letter)
         write_lines(folder / name, chosen)
-    return [word for name in files for word in (f"--{name}", str(folder / name))]
+    options = [word for name in files for word in (f"--{name}", str(folder / name))]
+    return [*options, "--train-size", str(TRAINING_PAIRS)]
 
 
 if __name__ == "__main__":

@@ -26,7 +26,8 @@ def clause_features(verb: FoundVerb) -> list[str]:
     form = f"be {lemma}-ed" if is_passive else lemma
     following = clause.words[clause.complement]
     subject, target = clause.subject(), clause.phrase_at(clause.complement)
-    kind = _verb_class(lemma, is_passive, (clause.particle, following, target and target.head))
+    partners = clause.particle, following, target.head if target else None
+    kind = _verb_class(lemma, is_passive, partners)
     frame = target.kind if target else _frame(clause)
     features = [
         f"verb={lemma}",
@@ -73,7 +74,8 @@ def _frame(clause: Clause) -> str:
 
 
 def _complement_features(clause: Clause, form: str, target: Phrase | None) -> list[str]:
-    features, at = [], clause.complement
+    features: list[str] = []
+    at = clause.complement
     if target:
         features += f"object={target.head}", f"verb+object={form} {target.head}"
         at = target.end

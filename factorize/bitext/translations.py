@@ -16,7 +16,7 @@ _MIN_VOTES = 2
 _FURTHEST_MOVE = 0.25  # of the sentence's length
 _WIDEST_GAP = 10  # French tokens between the links on either side of a verb
 
-Verb = TypeVar("Verb", FrenchVerb, CzechVerb)
+Verb = TypeVar("Verb", bound=FrenchVerb | CzechVerb)
 
 
 @dataclass(frozen=True, slots=True)

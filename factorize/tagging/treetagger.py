@@ -6,7 +6,7 @@ import re
 import threading
 import time
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from types import ModuleType
 from unittest import mock
@@ -21,7 +21,8 @@ _UNSAFE = re.compile(r"[<>\s]")
 
 
 class _LegacyConfigParser(configparser.ConfigParser):
-    readfp = configparser.ConfigParser.read_file
+    def readfp(self, fp: Iterable[str], filename: str | None = None) -> None:
+        self.read_file(fp, filename)
 
 
 def _import_wrapper() -> ModuleType:

@@ -22,7 +22,10 @@ FOLDS = 5
 PENALTIES = (0.3, 0.1, 1.0, 3.0)
 FEWEST_TO_TUNE = 50
 RARE_LABEL = 5
-_TASKS = {(BOUNDED, UNBOUNDED): "boundedness", ("ATELIC", "TELIC"): "telicity"}
+_TASKS: dict[tuple[str, ...], str] = {
+    (BOUNDED, UNBOUNDED): "boundedness",
+    ("ATELIC", "TELIC"): "telicity",
+}
 
 
 @dataclass(frozen=True)
