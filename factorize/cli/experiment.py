@@ -119,9 +119,7 @@ def experiment(
         int, typer.Option(min=1, help="MERT's random starting points in each iteration.")
     ] = 20,
     moses_home: MosesHomeOption = None,
-    jobs: Annotated[
-        int, typer.Option("--jobs", "-j", min=1, max=512, help="Cores. The result is the same.")
-    ] = 1,
+    jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, max=512, help="Cores to use.")] = 1,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the commands, and run nothing.")
     ] = False,

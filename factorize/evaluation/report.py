@@ -32,7 +32,7 @@ def _headlines(comparison: Comparison) -> Iterator[Headline]:
         yield Headline("Tense accuracy (%)", agreement, digits=1)
 
 
-def render_report(comparison: Comparison) -> str:
+def render_report(comparison: Comparison, title: str | None = None) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("factorize.evaluation", "templates"),
         autoescape=True,
@@ -50,6 +50,7 @@ def render_report(comparison: Comparison) -> str:
     )
     gained, lost = changed_most(comparison)
     return environment.get_template("report.html").render(
+        title=title or "Baseline against system",
         comparison=comparison,
         texts=comparison.texts,
         show=presentation,

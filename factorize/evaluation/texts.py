@@ -94,7 +94,8 @@ def suspicions(texts: Translations, *, lowercase: bool) -> list[str]:
     ]
     for output in texts.outputs:
         found += _unlike_reference(output, texts.references[0], lowercase)
-    if texts.source and (doubt := about_languages(texts.source.lines, texts.references[0].lines)):
+    english = [" ".join(sentence.tokens) for sentence in texts.labelled]  # without any factors
+    if texts.source and (doubt := about_languages(english, texts.references[0].lines)):
         found.append(f"{texts.source.name} and {texts.references[0].name}: {doubt}")
     for side in (texts.baselines, texts.systems):
         if len({tuple(run.lines) for run in side}) < len(side):

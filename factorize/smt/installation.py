@@ -47,7 +47,7 @@ class Installation:
             raise FactorizeError(
                 f"{self.home}: these parts of Moses are missing or not executable: "
                 f"{', '.join(missing)}. MOSES_HOME must name a built mosesdecoder folder. "
-                "Without one, use --engine thot."
+                "Without one, use `factorize experiment --engine thot`."
             )
 
 

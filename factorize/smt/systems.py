@@ -22,6 +22,10 @@ class System:
     backoff: bool = False
     tuned: bool = False  # else each run borrows the weights of the baseline's run
 
+    @property
+    def is_oracle(self) -> bool:
+        return self.labels in (ORACLE, ORACLE_TENSE)
+
 
 _NAMED = {
     system.name: system

@@ -55,7 +55,7 @@ def _factored_lines(factored: Path, plain: Path, count: int) -> Iterator[str]:
         if words != split_tokens(plain_line):
             raise FactorizeError(
                 f"{factored}:{number}: without its labels, this is not the baseline's sentence. "
-                "All systems must see the same words: prepare the corpus again."
+                "All systems must see the same words: prepare it with the same seed and sizes."
             )
         yield " ".join(split_tokens(line))
 

@@ -26,7 +26,7 @@ def best_iteration(translations: Sequence[Sequence[str]], reference: Sequence[st
     if best == 0:
         raise FactorizeError(
             "tuning found nothing better than the untuned weights. "
-            "Give it more --iterations, or a larger tuning set."
+            "Give it 10 --iterations or more, or a larger tuning set."
         )
     return best
 

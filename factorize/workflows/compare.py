@@ -23,6 +23,7 @@ def compare_files(
     systems: Sequence[Path],
     source: Path | None = None,
     report: Path | None = None,
+    title: str | None = None,
     latex: Path | None = None,
     plots: Path | None = None,
     plot_format: str = "pdf",
@@ -41,7 +42,7 @@ def compare_files(
     if report:
         from factorize.evaluation.report import render_report
 
-        contents[report] = render_report(comparison).encode(errors="replace")
+        contents[report] = render_report(comparison, title).encode(errors="replace")
     if plots:
         from factorize.evaluation.plots import draw_plots
 

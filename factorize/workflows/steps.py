@@ -208,5 +208,5 @@ class Runner:
             last = "".join(f"  {line[:600].rstrip()}\n" for line in deque(log, _LOG_LINES_SHOWN))
         return FactorizeError(
             f"the step {self.name(step)} failed ({cause}). The end of {self.log(step)}:\n{last}"
-            "Run the same command again to go on from this step."
+            "Mend the cause and run the command again: finished steps are kept."
         )

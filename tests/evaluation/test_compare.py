@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 
 from experiments.evaluation.wmt14 import REFERENCE, SYSTEMS
+from factorize.aspect.labels import LabelledSentence
 from factorize.corpus.lines import read_lines
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.errors import FactorizeError, MissingDependencyError
@@ -153,7 +154,10 @@ def test_mispaired_files_are_pointed_out(data):
     )
     assert not any(output.looks_unpaired_with(reference) for output in outputs)
     shifted = Text("shifted", [*outputs[0].lines[5:], *outputs[0].lines[:5]])
-    found = suspicions(Translations([source], outputs, [shifted], reference), lowercase=False)
+    french = [LabelledSentence(line.split()) for line in reference.lines]
+    found = suspicions(
+        Translations([source], outputs, [shifted], reference, french), lowercase=False
+    )
     assert any("shifted do not follow" in warning for warning in found)
     assert "languages swapped" in found[-1]
 

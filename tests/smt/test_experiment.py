@@ -53,8 +53,12 @@ def test_the_label_decides_the_tense(finished):
     }
     assert right["aspect"] == 20
     assert right["baseline"] < 16
+    assert not any("English" in warning for warning in systems["aspect"]["warnings"])
     assert set(systems["aspect"]["subsets"]) >= {"all", "simple_past"}
-    assert "<html" in (output / "results" / "test" / "aspect" / "report.html").read_text()
+    assert (
+        "against aspect</h1>"
+        in (output / "results" / "test" / "aspect" / "report.html").read_text()
+    )
 
 
 def test_awkward_sentences_keep_their_lines_and_leak_no_label(finished):
@@ -97,6 +101,7 @@ def test_a_dry_run_needs_no_moses_and_writes_nothing(prepared, cli, tmp_path):
     script = cli("experiment", prepared, "-o", tmp_path / "out", *options).stdout
     assert [script.count(f"--mertargs '-r {seed}'") for seed in (1, 2, 3, 4)] == [1, 1, 1, 0]
     assert "## translations/test/shuffled-3" in script
+    assert script.index("## text/shuffled") < script.index("## alignment")
     assert not (tmp_path / "out").exists()
 
 

@@ -85,7 +85,8 @@ class Plan:
 
     @property
     def steps(self) -> list[Step]:
-        return list(self._steps.values())
+        """Texts come first: they need no other step, and a wrong one should stop the run early."""
+        return sorted(self._steps.values(), key=lambda s: s.folder.parent != self.folder / "text")
 
     def _add(self, step: Step) -> Path:
         return self._steps.setdefault(step.folder, step).folder
@@ -174,11 +175,13 @@ class Plan:
     def _plan_comparison(self, system: System) -> Path:
         """Every system is judged on the same verbs: those that the real labels mark."""
         split, language = self.settings.evaluate_on, self.layout.target_language
+        caveat = ", which reads the reference" if system.is_oracle else ""
         comparing = call(
             results.compare_with_baseline,
             *(self.source(ASPECT)[split], self.reference),
             *(self.translations[BASELINE], self.translations[system.name]),
             *(language, language == "fr" and results.can_read_tenses()),
+            f"Baseline against {system.name}{caveat}",
         )
         folder = self.folder / "results" / split / system.name
         return self._add(Step(folder, [comparing], [results.FIGURES, results.REPORT]))

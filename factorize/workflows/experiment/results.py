@@ -26,6 +26,7 @@ def compare_with_baseline(
     systems: list[Path],
     language: str,
     tenses_readable: bool,  # an argument so that installing the tools redoes the step
+    title: str | None = None,
 ) -> None:
     """Compare with the baseline, and write the report."""
     from factorize.workflows.compare import CompareSettings, compare_files
@@ -36,6 +37,7 @@ def compare_with_baseline(
         systems=systems,
         source=source,
         report=Path(REPORT),
+        title=title,
         settings=CompareSettings(language=language, tense=tenses_readable or None),
     )
     write_text(Path(FIGURES), json.dumps(comparison.to_json(), indent=2, ensure_ascii=False))
@@ -62,8 +64,9 @@ def difference_cells(difference: Figures) -> list[str]:
 
 
 def summary_table(systems: dict[str, Figures]) -> Table:
+    several_runs = any(figures["runs"]["system"] > 1 for figures in systems.values())
     return Table(
-        "Mean ± standard deviation over tuning runs",
+        "Mean ± standard deviation over tuning runs" if several_runs else "One tuning run",
         ["System", "Measure", "Baseline", "System", "Change", "95% interval"],
         [
             [system, measure, *difference_cells(difference)]

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from factorize.bitext.french import french_pipeline
 from factorize.errors import FactorizeError, import_extra
-from factorize.smt.systems import ASPECT, BASELINE, ORACLE, ORACLE_TENSE
+from factorize.smt.systems import ASPECT, BASELINE
 from factorize.workflows.experiment.plan import Plan
 from factorize.workflows.experiment.results import FIGURES, REPORT, Figures
 from factorize.workflows.steps import Runner
@@ -35,7 +35,7 @@ def _require_tools(plan: Plan) -> None:
     plan.engine.require_installed()
     if not plan.settings.alignment:
         import_extra("thot", extra="thot", needed_for="word alignment, without --alignment,")
-    if any(system.labels in (ORACLE, ORACLE_TENSE) for system in plan.systems):
+    if any(system.is_oracle for system in plan.systems):
         if plan.layout.target_language != "fr":
             raise FactorizeError("oracle labels come from French tenses, so they need French.")
         import_extra("thot", extra="tense", needed_for="the oracle")
@@ -73,7 +73,13 @@ def _export_sheet(plan: Plan, system: str) -> tuple[Path | None, list[str]]:
         )
     except FactorizeError as error:
         return None, [f"no new sheet was written: {error}"]
-    return exported.path, list(exported.warnings)
+    return exported.path, [f"{exported.path.name}: {warning}" for warning in exported.warnings]
+
+
+def _earlier_results(plan: Plan) -> list[str]:
+    present = (plan.folder / "results" / plan.settings.evaluate_on).glob(f"*/{FIGURES}")
+    names = sorted({path.parent.name for path in present} - plan.comparisons.keys())
+    return [f"the results of {', '.join(names)} are from an earlier command."] if names else []
 
 
 def run_experiment(plan: Plan, jobs: int = 1, say: Callable[[str], None] = print) -> Outcome:
@@ -85,4 +91,6 @@ def run_experiment(plan: Plan, jobs: int = 1, say: Callable[[str], None] = print
         sheet, warnings = _export_sheet(plan, next(iter(systems))) if systems else (None, [])
     remarks = [line for f in systems.values() for line in (*f["warnings"], *f["notes"])]
     reports = [folder / REPORT for folder in folders.values()]
-    return Outcome(systems, reports, sheet, list(dict.fromkeys(remarks + warnings)))
+    return Outcome(
+        systems, reports, sheet, list(dict.fromkeys(remarks + warnings + _earlier_results(plan)))
+    )
