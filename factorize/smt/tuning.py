@@ -23,7 +23,7 @@ def best_iteration(translations: Sequence[Sequence[str]], reference: Sequence[st
     scores = [metric.corpus_score(lines, None).score for lines in translations]
     print("BLEU of the tuning set, by iteration:", *(f"{score:.2f}" for score in scores))
     best = scores.index(max(scores))
-    if best == 0:
+    if best == 0 and round(scores[0], 2) < 100:  # a perfect score cannot be beaten
         raise FactorizeError(
             "tuning found nothing better than the untuned weights. "
             "Give it 10 --iterations or more, or a larger tuning set."
