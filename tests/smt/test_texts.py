@@ -106,7 +106,8 @@ def test_a_lost_translation_or_a_leaked_label_is_caught(file, tokens, message):
 def test_the_best_iteration_is_chosen_and_never_the_untuned_one():
     poor, good = ["a b c x y"], ["a b c d e"]
     assert best_iteration([poor, good, poor], good) == 1
-    for iterations in [poor], [poor, poor], [good, poor]:
+    assert best_iteration([good, poor], good) == 0  # nothing beats a perfect score
+    for iterations in [poor], [poor, poor], [["a b c d x"], poor]:
         with pytest.raises(FactorizeError, match="untuned"):
             best_iteration(iterations, good)
 
