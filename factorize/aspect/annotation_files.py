@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,7 +37,7 @@ class TableColumns:
 
 def clean_label(text: str, where: str) -> str | None:
     """One spelling for `bounded` and `Bounded `. None for a verb left without a label."""
-    label = "-".join(text.upper().split()).rstrip(".")
+    label = "-".join(unicodedata.normalize("NFC", text).upper().split()).rstrip(".")
     if label == NULL or is_skipped(label):
         return None
     if not is_safe_label(label):

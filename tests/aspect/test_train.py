@@ -215,3 +215,9 @@ def test_any_row_gives_a_verb_or_a_message(tmp_path, sentence, verb):
         assert Features().of(example.verb)
     except FactorizeError as error:
         assert str(error).startswith(f"{path}:2: ")
+
+
+def test_a_label_with_a_loose_accent_is_the_same_label(tmp_path):
+    rows = [("He left.", "left", "", "born\u00e9"), ("She won.", "won", "", "borne\u0301")]
+    examples = read(table(tmp_path / "v.csv", rows)).examples
+    assert [example.label for example in examples] == ["BORN\u00c9"] * 2
