@@ -27,7 +27,8 @@ SETTINGS = ExperimentSettings(
     search=Search(tune_size=MERT_SENTENCES, iterations=8, pop_limit=100, restarts=10),
 )
 CANDIDATES = ("shared-weights", "backoff", *variants.NAMES, "tense+backoff", "tense-taught+backoff")
-CONTROLS = ("shared-weights", "backoff", SHUFFLED, ORACLE, ORACLE_TENSE)
+# The last two are the best on the tuning set.
+CONTROLS = ("shared-weights", "backoff", SHUFFLED, ORACLE, ORACLE_TENSE, "tense", "tense-taught")
 
 
 def prepare() -> None:
