@@ -17,8 +17,8 @@ from factorize.workflows.steps import STAMP
 PAGE = "translation"
 WEIGHTS = Path(__file__).with_name("weights")
 PAPER = [
-    ["*The paper*", "BLEU", "31.75", "32.73", "+0.98", "", ""],
-    ["", "BLEU, Simple Past", "30.05", "31.63", "+1.58", "", ""],
+    ["*The paper*", "BLEU", "31.75", "32.73", "+0.98", "", "", ""],
+    ["", "BLEU, Simple Past", "30.05", "31.63", "+1.58", "", "", ""],
 ]
 
 
@@ -32,19 +32,22 @@ def store_weights(run: Path) -> None:
         shutil.copyfile(weights, WEIGHTS / f"{weights.parent.name}.ini")
 
 
+def _trivial(figures: Figures) -> str:
+    tenses = figures["tense"]["labels"]["all"]
+    return f"{tenses['commonest_share']:.1f} of {tenses['matched']:,}"
+
+
 def publish_gains(systems: dict[str, Figures]) -> None:
     rows = [
-        [f"`{name}`" * (not n), measure, *difference_cells(change), p_text(change["p_value"])]
+        [
+            *(f"`{name}`" * (not n), measure, *difference_cells(change)),
+            *(p_text(change["p_value"]), "" if "BLEU" in measure else _trivial(figures)),
+        ]
         for name, figures in systems.items()
         for n, (measure, change) in enumerate(measures(figures))
     ]
-    header = ["System", "Measure", "Baseline", "System", "Change", "95% interval", "p"]
-    tenses = systems[ASPECT]["tense"]["labels"]["all"]
-    trivial = (
-        f"For `{ASPECT}`, {tenses['matched']:,} of {tenses['verbs']:,} verbs are matched, and "
-        f"always choosing the {tenses['commonest_tense']} scores {tenses['commonest_share']:.1f}."
-    )
-    publish(PAGE, "gains", f"{markdown(Table('', header, PAPER + rows))}\n{trivial}")
+    header = ["System", "Measure", "Baseline", "System", "Change", "95% interval", "p", "Trivial"]
+    publish(PAGE, "gains", Table("", header, PAPER + rows))
 
 
 def publish_runs(aspect: Figures) -> None:
