@@ -105,6 +105,12 @@ def test_a_dry_run_needs_no_moses_and_writes_nothing(prepared, cli, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_variant_is_checked_before_the_slow_oracle(prepared, cli, tmp_path):
+    options = "--system", "oracle-tense", "--variant", f"mine={prepared}", "--dry-run"
+    script = cli("experiment", prepared, "-o", tmp_path, "--moses-home", tmp_path, *options).stdout
+    assert script.index("## text/mine") < script.index("## text/oracle-tense")
+
+
 def test_all_that_moses_lacks_is_listed_before_any_work(prepared, cli, tmp_path):
     (tmp_path / "moses" / "bin").mkdir(parents=True)
     (tmp_path / "moses" / "bin" / "mert").touch(0o755)

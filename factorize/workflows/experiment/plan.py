@@ -23,6 +23,8 @@ from factorize.smt.systems import (
 from factorize.smt.thot import Thot
 from factorize.workflows.experiment import controls, results
 
+_DERIVED_LABELS = (SHUFFLED, ORACLE, ORACLE_TENSE)
+
 
 @dataclass(frozen=True)
 class ExperimentSettings:
@@ -85,8 +87,13 @@ class Plan:
 
     @property
     def steps(self) -> list[Step]:
-        """Texts come first: they need no other step, and a wrong one should stop the run early."""
-        return sorted(self._steps.values(), key=lambda s: s.folder.parent != self.folder / "text")
+        """The user's texts come first, so that a wrong one stops the run early."""
+
+        def rank(step: Step) -> tuple[bool, bool]:
+            is_text = step.folder.parent == self.folder / "text"
+            return not is_text, is_text and step.folder.name in _DERIVED_LABELS
+
+        return sorted(self._steps.values(), key=rank)
 
     def _add(self, step: Step) -> Path:
         return self._steps.setdefault(step.folder, step).folder
@@ -121,7 +128,7 @@ class Plan:
     def source(self, labels: str) -> Text:
         if labels == BASELINE:
             return self._shared.source
-        if labels not in (SHUFFLED, ORACLE, ORACLE_TENSE):
+        if labels not in _DERIVED_LABELS:
             return self._given_labels(labels)
         real = _splits(self.source(ASPECT))
         if labels == SHUFFLED:
