@@ -52,13 +52,21 @@ def test_mt_eval_passes_paths_and_options_on(tmp_path, source):
     assert ('"simple_past"' in output, '"all"' in output) == (bool(source), True)
 
 
+def leads_somewhere(page, file, anchor):
+    target = page.parent / file if file else page
+    if not anchor or not target.exists():
+        return target.exists()
+    headings = re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.MULTILINE)
+    return anchor in {re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings}
+
+
 def test_links_between_pages():
     pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("experiments/**/*.md")]
     broken = [
-        (page.name, target)
+        (page.name, *link)
         for page in pages
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-        if not (page.parent / target).exists()
+        for link in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+        if not leads_somewhere(page, *link)
     ]
     assert broken == []
 

@@ -13,6 +13,7 @@ from experiments.translation import tables, variants
 from experiments.translation.corpus import MERT_SENTENCES, write_corpus
 from factorize.smt.engine import Search
 from factorize.smt.systems import ASPECT, ORACLE, ORACLE_TENSE, SHUFFLED
+from factorize.workflows.compare import CompareSettings, compare_files
 from factorize.workflows.experiment.plan import ExperimentSettings, Plan
 from factorize.workflows.experiment.results import Figures
 from factorize.workflows.experiment.run import run_experiment
@@ -30,6 +31,8 @@ CANDIDATES = ("shared-weights", "backoff", *variants.NAMES, "tense+backoff", "te
 # The last two are the best on the tuning set.
 CONTROLS = ("shared-weights", "backoff", SHUFFLED, ORACLE, ORACLE_TENSE, "tense", "tense-taught")
 
+DUELS = (("shared-weights", "tense"), ("tense", "tense-taught"))
+
 
 def prepare() -> None:
     if not (SETTINGS.prepared / "manifest.json").exists():
@@ -46,13 +49,29 @@ def write_variants() -> None:
         variants.write_variants(plan.source(ORACLE_TENSE).folder, FOLDER)
 
 
-def run(systems: Sequence[str], split: str = "test", runs: int = 3) -> dict[str, Figures]:
+def folders_of(systems: Sequence[str]) -> dict[str, Path]:
     labellings = {name.removesuffix("+backoff") for name in systems}
-    folders = {name: FOLDER / name for name in variants.NAMES if name in labellings}
+    return {name: FOLDER / name for name in variants.NAMES if name in labellings}
+
+
+def run(systems: Sequence[str], split: str = "test", runs: int = 3) -> dict[str, Figures]:
     settings = replace(
-        SETTINGS, systems=tuple(systems), variants=folders, evaluate_on=split, runs=runs
+        SETTINGS, systems=tuple(systems), variants=folders_of(systems), evaluate_on=split, runs=runs
     )
     return run_experiment(Plan(settings), JOBS).systems
+
+
+def duel(first: str, second: str) -> Figures:
+    """Two systems against each other, on the test set."""
+    plan = Plan(replace(SETTINGS, systems=(first, second), variants=folders_of([first, second])))
+    comparison = compare_files(
+        references=[plan.reference],
+        baselines=plan.translations[first],
+        systems=plan.translations[second],
+        source=plan.source(ASPECT)["test"],
+        settings=CompareSettings(tense=True),
+    )
+    return comparison.to_json()
 
 
 def paper() -> None:
@@ -70,6 +89,7 @@ def diagnosis() -> None:
 def controls() -> None:
     write_variants()
     tables.publish_gains(run([ASPECT, *CONTROLS]))
+    tables.publish_duels({f"`{b}` against `{a}`": duel(a, b) for a, b in DUELS})
     tables.publish_cost(SETTINGS.output)
 
 

@@ -60,13 +60,22 @@ def publish_runs(aspect: Figures) -> None:
     publish(PAGE, "runs", Table("", ["Run", *changes], rows))
 
 
-def publish_diagnosis(systems: dict[str, Figures]) -> None:
+def _changes(heading: str, systems: dict[str, Figures]) -> Table:
     rows = [
-        [f"`{name}`", *(f"{signed(c['delta'])} {bracketed(c['interval'])}" for _, c in measures(f))]
+        [name, *(f"{signed(c['delta'])} {bracketed(c['interval'])}" for _, c in measures(f))]
         for name, f in systems.items()
     ]
     names = [measure for measure, _ in measures(next(iter(systems.values())))]
-    publish(PAGE, "diagnosis", Table("", ["Change from the baseline", *names], rows))
+    return Table("", [heading, *names], rows)
+
+
+def publish_diagnosis(systems: dict[str, Figures]) -> None:
+    named = {f"`{name}`": figures for name, figures in systems.items()}
+    publish(PAGE, "diagnosis", _changes("Change from the baseline", named))
+
+
+def publish_duels(duels: dict[str, Figures]) -> None:
+    publish(PAGE, "duels", _changes("Change", duels))
 
 
 def publish_cost(run: Path) -> None:
