@@ -11,7 +11,8 @@ ASPECT = "aspect"
 SHUFFLED = "shuffled"
 ORACLE = "oracle"
 ORACLE_TENSE = "oracle-tense"
-LABELLINGS = (ASPECT, SHUFFLED, ORACLE, ORACLE_TENSE)
+DERIVED_LABELLINGS = (SHUFFLED, ORACLE, ORACLE_TENSE)  # made by the experiment itself
+LABELLINGS = (ASPECT, *DERIVED_LABELLINGS)
 _BACKOFF = "+backoff"
 
 

@@ -14,7 +14,7 @@ from factorize.smt.steps import Call, Step, call
 from factorize.smt.systems import (
     ASPECT,
     BASELINE,
-    ORACLE,
+    DERIVED_LABELLINGS,
     ORACLE_TENSE,
     SHUFFLED,
     System,
@@ -22,8 +22,6 @@ from factorize.smt.systems import (
 )
 from factorize.smt.thot import Thot
 from factorize.workflows.experiment import controls, results
-
-_DERIVED_LABELS = (SHUFFLED, ORACLE, ORACLE_TENSE)
 
 
 @dataclass(frozen=True)
@@ -91,7 +89,7 @@ class Plan:
 
         def rank(step: Step) -> tuple[bool, bool]:
             is_text = step.folder.parent == self.folder / "text"
-            return not is_text, is_text and step.folder.name in _DERIVED_LABELS
+            return not is_text, is_text and step.folder.name in DERIVED_LABELLINGS
 
         return sorted(self._steps.values(), key=rank)
 
@@ -128,7 +126,7 @@ class Plan:
     def source(self, labels: str) -> Text:
         if labels == BASELINE:
             return self._shared.source
-        if labels not in _DERIVED_LABELS:
+        if labels not in DERIVED_LABELLINGS:
             return self._given_labels(labels)
         real = _splits(self.source(ASPECT))
         if labels == SHUFFLED:
