@@ -49,21 +49,21 @@ def write_variants() -> None:
         variants.write_variants(plan.source(ORACLE_TENSE).folder, FOLDER)
 
 
-def folders_of(systems: Sequence[str]) -> dict[str, Path]:
+def plan_for(systems: Sequence[str], split: str = "test", runs: int = 3) -> Plan:
     labellings = {name.removesuffix("+backoff") for name in systems}
-    return {name: FOLDER / name for name in variants.NAMES if name in labellings}
-
-
-def run(systems: Sequence[str], split: str = "test", runs: int = 3) -> dict[str, Figures]:
+    folders = {name: FOLDER / name for name in variants.NAMES if name in labellings}
     settings = replace(
-        SETTINGS, systems=tuple(systems), variants=folders_of(systems), evaluate_on=split, runs=runs
+        SETTINGS, systems=tuple(systems), variants=folders, evaluate_on=split, runs=runs
     )
-    return run_experiment(Plan(settings), JOBS).systems
+    return Plan(settings)
 
 
-def duel(first: str, second: str) -> Figures:
-    """Two systems against each other, on the test set."""
-    plan = Plan(replace(SETTINGS, systems=(first, second), variants=folders_of([first, second])))
+def run(plan: Plan) -> dict[str, Figures]:
+    return run_experiment(plan, JOBS).systems
+
+
+def duel(plan: Plan, first: str, second: str) -> Figures:
+    """Two systems of a finished plan against each other, on the test set."""
     comparison = compare_files(
         references=[plan.reference],
         baselines=plan.translations[first],
@@ -75,7 +75,7 @@ def duel(first: str, second: str) -> Figures:
 
 
 def paper() -> None:
-    systems = run([ASPECT])
+    systems = run(plan_for([ASPECT]))
     tables.store_weights(SETTINGS.output)
     tables.publish_runs(systems[ASPECT])
     tables.publish_gains(systems)
@@ -83,13 +83,14 @@ def paper() -> None:
 
 def diagnosis() -> None:
     write_variants()
-    tables.publish_diagnosis(run(CANDIDATES, "tune", runs=1))
+    tables.publish_diagnosis(run(plan_for(CANDIDATES, "tune", runs=1)))
 
 
 def controls() -> None:
     write_variants()
-    tables.publish_gains(run([ASPECT, *CONTROLS]))
-    tables.publish_duels({f"`{b}` against `{a}`": duel(a, b) for a, b in DUELS})
+    plan = plan_for([ASPECT, *CONTROLS])
+    tables.publish_gains(run(plan))
+    tables.publish_duels({f"`{b}` against `{a}`": duel(plan, a, b) for a, b in DUELS})
     tables.publish_cost(SETTINGS.output)
 
 
