@@ -41,7 +41,7 @@ lint:
 
 # Time labelling beside sacremoses and spaCy
 bench *options:
-    python -m experiments.bench "$@"
+    python -m experiments.benchmarks.label "$@"
 
 # Measure the classifiers beside both papers' figures
 reproduce *options:

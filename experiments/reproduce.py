@@ -10,7 +10,7 @@ from factorize.errors import FactorizeError
 PARTS = {
     "telicity": "experiments.papers.telicity",
     "boundedness": "experiments.papers.boundedness",
-    "shipped": "experiments.aspect.measure",
+    "shipped": "experiments.measures.boundedness",
 }
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from experiments.data import ROOT
 from factorize.files import write_text
-from factorize.tables import Table, markdown
+from factorize.tables.printing import Table, markdown
 
 
 def publish(page: str, block: str, content: Table | str) -> None:

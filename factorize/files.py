@@ -1,6 +1,8 @@
-"""Outputs that appear under their names only when they are complete."""
+"""Storing results: files that appear only when complete, JSON lines, and format versions."""
 
+import json
 import os
+import re
 import secrets
 import shutil
 import sys
@@ -15,6 +17,9 @@ from factorize.errors import FactorizeError
 
 STANDARD_STREAM = Path("-")
 COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2", ".zst")
+# JSON allows these inside a string, but some readers end a line at them.
+_UNICODE_LINE_END = re.compile("[\x85\u2028\u2029]")
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
@@ -91,3 +96,17 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
 def write_text(path: Path, text: str) -> None:
     with safe_outputs(path) as (stream,):
         stream.write(text.encode())
+
+
+def json_line(record: object) -> str:
+    """Write a record as JSON that every reader takes for one line."""
+    return _UNICODE_LINE_END.sub(lambda end: f"\\u{ord(end[0]):04x}", _to_json(record))
+
+
+def check_format_version(found: object, newest: int, where: object) -> None:
+    """Refuse a stored file whose version is not between 1 and the `newest` that is known."""
+    if found not in range(1, newest + 1):
+        raise FactorizeError(
+            f"{where}: this has format version {found}, and this factorize reads up to "
+            f"version {newest}. Upgrade factorize."
+        )

@@ -1,4 +1,3 @@
-import importlib.util
 import subprocess
 import sys
 
@@ -6,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from experiments.data import DATA
+from factorize.errors import is_installed
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
@@ -26,7 +26,7 @@ def spacy_model():
     """Call it with a pipeline's name, to skip the test where that is not installed."""
 
     def require(name):
-        if not (importlib.util.find_spec("spacy") and importlib.util.find_spec(name)):
+        if not is_installed("spacy", name):
             pytest.skip(f"needs spaCy and its pipeline {name}")
         return name
 

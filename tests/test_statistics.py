@@ -7,7 +7,7 @@ from pytest import approx
 from sklearn.metrics import f1_score
 
 from factorize import statistics
-from factorize.aspect.scores import score
+from factorize.analysis.scores import score
 
 
 def test_sign_test_is_the_binomial_tail_twice():

@@ -9,13 +9,17 @@ import factorize
 PACKAGE = Path(factorize.__file__).parent
 ORDER = [
     "corpus",
+    "tables",
     "tagging",
     "simple_past",
     "bitext",
-    "aspect",
+    "annotation",
+    "classifier",
+    "analysis",
     "factors",
     "smt",
     "evaluation",
+    "sheets",
     "workflows",
     "cli",
 ]

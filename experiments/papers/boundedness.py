@@ -11,18 +11,19 @@ from experiments.papers.boundedness_data import (
 )
 from experiments.papers.corpora import masc
 from experiments.results import publish
-from factorize.aspect import analysis_tables as tables
-from factorize.aspect.ablation_plot import ablation_plot
-from factorize.aspect.agreement import pair_agreements, tense_analysis
-from factorize.aspect.annotations import Example
-from factorize.aspect.assessment import Assessment, assess
-from factorize.aspect.features import COLUMN_PREFIX
-from factorize.aspect.labels import BOUNDED, UNBOUNDED
-from factorize.aspect.scores import Scores
-from factorize.aspect.standoff_corpora.marked_verb import TELIC
-from factorize.aspect.training import FitSettings
+from factorize.analysis import tables
+from factorize.analysis.ablation import ablation_plot
+from factorize.analysis.agreement import pair_agreements, tense_analysis
+from factorize.analysis.assessment import Assessment, assess
+from factorize.analysis.scores import Scores
+from factorize.annotation.records import Example
+from factorize.annotation.standoff import TELIC
+from factorize.classifier.features import COLUMN_PREFIX
+from factorize.classifier.training import FitSettings
 from factorize.files import safe_outputs
-from factorize.tables import Table, markdown
+from factorize.labels import BOUNDED, UNBOUNDED
+from factorize.tables.numbers import p_text
+from factorize.tables.printing import Table, markdown
 
 AUTOMATIC = ("loaiciga-grisot-1",)
 PUBLISHED = [
@@ -46,7 +47,7 @@ def result_rows(data: str, assessment: Assessment) -> list[list[str]]:
 
     def rival_row(name: str, key: str) -> list[str]:
         rival = assessment.baselines[key]
-        p = tables.p_value(rival.t_test.p_value)
+        p = p_text(rival.t_test.p_value)
         t = f"{-(rival.t_test.t or 0):.2f}".replace("-", "−")
         return row(name, rival.scores, f"{t} (p {p if p.startswith('<') else f'= {p}'})")
 

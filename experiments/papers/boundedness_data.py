@@ -5,11 +5,11 @@ from dataclasses import replace
 from experiments.data import EUROPARL_FRENCH, EUROPARL_SITTINGS, lines_of
 from experiments.papers.corpora import masc_simple_past, sitent
 from experiments.standoff import marked_sentences
-from factorize.aspect.annotations import Annotation, Example, examples_of
-from factorize.aspect.labels import BOUNDED, UNBOUNDED
+from factorize.annotation.records import Annotation, Example, examples_of
 from factorize.bitext.translations import EnglishVerb, SentencePair, french_translations
 from factorize.corpus.normalizer import normalize
 from factorize.corpus.tokenizer import tokenizer_for
+from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.tagging import load_tagger
 
 HABITUALITY, FRENCH_TENSE = "habituality", "french tense"

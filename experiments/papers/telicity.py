@@ -7,12 +7,13 @@ from experiments.papers.telicity_best import OUR_BEST, our_predictions
 from experiments.papers.telicity_features import telicity_examples
 from experiments.papers.telicity_table_2 import table_2_predictions
 from experiments.results import publish
-from factorize.aspect.analysis_tables import interval, p_value, percent
-from factorize.aspect.cross_validation import make_folds
-from factorize.aspect.scores import are_right, score
-from factorize.aspect.standoff_corpora.marked_verb import ATELIC, TELIC
+from factorize.analysis.scores import are_right, score
+from factorize.analysis.tables import interval, percent
+from factorize.annotation.standoff import ATELIC, TELIC
+from factorize.classifier.cross_validation import make_folds
 from factorize.statistics import mcnemar, randomised_f1_test
-from factorize.tables import Table
+from factorize.tables.numbers import p_text
+from factorize.tables.printing import Table
 
 Predictions = Mapping[str, Sequence[str]]
 
@@ -62,7 +63,7 @@ def significance_table(gold: Sequence[str], predictions: Predictions) -> Table:
             truth, one, other = ([x == label for x in each] for each in (gold, first, second))
             f1.append(randomised_f1_test(truth, one, other))
         only = f"{accuracy.only_first_right} : {accuracy.only_second_right}"
-        rows.append([*names, only, *map(p_value, (accuracy.p_value, *f1))])
+        rows.append([*names, only, *map(p_text, (accuracy.p_value, *f1))])
     header = ["System", "Against", "Alone right", "p, accuracy", "p, F1 telic", "p, F1 atelic"]
     return Table("", header, rows)
 

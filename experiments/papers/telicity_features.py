@@ -6,10 +6,10 @@ from dataclasses import replace
 from lemminflect import getLemma
 
 from experiments.papers.lexicons import countability, linguistic_indicators, most_frequent_sense
-from factorize.aspect.annotations import Annotation, Example, examples_of
-from factorize.aspect.features_friedrich_gateva import arguments, friedrich_gateva_features
-from factorize.aspect.parse_tree import ParseTree
-from factorize.aspect.standoff_corpora import MarkedVerb
+from factorize.annotation.records import Annotation, Example, examples_of
+from factorize.annotation.standoff import MarkedVerb
+from factorize.classifier.features.friedrich_gateva import arguments, friedrich_gateva_features
+from factorize.classifier.features.parse_tree import ParseTree
 from factorize.simple_past import FoundVerb
 from factorize.tagging import load_tagger
 

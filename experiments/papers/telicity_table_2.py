@@ -8,10 +8,10 @@ from sklearn.linear_model import LogisticRegression
 
 from experiments.papers import telicity_features as features
 from experiments.papers.lexicons import czech_aspect_counts
-from factorize.aspect.ablation import without
-from factorize.aspect.annotations import Example
-from factorize.aspect.cross_validation import Fold, majority_predictions, out_of_fold, pick
-from factorize.aspect.standoff_corpora.marked_verb import ATELIC, TELIC
+from factorize.analysis.ablation import without
+from factorize.annotation.records import Example
+from factorize.annotation.standoff import ATELIC, TELIC
+from factorize.classifier.cross_validation import Fold, majority_predictions, out_of_fold, pick
 
 Silver = dict[tuple[str, str], float]  # a lemma and its projected label: how many instances
 TELIC_PER_ATELIC = 80 / 20

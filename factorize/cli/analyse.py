@@ -47,10 +47,10 @@ def cv(
 
     Here --features also takes `oracle`: every further column of your table.
     """
-    from factorize.aspect.analysis_tables import assessment_tables
-    from factorize.tables import print_table
-    from factorize.workflows.cross_validate import Trial, cross_validate_files
-    from factorize.workflows.training_data import DataSettings
+    from factorize.analysis.tables import assessment_tables
+    from factorize.tables.printing import print_table
+    from factorize.workflows.training.cross_validate import Trial, cross_validate_files
+    from factorize.workflows.training.data import DataSettings
 
     settings = DataSettings(tuple(label_columns or ()), corpus_labels, tagger, tagger_model)
     trial = Trial(tuple(features or ()), tuple(against or ()), folds, c, ablate, plot)
@@ -92,9 +92,9 @@ def agreement(
     as_json: JsonOption = False,
 ) -> None:
     """Measure annotators' kappa, and how their labels go with the French tense."""
-    from factorize.aspect.analysis_tables import kappa_table, tense_tables
-    from factorize.tables import print_table
-    from factorize.workflows.agreement import measure_agreement
+    from factorize.analysis.tables import kappa_table, tense_tables
+    from factorize.tables.printing import print_table
+    from factorize.workflows.training.agreement import measure_agreement
 
     report = measure_agreement(data, annotators or (), label_column, tense_column)
     if report.incomplete_rows:

@@ -26,7 +26,7 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Check a factored corpus before Moses trains on it. Exits with 1 if it has faults."""
-    from factorize.workflows.check_corpus import Fault, check_corpus
+    from factorize.workflows.labelling.check_corpus import Fault, check_corpus
 
     listed: list[Fault] = []
 

@@ -91,9 +91,9 @@ def compare(
     Gives sacrebleu's BLEU and chrF with a paired significance test. With --source, it also scores
     the Simple Past sentences apart, and checks the French tense of each verb.
     """
-    from factorize.evaluation.presentation import print_comparison
+    from factorize.evaluation.report.tables import print_comparison
     from factorize.workflows.compare import CompareSettings, compare_files
-    from factorize.workflows.labeller import LabelSettings
+    from factorize.workflows.labelling.labeller import LabelSettings
 
     comparison = compare_files(
         references=reference,

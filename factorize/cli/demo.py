@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from factorize.aspect.labels import BOUNDED, NULL, UNBOUNDED, LabelledSentence
 from factorize.corpus.escaping import unescape
+from factorize.labels import BOUNDED, NULL, UNBOUNDED, LabelledSentence
 
 _COLOURS = {BOUNDED: typer.colors.BLUE, UNBOUNDED: typer.colors.YELLOW}
 
@@ -28,8 +28,8 @@ def demo(
     ] = Path("factorize-demo"),
 ) -> None:
     """Label a short sample, compare two translations of it, and export a sheet."""
-    from factorize.evaluation.presentation import all_tables
-    from factorize.tables import print_table
+    from factorize.evaluation.report.tables import all_tables
+    from factorize.tables.printing import print_table
     from factorize.workflows.demo import Demo
 
     run = Demo(output)

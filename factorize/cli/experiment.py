@@ -46,7 +46,7 @@ def moses_config(
 
     They train the baseline, aspect-aware and back-off systems, by EMS or by plain commands.
     """
-    from factorize.workflows.moses_config import write_configs
+    from factorize.workflows.experiment.moses_config import write_configs
 
     folder = write_configs(prepared, output, moses_home, alignment, say)
     say(f"Wrote the configurations to {folder}. To train a system: bash {folder}/run.sh aspect")
@@ -130,7 +130,7 @@ def experiment(
     Run it again to resume, or to add systems: a step is redone only if its inputs have changed.
     """
     from factorize.smt.engine import Search
-    from factorize.tables import print_table
+    from factorize.tables.printing import print_table
     from factorize.workflows.experiment.plan import ExperimentSettings, Plan
     from factorize.workflows.experiment.results import summary_table
     from factorize.workflows.experiment.run import dry_run_script, run_experiment

@@ -52,8 +52,8 @@ def label(
     ] = False,
 ) -> None:
     """Write each token as word|FACTOR, with Simple Past verbs BOUNDED or UNBOUNDED."""
-    from factorize.workflows.label_corpus import guess_input_format, label_corpus
-    from factorize.workflows.labeller import LabelSettings
+    from factorize.workflows.labelling.label_corpus import guess_input_format, label_corpus
+    from factorize.workflows.labelling.labeller import LabelSettings
 
     with progress("Labelling") as advance:
         summary = label_corpus(

@@ -102,9 +102,9 @@ def prepare(
     """
     from factorize.corpus.cleaning import Limits
     from factorize.errors import FactorizeError
-    from factorize.tables import print_table
+    from factorize.tables.printing import print_table
     from factorize.workflows.cluster import cluster_workers
-    from factorize.workflows.labeller import LabelSettings
+    from factorize.workflows.labelling.labeller import LabelSettings
     from factorize.workflows.prepare import report, run
     from factorize.workflows.prepare.settings import Inputs, Settings, TextSettings
     from factorize.workflows.shards import local_workers

@@ -59,8 +59,8 @@ def project(
     as_json: JsonOption = False,
 ) -> None:
     """Make training labels from a parallel corpus, by word alignment."""
-    from factorize.aspect.projection import UNALIGNED
-    from factorize.tables import Table, print_table
+    from factorize.annotation.projection import UNALIGNED
+    from factorize.tables.printing import Table, print_table
     from factorize.workflows.project import ProjectSettings, project_corpus
 
     settings = ProjectSettings(

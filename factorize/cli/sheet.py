@@ -50,7 +50,7 @@ def export(
     The systems appear as A and B, shuffled by row. The key goes to SHEET.key.json: keep it from
     the evaluators. A sheet that holds answers is never overwritten.
     """
-    from factorize.workflows.labeller import LabelSettings
+    from factorize.workflows.labelling.labeller import LabelSettings
     from factorize.workflows.sheets import export_sheet
 
     exported = export_sheet(
@@ -86,8 +86,8 @@ def score(
     Gives a sign test of improved against worsened and, for several evaluators, Cohen's kappa.
     Unanswered rows are counted, never guessed.
     """
-    from factorize.evaluation.sheets.summary import score_tables, uncounted_answers, verdict
-    from factorize.tables import print_table
+    from factorize.sheets.summary import score_tables, uncounted_answers, verdict
+    from factorize.tables.printing import print_table
     from factorize.workflows.sheets import score_sheets
 
     scores = score_sheets(sheets, key)

@@ -33,7 +33,7 @@ def spread(
     `adopted|BOUNDED` and `adop@@ ted` become `adop@@|BOUNDED ted|BOUNDED`. Pieces that do not
     spell the words are refused. `-` is stdin or stdout.
     """
-    from factorize.workflows.spread import spread_corpus
+    from factorize.workflows.labelling.spread import spread_corpus
 
     written = spread_corpus(factored, pieces, output, format_name)
     if len(written) > 1:

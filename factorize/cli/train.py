@@ -62,8 +62,8 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Train a classifier on your own annotations, with any set of labels."""
-    from factorize.workflows.train import train_model
-    from factorize.workflows.training_data import DataSettings
+    from factorize.workflows.training.data import DataSettings
+    from factorize.workflows.training.train import train_model
 
     settings = DataSettings(tuple(label_columns or ()), corpus_labels, tagger, tagger_model)
     trained = train_model(data, output, settings, features or (), start_from)

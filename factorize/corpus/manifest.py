@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from factorize.errors import FactorizeError
+from factorize.files import check_format_version
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -88,11 +89,7 @@ def read_manifest(folder: Path) -> Manifest:
         )
     try:
         stored = json.loads(path.read_bytes())
-        if (version := stored["format_version"]) != FORMAT_VERSION:
-            raise FactorizeError(
-                f"{path}: format version {version}, but this factorize reads version "
-                f"{FORMAT_VERSION}. Upgrade factorize."
-            )
+        check_format_version(stored["format_version"], FORMAT_VERSION, path)
         known = {name: stored[name] for name in Manifest.__dataclass_fields__ if name in stored}
         known["splits"] = {split: SplitCounts(**stored["splits"][split]) for split in SPLITS}
         return Manifest(**known)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from typing import Generic, NoReturn, TypeVar
+from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from factorize.corpus.lines import MAX_LINE_BYTES
@@ -99,3 +100,25 @@ class XmlReader(Generic[Record]):
 
     def _refuse_entity(self, name: str, *_: object) -> None:
         self.fail(f"the entity &{name}; is not expanded, for safety. Write its text instead.")
+
+
+class _TreeReader(XmlReader[None]):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.builder = TreeBuilder()
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.builder.start(tag, attributes)
+
+    def end(self, tag: str) -> None:
+        self.builder.end(tag)
+
+    def add_text(self, text: str) -> None:
+        self.builder.data(text)
+
+
+def read_tree(name: str, document: bytes) -> Element:
+    """Parse a small document whole, with the same guards. Tags come back in lower case."""
+    reader = _TreeReader(name)
+    list(reader.read([document]))
+    return reader.builder.close()

@@ -1,1 +1,1 @@
-"""Whether a factor helped: scores, significance, tense accuracy, the report and sheets."""
+"""Whether a factor helped: scores, significance, tense accuracy and the report."""

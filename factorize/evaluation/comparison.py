@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from factorize.aspect.labels import BOUNDED, UNBOUNDED
 from factorize.errors import FactorizeError, MissingDependencyError
 from factorize.evaluation.metrics import Counts, choose_metrics, count_matches, sentence_bleu
+from factorize.evaluation.report.verdict import verdict
 from factorize.evaluation.resampling import (
     Difference,
     Resampling,
@@ -19,7 +19,7 @@ from factorize.evaluation.resampling import (
 from factorize.evaluation.settings import CompareSettings
 from factorize.evaluation.tense_accuracy import TenseAccuracy, tense_accuracy, translated_verbs
 from factorize.evaluation.texts import Translations, suspicions
-from factorize.evaluation.verdict import verdict
+from factorize.labels import BOUNDED, UNBOUNDED
 
 MAX_LABELS = 20
 MAX_TER_WORDS = 1000  # TER's search for shifts takes minutes on longer lines

@@ -32,7 +32,7 @@ class TranslatedVerb:
 
 
 @dataclass(frozen=True)
-class Agreement:
+class TenseScore:
     """Of the verbs matched in the reference and in every output, in percent."""
 
     verbs: int
@@ -47,7 +47,7 @@ class Agreement:
 @dataclass(frozen=True)
 class TenseAccuracy:
     verbs: Sequence[TranslatedVerb]
-    by_label: dict[str, Agreement]  # `all`, then each label
+    by_label: dict[str, TenseScore]  # `all`, then each label
     matched: dict[str, float]  # shares of verbs, in the reference and on each side
     confusion: dict[str, dict[str, dict[str, int]]]  # side, reference's tense, output's tense
 
@@ -108,10 +108,10 @@ def _agreement(
     baseline_runs: int,
     shown: tuple[int, int],
     settings: Resampling,
-) -> Agreement:
+) -> TenseScore:
     matched = [verb for verb in verbs if verb.is_matched]
     if not matched:
-        return Agreement(len(verbs), 0)
+        return TenseScore(len(verbs), 0)
     right = np.array([[v.agrees(output) for output in range(len(v.outputs))] for v in matched])
     # The verbs of one sentence tend to share their tense, so whole sentences are resampled.
     sentences, sentence_of = np.unique([verb.line for verb in matched], return_inverse=True)
@@ -120,7 +120,7 @@ def _agreement(
     counts = Counts(rows.swapaxes(0, 1), baseline_runs, lambda total: 100 * total[0] / total[1])
     ((tense, times),) = Counter(tense_of(verb.reference) for verb in matched).most_common(1)
     baseline, system = right[:, shown[0]], right[:, shown[1]]
-    return Agreement(
+    return TenseScore(
         len(verbs),
         len(matched),
         paired_difference(counts, settings),

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from factorize.aspect.labels import BOUNDED, NULL, UNBOUNDED, LabelledSentence
 from factorize.corpus.doubts import about_languages
 from factorize.corpus.escaping import ENTITIES, split_tokens
 from factorize.factors.moses import looks_factored
+from factorize.labels import BOUNDED, NULL, UNBOUNDED, LabelledSentence
 
 _ESCAPE = re.compile("|".join(ENTITIES.values()))
 # French puts a space before ; : ! ? but never before these.

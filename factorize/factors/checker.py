@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import zip_longest
 
-from factorize.aspect.labels import NULL
 from factorize.corpus.escaping import ENTITIES, RESERVED, escape_reserved, split_tokens
+from factorize.labels import NULL
 from factorize.memo import Memo
 
 

@@ -1,24 +1,20 @@
 """The output formats, by name."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from factorize.aspect.labels import LabelledSentence, LabelledVerb, Prediction
 from factorize.errors import FactorizeError
 from factorize.factors.marian import MarianWriter
 from factorize.factors.moses import OPENNMT_SEPARATOR
 from factorize.factors.writer import FactorWriter, Writer, beside
-from factorize.files import encode_lines
+from factorize.files import encode_lines, json_line
+from factorize.labels import LabelledSentence, LabelledVerb, Prediction
 
 # Sockeye splits at any Unicode space, and OpenNMT strips those at the ends of a line.
 # To Moses they are part of a token, so unescaped they would shift the factors.
 _INNER_SPACE = re.compile(r"[^\S \n]")
 _FACTORS = re.compile(r"\|[^ \n]*")
-# ensure_ascii=False leaves these as they are, and some readers end a line at them.
-_UNICODE_LINE_END = re.compile("[\x85\u2028\u2029]")
-_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def _escape_inner_spaces(text: str) -> str:
@@ -57,11 +53,10 @@ class OpenNmtWriter(FactorWriter):
 class JsonlWriter(Writer):
     def encode(self, sentences: Sequence[LabelledSentence]) -> list[bytes]:
         lines = (
-            _to_json({"tokens": sentence.tokens, "verbs": list(map(_verb_json, sentence.verbs))})
+            json_line({"tokens": sentence.tokens, "verbs": list(map(_verb_json, sentence.verbs))})
             for sentence in sentences
         )
-        escaped = (_UNICODE_LINE_END.sub(lambda end: json.dumps(end[0])[1:-1], s) for s in lines)
-        return [encode_lines(escaped)]
+        return [encode_lines(lines)]
 
 
 def _verb_json(verb: LabelledVerb) -> dict[str, object]:

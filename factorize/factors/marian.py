@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from factorize.aspect.labels import NULL
 from factorize.factors.writer import FactorWriter, beside
 from factorize.files import encode_lines, safe_outputs
+from factorize.labels import NULL
 from factorize.memo import Memo
 
 # Marian reserves # : _ \ and the names of factors, which all start like `f1.`, in words.

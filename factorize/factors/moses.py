@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from factorize.aspect.labels import BOUNDED, NULL, UNBOUNDED
 from factorize.corpus.escaping import split_tokens
+from factorize.labels import BOUNDED, NULL, UNBOUNDED
 
 OPENNMT_SEPARATOR = "\uffe8"
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from factorize.aspect.labels import LabelledSentence
 from factorize.errors import FactorizeError
 from factorize.files import COMPRESSED_SUFFIXES, STANDARD_STREAM, safe_outputs
+from factorize.labels import LabelledSentence
 
 
 @dataclass(frozen=True)

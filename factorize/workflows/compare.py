@@ -5,13 +5,13 @@ from pathlib import Path
 
 from factorize.corpus.lines import name_of, read_aligned
 from factorize.errors import FactorizeError
-from factorize.evaluation import presentation
 from factorize.evaluation.comparison import Comparison, compare
+from factorize.evaluation.report import tables
 from factorize.evaluation.settings import CompareSettings
 from factorize.evaluation.texts import Text, Translations
 from factorize.files import STANDARD_STREAM, refuse_overwriting, safe_outputs
-from factorize.workflows.labeller import LabelSettings
-from factorize.workflows.source_verbs import label_source
+from factorize.workflows.labelling.labeller import LabelSettings
+from factorize.workflows.labelling.source_verbs import label_source
 
 __all__ = ["CompareSettings", "compare_files"]
 
@@ -40,16 +40,16 @@ def compare_files(
     # matplotlib is slow to import, so these wait until they are wanted.
     contents: dict[Path, bytes] = {}
     if report:
-        from factorize.evaluation.report import render_report
+        from factorize.evaluation.report.page import render_report
 
         contents[report] = render_report(comparison, title).encode(errors="replace")
     if plots:
-        from factorize.evaluation.plots import draw_plots
+        from factorize.evaluation.report.plots import draw_plots
 
         for plot in draw_plots(comparison, plot_format):
             contents[plots / f"{plot.name}.{plot_format}"] = plot.image
     if latex:
-        contents[latex] = presentation.latex(comparison).encode()
+        contents[latex] = tables.latex(comparison).encode()
     with safe_outputs(*contents) as streams:
         for stream, content in zip(streams, contents.values(), strict=True):
             stream.write(content)

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from factorize.aspect.labels import LabelledSentence
 from factorize.corpus.lines import read_lines
 from factorize.errors import FactorizeError
 from factorize.evaluation.comparison import Comparison
 from factorize.files import write_lines
+from factorize.labels import LabelledSentence
 from factorize.workflows.compare import CompareSettings, compare_files
-from factorize.workflows.labeller import label
+from factorize.workflows.labelling.labeller import label
 from factorize.workflows.sheets import export_sheet
 
 SAMPLE = Path(__file__).parent.parent / "sample"

@@ -1,6 +1,5 @@
 """From a parallel corpus to training data."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,15 +8,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from factorize.aspect.projection import (
+from factorize.annotation.projection import (
     LABEL_OF_ANY_TENSE,
     LABEL_OF_TENSE,
     Projection,
     SourceSentence,
     project_french,
 )
-from factorize.aspect.projection_czech import project_czech, verbs_of_any_tense
-from factorize.aspect.projection_dictionary import read_dictionary
+from factorize.annotation.projection_czech import project_czech, read_dictionary, verbs_of_any_tense
 from factorize.bitext.czech import read_aspect_lexicon
 from factorize.bitext.french import ABBREVIATIONS, french_pipeline
 from factorize.corpus.escaping import escape_reserved, split_tokens
@@ -26,15 +24,13 @@ from factorize.corpus.normalizer import normalize
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.errors import FactorizeError
 from factorize.factors.moses import looks_factored
-from factorize.files import STANDARD_STREAM, refuse_overwriting, write_lines
+from factorize.files import STANDARD_STREAM, json_line, refuse_overwriting, write_lines
 from factorize.simple_past import find_verbs
 from factorize.tagging import load_tagger
 
 # Pairs that are aligned together. More would align a little better, and take more memory.
 PART_PAIRS = 50_000
 
-# JSON allows these in a string, but many readers end a line at them.
-_UNICODE_LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 Projector = Callable[[Sequence[SourceSentence]], list[list[Projection]]]
 
@@ -162,5 +158,4 @@ def _json_line(sentence: SourceSentence, projections: list[Projection], language
         for each in projections
         if each.label
     ]
-    line = json.dumps({"tokens": sentence.english, "verbs": verbs}, ensure_ascii=False)
-    return line.translate(_UNICODE_LINE_ENDS)
+    return json_line({"tokens": sentence.english, "verbs": verbs})

@@ -7,18 +7,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from factorize.aspect.labels import NULL
 from factorize.corpus.lines import name_of, read_aligned
 from factorize.errors import FactorizeError
-from factorize.evaluation.sheets.drawing import Segment, Sheet, draw_sheet
-from factorize.evaluation.sheets.key import KEY_SUFFIX, Key, key_path_for, read_key
-from factorize.evaluation.sheets.reading import Judgement, is_blank, judgements_of, read_sheet
-from factorize.evaluation.sheets.scoring import CorrectedVerb, Scores, corrected, majority, score
-from factorize.evaluation.sheets.writing import as_csv, as_xlsx
 from factorize.evaluation.texts import Text
 from factorize.files import refuse_overwriting, safe_outputs, write_text
-from factorize.workflows.labeller import LabelSettings
-from factorize.workflows.source_verbs import label_source
+from factorize.labels import NULL
+from factorize.sheets.drawing import Segment, Sheet, draw_sheet
+from factorize.sheets.key import KEY_SUFFIX, Key, key_path_for, read_key
+from factorize.sheets.reading import Judgement, is_blank, judgements_of, read_sheet
+from factorize.sheets.scoring import CorrectedVerb, SheetScores, corrected, majority, score
+from factorize.sheets.writing import as_csv, as_xlsx
+from factorize.workflows.labelling.labeller import LabelSettings
+from factorize.workflows.labelling.source_verbs import label_source
 
 MAX_SHEET_VERBS = 10_000
 _MOSES_UNKNOWN = "UNK"
@@ -143,7 +143,7 @@ def _keep_earlier_key(key_path: Path, key: Key) -> list[str]:
     return [f"the key of an earlier sheet of this name is now {kept}."]
 
 
-def score_sheets(paths: Sequence[Path], key: Path | None = None) -> Scores:
+def score_sheets(paths: Sequence[Path], key: Path | None = None) -> SheetScores:
     """Score the copies of one sheet, each filled by one evaluator."""
     (found, evaluators), *others = _read_filled(paths, key)
     if others:

@@ -7,10 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factorize.corpus.opus import read_xml_sentences
+from factorize.corpus.opus import read_xces, read_xml_sentences
 from factorize.corpus.pairs import AlignedText, moses_zip
 from factorize.corpus.tmx import read_tmx
-from factorize.corpus.xces import read_xces
 from factorize.errors import FactorizeError
 
 EN_FR = ("en", "fr")

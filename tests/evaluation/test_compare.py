@@ -5,15 +5,15 @@ import unicodedata
 
 import pytest
 
-from experiments.evaluation.wmt14 import REFERENCE, SYSTEMS
-from factorize.aspect.labels import LabelledSentence
+from experiments.measures.evaluation.wmt14 import REFERENCE, SYSTEMS
 from factorize.corpus.lines import read_lines
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.errors import FactorizeError, MissingDependencyError
 from factorize.evaluation import comparison as comparison_module
-from factorize.evaluation.presentation import metric_tables
+from factorize.evaluation.report.tables import metric_tables
 from factorize.evaluation.texts import Text, Translations, suspicions
 from factorize.files import write_lines
+from factorize.labels import LabelledSentence
 from factorize.workflows.compare import compare_files
 
 

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factorize.corpus.tokenizer import tokenizer_for
-from factorize.evaluation.examples import Mark, cut
-from factorize.evaluation.presentation import latex
+from factorize.evaluation.report.examples import Mark, cut
+from factorize.evaluation.report.tables import latex
 
 HOSTILE = "<script>document.title='run'</script><img src=x> {{ 7 * 7 }} " + "w" * 300
 # Runs in a copy of the report that has lost its security policy, so escaping alone is tested.

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU
 from scipy import stats
 
-from experiments.evaluation.false_alarms import false_alarms
+from experiments.measures.evaluation.false_alarms import false_alarms
 from factorize.evaluation.metrics import Counts, choose_metrics, count_matches, sentence_bleu
+from factorize.evaluation.report.verdict import verdict
 from factorize.evaluation.resampling import Resampling, paired_difference, small_samples
-from factorize.evaluation.verdict import p_text, verdict
 
 TESTS = ["bootstrap", "randomization"]
 
@@ -119,7 +119,3 @@ def test_small_samples_keep_ties_apart():
     # Both come from the same draws.
     assert samples.deltas == pytest.approx(np.subtract(samples.wins, samples.losses))
     assert np.std(samples.deltas) == pytest.approx(gains.std() / 5, rel=0.1)
-
-
-def test_p_values_are_rounded_up():
-    assert list(map(p_text, [1e-12, 0.0011, 0.05, 1])) == ["0.001", "0.002", "0.050", "1.000"]

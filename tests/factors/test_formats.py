@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factorize.aspect.labels import LabelledSentence, LabelledVerb, Prediction
 from factorize.corpus.escaping import escape_reserved, split_tokens
 from factorize.errors import FactorizeError
 from factorize.factors.formats import WRITERS, writer_for
+from factorize.labels import LabelledSentence, LabelledVerb, Prediction
 
 ASPECT = ("BOUNDED", "UNBOUNDED")
 TWO_MODELS = (ASPECT, ("NARRATIVE", "OTHER"))

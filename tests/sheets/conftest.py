@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from factorize.corpus.spreadsheets import read_table
-from factorize.evaluation.sheets.columns import HEADINGS, QUESTIONS
+from factorize.sheets.columns import HEADINGS, QUESTIONS
+from factorize.tables.reading import read_table
 from factorize.workflows.sheets import export_sheet
 
 

@@ -7,7 +7,7 @@ from openpyxl import load_workbook
 
 from factorize.corpus.escaping import escape_reserved, split_tokens
 from factorize.errors import FactorizeError
-from factorize.evaluation.sheets.marking import mark_verb
+from factorize.evaluation.marking import mark_verb
 from factorize.workflows.sheets import export_sheet, score_sheets
 
 

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from factorize.errors import FactorizeError
-from factorize.evaluation.sheets.columns import BETTER, IDENTIFIED, LABEL_RIGHT, QUESTIONS
-from factorize.evaluation.sheets.reading import is_sheet
-from factorize.evaluation.sheets.scoring import Accuracy, Outcomes
-from factorize.evaluation.sheets.summary import uncounted_answers, verdict
+from factorize.sheets.columns import BETTER, IDENTIFIED, LABEL_RIGHT, QUESTIONS
+from factorize.sheets.reading import is_sheet
+from factorize.sheets.scoring import Accuracy, Outcomes
+from factorize.sheets.summary import uncounted_answers, verdict
 from factorize.workflows.sheets import corrected_verbs, score_sheets
 
 ANSWERS = [

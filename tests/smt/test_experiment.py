@@ -10,7 +10,7 @@ from openpyxl import load_workbook
 from factorize.corpus.lines import read_lines
 from factorize.factors.moses import split_factors
 from factorize.files import write_lines
-from factorize.smt.installation import PROGRAMS
+from factorize.smt.moses.installation import PROGRAMS
 from factorize.workflows.experiment import controls
 from factorize.workflows.experiment.run import MARKER
 
@@ -93,7 +93,7 @@ def test_new_labels_leave_the_baseline_finished(finished, cli, tmp_path):
     lines = cli("experiment", again, *arguments[2:], "--dry-run").stdout.splitlines()
     for step in "alignment", "lm", "models/baseline", "tuning/baseline-1":
         assert f"## {step}: finished" in lines
-    assert {"## models/aspect", "## tuning/aspect-1", "## results/test/aspect"} <= set(lines)
+    assert {"## models/boundedness", "## tuning/aspect-1", "## results/test/aspect"} <= set(lines)
 
 
 def test_a_dry_run_needs_no_moses_and_writes_nothing(prepared, cli, tmp_path):

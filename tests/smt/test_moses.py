@@ -7,17 +7,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factorize.corpus.lines import read_lines
-from factorize.smt import phrases, templates
+from factorize.smt import phrases
 from factorize.smt.engine import Search
+from factorize.smt.moses import installation
 from factorize.workflows.experiment.plan import ExperimentSettings, Plan
-from factorize.workflows.steps import Runner
+from factorize.workflows.experiment.runner import Runner
 
 VALUES = {"moses": "/m", "work": "/w", "prepared": "/p", "language": "de", "lm_text": "/w/lm"}
 
 
-@pytest.mark.parametrize("name", templates.NAMES)
+@pytest.mark.parametrize("name", installation.NAMES)
 def test_every_path_of_a_template_is_filled_in(name):
-    before, after = (templates.filled(name, values).splitlines() for values in ({}, VALUES))
+    before, after = (installation.filled(name, values).splitlines() for values in ({}, VALUES))
     changed = [new for old, new in zip(before, after, strict=True) if old != new]
     assert [line.split("=")[1].strip() for line in changed] == list(VALUES.values())
     assert not any("/path/to" in line for line in after)
@@ -45,7 +46,7 @@ def run_script(work, system):
 
 @pytest.fixture(scope="module")
 def trained(configured):
-    for system in templates.EMS_SYSTEMS:
+    for system in installation.EMS_SYSTEMS:
         done = run_script(configured[1], system)
         assert done.returncode == 0, done.stderr[-2000:]
     return configured
@@ -56,7 +57,7 @@ def follows_the_labels(output, prepared):
     return all((" a " in line) == (" a " in wanted) and line[0].isupper() for line, wanted in pairs)
 
 
-@pytest.mark.parametrize("system", templates.EMS_SYSTEMS)
+@pytest.mark.parametrize("system", installation.EMS_SYSTEMS)
 def test_the_plain_commands_use_the_factor(trained, system):
     prepared, work = trained
     assert follows_the_labels(work / system / "test.fr", prepared) == (system != "baseline")
@@ -68,7 +69,7 @@ def test_stale_files_are_never_reused(trained, cli):
     assert "not empty" in cli("moses-config", prepared, "-o", work, status=1).stderr
 
 
-@pytest.mark.parametrize("system", templates.EMS_SYSTEMS)
+@pytest.mark.parametrize("system", installation.EMS_SYSTEMS)
 def test_the_ems_configuration_runs_to_its_report(configured, moses_home, system):
     prepared, work = configured
     config = work / f"{system}.ems"
@@ -92,7 +93,7 @@ def test_filtered_tables_have_the_scores_of_train_model_perl(trained, moses_home
         lm=work / "aspect" / "lm.arpa",
         search=Search(),
     )
-    wanted = ("text/", "alignment", "lm", "reordering", "models/aspect")
+    wanted = ("text/", "alignment", "lm", "reordering", "models/boundedness")
     runner = Runner(tmp_path)
     runner.run([step for step in Plan(settings).steps if runner.name(step).startswith(wanted)])
     usable = phrases.phrases_in(prepared / f"{split}.factored.en" for split in ("tune", "test"))

@@ -4,18 +4,20 @@ import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from factorize.aspect.labels import BOUNDED, NULL, UNBOUNDED, LabelledSentence
+from factorize.annotation.projection import BOUNDEDNESS_OF_TENSE
 from factorize.bitext import french
+from factorize.bitext.french import ABBREVIATIONS
 from factorize.bitext.translations import EnglishVerb, SentencePair, french_translations
 from factorize.corpus.escaping import split_tokens
 from factorize.corpus.lines import read_aligned, read_lines
 from factorize.corpus.manifest import SPLITS
 from factorize.factors.moses import split_factors
 from factorize.files import write_lines
-from factorize.workflows.source_verbs import read_source
+from factorize.labels import NULL, LabelledSentence
+from factorize.workflows.labelling.source_verbs import read_source
 
 OTHER = "OTHER"
-BOUNDEDNESS = {"PC": BOUNDED, "PS": BOUNDED, "PQP": BOUNDED, "IMP": UNBOUNDED, "PRES": UNBOUNDED}
+BOUNDEDNESS = {ABBREVIATIONS[tense]: label for tense, label in BOUNDEDNESS_OF_TENSE.items()}
 
 
 def relabelled(sentences: Sequence[LabelledSentence], labels: Sequence[str]) -> Iterator[str]:

@@ -6,11 +6,10 @@ from pathlib import Path
 from factorize.corpus.manifest import SOURCE_LANGUAGE, SPLITS, Layout, Manifest, read_manifest
 from factorize.errors import FactorizeError
 from factorize.smt import texts
-from factorize.smt.engine import Engine, Model, Search, Shared, Text
-from factorize.smt.installation import find_moses, path_for_moses
+from factorize.smt.engine import Call, CorpusSide, Engine, Model, Search, Shared, Step, call
 from factorize.smt.links import align_corpus, copy_links
 from factorize.smt.moses import Moses
-from factorize.smt.steps import Call, Step, call
+from factorize.smt.moses.installation import find_moses, path_for_moses
 from factorize.smt.systems import (
     ASPECT,
     BASELINE,
@@ -51,7 +50,7 @@ def read_prepared(folder: Path) -> tuple[Manifest, Layout]:
     return manifest, Layout(folder.resolve(), manifest.target_language)
 
 
-def _splits(text: Text) -> list[Path]:
+def _splits(text: CorpusSide) -> list[Path]:
     return [text[split] for split in SPLITS]
 
 
@@ -96,8 +95,10 @@ class Plan:
     def _add(self, step: Step) -> Path:
         return self._steps.setdefault(step.folder, step).folder
 
-    def _text(self, name: str, action: Call, factors: int = 1) -> Text:
-        return Text(self._add(Step(self.folder / "text" / name, [action], list(SPLITS))), factors)
+    def _text(self, name: str, action: Call, factors: int = 1) -> CorpusSide:
+        return CorpusSide(
+            self._add(Step(self.folder / "text" / name, [action], list(SPLITS))), factors
+        )
 
     def _plan_shared(self) -> Shared:
         settings = self.settings
@@ -123,7 +124,7 @@ class Plan:
             _existing(settings.lm) if settings.lm else None,
         )
 
-    def source(self, labels: str) -> Text:
+    def source(self, labels: str) -> CorpusSide:
         if labels == BASELINE:
             return self._shared.source
         if labels not in DERIVED_LABELLINGS:
@@ -137,7 +138,7 @@ class Plan:
             action = call(controls.label_from_tenses, real, _splits(self.source(ORACLE_TENSE)))
         return self._text(labels, action, factors=2)
 
-    def _given_labels(self, name: str) -> Text:
+    def _given_labels(self, name: str) -> CorpusSide:
         folder = self.settings.variants.get(name, self.settings.prepared)
         layout = Layout(folder.resolve(), self.layout.target_language)
         files = [layout.factored(split, SOURCE_LANGUAGE) for split in SPLITS]

@@ -2,21 +2,21 @@
 
 import json
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from factorize.bitext.french import PIPELINE
-from factorize.evaluation.verdict import bracketed, signed
+from factorize.errors import is_installed
 from factorize.files import write_text
-from factorize.tables import Table
+from factorize.tables.numbers import bracketed, signed
+from factorize.tables.printing import Table
 
 FIGURES, REPORT = "comparison.json", "report.html"
 Figures = dict[str, Any]  # as `factorize compare --json` prints them
 
 
 def can_read_tenses() -> bool:
-    return all(find_spec(module) for module in ("spacy", "thot", PIPELINE))
+    return is_installed("spacy", "thot", PIPELINE)
 
 
 def compare_with_baseline(

@@ -13,7 +13,7 @@ from factorize.errors import FactorizeError, import_extra
 from factorize.smt.systems import ASPECT, BASELINE
 from factorize.workflows.experiment.plan import Plan
 from factorize.workflows.experiment.results import FIGURES, REPORT, Figures
-from factorize.workflows.steps import Runner
+from factorize.workflows.experiment.runner import Runner
 
 # Steps replace their subfolders, so a folder without this mark must be empty.
 MARKER = ".factorize-experiment"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import factorize
 from factorize.errors import FactorizeError
-from factorize.workflows.labeller import Labeller, LabelSettings
+from factorize.workflows.labelling.labeller import Labeller, LabelSettings
 
 _PACKAGE = Path(factorize.__file__).parent
 

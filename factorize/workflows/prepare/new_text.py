@@ -10,8 +10,8 @@ from factorize.corpus.truecaser import Truecaser
 from factorize.errors import FactorizeError
 from factorize.factors.formats import writer_for
 from factorize.files import encode_lines, refuse_overwriting
-from factorize.workflows.labeller import LabelSettings
-from factorize.workflows.prepare import steps
+from factorize.workflows.labelling.labeller import LabelSettings
+from factorize.workflows.prepare import worker
 from factorize.workflows.prepare.fingerprints import PinnedLabelling, pin
 from factorize.workflows.prepare.outputs import join
 from factorize.workflows.prepare.reading import refuse_factored
@@ -37,7 +37,7 @@ def prepare_new_text(
     truecaser = Truecaser(())
     if stored["truecase"]:
         truecaser = Truecaser.load(Layout(folder, text.language).truecaser(SOURCE_LANGUAGE))
-    tokenize = partial(steps.tokenized, language=SOURCE_LANGUAGE, settings=text)
+    tokenize = partial(worker.tokenized, language=SOURCE_LANGUAGE, settings=text)
     batches = (
         (lines, truecaser.truecase("\n".join(lines)).split("\n"))
         for lines in workers.map(tokenize, _plain_batches(source))
@@ -49,7 +49,7 @@ def prepare_new_text(
         refuse_overwriting([output], protected)
         join((encode_lines(recased) for _, recased in batches), output)
         return
-    job = steps.Labelling(
+    job = worker.Labelling(
         _stored_labelling(manifest, models, warn), format_name or stored["format"]
     )
     writer = writer_for(job.format, job.pinned.label_sets)
@@ -64,9 +64,9 @@ def _plain_batches(source: Path) -> Iterator[list[str]]:
         yield batch.lines
 
 
-def _label(job: steps.Labelling, batch: tuple[list[str], list[str]]) -> list[bytes]:
-    factored, _ = steps.labelled(*batch, job.pinned)
-    return steps.converted(factored, job)
+def _label(job: worker.Labelling, batch: tuple[list[str], list[str]]) -> list[bytes]:
+    factored, _ = worker.labelled(*batch, job.pinned)
+    return worker.converted(factored, job)
 
 
 def _stored_labelling(

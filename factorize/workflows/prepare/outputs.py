@@ -11,8 +11,8 @@ from factorize.factors.formats import writer_for
 from factorize.files import encode_lines, safe_outputs
 from factorize.workflows.prepare.selection import Part
 from factorize.workflows.prepare.settings import Inputs, Settings
-from factorize.workflows.prepare.steps import SIDES, Labelling, lines_of_split
 from factorize.workflows.prepare.store import Shard
+from factorize.workflows.prepare.worker import SIDES, Labelling, lines_of_split
 
 HELD_OUT_SPLITS = SPLITS[1:]
 

@@ -13,11 +13,11 @@ from factorize.corpus.splitting import Sizes
 from factorize.corpus.truecaser import Truecaser, model_lines
 from factorize.errors import FactorizeError
 from factorize.files import write_lines
-from factorize.workflows.prepare import outputs, reading, steps
+from factorize.workflows.prepare import outputs, reading, worker
 from factorize.workflows.prepare.selection import Part, list_dropped, select
 from factorize.workflows.prepare.settings import Inputs, Settings
-from factorize.workflows.prepare.steps import SIDES, Labelling
 from factorize.workflows.prepare.store import Parcel, Shard, ShardStore
+from factorize.workflows.prepare.worker import SIDES, Labelling
 
 
 class Passes:
@@ -64,7 +64,7 @@ class Passes:
             reading.pair_parcels(pairs, documents=documents), name, self._warn
         )
         job = (self._settings.text, limits)
-        if shards := self._store.run("Tokenising", steps.tokenize_pairs, job, parcels, total):
+        if shards := self._store.run("Tokenising", worker.tokenize_pairs, job, parcels, total):
             return shards
         raise FactorizeError(f"{name}: it holds no sentences. Check that it is the right file.")
 
@@ -72,7 +72,7 @@ class Passes:
         if not self._settings.truecase:
             return
         training = [part for part in parts if part.has(Fate.TRAIN)]
-        shards = self._run_on_parts("Learning case", steps.count_casings, None, training)
+        shards = self._run_on_parts("Learning case", worker.count_casings, None, training)
         for side, language in zip(SIDES, self._layout.languages, strict=True):
             counts: Counter[str] = Counter()
             for shard in shards:
@@ -87,7 +87,7 @@ class Passes:
     ) -> dict[str, SplitCounts]:
         kept = [part for part in parts if part.has(Fate.TRAIN, Fate.TUNE, Fate.TEST)]
         description = "Labelling" if labelling else "Writing"
-        finished = self._run_on_parts(description, steps.finish_pairs, labelling, kept)
+        finished = self._run_on_parts(description, worker.finish_pairs, labelling, kept)
         outputs.write_splits(self._layout, finished, labelling)
         outputs.write_raw(self._layout, [part for part in kept if part.has(Fate.TUNE, Fate.TEST)])
         if self._settings.list_dropped:
@@ -102,10 +102,10 @@ class Passes:
         )
         references = {"references": sentence_keys(chain(*held_out.values())).tobytes()}
         raw, text = reading.monolingual_parcels(path), self._settings.text
-        shards = self._store.run("Tokenising", steps.tokenize_monolingual, text, raw)
+        shards = self._store.run("Tokenising", worker.tokenize_monolingual, text, raw)
         parcels = ((s.lines, self._text_of(s, ["target"]) | references) for s in shards)
         total = sum(shard.lines for shard in shards)
-        finished = self._store.run("Truecasing", steps.finish_monolingual, None, parcels, total)
+        finished = self._store.run("Truecasing", worker.finish_monolingual, None, parcels, total)
         outputs.join(outputs.blocks_of(finished, "target"), self._layout.monolingual)
         return outputs.monolingual_counts(finished)
 
@@ -124,6 +124,6 @@ class Passes:
         parcel = {side: shard[side] for side in sides}
         for side in sides:
             if truecaser := self._truecasers.get(side):
-                recasing = truecaser.recasing(steps.decode_lines(shard[f"{side}.vocabulary"]))
-                parcel[f"{side}.recasing"] = steps.encode_json(vars(recasing))
+                recasing = truecaser.recasing(worker.decode_lines(shard[f"{side}.vocabulary"]))
+                parcel[f"{side}.recasing"] = worker.encode_json(vars(recasing))
         return parcel

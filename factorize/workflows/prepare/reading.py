@@ -8,16 +8,16 @@ import numpy as np
 
 from factorize.corpus import doubts
 from factorize.corpus.lines import in_batches, read_lines
+from factorize.corpus.opus import read_xces
 from factorize.corpus.pairs import AlignedText, Pair, is_rereadable, moses_zip
 from factorize.corpus.tmx import read_tmx
-from factorize.corpus.xces import read_xces
 from factorize.errors import FactorizeError
 from factorize.factors.moses import looks_factored
 from factorize.files import STANDARD_STREAM, encode_lines
 from factorize.workflows.prepare.fingerprints import file_sha256
 from factorize.workflows.prepare.settings import Inputs, Settings
-from factorize.workflows.prepare.steps import decode_lines
 from factorize.workflows.prepare.store import Parcel
+from factorize.workflows.prepare.worker import decode_lines
 
 # Fixed, so that the output cannot depend on the number of workers.
 SHARD_PAIRS = 5000

@@ -3,7 +3,7 @@
 from typing import Any
 
 from factorize.corpus.manifest import Manifest
-from factorize.tables import Table
+from factorize.tables.printing import Table
 
 _REASONS = {
     "unaligned": "one language is missing",

@@ -9,14 +9,14 @@ from typing import Any
 
 from factorize import __version__
 from factorize.corpus.manifest import Layout, Manifest
-from factorize.workflows.prepare import outputs, reading, steps
+from factorize.workflows.prepare import outputs, reading, worker
 from factorize.workflows.prepare.fingerprints import PinnedLabelling, pin
 from factorize.workflows.prepare.folder import claim_folder
 from factorize.workflows.prepare.passes import Passes
 from factorize.workflows.prepare.selection import Part, count_dropped
 from factorize.workflows.prepare.settings import Inputs, Settings
-from factorize.workflows.prepare.steps import SIDES, Labelling
 from factorize.workflows.prepare.store import Progress, ShardStore
+from factorize.workflows.prepare.worker import SIDES, Labelling
 from factorize.workflows.shards import Workers
 
 
@@ -42,7 +42,7 @@ def prepare(
     labelling = Labelling(pinned, settings.format) if pinned else None
     origin = _origin(inputs, settings, pinned)
     if pinned and pinned.settings.tagger != "builtin":
-        list(workers.map(steps.try_tagger, [pinned]))
+        list(workers.map(worker.try_tagger, [pinned]))
     with claim_folder(output) as folder:
         layout = Layout(folder.staging, settings.text.language)
         staged = outputs.output_paths(layout, inputs, settings, labelling)

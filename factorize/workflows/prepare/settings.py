@@ -9,7 +9,7 @@ from factorize.corpus.cleaning import Limits
 from factorize.corpus.manifest import SOURCE_LANGUAGE
 from factorize.errors import FactorizeError
 from factorize.files import STANDARD_STREAM
-from factorize.workflows.labeller import LabelSettings
+from factorize.workflows.labelling.labeller import LabelSettings
 
 # Those of Loáiciga & Grisot.
 DEFAULT_SIZES = {"tune": 3000, "test": 2500}

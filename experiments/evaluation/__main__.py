@@ -1,8 +1,0 @@
-"""Measure everything in docs/results/evaluation.md."""
-
-from experiments.evaluation import false_alarms, french_tense, scores, speed, verb_matching
-
-if __name__ == "__main__":
-    # Speed comes first: a child process's peak memory includes its parent's at the fork.
-    for experiment in (speed, scores, false_alarms, french_tense, verb_matching):
-        experiment.main()

@@ -1,0 +1,1 @@
+"""The accuracy figures under docs/results/."""

@@ -1,0 +1,95 @@
+"""The French tense recogniser against the tenses that gold treebanks imply."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import conllu
+
+from experiments.data import lines_of
+from experiments.results import publish
+from factorize.bitext.french import french_verbs
+from factorize.bitext.french_forms import INDICATIVE_TENSES, OTHER, PERFECT_OF, TENSES
+from factorize.corpus.escaping import unescape
+from factorize.corpus.tokenizer import tokenizer_for
+from factorize.tables.printing import Table
+
+TREEBANKS = {
+    "Sequoia test": "treebanks/fr_sequoia-ud-test.conllu.gz",
+    "PUD": "treebanks/fr_pud-ud-test.conllu.gz",
+}
+NO_VERB = "none"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """One finite verb, by the treebank or by the recogniser or by both."""
+
+    gold: str
+    found: str
+    context: str
+
+
+def gold_tense(finite: conllu.Token) -> str:
+    features = finite["feats"]
+    is_indicative = features.get("Mood") == "Ind"
+    tense = INDICATIVE_TENSES.get(features.get("Tense"), OTHER) if is_indicative else OTHER
+    return PERFECT_OF.get(tense, OTHER) if finite["deprel"] == "aux:tense" else tense
+
+
+def gold_tenses(sentence: conllu.TokenList) -> dict[int, str]:
+    """By where each finite verb ends, counted in characters other than spaces."""
+    tenses, end, covered = {}, 0, 0
+    for token in sentence:
+        if isinstance(token["id"], tuple):  # `du`, which is followed by its `de` and `le`
+            covered = token["id"][2]
+        elif token["id"] <= covered:
+            continue
+        end += len("".join(token["form"].split()))
+        features = token["feats"] or {}
+        if features.get("VerbForm") == "Fin" or "Mood" in features:
+            tenses[end] = gold_tense(token)
+    return tenses
+
+
+def judge(treebank: str) -> Iterator[Judgement]:
+    """From the raw text, through the same tokeniser as users' text."""
+    sentences = conllu.parse("\n".join(lines_of(treebank)) + "\n")
+    tokenized = [tokenizer_for("fr").tokenize(s.metadata["text"]) for s in sentences]
+    for sentence, tokens, verbs in zip(sentences, tokenized, french_verbs(tokenized), strict=True):
+        gold = gold_tenses(sentence)
+        found = {verb.indices[0]: verb.tense for verb in verbs if verb.finite}
+        words, start = list(map(unescape, tokens)), 0
+        for index, word in enumerate(words):
+            ends = range(start + 1, start + len(word) + 1)
+            wanted = next((gold[end] for end in ends if end in gold), NO_VERB)
+            start += len(word)
+            if wanted != NO_VERB or index in found:
+                context = " ".join([*words[max(0, index - 4) : index], "*", *words[index:][:6]])
+                yield Judgement(wanted, found.get(index, NO_VERB), context)
+
+
+def rows_for(name: str, judgements: list[Judgement]) -> Iterator[list[str]]:
+    gold = Counter(j.gold for j in judgements if j.gold != NO_VERB)
+    found = Counter(j.found for j in judgements if j.found != NO_VERB)
+    right = Counter(j.gold for j in judgements if j.gold == j.found)
+
+    def row(title: str, hits: int, claimed: int, verbs: int) -> list[str]:
+        shares = (f"{hits / total:.3f}" if total else "–" for total in (claimed, verbs))
+        return [name, title, f"{verbs:,}", *shares]
+
+    for tense in TENSES:
+        yield row(tense, right[tense], found[tense], gold[tense])
+    yield row("**all finite verbs**", right.total(), found.total(), gold.total())
+    ((commonest, times),) = gold.most_common(1)
+    yield row(f"trivial: always {commonest}", times, gold.total(), gold.total())
+
+
+def main() -> None:
+    rows = [row for name, path in TREEBANKS.items() for row in rows_for(name, list(judge(path)))]
+    header = ["Treebank", "Tense", "Verbs", "Precision", "Recall"]
+    publish("evaluation", "french-tense", Table("", header, rows))
+
+
+if __name__ == "__main__":
+    main()

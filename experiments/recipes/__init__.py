@@ -1,0 +1,1 @@
+"""What builds the models and tables that ship in the package."""

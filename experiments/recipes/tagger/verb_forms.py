@@ -1,0 +1,32 @@
+"""List the past forms that occur in the training text, with the lemmas lemminflect gives them."""
+
+import re
+
+from lemminflect import getAllInflections, getAllLemmas
+
+from experiments.data import EUROPARL, TRAINING_TREEBANK, UN_TRAINING, lines_of, training_lines
+from experiments.recipes.tagger.teacher import essays_and_articles
+from factorize.files import write_lines
+from factorize.tagging.verb_forms import TABLE
+
+
+def describe(form: str) -> str | None:
+    for lemma in getAllLemmas(form, upos="VERB").get("VERB", ()):
+        inflections = getAllInflections(lemma, upos="VERB")
+        past = inflections.get("VBD", ())
+        forms = {"VBD": past, "VBN": inflections.get("VBN", past)}
+        if tags := [tag for tag, spellings in forms.items() if form in spellings]:
+            return f"{form}\t{lemma}\t{' '.join(tags)}"
+    return None
+
+
+def main() -> None:
+    texts = [*lines_of(TRAINING_TREEBANK), *essays_and_articles()]
+    for name in (EUROPARL, UN_TRAINING, "parallel/novels/novels.en", "parallel/ntrex/ntrex.en"):
+        texts += [line.text for line in training_lines(name)]
+    words = {word for text in texts for word in re.findall("[a-z]+", text.lower())}
+    write_lines(TABLE, filter(None, map(describe, sorted(words))))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""How good a classifier or a set of labels is: scores, ablation and agreement."""

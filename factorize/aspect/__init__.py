@@ -1,1 +1,0 @@
-"""Aspect labels: features, the MaxEnt model, annotated data and cross-validation."""

@@ -1,0 +1,1 @@
+"""The MaxEnt classifier: its features, its training and its stored form."""

@@ -1,0 +1,137 @@
+"""Fitting the MaxEnt model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+from factorize.classifier.features import BIAS, DEFAULT_FEATURES, Features
+from factorize.classifier.model import AspectModel
+from factorize.errors import FactorizeError
+from factorize.labels import is_safe_label
+
+MAX_LABELS = 50
+
+
+@dataclass(frozen=True)
+class FitSettings:
+    features: tuple[str, ...] = DEFAULT_FEATURES
+    c: float = 1.0  # the inverse of the penalty's strength
+    penalty: Literal["l1", "l2"] = "l2"
+
+
+@dataclass(frozen=True)
+class FeatureVectors:
+    """What is known of features beforehand, such as a word vector for each `verb=…`.
+
+    Features with similar vectors get similar weights, even those that no example has. The
+    vectors are folded into the weights, so the model needs none of them afterwards.
+    """
+
+    names: Sequence[str]
+    vectors: np.ndarray
+
+
+def fit_rows(
+    rows: Sequence[Sequence[str]],
+    labels: Sequence[str],
+    settings: FitSettings,
+    vectors: Sequence[FeatureVectors] = (),
+    weights: Sequence[float] | None = None,
+) -> AspectModel:
+    """Fit on features that are already extracted, as cross-validation and ablation want."""
+    check_labels(set(labels))
+    seen = {name for row in rows for name in row}
+    vocabulary = sorted(seen.union([BIAS], *(known.names for known in vectors)))
+    index = {name: number for number, name in enumerate(vocabulary)}
+    counts = _counts(rows, index)
+    own = [index[name] for name in sorted(seen)]
+    tied = [([index[name] for name in known.names], known.vectors) for known in vectors]
+    design = sparse.hstack(
+        [counts[:, own], *(sparse.csr_matrix(counts[:, ids] @ each) for ids, each in tied)], "csr"
+    )
+    classes, coefficients, intercept = _regress(design, labels, settings, weights)
+    folded = np.zeros((len(vocabulary), len(classes) - 1))
+    folded[own] = coefficients[: len(own)]
+    folded[index[BIAS]] += intercept
+    start = len(own)
+    for ids, each in tied:
+        folded[ids] += each @ coefficients[start : start + each.shape[1]]
+        start += each.shape[1]
+    return AspectModel(classes, Features(settings.features), vocabulary, folded.astype(np.float32))
+
+
+def adapt(
+    base: AspectModel, rows: Sequence[Sequence[str]], labels: Sequence[str], c: float
+) -> AspectModel:
+    """Move a model's weights only as far as the new verbs demand.
+
+    The penalty is on the change, which takes an offset that scikit-learn does not offer.
+    """
+    seen = sorted({name for row in rows for name in row})
+    counts = _counts(rows, {name: number for number, name in enumerate(seen)})
+    offsets = np.array([base.scores(row) for row in rows])
+    gold = np.eye(len(base.labels))[[base.labels.index(label) for label in labels]]
+
+    def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        change = flat.reshape(len(seen), -1)
+        chances = log_softmax(offsets + counts @ change, axis=1)
+        # A change is spread over two labels' columns, so this equals the binary model's penalty.
+        loss = (flat @ flat) / c - (gold * chances).sum()
+        return loss, (2 * change / c + counts.T @ (np.exp(chances) - gold)).ravel()
+
+    with threadpool_limits(1):
+        start = np.zeros(len(seen) * len(base.labels))
+        best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B")
+    change = best.x.reshape(len(seen), -1)
+    index = {name: n for n, name in enumerate(dict.fromkeys([*base.vocabulary, *seen]))}
+    weights = np.zeros((len(index), len(base.labels) - 1), np.float32)
+    weights[: len(base.weights)] = base.weights
+    weights[[index[name] for name in seen]] += change[:, 1:] - change[:, :1]
+    return replace(base, vocabulary=list(index), weights=weights)
+
+
+def check_labels(labels: set[str]) -> None:
+    if not 2 <= len(labels) <= MAX_LABELS:
+        raise FactorizeError(
+            f"a model needs from 2 to {MAX_LABELS} different labels, and the data has "
+            f"{len(labels)}: {', '.join(sorted(labels)[:5]) or 'none'}. Check the label column."
+        )
+    for label in sorted(labels):
+        if not is_safe_label(label):
+            raise FactorizeError(f"the label {label!r} cannot be a factor. Rename it.")
+
+
+def _counts(rows: Sequence[Sequence[str]], index: dict[str, int]) -> sparse.csr_matrix:
+    columns = [index[name] for row in rows for name in row]
+    starts = np.cumsum([0, *map(len, rows)])
+    counts = sparse.csr_matrix((np.ones(len(columns)), columns, starts), (len(rows), len(index)))
+    counts.sum_duplicates()
+    return counts
+
+
+def _regress(
+    design: sparse.csr_matrix,
+    labels: Sequence[str],
+    settings: FitSettings,
+    weights: Sequence[float] | None,
+) -> tuple[tuple[str, ...], np.ndarray, np.ndarray]:
+    """The labels in order, and each one's coefficients and intercept against the first."""
+    is_binary = len(set(labels)) == 2
+    is_l1 = settings.penalty == "l1"
+    solver = "newton-cg" if not is_l1 else "liblinear" if is_binary else "saga"
+    regression = LogisticRegression(
+        C=settings.c, l1_ratio=float(is_l1), solver=solver, max_iter=1000, random_state=0
+    )
+    with threadpool_limits(1):  # sums in another order would give other weights
+        regression.fit(design, labels, sample_weight=weights)
+    coefficients, intercept = regression.coef_, regression.intercept_
+    if not is_binary:
+        coefficients, intercept = coefficients[1:] - coefficients[0], intercept[1:] - intercept[0]
+    return tuple(map(str, regression.classes_)), coefficients.T, intercept

@@ -1,0 +1,1 @@
+"""A comparison as people read it: the verdict, tables, plots and the HTML page."""

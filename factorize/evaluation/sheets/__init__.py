@@ -1,1 +1,0 @@
-"""Manual evaluation: blind sheets of verbs for people to judge, and their scores."""

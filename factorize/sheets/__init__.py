@@ -1,0 +1,1 @@
+"""Spreadsheets for evaluators and annotators."""

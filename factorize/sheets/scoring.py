@@ -1,0 +1,186 @@
+"""From judgements to the figures of Tables 6 and 7 in Loáiciga & Grisot (2016)."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from factorize.sheets.columns import (
+    BETTER,
+    DIFFERENCE,
+    IDENTIFIED,
+    LABEL_RIGHT,
+    MAIN_QUESTIONS,
+    NO,
+    QUESTIONS,
+    YES,
+    Question,
+)
+from factorize.sheets.key import Key
+from factorize.sheets.reading import IMPROVED, UNCHANGED, WORSENED, Judgement
+from factorize.statistics import cohen_kappa, sign_test
+
+DISPUTED = "disputed"
+OUTCOMES = (IMPROVED, UNCHANGED, WORSENED)
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    correct: int
+    incorrect: int
+    unanswered: int
+    disputed: int
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    improved: int
+    unchanged: int
+    worsened: int
+    unanswered: int
+    disputed: int
+
+
+@dataclass(frozen=True)
+class Tally:
+    """All but `identification` count correctly identified verbs only."""
+
+    identification: Accuracy
+    label: Accuracy
+    label_by_prediction: dict[str, Accuracy]
+    commonest_label_correct: int | None  # the trivial baseline; None unless there are two labels
+    translation: Outcomes
+    translation_by_label: dict[str, Outcomes]  # label correct, incorrect, or not judged
+    translation_by_difference: dict[str, Outcomes]
+    p_value: float  # of the sign test, improved against worsened
+
+
+@dataclass(frozen=True)
+class EvaluatorAgreement:
+    evaluators: tuple[str, str]
+    question: str
+    verbs: int
+    agreed: int
+    kappa: float | None
+
+
+@dataclass(frozen=True)
+class SheetScores:
+    verbs: int
+    overall: Tally
+    evaluators: dict[str, Tally]
+    agreement: list[EvaluatorAgreement]
+    # By evaluator: the items with answers, but none on whether the verb is identified.
+    uncounted_items: dict[str, list[int]]
+
+
+@dataclass(frozen=True)
+class CorrectedVerb:
+    tokens: tuple[str, ...]  # escaped for Moses
+    indices: tuple[int, ...]
+    label: str
+    line: int  # of the test set
+
+
+def score(key: Key, evaluators: Mapping[str, Sequence[Judgement]]) -> SheetScores:
+    return SheetScores(
+        len(key.items),
+        _tally(key, majority(evaluators.values())),
+        {name: _tally(key, judgements) for name, judgements in evaluators.items()},
+        [
+            _agreement(names, evaluators, question)
+            for names in combinations(evaluators, 2)
+            for question in MAIN_QUESTIONS
+        ],
+        {
+            name: [item for item, j in enumerate(judgements, 1) if j and IDENTIFIED not in j]
+            for name, judgements in evaluators.items()
+        },
+    )
+
+
+def majority(evaluators: Iterable[Sequence[Judgement]]) -> list[Judgement]:
+    """One judgement a verb, since counting a verb once an evaluator would inflate the test."""
+    return [dict(_votes(of_verb)) for of_verb in zip(*evaluators, strict=True)]
+
+
+def _votes(judgements: Sequence[Judgement]) -> Iterator[tuple[Question, str]]:
+    for question in QUESTIONS:
+        votes = Counter(j[question] for j in judgements if _applies(question, j)).most_common(2)
+        if votes:
+            tied = len(votes) == 2 and votes[0][1] == votes[1][1]
+            yield question, DISPUTED if tied else votes[0][0]
+
+
+def _applies(question: Question, judgement: Judgement) -> bool:
+    return question in judgement and (question is IDENTIFIED or judgement.get(IDENTIFIED) == YES)
+
+
+def corrected(key: Key, judgements: Sequence[Judgement]) -> Iterator[CorrectedVerb]:
+    """The correctly identified verbs whose true label follows from the answers."""
+    for item, judgement in zip(key.items, judgements, strict=True):
+        others = [label for label in key.labels if label != item.label]
+        answer = judgement[LABEL_RIGHT] if _applies(LABEL_RIGHT, judgement) else None
+        if answer == YES or (answer == NO and len(others) == 1):
+            label = item.label if answer == YES else others[0]
+            yield CorrectedVerb(tuple(item.tokens), tuple(item.indices), label, item.line)
+
+
+def _tally(key: Key, judgements: Sequence[Judgement]) -> Tally:
+    labelled = [
+        (item.label, judgement)
+        for item, judgement in zip(key.items, judgements, strict=True)
+        if judgement.get(IDENTIFIED) == YES
+    ]
+    identified = [judgement for _, judgement in labelled]
+    true_labels = Counter(verb.label for verb in corrected(key, judgements))
+    translation = _outcomes(identified)
+    groups = {"correct": (YES,), "incorrect": (NO,), "not_judged": (None, DISPUTED)}
+    return Tally(
+        _accuracy(judgements, IDENTIFIED),
+        _accuracy(identified, LABEL_RIGHT),
+        {
+            label: _accuracy((j for given, j in labelled if given == label), LABEL_RIGHT)
+            for label in key.labels
+        },
+        max(true_labels.values(), default=0) if len(key.labels) == 2 else None,
+        translation,
+        {
+            group: _outcomes(j for j in identified if j.get(LABEL_RIGHT) in answers)
+            for group, answers in groups.items()
+        },
+        {
+            answer: _outcomes(j for j in identified if j.get(DIFFERENCE) == answer)
+            for answer in DIFFERENCE.answers
+        },
+        sign_test(translation.improved, translation.worsened),
+    )
+
+
+def _count(
+    judgements: Iterable[Judgement], question: Question, answers: Sequence[str]
+) -> list[int]:
+    counts = Counter(judgement.get(question) for judgement in judgements)
+    return [counts[answer] for answer in (*answers, None, DISPUTED)]
+
+
+def _accuracy(judgements: Iterable[Judgement], question: Question) -> Accuracy:
+    return Accuracy(*_count(judgements, question, (YES, NO)))
+
+
+def _outcomes(judgements: Iterable[Judgement]) -> Outcomes:
+    return Outcomes(*_count(judgements, BETTER, OUTCOMES))
+
+
+def _agreement(
+    names: tuple[str, str], evaluators: Mapping[str, Sequence[Judgement]], question: Question
+) -> EvaluatorAgreement:
+    pairs = [
+        (first[question], second[question])
+        for first, second in zip(evaluators[names[0]], evaluators[names[1]], strict=True)
+        if _applies(question, first) and _applies(question, second)
+    ]
+    kappa = cohen_kappa([first for first, _ in pairs], [second for _, second in pairs])
+    return EvaluatorAgreement(
+        names, question.name, len(pairs), sum(a == b for a, b in pairs), kappa
+    )

@@ -1,0 +1,129 @@
+"""The scores of sheets as tables, and as one sentence."""
+
+from collections.abc import Iterator
+
+from factorize.sheets.columns import IDENTIFIED
+from factorize.sheets.scoring import Accuracy, Outcomes, SheetScores, Tally
+from factorize.tables.numbers import p_phrase, p_text
+from factorize.tables.printing import Table
+
+_ALPHA = 0.05
+_OUTCOME_HEADINGS = ("Improved", "Unchanged", "Worsened", "Total")
+
+
+def score_tables(scores: SheetScores) -> list[Table]:
+    several = len(scores.evaluators) > 1
+    left_out = ("Unanswered", "Disputed") if several else ("Unanswered",)
+    tables = [
+        _classification(scores.overall, left_out),
+        _translation(scores.overall, left_out),
+        _differences(scores.overall),
+        *([_evaluators(scores), _agreement(scores)] if several else []),
+    ]
+    return [table for table in tables if table.rows]
+
+
+def verdict(scores: SheetScores) -> str:
+    outcomes, p_value = scores.overall.translation, scores.overall.p_value
+    if not outcomes.improved + outcomes.unchanged + outcomes.worsened:
+        return "No verdict: no correctly identified verb has a judgement of its translation."
+    if p_value >= _ALPHA:
+        finding = "The judgements do not show that either system translates the verbs better"
+    else:
+        direction = "better" if outcomes.improved > outcomes.worsened else "worse"
+        finding = f"The system translates the verbs {direction} than the baseline"
+    counts = f"{outcomes.improved} improved, {outcomes.worsened} worsened"
+    disputed = f", {outcomes.disputed} disputed and left out" if outcomes.disputed else ""
+    return f"{finding}: {counts}{disputed} (sign test, {p_phrase(p_value)})."
+
+
+def uncounted_answers(scores: SheetScores) -> Iterator[str]:
+    for name, items in scores.uncounted_items.items():
+        if items:
+            yield (
+                f"{name}: answers count only where '{IDENTIFIED.title}' is yes. Rows that have "
+                f"answers but leave it empty: {len(items):,}, the first being item {items[0]}."
+            )
+
+
+def _share(count: int, total: int) -> str:
+    return f"{count} ({count / total:.0%})" if total else "0"
+
+
+def _cells(counts: Accuracy | Outcomes) -> list[str]:
+    """Each answer with its share of the answered, their total, the unanswered, the disputed."""
+    *answered, unanswered, disputed = vars(counts).values()
+    total = sum(answered)
+    return [*(_share(n, total) for n in answered), *map(str, (total, unanswered, disputed))]
+
+
+def _table(title: str, header: tuple[str, ...], rows: dict[str, Accuracy | Outcomes]) -> Table:
+    cells = [[name, *_cells(counts)][: len(header)] for name, counts in rows.items()]
+    return Table(title, header, cells)
+
+
+def _classification(tally: Tally, left_out: tuple[str, ...]) -> Table:
+    rows: dict[str, Accuracy | Outcomes] = {
+        "Verb identification": tally.identification,
+        "Predicted label": tally.label,
+        **{f"  {label}": accuracy for label, accuracy in tally.label_by_prediction.items()},
+    }
+    if (trivial := tally.commonest_label_correct) is not None:
+        label = tally.label
+        missed = label.correct + label.incorrect - trivial
+        rows["Always the commoner label"] = Accuracy(
+            trivial, missed, label.unanswered, label.disputed
+        )
+    title = "Classification (labels are judged on correctly identified verbs)"
+    return _table(title, ("", "Correct", "Incorrect", "Total", *left_out), rows)
+
+
+def _translation(tally: Tally, left_out: tuple[str, ...]) -> Table:
+    rows: dict[str, Accuracy | Outcomes] = {
+        group.replace("_", " ").capitalize(): outcomes
+        for group, outcomes in tally.translation_by_label.items()
+        if group != "not_judged" or any(vars(outcomes).values())
+    }
+    title = "Translation of the correctly identified verbs, system against baseline"
+    header = ("Label", *_OUTCOME_HEADINGS, *left_out)
+    return _table(title, header, rows | {"Total": tally.translation})
+
+
+def _differences(tally: Tally) -> Table:
+    rows = [
+        [difference.capitalize(), str(outcomes.improved), str(outcomes.worsened)]
+        for difference, outcomes in tally.translation_by_difference.items()
+        if outcomes.improved or outcomes.worsened
+    ]
+    return Table("What made the difference", ("", "Improved", "Worsened"), rows)
+
+
+def _evaluators(scores: SheetScores) -> Table:
+    rows = [
+        [
+            name,
+            _cells(tally.identification)[0],
+            _cells(tally.label)[0],
+            str(tally.translation.improved),
+            str(tally.translation.worsened),
+            p_text(tally.p_value),
+            str(tally.identification.unanswered),
+        ]
+        for name, tally in scores.evaluators.items()
+    ]
+    header = ("Sheet", "Identified", "Label right", "Improved", "Worsened", "p", "Unanswered")
+    return Table("Each evaluator (the tables above follow their majority)", header, rows)
+
+
+def _agreement(scores: SheetScores) -> Table:
+    rows = [
+        [
+            " and ".join(pair.evaluators),
+            pair.question,
+            str(pair.verbs),
+            _share(pair.agreed, pair.verbs),
+            "–" if pair.kappa is None else f"{pair.kappa:.2f}",
+        ]
+        for pair in scores.agreement
+    ]
+    return Table("Agreement", ("Sheets", "Question", "Verbs", "Agreed", "Cohen's kappa"), rows)

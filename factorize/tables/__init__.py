@@ -1,0 +1,1 @@
+"""Reading users' tables, and printing tables and figures."""

@@ -1,0 +1,1 @@
+"""What `label`, `check` and `spread` do."""

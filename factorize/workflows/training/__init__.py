@@ -1,0 +1,1 @@
+"""What `train`, `cv` and `agreement` do."""

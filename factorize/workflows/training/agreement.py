@@ -1,0 +1,110 @@
+"""Annotators' agreement, and label against French tense, from tables or stand-off corpora."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from factorize.analysis.agreement import (
+    PairAgreement,
+    TenseAnalysis,
+    pair_agreements,
+    tense_analysis,
+)
+from factorize.annotation.readers import label_in
+from factorize.annotation.standoff import read_standoff_corpus
+from factorize.annotation.standoff_files import is_standoff_corpus
+from factorize.bitext import french
+from factorize.classifier.training import MAX_LABELS
+from factorize.errors import FactorizeError
+from factorize.tables.reading import Row, fold, is_skipped, read_table
+
+LABEL, TENSE = "label", "French tense"
+_USUAL_HEADINGS = {LABEL: ("boundedness",), TENSE: ("FR tense", "tense")}
+
+
+@dataclass(frozen=True)
+class AgreementReport:
+    annotators: list[PairAgreement]
+    tense: TenseAnalysis | None
+    incomplete_rows: int  # that lack a label or a tense, and so are not in `tense`
+
+
+def measure_agreement(
+    paths: Sequence[Path],
+    annotators: Sequence[str] = (),
+    label_column: str = LABEL,
+    tense_column: str = TENSE,
+) -> AgreementReport:
+    if len({fold(name) for name in annotators}) == 1:
+        raise FactorizeError("kappa compares two columns or more. Give --annotator for each.")
+    votes, rows = [], []
+    for path in paths:
+        if is_standoff_corpus(path):
+            votes += _corpus_votes(path)
+        else:
+            table = _read_rows(path, annotators, label_column, tense_column)
+            votes += [_votes(row, annotators) for row in table]
+            rows += [
+                row for row in table if {label_column, tense_column} <= row.header.positions.keys()
+            ]
+    pairs = [(label_in(row[label_column]), row[tense_column]) for row in rows]
+    complete = [(label, _tense(tense)) for label, tense in pairs if label and not is_skipped(tense)]
+    _check_few_values("labels", {label for label, _ in complete}, "--label-column")
+    _check_few_values("tenses", {tense for _, tense in complete}, "--tense-column")
+    _check_few_values("labels", {vote for cast in votes for vote in cast.values()}, "--annotator")
+    agreements = pair_agreements(votes)
+    if not (agreements or complete) or (annotators and not agreements):
+        raise FactorizeError(
+            f"{', '.join(map(str, paths))}: no row has "
+            f"{'labels from two annotators' if annotators else 'both a label and a tense'}."
+        )
+    analysis = tense_analysis(complete) if complete else None
+    return AgreementReport(agreements, analysis, len(pairs) - len(complete))
+
+
+def _corpus_votes(path: Path) -> list[dict[str, str]]:
+    votes = [dict(verb.votes) for verb in read_standoff_corpus(path)]
+    if all(len(cast) < 2 for cast in votes):
+        raise FactorizeError(
+            f"{path}: kappa needs a telicity corpus with a file from each of several annotators."
+        )
+    return votes
+
+
+def _read_rows(path: Path, annotators: Sequence[str], label: str, tense: str) -> list[Row]:
+    """Beside annotators' columns, the label and the tense are optional unless one is named."""
+    columns = {name: _USUAL_HEADINGS.get(name, ()) for name in (label, tense)}
+    required: dict[str, Sequence[str]] = dict.fromkeys(annotators, ())
+    if annotators and (label, tense) == (LABEL, TENSE):
+        return read_table(path, required, columns)
+    return read_table(path, required | columns)
+
+
+def _votes(row: Row, annotators: Sequence[str]) -> dict[str, str]:
+    return {name: label for name in annotators if (label := label_in(row[name]))}
+
+
+def _unaccented(text: str) -> str:
+    return fold(
+        "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+    )
+
+
+_TENSES = {
+    _unaccented(name): tense
+    for tense in french.TENSES
+    for name in (tense, french.ABBREVIATIONS.get(tense, tense).lower())
+}
+
+
+def _tense(cell: str) -> str:
+    return _TENSES.get(_unaccented(cell), fold(cell))
+
+
+def _check_few_values(what: str, values: set[str], option: str) -> None:
+    if len(values) > MAX_LABELS:
+        raise FactorizeError(
+            f"found {len(values):,} different {what}, past the limit of {MAX_LABELS}. "
+            f"Check that {option} names the right column."
+        )

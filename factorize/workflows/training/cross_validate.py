@@ -1,0 +1,99 @@
+"""From annotated files to the figures of cross-validation, and the ablation's plot."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from factorize.analysis.assessment import Assessment, assess
+from factorize.annotation.records import Example
+from factorize.classifier.features import COLUMN_PREFIX, DEFAULT_FEATURES, Features
+from factorize.classifier.training import FitSettings
+from factorize.errors import FactorizeError
+from factorize.files import refuse_overwriting, safe_outputs
+from factorize.workflows.training.data import DataSettings, load_examples
+from factorize.workflows.training.train import fit_tuned
+
+ORACLE = "oracle"
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+LOWEST_C, HIGHEST_C = 0.0001, 10_000
+
+
+@dataclass(frozen=True)
+class Trial:
+    features: tuple[str, ...] = ()  # none means the default
+    against: tuple[str, ...] = ()
+    folds: int = 10
+    c: float | None = None  # None: chosen inside each fold, as `train` chooses it
+    ablate: bool = False
+    plot: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.c is not None and not LOWEST_C <= self.c <= HIGHEST_C:
+            raise FactorizeError(f"--c takes a number from {LOWEST_C} to {HIGHEST_C}. Try 1.")
+        if self.plot and self.plot.suffix.lower() not in PLOT_SUFFIXES:
+            raise FactorizeError(f"{self.plot}: a plot's name ends in .png, .svg or .pdf.")
+
+
+def cross_validate_files(
+    paths: Sequence[Path], settings: DataSettings, trial: Trial
+) -> tuple[Assessment, list[str]]:
+    """The figures, and warnings."""
+    refuse_overwriting([trial.plot], paths)
+    names = trial.features or DEFAULT_FEATURES
+    with ExitStack() as outputs:
+        # Opened first, so that a plot that cannot be written is known before the slow part.
+        images = outputs.enter_context(safe_outputs(trial.plot)) if trial.plot else []
+        named = Features([name for name in (*names, *trial.against) if name != ORACLE])
+        data = load_examples(paths, named, settings)
+        assessment = assess(
+            data.examples,
+            FitSettings(_with_oracle(names, data.examples), trial.c or 1.0),
+            fold_count=trial.folds,
+            against=_with_oracle(trial.against, data.examples),
+            with_ablation=trial.ablate or trial.plot is not None,
+            choose_c=None if trial.c else _c_of_train,
+        )
+        if trial.plot:
+            from factorize.analysis.ablation import ablation_plot  # slow to import
+
+            images[0].write(ablation_plot(assessment.ablation, trial.plot.suffix.lower()[1:]))
+    return assessment, [*data.warnings, *_fold_warnings(assessment, data.examples, trial.folds)]
+
+
+def _c_of_train(examples: Sequence[Example], features: Features) -> float:
+    return fit_tuned(examples, features, None)[1].c
+
+
+def _with_oracle(names: Sequence[str], examples: Sequence[Example]) -> tuple[str, ...]:
+    if ORACLE not in names:
+        return tuple(names)
+    cells = (
+        (name, cell, each.document) for each in examples for name, cell in each.columns.items()
+    )
+    filled = sorted({name for name, cell, document in cells if cell not in ("", document)})
+    if not filled:
+        raise FactorizeError(
+            f"the features called {ORACLE} are a table's further columns, and this data has none."
+        )
+    others = [name for name in names if name != ORACLE]
+    return tuple(dict.fromkeys([*others, *(COLUMN_PREFIX + name for name in filled)]))
+
+
+def _fold_warnings(result: Assessment, examples: Sequence[Example], asked: int) -> Iterator[str]:
+    if result.folds < asked:
+        yield f"there are only {result.folds} {result.folds_by}s, and so as many folds."
+    if result.folds_by == "sentence":
+        yield (
+            "the folds are by sentence, which flatters the model if sentences share a document. "
+            "In a table, name each row's document in a column headed `document`."
+        )
+    documents = defaultdict(list)
+    for each in examples:
+        documents[tuple(each.verb.sentence.words), each.verb.group.head].append(each.document)
+    if repeated := sum(len(names) for names in documents.values() if len(set(names)) > 1):
+        yield (
+            f"verbs whose sentence recurs in another document: {repeated:,}. "
+            "The model may have met them in training."
+        )

@@ -1,0 +1,80 @@
+import json
+
+import pytest
+
+from factorize.errors import FactorizeError
+from factorize.workflows.training.cross_validate import Trial, cross_validate_files
+from factorize.workflows.training.data import DataSettings
+
+CLAUSES = [
+    ("signed the lease", "signed", "bounded", "PC"),
+    ("knew the way", "knew", "unbounded", "IMP"),
+    ("was a nurse", "was", "unbounded", "IMP"),
+    ("played there", "played", "bounded", "PC"),
+    ("played chess", "played", "unbounded", "IMP"),
+]
+
+
+@pytest.fixture
+def table(tmp_path):
+    rows = [
+        f"Tenant {n} {clause}.,{verb},{label},{tense},diary {n % 3}"
+        for n in range(18)
+        for clause, verb, label, tense in CLAUSES
+    ]
+    path = tmp_path / "verbs.csv"
+    path.write_text("\n".join(["Sentence,Verb,Boundedness,FR tense,Document", *rows]))
+    return path
+
+
+def test_oracle_columns_beat_the_lemma(cli, table, tmp_path):
+    plot = tmp_path / "ablation.PNG"
+    done = cli(
+        "cv", table, "--features", "oracle", "--against", "lemma-1", "--plot", plot, "--json"
+    )
+    figures = json.loads(done.stdout)
+    assert figures["features"] == ["column:fr tense", "column:verb"]
+    assert (figures["verbs"], figures["folds"], figures["folds_by"]) == (90, 3, "document")
+    assert figures["model"]["accuracy"] == 1
+    accuracies = {name: each["scores"]["accuracy"] for name, each in figures["baselines"].items()}
+    assert accuracies.items() > {"against": 0.8, "majority": 0.6, "be/have": 0.6}.items()
+    assert figures["ablation"]["column:fr tense"]["scores"]["accuracy"] == 0.8
+    assert plot.read_bytes().startswith(b"\x89PNG")
+    assert "only 3 documents" in done.stderr
+
+
+def test_a_folds_penalty_is_chosen_without_its_test_verbs(table):
+    def penalties():
+        return cross_validate_files([table], DataSettings(), Trial(("lemma-1",)))[0].fold_c
+
+    before = penalties()
+    swapped = {",bounded,": ",unbounded,", ",unbounded,": ",bounded,"}
+    lines = table.read_text().split("\n")
+    table.write_text(
+        "\n".join(
+            next(line.replace(a, b) for a, b in swapped.items() if a in line)
+            if line.endswith("diary 0")
+            else line
+            for line in lines
+        )
+    )
+    # Only the fold that tests the spoilt document never sees it.
+    assert sum(old == new for old, new in zip(before, penalties(), strict=True)) == 1
+
+
+def test_the_papers_sets_run_on_a_parse(table, spacy_model):
+    settings = DataSettings(tagger="spacy", tagger_model=spacy_model("en_core_web_sm"))
+    trial = Trial(("loaiciga-grisot-1",), ("friedrich-gateva-1",), c=1)
+    result, _ = cross_validate_files([table], settings, trial)
+    assert min(result.model.accuracy, result.baselines["against"].scores.accuracy) > 0.9
+
+
+def test_faults_are_named_and_leave_no_plot(table, tmp_path):
+    with pytest.raises(FactorizeError, match="--c takes"):
+        Trial(c=float("nan"))
+    with pytest.raises(FactorizeError, match="ends in"):
+        Trial(plot=table)
+    with pytest.raises(FactorizeError, match="--tagger spacy"):
+        trial = Trial(against=("loaiciga-grisot-1",), plot=tmp_path / "plot.svg")
+        cross_validate_files([table], DataSettings(), trial)
+    assert list(tmp_path.iterdir()) == [table]
