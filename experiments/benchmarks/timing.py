@@ -1,21 +1,31 @@
-"""Running a command and reading what all its processes cost. Linux only."""
+"""The timer of every benchmark: what a command and all its processes cost. Linux only."""
 
+import os
 import re
-import resource
+import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-SAMPLE_SECONDS = 0.5
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+ROUNDS = 5
+SAMPLE_SECONDS = 0.02
+# Walking a folder takes far longer than reading a process's memory.
+DISK_SAMPLE_SECONDS = 2.0
+
+Command = Sequence[object]
 
 
 @dataclass(frozen=True)
 class Cost:
     wall_seconds: float
-    cpu_seconds: float
+    cpu_seconds: float  # user and system time, of all the processes
+    main_cpu_seconds: float  # of the first process, without its workers
     # The sum of each process's own peak, so never less than what they held at one time.
     memory_bytes: int
     disk_bytes: int
@@ -26,13 +36,74 @@ def prepare_command(source: Path, target: Path, output: Path, jobs: int) -> list
     return [sys.executable, "-m", "factorize", "prepare", *map(str, options)]
 
 
-def _peaks(pid: int) -> dict[int, int]:
+def measure(command: Command, output: Path | None = None) -> Cost:
+    """Run a command once, silently and with one thread a process.
+
+    Given the `output` folder, its largest size is measured too.
+    """
+    arguments = list(map(str, command))
+    with tempfile.TemporaryFile() as messages:
+        started = time.perf_counter()
+        with subprocess.Popen(
+            arguments, stdout=subprocess.DEVNULL, stderr=messages, env=os.environ | ONE_THREAD
+        ) as process:
+            memory_bytes, disk_bytes = _watch(process.pid, output)
+            wall_seconds = time.perf_counter() - started
+            main_seconds, worker_seconds = _cpu_seconds(process.pid)
+        if process.returncode:
+            messages.seek(0)
+            raise SystemExit(f"this failed: {' '.join(arguments)}\n{messages.read().decode()}")
+    return Cost(wall_seconds, main_seconds + worker_seconds, main_seconds, memory_bytes, disk_bytes)
+
+
+def alternate(commands: Mapping[str, Command], rounds: int = ROUNDS) -> dict[str, list[Cost]]:
+    """Run the commands in turn, round after round, so that a noisy minute slows them all."""
+    costs: dict[str, list[Cost]] = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            costs[name].append(measure(command))
+    return costs
+
+
+def median_and_range(figures: Iterable[float], digits: int = 1) -> str:
+    """Describe repeated figures as in `4.2 (4.0–4.9)`."""
+    ordered = sorted(figures)
+    median, least, most = statistics.median(ordered), ordered[0], ordered[-1]
+    return f"{median:,.{digits}f} ({least:,.{digits}f}–{most:,.{digits}f})"
+
+
+def _watch(pid: int, output: Path | None) -> tuple[int, int]:
+    """Wait for a process to end, and return the most memory and disk that it took.
+
+    The memory is sampled, since the peak that `wait` reports starts from this process's own.
+    """
+    peaks: dict[int, int] = {}
+    disk_bytes, next_walk = 0, 0.0
+    # WNOWAIT leaves the ended process in /proc, where its times can still be read.
+    while not os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+        peaks |= _memory_peaks(pid)
+        if output and time.monotonic() > next_walk:
+            disk_bytes = max(disk_bytes, _size(output))
+            next_walk = time.monotonic() + DISK_SAMPLE_SECONDS
+        time.sleep(SAMPLE_SECONDS)
+    return sum(peaks.values()), max(disk_bytes, _size(output) if output else 0)
+
+
+def _cpu_seconds(pid: int) -> tuple[float, float]:
+    """Return a process's own CPU time, and that of the children that it waited for."""
+    after_name = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    user, system, children_user, children_system = map(int, after_name[11:15])
+    ticks = os.sysconf("SC_CLK_TCK")
+    return (user + system) / ticks, (children_user + children_system) / ticks
+
+
+def _memory_peaks(pid: int) -> dict[int, int]:
     peaks = {}
     with suppress(OSError):  # the process may have just ended
         if match := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text()):
             peaks[pid] = int(match[1]) * 1024
         for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
-            peaks |= _peaks(int(child))
+            peaks |= _memory_peaks(int(child))
     return peaks
 
 
@@ -40,23 +111,3 @@ def _size(folder: Path) -> int:
     with suppress(OSError):  # a file may have just been renamed
         return sum(path.stat().st_size for path in folder.rglob("*"))
     return 0
-
-
-def _children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def measure(command: list[str], output: Path | None = None) -> Cost:
-    """Given the `output` folder, its largest size is measured too."""
-    peaks: dict[int, int] = {}
-    disk, cpu, start = 0, _children_cpu(), time.perf_counter()
-    with subprocess.Popen(command) as process:
-        while process.returncode is None:
-            peaks |= _peaks(process.pid)
-            disk = max(disk, _size(output)) if output else 0
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(SAMPLE_SECONDS * (4 if output else 1))
-    if process.returncode:
-        raise SystemExit(f"failed: {' '.join(command)}")
-    return Cost(time.perf_counter() - start, _children_cpu() - cpu, sum(peaks.values()), disk)
