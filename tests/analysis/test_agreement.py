@@ -4,8 +4,10 @@ import pytest
 from pytest import approx
 
 from factorize.analysis.agreement import pair_agreements, tense_analysis
+from factorize.classifier.features import Features
 from factorize.errors import FactorizeError
 from factorize.workflows.training.agreement import measure_agreement
+from factorize.workflows.training.data import DataSettings, load_examples
 
 ROWS = (
     ["bounded,bounded,bounded,PC"] * 20
@@ -68,3 +70,21 @@ def test_undefined_figures_are_none():
     assert pair_agreements([{"a": "X", "b": "X"}, {"c": "X"}])[0].kappa is None
     analysis = tense_analysis([("NARRATIVE", "imparfait"), ("NARRATIVE", "présent")])
     assert analysis.chi_square is analysis.match is None
+
+
+def test_train_and_agreement_clean_a_label_alike(tmp_path):
+    rows = [
+        "He left.,non narrative,Non-Narrative",
+        "She won.,NON-NARRATIVE.,non  narrative",
+        "We met.,narrative,Narrative",
+        "It fell.,NULL,NULL",
+        "It rose.,NA,NA",
+        "It sank.,narrative,null",
+    ]
+    path = tmp_path / "verbs.csv"
+    path.write_text("\n".join(["Sentence,First,Second", *rows]))
+    (pair,) = measure_agreement([path], ["First", "Second"]).annotators
+    assert (pair.verbs, pair.agreed) == (3, 3)
+    data = load_examples([path], Features(["lemma-1"]), DataSettings(("Second",)))
+    assert [each.label for each in data.examples] == ["NON-NARRATIVE", "NON-NARRATIVE", "NARRATIVE"]
+    assert data.sources[0].unlabelled == 3

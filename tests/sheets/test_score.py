@@ -97,7 +97,7 @@ def test_deleted_rows_are_unanswered_and_notes_are_passed_over(tmp_path, sheets)
         ("Item", "13", "cell A3: '13' is not an item from 1 to 12"),
         ("Item", "1", "cell B3: this is not the sentence of item 1"),
         ("Sheet code", "v1-00000000", "cell M3: 'v1-00000000' is not this sheet's code"),
-        ("Sheet code", "v2-00000000", "cell M3: the sheet has format version 2"),
+        ("Sheet code", "v2-00000000", "cell M3: this has format version 2"),
     ],
 )
 def test_a_fault_names_its_cell(tmp_path, sheets, column, written, message):
