@@ -1,44 +1,90 @@
-"""French verb groups and their tenses, from spaCy's morphology and rules for auxiliaries."""
+"""French verb groups and their tenses, from spaCy's morphology, endings and auxiliaries."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any
+from dataclasses import replace
 
-from factorize.bitext import french_forms as forms
-from factorize.bitext.french_forms import (
-    ABBREVIATIONS,
-    IMPARFAIT,
-    OTHER,
-    PASSE_COMPOSE,
-    PASSE_SIMPLE,
-    PLUS_QUE_PARFAIT,
-    PRESENT,
-    TENSES,
-)
-from factorize.errors import import_extra
+from factorize.bitext import OTHER, VERB_TAGS, TargetLanguage, TargetVerb, Word
+from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.tagging.penn import plain_word
-from factorize.tagging.spacy_tagger import load_pipeline
 
-__all__ = [
-    "ABBREVIATIONS",
-    "IMPARFAIT",
-    "OTHER",
-    "PASSE_COMPOSE",
-    "PASSE_SIMPLE",
-    "PLUS_QUE_PARFAIT",
-    "PRESENT",
-    "TENSES",
+PASSE_COMPOSE = "passé composé"
+PASSE_SIMPLE = "passé simple"
+IMPARFAIT = "imparfait"
+PRESENT = "présent"
+PLUS_QUE_PARFAIT = "plus-que-parfait"
+
+PERFECT_OF = {PRESENT: PASSE_COMPOSE, IMPARFAIT: PLUS_QUE_PARFAIT}
+INDICATIVE_TENSES = {"Pres": PRESENT, "Imp": IMPARFAIT, "Past": PASSE_SIMPLE}
+
+
+def _paradigm(forms: dict[str, str]) -> dict[str, str]:
+    return {form: tense for tense, listed in forms.items() for form in listed.split()}
+
+
+AVOIR = _paradigm(
+    {
+        PRESENT: "ai as a avons avez ont",
+        IMPARFAIT: "avais avait avions aviez avaient",
+        PASSE_SIMPLE: "eus eut eûmes eûtes eurent",
+        OTHER: "aurai auras aura aurons aurez auront aurais aurait aurions auriez auraient "
+        "aie aies ait ayons ayez aient eusse eût eussent avoir ayant",
+    }
+)
+ETRE = _paradigm(
+    {
+        PRESENT: "suis es est sommes êtes sont",
+        IMPARFAIT: "étais était étions étiez étaient",
+        PASSE_SIMPLE: "fus fut fûmes fûtes furent",
+        OTHER: "serai seras sera serons serez seront serais serait serions seriez seraient "
+        "sois soit soyons soyez soient fusse fût fussent être étant",
+    }
+)
+# Forms of the auxiliaries that are other words too.
+HOMOGRAPHS = frozenset({"a", "as", "avions", "aura", "es", "est", "sommes", "soit"})
+NOT_FINITE = frozenset({"avoir", "ayant", "être", "étant"})
+
+# With these participles, `être` makes a perfect and not a passive.
+TAKES_ETRE = re.compile(
+    r"(?:allé|arrivé|décédé|demeuré|(?:re)?descendu|(?:r|ré)?entré|(?:re)?monté|mort|(?:re)?né"
+    r"|(?:re)?parti|(?:re)?passé|resté|retourné|(?:res)?sorti|(?:re)?tombé|(?:ré)?apparu"
+    r"|(?:ad|de|inter|par|pro|re|rede|sur)?venu|accouru)e?s?"
+)
+PARTICIPLE_ENDING = re.compile(r".*(?:[éiuû]|is|it|int|ert|ort|clos|sous)e?s?")
+# No word but a finite verb ends so.
+FINITE_ENDING = re.compile(r".{2,}(?:aient|èrent|inrent|erait|eront)")
+
+# The tagger learnt from few verbs and often mistakes their tense. The first match decides, and
+# None leaves the choice to the tagger.
+_ENDINGS = [
+    (re.compile(pattern), tense)
+    for pattern, tense in [
+        # Presents that look like pasts.
+        (r"(?:.*f|s|t|h|extr|distr|soustr)ai[st]|(?:v|n|.*par|.*conn|pl|dépl)ais|va", None),
+        (r"(?:p|ess|effr|bal|r|ég|dél|débl)aient|.*clut", PRESENT),
+        (r"(?:p?réf|diff|conf|transf|g|sugg|consid|esp|(?:co)?op|adh|lib|tol)èrent", PRESENT),
+        (r"(?:accél|acqui|requi|gén|ins|r[ée]cup|rep|exag|délib)èrent", PRESENT),
+        # Futures and conditionals. But `tirait` is an imparfait, though `finirait` is not.
+        (r".*(?:e|[nur]d|tt|[cd]ev|pour|ver|sau|[ao][iî]t)r(?:a|as|ai[st]?|aient|ont)", OTHER),
+        (r".*(?:e|[nur]d|tt|[cd]ev|pour|ver|sau|[ao][iî]t)ri?(?:ons|ez)", OTHER),
+        (r".*ir(?:a|ai[st]?|aient)", None),
+        (r".+(?:ai[st]|aient)", IMPARFAIT),
+        (r".+(?:a|ai|èrent|[âîû]mes|inrent)|.*(?:[tv]int|[^aeo]ut|prit|prirent)", PASSE_SIMPLE),
+        # Stems whose present has no such -i-, unlike that of `finir`.
+        (
+            r"(?:.*(?:end|répond|perd|ouvr|offr|criv|duis|suiv)|part|sort|sent)i(?:s|t|rent)",
+            PASSE_SIMPLE,
+        ),
+        (r"(?:re|dé|satis)?fi(?:t|rent)", PASSE_SIMPLE),
+        (r"(?:ad|com|é|per|pro|re|sou|trans)?mi(?:t|rent)", PASSE_SIMPLE),
+    ]
 ]
 
-PIPELINE = "fr_core_news_md"
 
 # How many words may stand between an auxiliary and its participle.
 _ASIDE_REACH = 12  # `a, selon lui, refusé`
 _ADVERBIAL_REACH = 4  # `a dans un premier temps refusé`
 
-_VERBS = ("VERB", "AUX")
 _CONJUNCTIONS = ("et", "ou", "puis", "ni", "mais")
 _CLITICS = frozenset({"y", "en", "le", "la", "les", "l'", "lui", "leur"})
 _FILLER = re.compile(r'pas|tou(?:t|s|tes)|rien|lui|elles?|eux|.*mêmes?|-.+|["«»]')
@@ -47,26 +93,14 @@ _ENCLITIC = re.compile(r"(?i)(?=(?:-t)?-(?:je|tu|ils?|elles?|on|nous|vous|ce)$)(
 _ELISION = re.compile(r"(?i)(?:[cdjlmnst]|\w*qu)'")
 
 
-@dataclass(frozen=True, slots=True)
-class FrenchVerb:
-    indices: tuple[int, ...]  # its auxiliaries and main verb, among the sentence's tokens
-    tense: str
-    finite: bool = True  # whether one of its own words is
+def tense_by_ending(form: str) -> str | None:
+    """For a finite verb in lower case, where its ending leaves no doubt."""
+    return next((tense for ending, tense in _ENDINGS if ending.fullmatch(form)), None)
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
-    text: str  # in lower case
-    pos: str = ""  # Universal Dependencies' tag and features
-    features: str = ""
-
-    def feature(self, name: str) -> str:
-        return self.features.partition(f"{name}=")[2].partition("|")[0]
-
-    @property
-    def is_past_participle(self) -> bool:
-        is_participle = self.feature("VerbForm") == "Part" and self.feature("Tense") != "Pres"
-        return is_participle or self.text == "été"
+def _is_past_participle(word: Word) -> bool:
+    is_participle = word.feature("VerbForm") == "Part" and word.feature("Tense") != "Pres"
+    return is_participle or word.text == "été"
 
 
 def french_words(tokens: Sequence[str]) -> tuple[list[str], list[int]]:
@@ -92,9 +126,9 @@ class _Reader:
         self.length = len(words)
         self.words = [*words, Word(""), Word(""), Word("")]
 
-    def verbs(self) -> Iterator[FrenchVerb]:
+    def verbs(self) -> Iterator[TargetVerb]:
         taken: set[int] = set()
-        last_finite: FrenchVerb | None = None
+        last_finite: TargetVerb | None = None
         for index in range(self.length):
             if index not in taken and (verb := self._compound(index) or self._simple(index)):
                 taken.update(verb.indices)
@@ -104,53 +138,53 @@ class _Reader:
                     verb = replace(verb, tense=last_finite.tense)
                 yield verb
 
-    def _shares_auxiliary(self, index: int, earlier: FrenchVerb) -> bool:
+    def _shares_auxiliary(self, index: int, earlier: TargetVerb) -> bool:
         """As `ratifié` does in `a signé le texte et ratifié l'accord`."""
         before = self.words[index - 1]
         is_joined = before.text in _CONJUNCTIONS or (
             before.pos == "ADV" and self.words[index - 2].text in _CONJUNCTIONS
         )
-        return is_joined and self.words[index].is_past_participle and len(earlier.indices) > 1
+        return is_joined and _is_past_participle(self.words[index]) and len(earlier.indices) > 1
 
-    def _simple(self, index: int) -> FrenchVerb | None:
+    def _simple(self, index: int) -> TargetVerb | None:
         word = self.words[index]
         if word.text.startswith("-"):
             return None
         if not (
             word.feature("VerbForm") == "Fin"
-            or forms.FINITE_ENDING.fullmatch(word.text)
+            or FINITE_ENDING.fullmatch(word.text)
             or (
-                word.pos in _VERBS
+                word.pos in VERB_TAGS
                 and word.text.endswith(("a", "ait"))
                 and not word.text.endswith("fait")
             )
             or _SUBJECT_AFTER.fullmatch(self.words[index + 1].text)
         ):
-            return FrenchVerb((index,), OTHER, finite=False) if word.pos in _VERBS else None
-        tagged = forms.INDICATIVE_TENSES.get(word.feature("Tense"), OTHER)
+            return TargetVerb((index,), OTHER, finite=False) if word.pos in VERB_TAGS else None
+        tagged = INDICATIVE_TENSES.get(word.feature("Tense"), OTHER)
         mood = word.feature("Mood") or "Ind"
-        tense = forms.tense_by_ending(word.text) or (tagged if mood == "Ind" else OTHER)
-        return FrenchVerb((index,), tense)
+        tense = tense_by_ending(word.text) or (tagged if mood == "Ind" else OTHER)
+        return TargetVerb((index,), tense)
 
-    def _compound(self, first: int) -> FrenchVerb | None:
+    def _compound(self, first: int) -> TargetVerb | None:
         """The group of an auxiliary, which may also stand alone as a main verb."""
         word = self.words[first]
-        if not (tense := forms.AVOIR.get(word.text) or forms.ETRE.get(word.text)):
+        if not (tense := AVOIR.get(word.text) or ETRE.get(word.text)):
             return None
-        is_avoir = word.text in forms.AVOIR
+        is_avoir = word.text in AVOIR
         participle = self._participle_after(first, after_avoir=is_avoir)
         is_perfect = is_avoir and participle == first + 1
-        if word.text in forms.HOMOGRAPHS and word.pos not in _VERBS and not is_perfect:
+        if word.text in HOMOGRAPHS and word.pos not in VERB_TAGS and not is_perfect:
             return None
         indices = [first]
         if participle is not None:
             indices.append(participle)
             main = self.words[participle].text
-            if is_avoir or self._is_reflexive(first) or forms.TAKES_ETRE.fullmatch(main):
-                tense = forms.PERFECT_OF.get(tense, OTHER)
+            if is_avoir or self._is_reflexive(first) or TAKES_ETRE.fullmatch(main):
+                tense = PERFECT_OF.get(tense, OTHER)
             if main == "été" and (passive := self._participle_after(participle, after_avoir=False)):
                 indices.append(passive)
-        return FrenchVerb(tuple(indices), tense, word.text not in forms.NOT_FINITE)
+        return TargetVerb(tuple(indices), tense, word.text not in NOT_FINITE)
 
     def _participle_after(self, auxiliary: int, *, after_avoir: bool) -> int | None:
         # `avoir` and `s'être` hardly take an adjective, so a participle is expected.
@@ -158,8 +192,8 @@ class _Reader:
         index = auxiliary + 1
         while index < self.length:
             word = self.words[index]
-            if word.is_past_participle or (
-                word.pos != "NOUN" and forms.TAKES_ETRE.fullmatch(word.text)
+            if _is_past_participle(word) or (
+                word.pos != "NOUN" and TAKES_ETRE.fullmatch(word.text)
             ):
                 return index
             if word.pos == "ADV" or _FILLER.fullmatch(word.text):
@@ -180,10 +214,10 @@ class _Reader:
         """The participle after a short phrase such as `en effet` or `une nouvelle fois`."""
         for index in range(start + 1, min(start + _ADVERBIAL_REACH + 1, self.length)):
             word, before = self.words[index], self.words[index - 1]
-            if word.is_past_participle and before.pos not in ("DET", "ADP"):
+            if _is_past_participle(word) and before.pos not in ("DET", "ADP"):
                 is_adverbial = self.words[start].pos == "ADP" or before.text in ("fois", "temps")
                 return index if is_adverbial and (expected or index - start <= 2) else None
-            if word.pos in (*_VERBS, "PUNCT", "CCONJ", "SCONJ", "PRON"):
+            if word.pos in (*VERB_TAGS, "PUNCT", "CCONJ", "SCONJ", "PRON"):
                 break
         return None
 
@@ -203,37 +237,38 @@ class _Reader:
 def _may_be_participle(word: Word) -> bool:
     if word.text.endswith("é") and not word.text.endswith("tié"):  # but `il a pitié`
         return True
-    return word.pos in (*_VERBS, "ADJ") and bool(forms.PARTICIPLE_ENDING.fullmatch(word.text))
+    return word.pos in (*VERB_TAGS, "ADJ") and bool(PARTICIPLE_ENDING.fullmatch(word.text))
 
 
-def read_verbs(words: Sequence[Word]) -> list[FrenchVerb]:
+def read_verbs(words: Sequence[Word]) -> list[TargetVerb]:
     return list(_Reader(words).verbs())
 
 
-@cache
-def french_pipeline() -> Any:
-    """Raises MissingDependencyError, so it also tells early whether tenses can be read."""
-    import_extra("spacy", extra="tense", needed_for="reading French tenses")
-    unused = ["parser", "senter", "attribute_ruler", "lemmatizer", "ner"]
-    return load_pipeline(PIPELINE, exclude=unused, needed_for="reading French tenses")
+FRENCH = TargetLanguage(
+    code="fr",
+    name="French",
+    pipeline="fr_core_news_md",
+    abbreviations={
+        PASSE_COMPOSE: "PC",
+        PASSE_SIMPLE: "PS",
+        IMPARFAIT: "IMP",
+        PRESENT: "PRES",
+        PLUS_QUE_PARFAIT: "PQP",
+    },
+    boundedness={
+        PASSE_COMPOSE: BOUNDED,
+        PASSE_SIMPLE: BOUNDED,
+        IMPARFAIT: UNBOUNDED,
+        PLUS_QUE_PARFAIT: BOUNDED,
+        # In reported speech, a présent stands for an English past that describes a state.
+        PRESENT: UNBOUNDED,
+    },
+    present=PRESENT,
+    pluperfect=PLUS_QUE_PARFAIT,
+    split_words=french_words,
+    read_verbs=read_verbs,
+)
 
-
-def tag_french(sentences: Sequence[Sequence[str]]) -> Iterator[list[Word]]:
-    pipeline = french_pipeline()
-    from spacy.tokens import Doc
-
-    docs = (Doc(pipeline.vocab, words=list(words)) for words in sentences)
-    for doc in pipeline.pipe(docs, batch_size=32):
-        yield [Word(token.lower_, token.pos_, str(token.morph)) for token in doc]
-
-
-def french_verbs(sentences: Sequence[Sequence[str]]) -> list[list[FrenchVerb]]:
-    """The verbs of each tokenised sentence, which may be escaped for Moses."""
-    split = list(map(french_words, sentences))
-    return [
-        [
-            replace(verb, indices=tuple(sorted({positions[i] for i in verb.indices})))
-            for verb in read_verbs(words)
-        ]
-        for (_, positions), words in zip(split, tag_french([s[0] for s in split]), strict=True)
-    ]
+FrenchVerb = TargetVerb
+ABBREVIATIONS, TENSES, PIPELINE = FRENCH.abbreviations, FRENCH.tenses, FRENCH.pipeline
+french_pipeline, french_verbs = FRENCH.load, FRENCH.verbs

@@ -1,22 +1,26 @@
-"""Which French or Czech verb translates each English verb."""
+"""Which verb of a translation stands for each English verb."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import TypeVar
+from functools import cache, partial
+from itertools import chain
+from operator import call
+from typing import Any, TypeVar
 
+from factorize.bitext import OTHER, TargetLanguage, TargetVerb, target_language
 from factorize.bitext.alignment import MAX_TOKENS, Alignment, align, stem
 from factorize.bitext.czech import CzechVerb, czech_verbs
-from factorize.bitext.french import OTHER, FrenchVerb, french_pipeline, french_verbs
-from factorize.corpus.lines import read_lines
 
-DICTIONARY = Path(__file__).with_name("english-french.tsv.gz")
+# `map`, or anything like it that spreads the calls over processes.
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+
+DICTIONARY = target_language("fr").dictionary_path
+_TAGGED_AT_ONCE = 5000  # sentences; a worker should have more to do than to load the pipeline
 _MIN_VOTES = 2
 _FURTHEST_MOVE = 0.25  # of the sentence's length
-_WIDEST_GAP = 10  # French tokens between the links on either side of a verb
+_WIDEST_GAP = 10  # target tokens between the links on either side of a verb
 
-Verb = TypeVar("Verb", bound=FrenchVerb | CzechVerb)
+Verb = TypeVar("Verb", bound=TargetVerb | CzechVerb)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,40 +36,49 @@ class SentencePair:
     verbs: Sequence[EnglishVerb]
 
 
-def french_dictionary() -> Iterator[tuple[str, str]]:
-    """Pairs of stems from Europarl, each repeated by its weight, for `align`."""
-    for line in read_lines(DICTIONARY):
-        english, french, weight = line.split("\t")
-        yield from [(english, french)] * int(weight)
-
-
 def _searched(pair: SentencePair) -> Sequence[str]:
     """The target's tokens, unless there is no verb to match, or no links to match it by."""
     is_aligned = max(len(pair.english), len(pair.target)) <= MAX_TOKENS
     return pair.target if pair.verbs and is_aligned else ()
 
 
-def french_translations(
-    pairs: Sequence[SentencePair], alignments: Sequence[Alignment] | None = None
-) -> list[list[FrenchVerb | None]]:
-    """For each verb of each pair, the French verb that translates it, if one can be told.
+def translated_by(
+    pairs: Sequence[SentencePair], language: TargetLanguage, workers_map: Mapper = map
+) -> list[list[TargetVerb | None]]:
+    """For each verb of each pair, the verb that translates it, if one can be told.
 
-    Pairs without verbs cost little, and help the alignment.
+    Pairs without verbs help the alignment. The result does not depend on `workers_map`.
     """
-    french_pipeline()  # if it is missing, say so before the slow part
-    if alignments is None:
-        alignments = align([(p.english, p.target) for p in pairs], dictionary=french_dictionary())
-    found = iter(french_verbs([_searched(pair) for pair in pairs if pair.verbs]))
+    language.load()
+    searched = [_searched(pair) for pair in pairs if pair.verbs]
+    aligning = partial(_align, language.code, [(pair.english, pair.target) for pair in pairs])
+    tagging = [
+        partial(_target_verbs, language.code, searched[start : start + _TAGGED_AT_ONCE])
+        for start in range(0, len(searched), _TAGGED_AT_ONCE)
+    ]
+    alignments, *tagged = workers_map(call, [aligning, *tagging])
+    found = chain.from_iterable(tagged)
     return [
-        match_french(pair, next(found), alignment) if pair.verbs else []
+        match_tensed(pair, next(found), alignment, language) if pair.verbs else []
         for pair, alignment in zip(pairs, alignments, strict=True)
     ]
+
+
+def _align(code: str, pairs: Sequence[tuple[Sequence[str], Sequence[str]]]) -> list[Alignment]:
+    return align(pairs, dictionary=target_language(code).dictionary())
+
+
+def _target_verbs(code: str, sentences: Sequence[Sequence[str]]) -> list[list[TargetVerb]]:
+    return target_language(code).verbs(sentences)
+
+
+french_translations = partial(translated_by, language=target_language("fr"))
 
 
 def czech_translations(
     pairs: Sequence[SentencePair], lexicon: dict[str, str | None]
 ) -> list[list[CzechVerb | None]]:
-    """As `french_translations`, with a lexicon from `read_aspect_lexicon`."""
+    """As `translated_by`, with a lexicon from `read_aspect_lexicon`."""
     found = czech_verbs(list(map(_searched, pairs)), lexicon)
     alignments = align([(pair.english, pair.target) for pair in pairs])
     return [
@@ -97,15 +110,19 @@ def _votes(english: Sequence[int], target: Sequence[int], alignment: Alignment) 
     return sum(alignment.votes(i, j) for i in english for j in target)
 
 
-def match_french(
-    pair: SentencePair, candidates: Sequence[FrenchVerb], alignment: Alignment
-) -> list[FrenchVerb | None]:
+def match_tensed(
+    pair: SentencePair,
+    candidates: Sequence[TargetVerb],
+    alignment: Alignment,
+    language: TargetLanguage,
+) -> list[TargetVerb | None]:
     """By links; failing that by the dictionary; failing that by place."""
     matches = match_verbs(pair.verbs, candidates, alignment)
     for number, verb in enumerate(pair.verbs if candidates else ()):
         free = [other for other in candidates if other.finite and other not in matches]
         if not (match := matches[number]):
-            matches[number] = _by_dictionary(pair, verb, free) or _by_place(verb, free, alignment)
+            listed = _by_dictionary(pair, verb, free, language)
+            matches[number] = listed or _by_place(verb, free, alignment)
         elif not match.finite and match.tense == OTHER:
             # In `a fini par accepter`, the tense is that of the verb before.
             governing = (v for v in free if 0 < match.indices[0] - v.indices[-1] <= 2)
@@ -114,27 +131,27 @@ def match_french(
 
 
 @cache
-def _known_stems() -> frozenset[tuple[str, str]]:
-    return frozenset(french_dictionary())
+def _known_stems(language: TargetLanguage) -> frozenset[tuple[str, str]]:
+    return frozenset(language.dictionary())
 
 
 def _by_dictionary(
-    pair: SentencePair, verb: EnglishVerb, free: Sequence[FrenchVerb]
-) -> FrenchVerb | None:
+    pair: SentencePair, verb: EnglishVerb, free: Sequence[TargetVerb], language: TargetLanguage
+) -> TargetVerb | None:
     """The aligner dislikes a change of order, as from `Ann said` to `a déclaré Ann`."""
     english, place = stem(pair.english[verb.head]), verb.head / len(pair.english)
     known = [
         other
         for other in free
-        if (english, stem(pair.target[other.indices[-1]])) in _known_stems()
+        if (english, stem(pair.target[other.indices[-1]])) in _known_stems(language)
         and abs(other.indices[-1] / len(pair.target) - place) <= _FURTHEST_MOVE
     ]
     return known[0] if len(known) == 1 else None
 
 
 def _by_place(
-    verb: EnglishVerb, free: Sequence[FrenchVerb], alignment: Alignment
-) -> FrenchVerb | None:
+    verb: EnglishVerb, free: Sequence[TargetVerb], alignment: Alignment
+) -> TargetVerb | None:
     """A rare or freely translated verb has no links, but its neighbours' show where it went."""
     links = alignment.intersection()
     start = next((j for i, j in reversed(links) if i < verb.indices[0]), -1)

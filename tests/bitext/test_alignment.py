@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from factorize.bitext.alignment import MAX_TOKENS, Alignment, align, stem
-from factorize.bitext.translations import french_dictionary
+from factorize.bitext.french import FRENCH
 
 pytest.importorskip("thot", reason="needs the thot extra")
 
@@ -39,7 +39,7 @@ def test_the_dictionary_aligns_a_single_sentence():
         ["the", "children", "wanted", "water"],
         ["les", "enfants", "voulaient", "de", "l'", "eau"],
     )
-    (alignment,) = align([pair], dictionary=french_dictionary())
+    (alignment,) = align([pair], dictionary=FRENCH.dictionary())
     assert {(1, 1), (2, 2), (3, 5)} <= set(alignment.symmetrized())
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factorize.bitext.french import PIPELINE, TENSES, Word, french_verbs, french_words, read_verbs
-from factorize.bitext.french_forms import tense_by_ending
+from factorize.bitext import Word
+from factorize.bitext.french import FRENCH, french_words, read_verbs, tense_by_ending
 from factorize.corpus.tokenizer import tokenizer_for
 
 
@@ -30,15 +30,15 @@ from factorize.corpus.tokenizer import tokenizer_for
     ],
 )
 def test_tenses(spacy_model, sentence, words, tense):
-    spacy_model(PIPELINE)
+    spacy_model(FRENCH.pipeline)
     tokens = tokenizer_for("fr").tokenize(sentence)
-    verb = french_verbs([tokens])[0][0]
+    verb = FRENCH.verbs([tokens])[0][0]
     assert (" ".join(tokens[i] for i in verb.indices), verb.tense) == (words, tense)
 
 
 def test_a_joined_participle_shares_the_auxiliary(spacy_model):
-    spacy_model(PIPELINE)
-    (verbs,) = french_verbs(
+    spacy_model(FRENCH.pipeline)
+    (verbs,) = FRENCH.verbs(
         [tokenizer_for("fr").tokenize("Il avait signé le texte et quitté Lyon")]
     )
     assert [verb.tense for verb in verbs] == ["plus-que-parfait"] * 2
@@ -79,5 +79,5 @@ words = st.builds(
 @given(st.lists(words, max_size=10))
 def test_any_tagging_gives_verbs_inside_the_sentence(sentence):
     for verb in read_verbs(sentence):
-        assert verb.tense in TENSES
+        assert verb.tense in FRENCH.tenses
         assert list(verb.indices) == sorted(set(verb.indices) & set(range(len(sentence))))

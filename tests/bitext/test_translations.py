@@ -2,14 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from factorize.bitext import TargetVerb
 from factorize.bitext.alignment import Alignment
 from factorize.bitext.czech import czech_verbs, read_aspect_lexicon
-from factorize.bitext.french import FrenchVerb
+from factorize.bitext.french import FRENCH
 from factorize.bitext.translations import (
     EnglishVerb,
     SentencePair,
     czech_translations,
-    match_french,
+    match_tensed,
 )
 from factorize.errors import FactorizeError
 
@@ -21,27 +22,27 @@ def matches(english, french, heads, candidates, links):
         [sources.get(j, -1) for j in range(len(pair.target))],
         [links.get(i, -1) for i in range(len(pair.english))],
     )
-    return match_french(pair, candidates, alignment)
+    return match_tensed(pair, candidates, alignment, FRENCH)
 
 
 def test_links_decide_even_against_the_order():
-    verbs = [FrenchVerb((1,), "imparfait"), FrenchVerb((3,), "passé simple")]
+    verbs = [TargetVerb((1,), "imparfait"), TargetVerb((3,), "passé simple")]
     assert matches("a b c d", "w x y z", [1, 3], verbs, {1: 3, 3: 1}) == verbs[::-1]
 
 
 def test_an_unlinked_verb_is_found_between_its_neighbours():
-    verbs = [FrenchVerb((1,), "imparfait"), FrenchVerb((3,), "présent")]
+    verbs = [TargetVerb((1,), "imparfait"), TargetVerb((3,), "présent")]
     assert matches("a b c d", "w x y z", [1], verbs, {0: 0, 2: 2}) == verbs[:1]
     assert matches("a b c d", "w x y z", [1], verbs, {0: 0}) == [None]
 
 
 def test_an_inverted_verb_is_found_by_the_dictionary():
-    verbs = [FrenchVerb((1, 2), "passé composé")]
+    verbs = [TargetVerb((1, 2), "passé composé")]
     assert matches("no Ann said .", "non a déclaré Ann .", [2], verbs, {1: 3, 3: 4}) == verbs
 
 
 def test_an_infinitive_gives_way_to_the_verb_that_governs_it():
-    verbs = [FrenchVerb((1, 2), "passé composé"), FrenchVerb((4,), "other", finite=False)]
+    verbs = [TargetVerb((1, 2), "passé composé"), TargetVerb((4,), "other", finite=False)]
     assert matches("he agreed", "il a fini par accepter", [1], verbs, {1: 4}) == verbs[:1]
 
 

@@ -8,8 +8,7 @@ import conllu
 
 from experiments.data import lines_of
 from experiments.results import publish
-from factorize.bitext.french import french_verbs
-from factorize.bitext.french_forms import INDICATIVE_TENSES, OTHER, PERFECT_OF, TENSES
+from factorize.bitext.french import INDICATIVE_TENSES, OTHER, PERFECT_OF, TENSES, french_verbs
 from factorize.corpus.escaping import unescape
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.tables.printing import Table
