@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
-from sacremoses import MosesPunctNormalizer
-
 Rule = Callable[[str], str]
+
+# A prepared folder records the version, so that new text meets the rules that its corpus met.
+NORMALIZER_VERSION = 2
 
 # Rules restated to start with a literal, which `re` skips to, and to stop at the end of a line.
 _RESTATED: dict[str, Rule] = {
@@ -19,15 +20,44 @@ _RESTATED: dict[str, Rule] = {
 }
 # A later rule turns every curly apostrophe into a straight one anyway.
 _REDUNDANT = {"([a-zA-Z])‘([a-zA-Z])", "([a-zA-Z])’([a-zA-Z])"}
+# Moses' rules that change what a text says, and what version 2 does in their place.
+_CORRECTED: dict[str, Rule] = {
+    # It deletes a carriage return, which joins two words or numbers.
+    r"\r": lambda text: text.replace("\r", " "),
+    # It makes 3,000 of the French 3 000, where a comma is the decimal mark, and 3.000 in English.
+    "(\\d)\u00a0(\\d)": partial(re.compile("\u00a0(?<=\\d\u00a0)(?=\\d)").sub, " "),
+    # It moves a full stop before the quotation mark, even that of ".5".
+    r'"([,.]+)': partial(re.compile(r'"(?!\.\d)([,.]+)').sub, r'\1"'),
+}
+
 _ELIDED = ("[cdjlmnst]", "qu", "jusqu", "(?:quel|lors|puis|quoi|pres)qu", "aujourd")
-_SPACED_ELISION = re.compile(
-    "' (?i:{})(?=(?i:[aeiouyhàâæéèêëîïôœùû]))".format(
-        "|".join(rf"(?<=\b{word}' )" for word in _ELIDED)
-    )
-)
+_FRENCH_VOWEL = "(?=(?i:[aeiouyhàâæéèêëîïôœùû]))"
+# What follows the apostrophe in an English contraction, unless it is quoted, as in `an 's'`.
+_ENGLISH_CLITIC = r"(?=(?:s|t|d|m|re|ve|ll)(?![\w-]| ?'))"
 
 
-def _rule(pattern: str, replacement: str) -> Rule:
+def _closing(apostrophe: str, words: Sequence[str], following: str) -> Rule:
+    """Make a rule that closes up a spaced apostrophe between one of `words` and `following`."""
+    after_a_word = "|".join(f"(?<={word}{apostrophe})" for word in words)
+    return partial(re.compile(f"{apostrophe}(?i:{after_a_word}){following}").sub, "'")
+
+
+def _apostrophe_rules(language: str, version: int) -> list[Rule]:
+    """Close up spaced apostrophes. Left apart, `l' Union` is tokenised unlike `l'Union`."""
+    spacings = (" ' ", " &apos; ", "' ", " '")
+    if language == "fr":
+        words = [rf"\b{word}" for word in _ELIDED]
+        spacings_closed = spacings if version > 1 else ("' ",)
+        return [_closing(spacing, words, _FRENCH_VOWEL) for spacing in spacings_closed]
+    if language == "en" and version > 1:
+        return [_closing(spacing, ["[a-z]"], _ENGLISH_CLITIC) for spacing in spacings]
+    return []
+
+
+def _rule(pattern: str, replacement: str, version: int) -> Rule:
+    """Give the quickest way to apply one of Moses' rules to many lines."""
+    if version > 1 and pattern in _CORRECTED:
+        return _CORRECTED[pattern]
     if pattern in _RESTATED:
         return _RESTATED[pattern]
     if set(pattern).isdisjoint("\\[](){}.*+?^$|"):
@@ -39,23 +69,31 @@ def _rule(pattern: str, replacement: str) -> Rule:
 
 
 @cache
-def _rules(language: str) -> list[Rule]:
+def _rules(language: str, version: int) -> list[Rule]:
+    from sacremoses import MosesPunctNormalizer  # slow to import
+
     rules = [
-        _rule(pattern, replacement)
+        _rule(pattern, replacement, version)
         for pattern, replacement in MosesPunctNormalizer(language).substitutions
         if pattern not in _REDUNDANT
     ]
-    if language == "fr":
-        # Left apart, `l' Union` would be tokenised `l ' Union`, unlike `l'Union`.
-        rules.append(partial(_SPACED_ELISION.sub, "'"))
-    return rules
+    return rules + _apostrophe_rules(language, version)
 
 
-def normalize(lines: Sequence[str], language: str) -> list[str]:
-    """Equal to sacremoses on each line, except that spaced French elisions are closed."""
+def base_language(code: str) -> str:
+    """Leave out the region: `fr-CA` and `fr_CA` are `fr`."""
+    return code.replace("-", "_").partition("_")[0]
+
+
+def normalize(lines: Sequence[str], language: str, version: int = NORMALIZER_VERSION) -> list[str]:
+    """Normalise the punctuation of each line.
+
+    The result is that of sacremoses, except that spaced apostrophes are closed up and, from
+    version 2, numbers keep their values.
+    """
     if not lines:
         return []
     text = "\n".join(lines)
-    for rule in _rules(language):
+    for rule in _rules(base_language(language), version):
         text = rule(text)
     return [new.strip() for new, _ in zip(text.split("\n"), lines, strict=True)]

@@ -14,6 +14,7 @@ from factorize.errors import FactorizeError
 from factorize.workflows.labelling.labeller import Labeller, LabelSettings
 
 _PACKAGE = Path(factorize.__file__).parent
+SHIPPED_MODELS = _PACKAGE / "models"
 
 
 def file_sha256(path: Path) -> str:
@@ -39,7 +40,7 @@ def code_sha256() -> str:
 
 def _tagger_sha256(settings: LabelSettings) -> str:
     if settings.tagger == "builtin":
-        return _combined((_PACKAGE / "models" / "tagger").iterdir())
+        return _combined((SHIPPED_MODELS / "tagger").iterdir())
     if settings.tagger == "treetagger":
         folder = settings.tagger_model or os.getenv("TAGDIR") or os.getenv("TREETAGGER_HOME")
         return _combined(Path(folder).glob("lib/english*") if folder else ())

@@ -1,6 +1,5 @@
 """The output folder: one run at a time, and never files of two runs under one manifest."""
 
-import json
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -9,9 +8,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from factorize.corpus.manifest import MANIFEST, Manifest, read_manifest
+from factorize.corpus.manifest import MANIFEST, Layout, Manifest, StoredModel, read_manifest
 from factorize.errors import FactorizeError
-from factorize.files import refuse_overwriting, write_text
+from factorize.files import refuse_overwriting
+from factorize.workflows.prepare.fingerprints import PinnedLabelling, pinned_labeller
 
 WORK = ".prepare"
 LOCK = ".prepare.lock"
@@ -59,7 +59,7 @@ class OutputFolder:
             (self.path / MANIFEST).replace(self._record / MANIFEST)
         for path in earlier:
             path.unlink()
-        write_text(self._record / MANIFEST, json.dumps(manifest.as_json(), indent=2) + "\n")
+        manifest.save(self._record)
         for name in manifest.files:
             (self.staging / name).replace(self.path / name)
         (self._record / MANIFEST).replace(self.path / MANIFEST)
@@ -90,3 +90,23 @@ def claim_folder(path: Path) -> Iterator[OutputFolder]:
         with suppress(OSError):  # it stays if it holds shards to resume from
             (path / WORK).rmdir()
         lock.release()
+
+
+def copy_models(pinned: PinnedLabelling, layout: Layout) -> list[StoredModel]:
+    """Save each model in the folder, and describe it for the manifest."""
+    names = list(map(str, pinned.settings.models)) or ["builtin"]
+    described = []
+    for factor, (name, model) in enumerate(
+        zip(names, pinned_labeller(pinned).models, strict=True), 1
+    ):
+        model.save(layout.model(factor))
+        folder = layout.model(factor).relative_to(layout.folder).as_posix()
+        described.append(
+            StoredModel(name=name, sha256=model.fingerprint, labels=[*model.labels], folder=folder)
+        )
+    return described
+
+
+def sizes_of_files(paths: Iterable[Path], folder: Path) -> dict[str, int]:
+    """Give each file's size, by its name within `folder`."""
+    return {path.relative_to(folder).as_posix(): path.stat().st_size for path in paths}

@@ -70,6 +70,7 @@ def _origin(inputs: Inputs, settings: Settings, pinned: PinnedLabelling | None) 
     return {
         "factorize_version": __version__,
         "target_language": settings.text.language,
+        "normalizer_version": settings.text.normalizer_version,
         "settings": settings.as_json(inputs),
         "inputs": reading.describe_inputs(inputs),
         "models": pinned.describe_models() if pinned else [],

@@ -7,6 +7,7 @@ from typing import Any
 
 from factorize.corpus.cleaning import Limits
 from factorize.corpus.manifest import SOURCE_LANGUAGE
+from factorize.corpus.normalizer import NORMALIZER_VERSION
 from factorize.errors import FactorizeError
 from factorize.files import STANDARD_STREAM
 from factorize.workflows.labelling.labeller import LabelSettings
@@ -62,6 +63,7 @@ class TextSettings:
     language: str = "fr"  # of the target
     normalize: bool = True
     tokenize: bool = True
+    normalizer_version: int = NORMALIZER_VERSION
 
     def __post_init__(self) -> None:
         if not _LANGUAGE.fullmatch(self.language) or self.language == SOURCE_LANGUAGE:

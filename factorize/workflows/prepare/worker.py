@@ -43,7 +43,7 @@ def tokenized(lines: Sequence[str], language: str, settings: TextSettings) -> li
     """Lines of escaped tokens with one space between them."""
     language = language.replace("-", "_").partition("_")[0]
     if settings.normalize:
-        lines = normalize(lines, language)
+        lines = normalize(lines, language, settings.normalizer_version)
     if settings.tokenize:
         return list(map(tokenizer_for(language).tokenize_to_text, lines))
     return [" ".join(split_tokens(escape_reserved(line))) for line in lines]
