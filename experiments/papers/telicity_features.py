@@ -8,8 +8,7 @@ from lemminflect import getLemma
 from experiments.papers.lexicons import countability, linguistic_indicators, most_frequent_sense
 from factorize.annotation.records import Annotation, Example, examples_of
 from factorize.annotation.standoff import MarkedVerb
-from factorize.classifier.features.friedrich_gateva import arguments, friedrich_gateva_features
-from factorize.classifier.features.parse_tree import ParseTree
+from factorize.classifier.features.papers import ParseTree, arguments, friedrich_gateva_features
 from factorize.simple_past import FoundVerb
 from factorize.tagging import load_tagger
 

@@ -10,21 +10,41 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
 
-from factorize.classifier.features import BIAS, Features
+from factorize.classifier.features import BIAS, Features, encoder, vector_of
 from factorize.errors import FactorizeError
 from factorize.files import check_format_version, safe_outputs
 from factorize.labels import Prediction, is_safe_label
 from factorize.simple_past import FoundVerb
 
 FORMAT_VERSION = 1
-SHIPPED_MODEL = Path(__file__).parent.parent / "models" / "boundedness"
+SHIPPED_FOLDER = Path(__file__).parent.parent / "models"
+SHIPPED_MODEL = SHIPPED_FOLDER / "boundedness"
+SHIPPED_NAMES = ("boundedness", "boundedness-large", "telicity", "boundedness-1")
+DEFAULT_ALIAS = "builtin"
 MODEL_FILES = ("config.json", "features.json", "weights.npy")
 MAX_FILE_BYTES = 500_000_000
 REASONS_SHOWN = 5
+
+
+def model_folder(model: Path) -> Path:
+    """Find the folder that a shipped model's name stands for, or give back the user's own.
+
+    A user's model keeps working even if its folder bears a shipped name.
+    """
+    if model == Path(DEFAULT_ALIAS):
+        return SHIPPED_MODEL
+    if str(model) in SHIPPED_NAMES and not (model / "config.json").exists():
+        return SHIPPED_FOLDER / model
+    return model
+
+
+def is_shipped_name(model: Path) -> bool:
+    return model_folder(model) != model
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +53,7 @@ class AspectModel:
     features: Features
     vocabulary: list[str]
     # A row for each feature, a column for each label but the first, whose score is always 0.
+    # The rows for the dimensions of an encoder's vector, if any, come last.
     weights: np.ndarray
     task: str = "boundedness"
     training: Mapping[str, Any] = field(default_factory=dict)  # sources and settings, for people
@@ -41,14 +62,23 @@ class AspectModel:
     def needs_parse(self) -> bool:
         return self.features.needs_parse
 
+    @property
+    def needs_encoder(self) -> bool:
+        return self.features.needs_encoder
+
+    @property
+    def vector_weights(self) -> np.ndarray:
+        return self.weights[len(self.vocabulary) :]
+
     @cached_property
     def fingerprint(self) -> str:
-        """A hash of the model's files."""
+        """Hash the model's files."""
         return hashlib.sha256(b"".join(self._encode())).hexdigest()
 
     @cached_property
     def _tables(self) -> list[dict[str, float]]:
-        return [dict(zip(self.vocabulary, c, strict=True)) for c in self.weights.T.tolist()]
+        columns = self.weights[: len(self.vocabulary)].T.tolist()
+        return [dict(zip(self.vocabulary, column, strict=True)) for column in columns]
 
     def predict(self, verbs: Sequence[FoundVerb], explain: bool = False) -> list[Prediction]:
         if self.features.columns:
@@ -56,10 +86,13 @@ class AspectModel:
                 f"this model reads the column {self.features.columns[0]!r} of a table, which "
                 "plain text lacks. Train it again without column features."
             )
-        return [self.decide(self.features.of(verb), explain) for verb in verbs]
+        return [self.decide(row, explain) for row in self.features.rows(verbs)]
 
     def decide(self, features: Sequence[str], explain: bool = False) -> Prediction:
-        """Plain floats, verb by verb: as quick as arrays here, and no batch can change a sum."""
+        """Choose the label for one verb's features.
+
+        Plain floats are as quick as arrays here, and no batch can change a sum.
+        """
         scores = self.scores(features)
         best = max(scores)
         winner = scores.index(best)
@@ -68,19 +101,31 @@ class AspectModel:
         return Prediction(self.labels[winner], probability, reasons)
 
     def scores(self, features: Sequence[str]) -> list[float]:
-        """Each label's log-odds against the first label."""
-        return [0.0, *[sum(map(table.get, features, repeat(0.0))) for table in self._tables]]
+        """Give each label's log-odds against the first label."""
+        scores = [sum(map(table.get, features, repeat(0.0))) for table in self._tables]
+        if (vector := vector_of(features)) is not None:
+            scores = (scores + vector @ self.vector_weights).tolist()
+        return [0.0, *scores]
 
     def _reasons(
         self, features: Sequence[str], scores: list[float], winner: int
     ) -> tuple[tuple[str, float], ...]:
-        """Pushes are log-odds of the winner against the runner-up; negative ones lost."""
+        """List the features that weighed most, each with its push towards the winner.
+
+        A push is in log-odds against the runner-up, so a negative one spoke for the loser.
+        """
         rival = max((n for n in range(len(scores)) if n != winner), key=scores.__getitem__)
         tables = [{}, *self._tables]
         pushes = [
             (name, round(count * (tables[winner].get(name, 0) - tables[rival].get(name, 0)), 2))
             for name, count in Counter(features).items()
         ]
+        if (vector := vector_of(features)) is not None:
+            by_label = np.pad(self.vector_weights, [(0, 0), (1, 0)])
+            by_dimension = vector * (by_label[:, winner] - by_label[:, rival])
+            by_part = by_dimension.reshape(len(encoder.PARTS), -1).sum(axis=1).tolist()
+            for part, push in zip(encoder.PARTS, by_part, strict=True):
+                pushes.append((f"encoder={part}", round(push, 2)))
         pushes.sort(key=lambda push: -abs(push[1]))
         return tuple(push for push in pushes[:REASONS_SHOWN] if push[1])
 
@@ -91,6 +136,7 @@ class AspectModel:
             "labels": self.labels,
             "features": self.features.names,
             "needs_tagger": "spacy" if self.needs_parse else "any",
+            **({"encoder": encoder.PIN} if self.needs_encoder else {}),
             "training": self.training,
         }
         weights = io.BytesIO()
@@ -108,11 +154,12 @@ class AspectModel:
 
     @classmethod
     def load(cls, path: Path) -> "AspectModel":
-        folder = SHIPPED_MODEL if path == Path("builtin") else path
+        """Read a model, given its folder or a shipped model's name."""
+        folder = model_folder(path)
         if not (folder / "config.json").is_file():
             raise FactorizeError(
                 f"{path}: not a model, as it holds no config.json. "
-                "Name a folder that `factorize train` wrote, or `builtin`."
+                f"Name a folder that `factorize train` wrote, or one of {', '.join(SHIPPED_NAMES)}."
             )
         try:
             return cls._read(folder)
@@ -130,13 +177,25 @@ class AspectModel:
         labels, vocabulary = tuple(config["labels"]), _read_json(folder / "features.json")
         if len(set(labels)) < max(2, len(labels)) or not all(map(is_safe_label, labels)):
             raise ValueError("its labels cannot be factors")
-        # Mapped first, so that a header that promises too much is refused before any allocation.
-        weights = np.array(np.load(folder / "weights.npy", mmap_mode="r"), np.float32)
-        fits = weights.shape == (len(vocabulary), len(labels) - 1) and BIAS in vocabulary
-        if not fits or not np.isfinite(weights).all() or set(map(type, vocabulary)) != {str}:
+        if BIAS not in vocabulary or set(map(type, vocabulary)) != {str}:
             raise ValueError("its weights do not match its features and labels")
         features = Features([str(name) for name in config["features"]])
+        if features.needs_encoder and config["encoder"] != encoder.PIN:
+            raise ValueError("it names another encoder than its features read")
+        rows = len(vocabulary) + (encoder.DIMENSIONS if features.needs_encoder else 0)
+        weights = _read_weights(folder / "weights.npy", (rows, len(labels) - 1))
         return cls(labels, features, vocabulary, weights, config["task"], config["training"])
+
+
+def _read_weights(path: Path, shape: tuple[int, int]) -> np.ndarray:
+    try:
+        # Mapped first, so that a header that promises too much is refused before any allocation.
+        stored = np.lib.format.open_memmap(path, mode="r")
+    except (SyntaxError, TokenError, OverflowError) as error:  # numpy parses the header as Python
+        raise ValueError("weights.npy has no readable header") from error
+    if stored.shape != shape or stored.dtype.kind not in "fi" or not np.isfinite(stored).all():
+        raise ValueError("its weights do not match its features and labels")
+    return np.array(stored, np.float32)
 
 
 def _read_json(path: Path) -> Any:

@@ -11,7 +11,7 @@ from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from factorize.classifier.features import BIAS, DEFAULT_FEATURES, Features
+from factorize.classifier.features import BIAS, DEFAULT_FEATURES, Features, vector_of
 from factorize.classifier.model import AspectModel
 from factorize.errors import FactorizeError
 from factorize.labels import is_safe_label
@@ -47,6 +47,12 @@ def fit_rows(
 ) -> AspectModel:
     """Fit on features that are already extracted, as cross-validation and ablation want."""
     check_labels(set(labels))
+    if vector_of(rows[0]) is not None:
+        # scikit-learn would hold the vectors as a sparse matrix, at several times the cost.
+        names = tuple(sorted(set(labels)))
+        nothing = np.zeros((1, len(names) - 1), np.float32)
+        blank = AspectModel(names, Features(settings.features), [BIAS], nothing)
+        return adapt(blank, rows, labels, settings.c, weights)
     seen = {name for row in rows for name in row}
     vocabulary = sorted(seen.union([BIAS], *(known.names for known in vectors)))
     index = {name: number for number, name in enumerate(vocabulary)}
@@ -68,7 +74,11 @@ def fit_rows(
 
 
 def adapt(
-    base: AspectModel, rows: Sequence[Sequence[str]], labels: Sequence[str], c: float
+    base: AspectModel,
+    rows: Sequence[Sequence[str]],
+    labels: Sequence[str],
+    c: float,
+    weights: Sequence[float] | None = None,
 ) -> AspectModel:
     """Move a model's weights only as far as the new verbs demand.
 
@@ -76,24 +86,47 @@ def adapt(
     """
     seen = sorted({name for row in rows for name in row})
     counts = _counts(rows, {name: number for number, name in enumerate(seen)})
+    vectors = np.array([_vector_or_empty(row) for row in rows])
+    if not len(base.vector_weights):  # the new verbs may bring an encoder that the base lacks
+        base = replace(base, weights=np.pad(base.weights, [(0, vectors.shape[1]), (0, 0)]))
     offsets = np.array([base.scores(row) for row in rows])
     gold = np.eye(len(base.labels))[[base.labels.index(label) for label in labels]]
+    importance = np.ones((len(rows), 1)) if weights is None else np.array(weights)[:, None]
 
     def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        change = flat.reshape(len(seen), -1)
-        chances = log_softmax(offsets + counts @ change, axis=1)
+        of_names, of_vectors = np.split(flat.reshape(-1, len(base.labels)), [len(seen)])
+        scores = offsets + counts @ of_names + _product(vectors, of_vectors)
+        log_chances = log_softmax(scores, axis=1)
         # A change is spread over two labels' columns, so this equals the binary model's penalty.
-        loss = (flat @ flat) / c - (gold * chances).sum()
-        return loss, (2 * change / c + counts.T @ (np.exp(chances) - gold)).ravel()
+        loss = (flat @ flat) / c - (importance * gold * log_chances).sum()
+        errors = importance * (np.exp(log_chances) - gold)
+        gradient = np.vstack([counts.T @ errors, _product(vectors.T, errors)])
+        return loss, 2 * flat / c + gradient.ravel()
 
     with threadpool_limits(1):
-        start = np.zeros(len(seen) * len(base.labels))
+        start = np.zeros((len(seen) + vectors.shape[1]) * len(base.labels))
         best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B")
-    change = best.x.reshape(len(seen), -1)
-    index = {name: n for n, name in enumerate(dict.fromkeys([*base.vocabulary, *seen]))}
-    weights = np.zeros((len(index), len(base.labels) - 1), np.float32)
-    weights[: len(base.weights)] = base.weights
-    weights[[index[name] for name in seen]] += change[:, 1:] - change[:, :1]
+    change = best.x.reshape(-1, len(base.labels))
+    return _changed(base, seen, change[:, 1:] - change[:, :1])
+
+
+def _vector_or_empty(row: Sequence[str]) -> np.ndarray:
+    vector = vector_of(row)
+    return np.empty(0, np.float32) if vector is None else vector
+
+
+def _product(vectors: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Multiply column by column in single precision, which spares numpy a copy of the vectors."""
+    return np.column_stack([vectors @ column for column in columns.T.astype(np.float32)])
+
+
+def _changed(base: AspectModel, names: Sequence[str], change: np.ndarray) -> AspectModel:
+    """Add a change that has a row for each name, then one for each dimension of the vector."""
+    index = {name: n for n, name in enumerate(dict.fromkeys([*base.vocabulary, *names]))}
+    named = np.zeros((len(index), len(base.labels) - 1), np.float32)
+    named[: len(base.vocabulary)] = base.weights[: len(base.vocabulary)]
+    named[[index[name] for name in names]] += change[: len(names)]
+    weights = np.vstack([named, base.vector_weights + change[len(names) :]], dtype=np.float32)
     return replace(base, vocabulary=list(index), weights=weights)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from factorize.classifier.features import Features
-from factorize.classifier.features.loaiciga_grisot import temporal_adverbs
+from factorize.classifier.features.papers import temporal_adverbs
 from factorize.errors import FactorizeError
 from factorize.simple_past import FoundVerb, VerbGroup
 from factorize.tagging import TaggedSentence
