@@ -3,25 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from factorize.bitext import french
-from factorize.bitext.translations import EnglishVerb, SentencePair, french_translations
-from factorize.labels import BOUNDED, UNBOUNDED
+from factorize.bitext import TargetLanguage
+from factorize.bitext.french import FRENCH
+from factorize.bitext.translations import EnglishVerb, SentencePair, translated_by
 from factorize.simple_past import FoundVerb
 
 Tokens = Sequence[str]
 
-BOUNDEDNESS_OF_TENSE = {
-    french.PASSE_COMPOSE: BOUNDED,
-    french.PASSE_SIMPLE: BOUNDED,
-    french.IMPARFAIT: UNBOUNDED,
-    french.PLUS_QUE_PARFAIT: BOUNDED,
-    # In reported speech, a présent stands for an English past that describes a state.
-    french.PRESENT: UNBOUNDED,
-}
-# Loáiciga & Grisot's correspondence covers three tenses. `project` adds the présent on request.
-_PAPER_TENSES = (french.PASSE_COMPOSE, french.PASSE_SIMPLE, french.IMPARFAIT)
-LABEL_OF_TENSE = {tense: BOUNDEDNESS_OF_TENSE[tense] for tense in _PAPER_TENSES}
-LABEL_OF_ANY_TENSE = LABEL_OF_TENSE | {french.PRESENT: BOUNDEDNESS_OF_TENSE[french.PRESENT]}
+BOUNDEDNESS_OF_TENSE = FRENCH.boundedness
+LABEL_OF_TENSE = FRENCH.past_boundedness
+LABEL_OF_ANY_TENSE = LABEL_OF_TENSE | {FRENCH.present: FRENCH.boundedness[FRENCH.present]}
 UNALIGNED = "no aligned verb"
 
 
@@ -45,10 +36,11 @@ class Projection:
     translation: tuple[int, ...] = ()  # among the target's tokens
 
 
-def project_french(
-    sentences: Sequence[SourceSentence], labels: Mapping[str, str] = LABEL_OF_TENSE
+def project_tensed(
+    sentences: Sequence[SourceSentence], language: TargetLanguage, labels: Mapping[str, str]
 ) -> list[list[Projection]]:
-    translations = french_translations([sentence.pair for sentence in sentences])
+    """Label each verb by the tense that translates it, if `labels` has that tense."""
+    translations = translated_by([sentence.pair for sentence in sentences], language)
     return [
         [
             Projection(verb, found.tense, labels.get(found.tense), tuple(found.indices))
@@ -58,3 +50,9 @@ def project_french(
         ]
         for sentence, of_sentence in zip(sentences, translations, strict=True)
     ]
+
+
+def project_french(
+    sentences: Sequence[SourceSentence], labels: Mapping[str, str] = LABEL_OF_TENSE
+) -> list[list[Projection]]:
+    return project_tensed(sentences, FRENCH, labels)

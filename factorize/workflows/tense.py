@@ -1,0 +1,241 @@
+"""The tense factor: project the tenses of a training split, and learn to predict them."""
+
+import hashlib
+import random
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from factorize import __version__
+from factorize.annotation.projection import SourceSentence, project_tensed
+from factorize.annotation.records import BATCH_SENTENCES, Example
+from factorize.bitext import target_language
+from factorize.classifier.cross_validation import majority_label
+from factorize.classifier.features import DEFAULT_FEATURES, Features
+from factorize.classifier.model import AspectModel
+from factorize.classifier.training import FitSettings, fit_rows
+from factorize.corpus.escaping import split_tokens
+from factorize.corpus.lines import read_lines
+from factorize.errors import FactorizeError
+from factorize.factors.moses import split_factors
+from factorize.files import write_lines
+from factorize.labels import NULL
+from factorize.simple_past import FoundVerb, find_verbs
+from factorize.tagging import load_tagger
+from factorize.workflows.shards import Workers
+
+Pair = tuple[str, str]  # an English line and its translation, both in Moses tokens
+
+NO_TENSE = "OTHER"  # the label of a verb that is translated in none of the tenses, or by no verb
+# The pairs of a shard are aligned together, so this number decides the result and --jobs doesn't.
+SHARD_PAIRS = 50_000
+SAMPLE_PAIRS = 500_000
+SAMPLE_SENTENCES = 100_000  # those with a tense; more hardly improve the predictor
+FEWEST_VERBS = 20
+_FEWEST_TO_TEST = 200
+_INVERSE_PENALTY = 0.1
+
+
+@dataclass(frozen=True)
+class TenseSettings:
+    language: str
+    tagger: str = "builtin"
+    tagger_model: str | None = None
+    features: tuple[str, ...] = DEFAULT_FEATURES
+
+
+@dataclass(frozen=True)
+class TenseModel:
+    model: AspectModel
+    verbs: dict[str, int]  # that it learnt from, by tense
+    accuracy: float | None  # in percent, on a tenth of the verbs that was held out for the purpose
+    constant: float | None  # what the commonest tense scores on the same verbs
+    summary: str
+
+
+def require_tense_support(language: str) -> None:
+    """Raise at once if this language's tenses cannot be read here."""
+    target_language(language).load()
+
+
+def learn_tenses(
+    pairs: Iterable[Pair],
+    pair_count: int,
+    folder: Path,
+    settings: TenseSettings,
+    cache: Path,
+    workers: Workers | None = None,
+    advance: Callable[[int], None] = lambda pairs: None,
+) -> TenseModel:
+    """Project an evenly spread sample of the training pairs, and train a model on it.
+
+    `advance` is told of `min(pair_count, SAMPLE_PAIRS)` pairs in all.
+    """
+    sample = (pair for number, pair in enumerate(pairs) if _is_sampled(number, pair_count))
+    projected = project_tenses(sample, settings, cache, workers, advance)
+    return train_tense_model(projected, folder, settings, drawn_from=pair_count)
+
+
+def _is_sampled(number: int, count: int) -> bool:
+    """True for SAMPLE_PAIRS of the numbers below `count`, at even distances, or else for all."""
+    return count <= SAMPLE_PAIRS or number * SAMPLE_PAIRS % count < SAMPLE_PAIRS
+
+
+def project_tenses(
+    pairs: Iterable[Pair],
+    settings: TenseSettings,
+    cache: Path,
+    workers: Workers | None = None,
+    advance: Callable[[int], None] = lambda pairs: None,
+) -> Iterator[str]:
+    """Give each pair's English as `word|TENSE`, where a verb has the tense of its translation.
+
+    Each finished shard is stored in `cache` under a hash of its text, so a second run resumes.
+    """
+    require_tense_support(settings.language)
+    paths: deque[Path] = deque()
+
+    def unfinished_shards() -> Iterator[list[Pair]]:
+        remaining = iter(pairs)
+        while shard := list(islice(remaining, SHARD_PAIRS)):
+            paths.append(cache / f"{_fingerprint(shard, settings)}.tenses.zst")
+            yield [] if paths[-1].is_file() else shard  # an empty shard keeps the order
+
+    for lines in (workers or Workers()).map(partial(_project_shard, settings), unfinished_shards()):
+        path = paths.popleft()
+        if lines:
+            write_lines(path, lines)
+        else:
+            lines = list(read_lines(path))
+        advance(len(lines))
+        yield from lines
+
+
+def _fingerprint(shard: Sequence[Pair], settings: TenseSettings) -> str:
+    language = target_language(settings.language).code
+    everything = (__version__, language, settings.tagger, settings.tagger_model, shard)
+    return hashlib.sha256(ascii(everything).encode()).hexdigest()
+
+
+def _project_shard(settings: TenseSettings, shard: Sequence[Pair]) -> list[str]:
+    if not shard:
+        return []
+    language = target_language(settings.language)
+    english = [split_tokens(line) for line, _ in shard]
+    with_verbs = {
+        number: SourceSentence(english[number], split_tokens(shard[number][1]), verbs)
+        for number, verbs in enumerate(_verbs_of(english, settings))
+        if verbs
+    }
+    projections = project_tensed(list(with_verbs.values()), language, language.abbreviations)
+    factors = [[NULL] * len(tokens) for tokens in english]
+    for number, of_sentence in zip(with_verbs, projections, strict=True):
+        for projection in of_sentence:
+            for position in projection.verb.positions:
+                factors[number][position] = projection.label or NO_TENSE
+    return [
+        " ".join(map("|".join, zip(tokens, labels, strict=True)))
+        for tokens, labels in zip(english, factors, strict=True)
+    ]
+
+
+def _verbs_of(sentences: Sequence[list[str]], settings: TenseSettings) -> Iterator[list[FoundVerb]]:
+    tagger = load_tagger(settings.tagger, settings.tagger_model)
+    for start in range(0, len(sentences), BATCH_SENTENCES):
+        yield from find_verbs(tagger, sentences[start : start + BATCH_SENTENCES])
+
+
+def train_tense_model(
+    projected: Iterable[str], folder: Path, settings: TenseSettings, drawn_from: int = 0
+) -> TenseModel:
+    """Learn the tenses of lines from `project_tenses`, and save the model in `folder`.
+
+    `drawn_from` is the size of the corpus, if the lines are a sample of it.
+    """
+    language = target_language(settings.language)
+    tenses = set(language.abbreviations.values())
+    lines, pairs, with_tense = _sample_with_tense(projected, tenses)
+    examples = _examples(lines, tenses, settings)
+    verbs = dict(Counter(example.label for example in examples).most_common())
+    if len(examples) < FEWEST_VERBS or len(verbs) < 2:
+        raise FactorizeError(
+            f"the training pairs are too few to learn tenses from. Verbs with a {language.name} "
+            f"tense: {len(examples)}; different tenses: {len(verbs)}. That takes at least "
+            f"{FEWEST_VERBS} verbs and 2 tenses. Give more text, and check the target language."
+        )
+    model, accuracy, constant = _fit(examples, settings)
+    sample = f"{pairs:,} training pairs"
+    if drawn_from > pairs:
+        sample = f"an evenly spread sample of {pairs:,} of the {drawn_from:,} training pairs"
+    if with_tense > len(lines):
+        sample = f"{len(lines):,} sentences drawn at random from {sample}"
+    summary = f"The {language.name} tense was learnt from {len(examples):,} verbs in {sample}."
+    if accuracy is not None:
+        summary += (
+            f" It is predicted rightly for {accuracy:.1f}% of held-out verbs, "
+            f"where the commonest tense scores {constant:.1f}%."
+        )
+    training = {
+        "factorize_version": __version__,
+        "language": language.code,
+        "sample": sample,
+        "verbs": verbs,
+        "tagger": settings.tagger,
+        "accuracy": accuracy,
+        "constant": constant,
+    }
+    model = replace(model, task="tense", training=training)
+    model.save(folder)
+    return TenseModel(model, verbs, accuracy, constant, summary)
+
+
+def _sample_with_tense(projected: Iterable[str], tenses: set[str]) -> tuple[list[str], int, int]:
+    """Draw among the lines that have a tense. Also count all lines, and all such lines."""
+    marks = [f"|{tense}" for tense in tenses]
+    generator = random.Random(1)
+    sample: list[str] = []
+    count = with_tense = 0
+    for line in projected:
+        count += 1
+        if any(mark in line for mark in marks):
+            with_tense += 1
+            if len(sample) < SAMPLE_SENTENCES:
+                sample.append(line)
+            elif (place := generator.randrange(with_tense)) < SAMPLE_SENTENCES:
+                sample[place] = line  # reservoir sampling
+    return sample, count, with_tense
+
+
+def _examples(lines: Sequence[str], tenses: set[str], settings: TenseSettings) -> list[Example]:
+    # A formula that a corpus repeats counts once, and cannot be both learnt and held out.
+    distinct = list(dict.fromkeys(lines))
+    found = _verbs_of([split_factors(line)[0] for line in distinct], settings)
+    examples = []
+    for line, verbs in zip(distinct, found, strict=True):
+        factors = split_factors(line)[1]
+        examples += [Example(verb, factors[verb.head_position][0]) for verb in verbs]
+    return [example for example in examples if example.label in tenses]
+
+
+def _fit(
+    examples: Sequence[Example], settings: TenseSettings
+) -> tuple[AspectModel, float | None, float | None]:
+    """The model, then its accuracy and the constant's, which a model of nine tenths measures."""
+    features = Features(settings.features)
+    rows = [features.of(example.verb) for example in examples]
+    labels = [example.label for example in examples]
+    fit_settings = FitSettings(features.names, _INVERSE_PENALTY)
+    model = fit_rows(rows, labels, fit_settings)
+    learnt = len(rows) * 9 // 10
+    if len(rows) < _FEWEST_TO_TEST or len(set(labels[:learnt])) < 2:
+        return model, None, None
+    trial = fit_rows(rows[:learnt], labels[:learnt], fit_settings)
+    held_out = labels[learnt:]
+    right = sum(
+        trial.decide(row).label == label for row, label in zip(rows[learnt:], held_out, strict=True)
+    )
+    constant = held_out.count(majority_label(labels[:learnt]))
+    return model, round(100 * right / len(held_out), 1), round(100 * constant / len(held_out), 1)
