@@ -5,7 +5,9 @@ import os
 import re
 import secrets
 import shutil
+import stat
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -17,33 +19,86 @@ from factorize.errors import FactorizeError
 
 STANDARD_STREAM = Path("-")
 COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2", ".zst")
+_MAX_LINKS = 40  # as many as Linux follows
 # JSON allows these inside a string, but some readers end a line at them.
 _UNICODE_LINE_END = re.compile("[\x85\u2028\u2029]")
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
+def compression_suffix(name: str) -> str:
+    """The `.gz`, `.xz`, `.bz2` or `.zst` that ends a name, in the name's own case, or nothing."""
+    suffix = Path(name).suffix
+    return suffix if suffix.lower() in COMPRESSED_SUFFIXES else ""
+
+
 def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Refuse an output that is an input under any name: a link, or redirected stdin."""
-    read = [
-        os.fstat(0) if path == STANDARD_STREAM else path.stat()
-        for path in inputs
-        if path and (path == STANDARD_STREAM or path.exists())
-    ]
-    for output in outputs:
-        if output and output.is_file() and any(os.path.samestat(output.stat(), s) for s in read):
-            raise FactorizeError(f"{output}: the output is also an input. Choose another name.")
+    """Refuse an output that is an input under any name: a link, or a redirected stream."""
+    read = [status for path in inputs if path and (status := _file_status(path, stream=0))]
+    for output in filter(None, outputs):
+        written = _file_status(output, stream=1)
+        if written and any(os.path.samestat(written, status) for status in read):
+            name = "stdout" if output == STANDARD_STREAM else output
+            raise FactorizeError(f"{name}: the output is also an input. Choose another name.")
+
+
+def _file_status(path: Path, *, stream: int) -> os.stat_result | None:
+    """The status of a regular file, where `-` stands for the descriptor `stream`."""
+    try:
+        status = os.fstat(stream) if path == STANDARD_STREAM else path.stat()
+    except OSError:
+        return None
+    return status if stat.S_ISREG(status.st_mode) else None
+
+
+def _descriptor_named(path: Path) -> int | None:
+    """The open descriptor that a path such as /dev/stdout or /dev/fd/3 leads to, if any."""
+    for _ in range(_MAX_LINKS):
+        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
+            return int(path.name)
+        if not path.is_symlink():
+            return None
+        path = path.parent / path.readlink()
+    raise FactorizeError(f"{path}: this link leads back to itself. Remove it, or name a file.")
+
+
+def is_stream(path: Path) -> bool:
+    """Whether an output is stdout, another descriptor, a pipe or a device, and so no file."""
+    if path == STANDARD_STREAM or _descriptor_named(path) is not None:
+        return True
+    return path.exists() and not (path.is_file() or path.is_dir())
+
+
+@contextmanager
+def _open_stream(path: Path) -> Iterator[IO[bytes]]:
+    descriptor = 1 if path == STANDARD_STREAM else _descriptor_named(path)
+    if descriptor == 1:
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    # Opening a descriptor again by its name would empty the file that the shell appends to.
+    try:
+        stream = path.open("wb") if descriptor is None else os.fdopen(os.dup(descriptor), "wb")
+    except OSError as error:
+        raise FactorizeError(f"{path}: cannot write here ({error.strerror}).") from error
+    with stream:
+        yield stream
 
 
 @contextmanager
 def safe_path(path: Path) -> Iterator[Path]:
     """Yield a hidden path with the same suffix, which becomes `path` if the block succeeds."""
+    if is_stream(path):
+        with tempfile.TemporaryDirectory() as folder:
+            partial = Path(folder, f"partial{path.suffix}")
+            yield partial
+            with partial.open("rb") as written, _open_stream(path) as stream:
+                shutil.copyfileobj(written, stream)
+        return
     if path.is_dir():
         raise FactorizeError(f"{path}: this is a folder. Name a file to write.")
-    if path.exists() and not path.is_file():
-        yield path  # renaming would replace a pipe or a device such as /dev/null
-        return
-    target = path.resolve()
-    partial = target.with_name(f".partial-{secrets.token_hex(4)}-{path.name[-100:]}")
+    target = Path(os.path.realpath(path))
+    partial = target.with_name(f".partial-{secrets.token_hex(4)}-{path.name[-50:]}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         partial.touch(exist_ok=False)
@@ -66,20 +121,21 @@ def safe_path(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def safe_outputs(*paths: Path) -> Iterator[list[IO[bytes]]]:
-    """Binary streams, compressed as their suffixes say; `-` is stdout.
+    """Open binary streams, compressed as their suffixes say; `-` is stdout.
 
     All are closed before any is renamed, so a full disk cannot leave a mixed set.
     """
     with ExitStack() as renames, ExitStack() as streams:
         opened: list[IO[bytes]] = []
         for path in paths:
-            if path == STANDARD_STREAM:
-                opened.append(sys.stdout.buffer)
-                streams.callback(sys.stdout.buffer.flush)
+            if is_stream(path):
+                stream = streams.enter_context(_open_stream(path))
             else:
-                partial = renames.enter_context(safe_path(path))
-                stream: Any = xopen(partial, "wb", threads=0)
-                opened.append(streams.enter_context(stream))
+                stream = streams.enter_context(renames.enter_context(safe_path(path)).open("wb"))
+            if suffix := compression_suffix(path.name):
+                compressing: Any = xopen(stream, "wb", threads=0, format=suffix[1:].lower())
+                stream = streams.enter_context(compressing)
+            opened.append(stream)
         yield opened
 
 
@@ -94,8 +150,9 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write UTF-8. A byte of a file name that is not UTF-8 becomes an escape that JSON reads."""
     with safe_outputs(path) as (stream,):
-        stream.write(text.encode())
+        stream.write(text.encode(errors="backslashreplace"))
 
 
 def json_line(record: object) -> str:

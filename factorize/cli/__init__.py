@@ -1,11 +1,15 @@
 """The `factorize` command. Its modules import the library late, so that `--help` is quick."""
 
+import io
 import os
 import signal
 import sys
-from typing import Annotated
+import threading
+from types import FrameType
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from factorize import __version__
 from factorize.cli import (
@@ -18,22 +22,53 @@ from factorize.cli import (
     prepare,
     project,
     sheet,
-    spread,
     train,
 )
 from factorize.cli.common import say
 from factorize.errors import FactorizeError
 
+# The sections of --help, in the order of the work.
+_COMMANDS_BY_TASK = {
+    "Try it": ["demo"],
+    "Label a corpus": ["label", "show", "check", "spread"],
+    "Build and use translation systems": [
+        "prepare",
+        "prepare-input",
+        "experiment",
+        "moses-config",
+        "export",
+        "translate",
+    ],
+    "Judge the translations": ["compare", "sheet"],
+    "Train a classifier of your own": ["project", "agreement", "train", "cv", "assess"],
+}
+# After a second Ctrl-C, cleaning up gets this long before the process ends regardless.
+_SECONDS_TO_CLEAN_UP = 2.0
+
+
+class _GroupedCommands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """List the commands under their tasks, each with the whole first sentence of its help."""
+        width = max(map(len, self.commands))
+        for task, names in _COMMANDS_BY_TASK.items():
+            rows = [
+                (name.ljust(width), self.commands[name].get_short_help_str(limit=200))
+                for name in names
+                if name in self.commands
+            ]
+            with formatter.section(task):
+                formatter.write_dl(rows)
+
+
 app = typer.Typer(
     name="factorize",
+    cls=_GroupedCommands,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-# In the order of --help, which is that of the work.
-_MODULES = demo, label, check, spread, prepare, experiment, compare, sheet, train, analyse, project
-for _module in _MODULES:
+for _module in demo, label, check, prepare, experiment, compare, sheet, train, analyse, project:
     _module.register(app)
 
 
@@ -55,11 +90,36 @@ def _options(
     """Label English Simple Past verbs for aspect, and test whether that helps translation."""
 
 
+def _stop(number: int, frame: FrameType | None) -> None:
+    """Unwind the command, which removes half-written files and ends its child processes."""
+    _on_stop_signals(_stop_soon)
+    if number == signal.SIGINT:
+        raise KeyboardInterrupt
+    sys.exit(128 + number)
+
+
+def _stop_soon(number: int, frame: FrameType | None) -> None:
+    """Answer a further signal. An exception now would cut the cleaning up short."""
+    deadline = threading.Timer(_SECONDS_TO_CLEAN_UP, os._exit, [128 + number])
+    deadline.daemon = True
+    _on_stop_signals(signal.SIG_IGN)
+    deadline.start()
+
+
+def _on_stop_signals(handler: Any) -> None:
+    for number in signal.Signals:
+        # One that is ignored stays so, or `nohup` would not protect a run.
+        is_ignored = signal.getsignal(number) == signal.SIG_IGN
+        if number.name in ("SIGINT", "SIGTERM", "SIGHUP") and not is_ignored:
+            signal.signal(number, handler)
+
+
 def main() -> None:
     # Parallel work is done by --jobs; threads inside numpy would only compete with it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Unwinding, as Ctrl-C does, removes half-written files.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    _on_stop_signals(_stop)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for file names that are not UTF-8
     try:
         app()
     except FactorizeError as error:

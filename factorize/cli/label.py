@@ -1,4 +1,4 @@
-"""`factorize label`."""
+"""`factorize label` and `factorize spread`, which write factored text."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -22,7 +22,9 @@ def label(
     source: Annotated[
         Path,
         typer.Argument(
-            metavar="[INPUT]", help="English, one sentence a line; .gz, .xz, .bz2 and .zst too."
+            metavar="[INPUT]",
+            help="English: one sentence a line, a WMT test set, or MultiUN or OPUS XML, as a "
+            "file, an archive or a folder.",
         ),
     ] = Path("-"),
     output: OutputOption = Path("-"),
@@ -35,7 +37,7 @@ def label(
     ] = "moses",
     input_format: Annotated[
         Literal["text", "xml", "treetagger"] | None,
-        typer.Option(help="MultiUN or OPUS XML (the default for *.xml), or TreeTagger's output."),
+        typer.Option(help="Needed for TreeTagger's output, and for XML that is not named *.xml."),
     ] = None,
     tagger: TaggerOption = "builtin",
     tagger_model: TaggerModelOption = None,
@@ -52,7 +54,7 @@ def label(
     ] = False,
 ) -> None:
     """Write each token as word|FACTOR, with Simple Past verbs BOUNDED or UNBOUNDED."""
-    from factorize.workflows.labelling.label_corpus import guess_input_format, label_corpus
+    from factorize.workflows.labelling.label_corpus import label_corpus
     from factorize.workflows.labelling.labeller import LabelSettings
 
     with progress("Labelling") as advance:
@@ -60,7 +62,7 @@ def label(
             source,
             output,
             LabelSettings(tagger, tagger_model, tuple(models or ()), min_confidence, explain),
-            input_format=input_format or guess_input_format(source),
+            input_format=input_format,
             tokenized=tokenized,
             output_format=output_format,
             jobs=jobs,
@@ -79,5 +81,34 @@ def label(
     )
 
 
+def spread(
+    factored: Annotated[
+        Path, typer.Argument(metavar="FACTORED", help="word|FACTOR text from `label` or `prepare`.")
+    ],
+    pieces: Annotated[
+        Path,
+        typer.Argument(metavar="[PIECES]", help="The same words after BPE or SentencePiece."),
+    ] = Path("-"),
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")
+    ] = Path("-"),
+    format_name: Annotated[
+        Literal["moses", "sockeye", "marian", "opennmt"],
+        typer.Option("--format", help="sockeye and marian write further files beside -o."),
+    ] = "moses",
+) -> None:
+    """Give each subword piece the factor of its word.
+
+    `adopted|BOUNDED` and `adop@@ ted` become `adop@@|BOUNDED ted|BOUNDED`. Pieces that do not
+    spell the words are refused. `-` is stdin or stdout.
+    """
+    from factorize.workflows.labelling.spread import spread_corpus
+
+    written = spread_corpus(factored, pieces, output, format_name)
+    if len(written) > 1:
+        say(f"Wrote {', '.join(map(str, written))}.")
+
+
 def register(app: typer.Typer) -> None:
     app.command()(label)
+    app.command()(spread)

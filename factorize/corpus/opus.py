@@ -1,85 +1,28 @@
-"""OPUS' XML: documents with sentences in `<s>`, and the XCES alignments that pair them."""
+"""OPUS' XCES alignments, which pair the sentences of XML documents by their ids."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from factorize.corpus.archives import Member, list_members, read_member
+from factorize.corpus.archives import File, Member, list_members, name_of_file, read_file
 from factorize.corpus.lines import name_of, read_blocks
-from factorize.corpus.pairs import Pair
-from factorize.corpus.tmx import is_language
-from factorize.corpus.xml_stream import MAX_SENTENCE_CHARACTERS, XmlReader
+from factorize.corpus.pairs import Pair, report_flaws
+from factorize.corpus.sentences import Warn, sentences_by_id
+from factorize.corpus.xml_stream import MAX_SENTENCE_CHARACTERS, XmlReader, is_language
 from factorize.errors import FactorizeError
 
-# Tokenised documents have spaces that the text did not have. These would change Moses' tokens
-# or a reference: `did n't`, `Europe ' s`, `l ' Union`, `pensons -nous`, `( see above ) .`
-_SPACED = re.compile(
-    r" n['’]t\b| ['’] ?(?:s|t|d|m|re|ve|ll|clock)\b(?! ?['’])"
-    r"|\b(?:[cdjlmnst]|[a-z]{0,5}qu|aujourd) ?['’] "
-    r"| -(?:t-)?(?:je|tu|ils?|elles?|on|nous|vous|ce|ci|là)\b"
-    r"|[(\[] | [,.)\]](?!\w)",
-    re.IGNORECASE,
-)
-
-
-def _rejoin(tokens: str) -> str:
-    return _SPACED.sub(lambda match: match[0].replace(" ", ""), tokens)
-
-
-class _Sentences(XmlReader[tuple[str, str]]):
-    _id = ""
-    _has_tokens = False
-
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        if tag == "s":
-            if self.collecting:
-                self.fail("a sentence <s> starts inside another. Close the first.")
-            self._id, self._has_tokens = attributes.get("id", ""), False
-            self.collecting = True
-        elif tag == "w":
-            self._has_tokens = True
-            self.add_text(" ")
-
-    def end(self, tag: str) -> None:
-        if tag == "s":
-            text = self.take_text()
-            self.records.append((self._id, _rejoin(text) if self._has_tokens else text))
-
-
-def sentences_by_id(blocks: Iterable[bytes], name: str) -> dict[str, str]:
-    sentences: dict[str, str] = {}
-    for identifier, text in _Sentences(name).read(blocks):
-        if sentences.setdefault(identifier, text) != text and identifier:
-            raise FactorizeError(
-                f"{name}: two sentences have the id {identifier!r}, so a link to it could mean "
-                "either. Export the document again."
-            )
-    return sentences
-
-
-def read_xml_sentences(path: Path) -> Iterator[str]:
-    """One line of untokenised text for each `<s>` of a plain or compressed file; `-` is stdin."""
-    found = False
-    for _, text in _Sentences(name_of(path)).read(read_blocks(path)):
-        found = True
-        yield text
-    if not found:
-        raise FactorizeError(
-            f"{name_of(path)}: this XML has no sentences in <s> elements. "
-            "Give a document of MultiUN or OPUS, or plain text."
-        )
-
-
+# OPUS' zips hold CORPUS/raw/en/..., or CORPUS/xml/en/... if tokenised. The first is the best.
+_FORMS = ("raw", "xml", "parsed")
 _LANGUAGE_FOLDER = re.compile(r"([a-z]{2}(?:_[a-zA-Z]+)?)/")
 
 
 class _Link(NamedTuple):
     line: int
     documents: tuple[str, str]  # the English one first
-    ids: tuple[list[str], list[str]]
+    ids: list[list[str]]  # of each document's sentences; two lists, unless the link is flawed
 
 
 class _Links(XmlReader[_Link]):
@@ -102,10 +45,10 @@ class _Links(XmlReader[_Link]):
             self._open_group(self._of_file | attributes)
         elif tag == "link":
             sides = attributes.get("xtargets", "").split(";")
-            if len(sides) != 2 or self._documents is None:
-                self.fail('a link needs xtargets="IDS;IDS", inside a <linkGrp>. Mend it.')
-            first, second = reversed(sides) if self._reversed else sides
-            self.records.append(_Link(self.line, self._documents, (first.split(), second.split())))
+            if self._documents is None:
+                self.fail("this link is outside any <linkGrp>, so it has no documents. Mend it.")
+            ids = [side.split() for side in (reversed(sides) if self._reversed else sides)]
+            self.records.append(_Link(self.line, self._documents, ids))
 
     def _open_group(self, attributes: dict[str, str]) -> None:
         first, second = attributes.get("fromDoc"), attributes.get("toDoc")
@@ -125,51 +68,158 @@ class _Links(XmlReader[_Link]):
             self._documents = None
 
 
+class _Copy(NamedTuple):
+    """A file that has a document's name."""
+
+    file: File
+    corpus: str  # empty if its path names none
+    form: str
+
+    @property
+    def rank(self) -> tuple[bool, int, bool]:
+        """Lowest for the best: a file beside the alignment, then raw text, then one unpacked."""
+        is_zipped = isinstance(self.file, Member)
+        form = _FORMS.index(self.form) if self.form in _FORMS else len(_FORMS)
+        return is_zipped or bool(self.form), form, is_zipped
+
+
+class _AmbiguousError(FactorizeError):
+    """A document could be either of two files. Unlike a flaw, this ends the run."""
+
+
 class _Documents:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    """Finds an alignment's documents beside it: loose, in OPUS' zips, or unpacked from them."""
+
+    def __init__(self, alignment: Path) -> None:
+        self._folder = alignment.parent
+        self._alignment_name = alignment.name
+        self._corpus = ""  # that of the documents found so far
+        self._unreadable_zips: list[str] = []
 
     @cached_property
-    def _zipped(self) -> dict[str, Member]:
-        """`MultiUN/raw/en/a.xml` is found as `en/a.xml`. Raw text wins over tokenised."""
-        members = [m for path in sorted(self._folder.glob("*.zip")) for m in list_members(path)]
-        found: dict[str, Member] = {}
-        for member in sorted(members, key=lambda member: "/raw/" not in member.name):
-            for skipped in range(3):
-                found.setdefault(member.name.split("/", skipped)[-1], member)
+    def _unpacked(self) -> list[Path]:
+        patterns = ["*/" * depth + form for depth in range(3) for form in _FORMS]
+        return [path for pattern in patterns for path in sorted(self._folder.glob(pattern))]
+
+    @cached_property
+    def _zipped(self) -> dict[str, list[_Copy]]:
+        """`MultiUN/raw/en/a.xml` is found under its whole name, and as `en/a.xml`."""
+        found: dict[str, list[_Copy]] = {}
+        for path in sorted(self._folder.glob("*.[zZ][iI][pP]")):
+            try:
+                members = list_members(path)
+            except FactorizeError as error:
+                self._unreadable_zips.append(str(error))
+                continue
+            for member in members:
+                parts = member.plain_name.split("/")
+                has_corpus = len(parts) > 3 and parts[1] in _FORMS
+                copy = _Copy(member, parts[0], parts[1]) if has_corpus else _Copy(member, "", "")
+                for skipped in range(min(3, len(parts))):
+                    found.setdefault("/".join(parts[skipped:]), []).append(copy)
         return found
 
-    def sentences(self, document: str, place: str) -> dict[str, str]:
+    def _copies(self, document: str, place: str) -> list[_Copy]:
+        """The files that may be this document, the best first."""
         if document.startswith("/") or ".." in PurePosixPath(document).parts:
             raise FactorizeError(
                 f"{place}: {document} lies outside the alignment's folder. Use a path inside it."
             )
         plain = document.removesuffix(".gz")
-        for path in (self._folder / plain, self._folder / f"{plain}.gz"):
-            if path.is_file():
-                return sentences_by_id(read_blocks(path), str(path))
-        if member := self._zipped.get(plain):
-            return sentences_by_id(read_member(member), str(member))
-        raise FactorizeError(
-            f"{place}: cannot find {document} in {self._folder} or in a zip there. "
-            "Put each language's folder or zip beside the alignment."
+        names = (plain, f"{plain}.gz")
+        for name in names:
+            if (self._folder / name).is_file():
+                return [_Copy(self._folder / name, "", "")]
+        copies = [
+            _Copy(root / name, "" if root.parent == self._folder else root.parent.name, root.name)
+            for root in self._unpacked
+            for name in names
+            if (root / name).is_file()
+        ] + self._zipped.get(plain, [])
+        if self._corpus:
+            copies = [copy for copy in copies if copy.corpus in (self._corpus, "")]
+        if not copies:
+            remedy = "Put each language's folder or zip beside the alignment."
+            raise FactorizeError(
+                f"{place}: cannot find {document} in {self._folder} or in a zip there. "
+                + " ".join(self._unreadable_zips or [remedy])
+            )
+        return sorted(copies, key=lambda copy: copy.rank)
+
+    def find(self, documents: tuple[str, str], place: str) -> list[File]:
+        """The files of two aligned documents, both from the same corpus."""
+        sides = [self._copies(document, place) for document in documents]
+        corpora = [{copy.corpus for copy in copies} for copies in sides]
+        shared = corpora[0] & corpora[1]
+        # OPUS' tools save an alignment under a name such as MultiUN_latest_xml_en-fr.xml.gz.
+        shared = {name for name in shared if self._alignment_name.startswith(f"{name}_")} or shared
+        if len(shared) == 1:
+            (self._corpus,) = shared
+            sides = [[copy for copy in copies if copy.corpus == self._corpus] for copies in sides]
+        for best, *others in sides:
+            for other in others:
+                if other.corpus != best.corpus or _are_rivals(best, other):
+                    raise self._ambiguity(best, other, place, "could both be the document meant")
+        source, target = (copies[0] for copies in sides)
+        if source.corpus and target.corpus and source.corpus != target.corpus:
+            raise self._ambiguity(source, target, place, "belong to different corpora")
+        return [source.file, target.file]
+
+    @staticmethod
+    def _ambiguity(first: _Copy, second: _Copy, place: str, cause: str) -> _AmbiguousError:
+        return _AmbiguousError(
+            f"{place}: {name_of_file(first.file)} and {name_of_file(second.file)} {cause}. "
+            "Keep the alignment in a folder with its own corpus alone."
         )
 
 
-def read_xces(path: Path, languages: tuple[str, str]) -> Iterator[Pair]:
-    """A pair for each link. Only one pair of documents is in memory at a time."""
-    name, documents = name_of(path), _Documents(path.parent)
+def _are_rivals(first: _Copy, second: _Copy) -> bool:
+    """Whether two copies are equally good and may differ, as two releases of a corpus do."""
+    if first.rank != second.rank:
+        return False
+    if isinstance(first.file, Member) and isinstance(second.file, Member):
+        return first.file.checksum != second.file.checksum
+    return b"".join(read_file(first.file)) != b"".join(read_file(second.file))
+
+
+def read_xces(path: Path, languages: tuple[str, str], warn: Warn | None = None) -> Iterator[Pair]:
+    """Read a pair for each link. Only one pair of documents is in memory at a time."""
+    return report_flaws(_linked_pairs(path, languages), name_of(path), "links", warn)
+
+
+def _linked_pairs(path: Path, languages: tuple[str, str]) -> Iterator[Pair]:
+    name, finder = name_of(path), _Documents(path)
     links = _Links(name, languages).read(read_blocks(path))
-    for _, group in groupby(links, key=lambda link: link.documents):
+    for documents, group in groupby(links, key=lambda link: link.documents):
+        document = " ".join(documents[0].split())
         sentences: list[dict[str, str]] = []
+        flaw = ""  # of a document, and so of all its links
         for link in group:
             place = f"{name}:{link.line}"
-            sentences = sentences or [documents.sentences(d, place) for d in link.documents]
-            source, target = (
-                _joined(*side, place)
-                for side in zip(link.ids, sentences, link.documents, strict=True)
-            )
-            yield Pair(link.line, source, target, " ".join(link.documents[0].split()))
+            if not (sentences or flaw):
+                try:
+                    files = finder.find(documents, place)
+                    sentences = [sentences_by_id(read_file(f), name_of_file(f)) for f in files]
+                except _AmbiguousError:
+                    raise
+                except FactorizeError as error:
+                    flaw = str(error)
+            if flaw:
+                yield Pair(link.line, None, None, document, flaw)
+            else:
+                yield _pair_of(link, sentences, document, place)
+
+
+def _pair_of(link: _Link, sentences: list[dict[str, str]], document: str, place: str) -> Pair:
+    if len(link.ids) != 2:
+        return Pair(link.line, None, None, document, f'{place}: a link needs xtargets="IDS;IDS".')
+    try:
+        source, target = (
+            _joined(*side, place) for side in zip(link.ids, sentences, link.documents, strict=True)
+        )
+    except FactorizeError as error:
+        return Pair(link.line, None, None, document, str(error))
+    return Pair(link.line, source, target, document)
 
 
 def _joined(ids: list[str], sentences: dict[str, str], document: str, place: str) -> str | None:

@@ -1,24 +1,24 @@
-"""Sentence pairs as every reader gives them, and the readers of line-aligned text."""
+"""Sentence pairs as every reader gives them, and the readers of line-aligned and tabbed text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from factorize.corpus.archives import Member, list_members, read_member
-from factorize.corpus.lines import (
-    name_of,
-    read_blocks,
-    split_lines,
-    zip_aligned,
-)
+from factorize.corpus.archives import File, Member, list_members, some_names
+from factorize.corpus.lines import count_line_ends, name_of, split_lines, whole_lines, zip_aligned
+from factorize.corpus.sentences import Flaws, Warn, parallel_blocks, read_sentences
+from factorize.corpus.wmt import Role
+from factorize.corpus.xml_stream import is_language
 from factorize.errors import FactorizeError
 from factorize.files import STANDARD_STREAM
 
-_OTHER_FORMAT = re.compile(rb"PK\x03\x04|(?:\xef\xbb\xbf)?<\?xml[^>]*>\s*(?:<!DOCTYPE |<)(tmx|ces)")
+# In an `.ids` file the document comes first. OPUS follows it with a tab, and the UN Parallel
+# Corpus with a space and sentence ids such as `en:12:1`.
+_AFTER_DOCUMENT = re.compile(r"\t| [a-z]{2}:\d")
 
 
 class Pair(NamedTuple):
@@ -26,67 +26,88 @@ class Pair(NamedTuple):
     source: str | None  # None where the alignment has no such side
     target: str | None
     document: str = ""
+    flaw: str = ""  # why the unit could not be read, with its file and line; both sides are None
+
+
+def report_flaws(pairs: Iterable[Pair], name: str, units: str, warn: Warn | None) -> Iterator[Pair]:
+    """Pass the pairs on, and at the end name the flawed ones, or refuse if most are."""
+    flaws = Flaws(name, units, warn)
+    for pair in pairs:
+        flaws.count(pair.flaw)
+        yield pair
+    flaws.report()
+
+
+def document_of(line: str) -> str:
+    """The document that a line of an `.ids` file, or of a plain list of names, stands for."""
+    return _AFTER_DOCUMENT.split(line, maxsplit=1)[0].strip()
 
 
 @dataclass(frozen=True)
 class AlignedText:
-    """A source, a target and perhaps each line's document: files, or members of a zip."""
+    """A source, a target and perhaps each line's document, in any format of `read_sentences`."""
 
-    sides: Sequence[Path | Member]
+    sides: Sequence[File]
+    language: str | None = None  # of the target
+    warn: Warn | None = None
 
     def __iter__(self) -> Iterator[Pair]:
-        rows = zip_aligned(
-            *((_name(side), split_lines(_blocks(side), _name(side))) for side in self.sides)
-        )
-        for line, (source, target, *rest) in enumerate(rows, 1):
-            # OPUS' `.ids` gives the document first, then a tab and the sentence's number.
-            yield Pair(line, source, target, rest[0].partition("\t")[0].strip() if rest else "")
+        sides = ((name, split_lines(blocks, name)) for name, blocks in self._open(self.warn))
+        for line, (source, target, *rest) in enumerate(zip_aligned(*sides), 1):
+            yield Pair(line, source, target, document_of(rest[0]) if rest else "")
+
+    def blocks(self) -> list[tuple[str, Iterator[bytes]]]:
+        """Each side's name and blocks of whole lines, for a caller that wants no object a line."""
+        return [(name, whole_lines(blocks, name)) for name, blocks in self._open(self.warn)]
 
     def count(self) -> int | None:
-        """Refuse unequal sides before any work is spent. A pipe cannot be read twice: None."""
+        """Count the pairs, and refuse unequal sides. A pipe cannot be read twice: None."""
         if not all(isinstance(side, Member) or is_rereadable(side) for side in self.sides):
             return None
-        counts = {_count_lines(_blocks(side)) for side in self.sides}
+        counts = {_count_lines(blocks) for _, blocks in self._open(warn=None)}
         # Reading in earnest names the cause, which may be an encoding rather than a lost line.
         return counts.pop() if len(counts) == 1 else sum(1 for _ in self)
+
+    def _open(self, warn: Warn | None) -> list[tuple[str, Iterator[bytes]]]:
+        roles: list[Role] = ["source", "reference", "reference"]
+        return parallel_blocks(list(zip(self.sides, roles, strict=False)), self.language, warn)
 
 
 def is_rereadable(path: Path) -> bool:
     return path != STANDARD_STREAM and path.is_file()
 
 
-def _name(side: Path | Member) -> str:
-    return name_of(side) if isinstance(side, Path) else str(side)
-
-
-def _blocks(side: Path | Member) -> Iterator[bytes]:
-    blocks = read_blocks(side) if isinstance(side, Path) else read_member(side)
-    first = next(blocks, b"")
-    if match := _OTHER_FORMAT.match(first):
-        option = {None: "--zip", b"tmx": "--tmx", b"ces": "--xces"}[match[1]]
-        raise FactorizeError(f"{_name(side)}: this is not plain text. Give it to {option}.")
-    yield from chain([first], blocks)
-
-
 def _count_lines(blocks: Iterable[bytes]) -> int:
     count, unfinished = 0, False
     for block in filter(None, blocks):
-        count += block.count(b"\n")
+        count += count_line_ends(block)
         unfinished = not block.endswith(b"\n")
     return count + unfinished
 
 
 def moses_zip(path: Path, languages: Sequence[str], *, documents: bool = False) -> AlignedText:
-    """The files that end in `.en`, `.fr` and, for documents, `.ids` in a download from OPUS."""
-    find = partial(_only_member, path, list_members(path))
-    return AlignedText([find(suffix) for suffix in (*languages, *["ids"] * documents)])
+    """Find the `.en`, the `.fr` and, for documents, the `.ids` file in a zip, tar or folder."""
+    members = list_members(path)
+    if members and all(member.has_suffix("tmx") for member in members):
+        raise FactorizeError(f"{name_of(path)}: it holds TMX. Give it to --tmx.")
+    target = _only_member(path, members, languages[1])
+    # WMT's archives hold several language pairs, each with its own English side.
+    namesakes = [member for member in members if _stem(member) == _stem(target)]
+    sides = [
+        _only_member(path, [m for m in namesakes if m.has_suffix(suffix)] or members, suffix)
+        for suffix in (*languages, *(["ids"] if documents else []))
+    ]
+    return AlignedText(sides, languages[1])
 
 
-def _only_member(path: Path, members: Sequence[Member], suffix: str) -> Member:
-    found = [member for member in members if member.name.lower().endswith(f".{suffix.lower()}")]
+def _stem(member: Member) -> str:
+    return member.plain_name.rpartition(".")[0]
+
+
+def _only_member(path: Path, members: list[Member], suffix: str) -> Member:
+    found = [member for member in members if member.has_suffix(suffix)]
     if len(found) == 1:
         return found[0]
-    names = ", ".join(member.name for member in (found or members)[:8]) or "nothing"
     if found:
         remedy = "Unpack it, and give --source and --target."
     elif suffix == "ids":
@@ -94,5 +115,145 @@ def _only_member(path: Path, members: Sequence[Member], suffix: str) -> Member:
     else:
         remedy = "Download the format that OPUS calls Moses, and check --language."
     raise FactorizeError(
-        f"{path}: expected one file that ends in .{suffix}, but it holds {names}. {remedy}"
+        f"{name_of(path)}: expected one file that ends in .{suffix}, but it holds "
+        f"{some_names(found or members)}. {remedy}"
     )
+
+
+_SAMPLED_ROWS = 1000
+_ROWS_ABOVE_HEADER = 5
+# A number, an address, a language code or an identifier such as `doc-12`.
+_NOT_A_SENTENCE = re.compile(r"\S*\d\S*|https?://\S+|[a-z]{2,3}(?:[-_][A-Za-z]{2,4})?")
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_SOURCE_HEADINGS = {"source", "src", "original"}
+_TARGET_HEADINGS = {"target", "tgt", "trg", "translation", "reference"}
+_LANGUAGE_HEADINGS = {
+    "en": {"english", "eng", "anglais"},
+    "fr": {"french", "fra", "français"},
+    "es": {"spanish", "spa", "español"},
+    "cs": {"czech", "ces", "čeština"},
+    "de": {"german", "deu", "deutsch"},
+}
+
+
+def read_tsv(
+    path: Path,
+    languages: tuple[str, str],
+    warn: Warn | None = None,
+    columns: tuple[int, int] | None = None,
+) -> Iterator[Pair]:
+    """Read a pair from each line of tab-separated text.
+
+    `columns` are those of the source and the target, counted from 1. Without them a header
+    decides, or else the first two columns that hold sentences are read.
+    """
+    pairs = _tabbed_pairs(path, languages, warn, columns)
+    return report_flaws(pairs, name_of(path), "lines", warn)
+
+
+def _tabbed_pairs(
+    path: Path, languages: tuple[str, str], warn: Warn | None, columns: tuple[int, int] | None
+) -> Iterator[Pair]:
+    name = name_of(path)
+    rows = (line.split("\t") for line in read_sentences(path))
+    sample = list(islice(rows, _SAMPLED_ROWS))
+    header_line, headed = _find_header(sample, languages)
+    table = [row for row in sample[header_line:] if any(row)]
+    if columns and (min(columns) < 1 or columns[0] == columns[1]):
+        raise FactorizeError("--columns needs two different columns, counted from 1, such as 2,3.")
+    if not table and len(sample) < _SAMPLED_ROWS:
+        return
+    if columns:
+        source, target = columns[0] - 1, columns[1] - 1
+    else:
+        source, target = headed or _sentence_columns(table, name, warn)
+    usual_width = max(_usual_width(table), source + 1, target + 1)
+    is_quoted = _is_quoted(table)
+    for number, row in islice(enumerate(chain(sample, rows), 1), header_line, None):
+        if not any(map(str.strip, row)):
+            yield Pair(number, "", "")
+        elif len(row) <= max(source, target):
+            flaw = f"it has no column {max(source, target) + 1}. Separate the columns with tabs."
+            yield Pair(number, None, None, flaw=f"{name}:{number}: {flaw}")
+        elif any(row[usual_width:]):
+            flaw = "it has more columns than the other lines. Look for a tab inside a sentence."
+            yield Pair(number, None, None, flaw=f"{name}:{number}: {flaw}")
+        elif is_quoted:
+            yield Pair(number, _unquoted(row[source]), _unquoted(row[target]))
+        else:
+            yield Pair(number, row[source], row[target])
+
+
+def _find_header(
+    rows: list[list[str]], languages: tuple[str, str]
+) -> tuple[int, tuple[int, int] | None]:
+    """The line of a header, or 0, and the columns that it gives the source and the target."""
+    for number, row in enumerate(rows[: _ROWS_ABOVE_HEADER + 1], 1):
+        headings = [_unquoted(cell).strip().lower() for cell in row]
+        source = _column_headed(headings, languages[0], _SOURCE_HEADINGS)
+        target = _column_headed(headings, languages[1], _TARGET_HEADINGS)
+        # Codes that the next row repeats are data: each row names its languages.
+        is_repeated = number < len(rows) and any(
+            cell and cell == below for cell, below in zip(row, rows[number], strict=False)
+        )
+        if source is not None and target is not None and not is_repeated:
+            return number, (source, target)
+    return 0, None
+
+
+def _column_headed(headings: list[str], language: str, roles: set[str]) -> int | None:
+    names = _LANGUAGE_HEADINGS.get(language, set())
+    for column, heading in enumerate(headings):
+        if heading in names or (" " not in heading and is_language(heading, language)):
+            return column
+    for column, heading in enumerate(headings):
+        if re.sub(r"[ _](?:text|sentence|segment)$", "", heading) in roles:
+            return column
+    return None
+
+
+def _sentence_columns(rows: list[list[str]], name: str, warn: Warn | None) -> tuple[int, int]:
+    """The first two columns in which most rows have a sentence."""
+    rows = [row for row in rows if len(row) > 1]
+    if not rows:
+        raise FactorizeError(
+            f"{name}: its lines have no tab. Give the English, a tab and its translation on each."
+        )
+    if _usual_width(rows) <= 2:
+        return 0, 1
+    sentences = Counter(
+        column
+        for row in rows
+        for column, cell in enumerate(row)
+        if cell and not _NOT_A_SENTENCE.fullmatch(cell)
+    )
+    found = sorted(column for column, count in sentences.items() if 2 * count > len(rows))
+    if len(found) < 2:
+        raise FactorizeError(
+            f"{name}: cannot tell which two columns hold the sentences. Name them with --columns."
+        )
+    if warn and found[:2] != [0, 1]:
+        warn(
+            f"{name}: columns {found[0] + 1} and {found[1] + 1} are read, as the first that hold "
+            "sentences. To read others, give --columns."
+        )
+    return found[0], found[1]
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    """The greatest number of columns that a fifth of the rows reach."""
+    widths = sorted(map(len, rows), reverse=True)
+    return widths[len(widths) // 5] if widths else 0
+
+
+def _is_quoted(rows: list[list[str]]) -> bool:
+    """Whether a spreadsheet saved the rows: it quotes every cell with a quote, and doubles that."""
+    with_quotes = [cell for row in rows for cell in row if '"' in cell]
+    if not all(map(_QUOTED.fullmatch, with_quotes)):
+        return False
+    is_every_cell = len(with_quotes) == sum(bool(cell) for row in rows for cell in row)
+    return is_every_cell or any('""' in cell[1:-1] for cell in with_quotes)
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell

@@ -15,18 +15,36 @@ MAX_SENTENCE_CHARACTERS = MAX_LINE_BYTES
 MAX_MARKUP_BYTES = 10_000_000
 
 
+def on_one_line(text: str) -> str:
+    """Make each run of spaces and line ends one space. No-break spaces stay, as in plain text."""
+    for character in "\n\r\t\x85\u2028\u2029":
+        text = text.replace(character, " ")
+    return " ".join(filter(None, text.split(" ")))
+
+
+def is_language(code: str, language: str) -> bool:
+    """Whether a code in a file means `language`: `EN-GB` is `en`, but `pt-PT` is not `pt_BR`."""
+    code, language = (name.strip().lower().replace("_", "-") for name in (code, language))
+    return f"{code}-".startswith(f"{language}-")
+
+
 class XmlReader(Generic[Record]):
     """A subclass answers `start` and `end`, collects text, and appends to `records`."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, encoding: str | None = None, first_line: int = 1) -> None:
+        """`encoding` overrides the one that is declared; `first_line` places a part of a file."""
         self.name = name
+        self.encoding = encoding
         self.records: list[Record] = []
         self.depth = 0
+        self._first_line = first_line
         self.collecting = False
         self._pieces: list[str] = []
         self._characters = 0
-        self._parser = parser = expat.ParserCreate()
+        self._bytes_fed = 0
+        self._parser = parser = expat.ParserCreate(encoding)
         parser.buffer_text = True
+        parser.XmlDeclHandler = self._declare
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self.add_text
@@ -40,7 +58,7 @@ class XmlReader(Generic[Record]):
 
     @property
     def line(self) -> int:
-        return self._parser.CurrentLineNumber
+        return self._first_line - 1 + self._parser.CurrentLineNumber
 
     def fail(self, message: str) -> NoReturn:
         raise FactorizeError(f"{self.name}:{self.line}: {message}")
@@ -56,26 +74,18 @@ class XmlReader(Generic[Record]):
                 )
 
     def take_text(self) -> str:
-        """The text collected, on one line. No-break spaces stay, as they do in plain text."""
+        """The text collected, on one line."""
         text = "".join(self._pieces)
         self._pieces, self._characters, self.collecting = [], 0, False
-        for character in "\n\r\t\x85\u2028\u2029":
-            text = text.replace(character, " ")
-        return " ".join(filter(None, text.split(" ")))
+        return on_one_line(text)
 
     def read(self, blocks: Iterable[bytes]) -> Iterator[Record]:
-        fed = 0
         for block in blocks:
-            yield from self._feed(block, last=False)
-            fed += len(block)
-            if fed - self._parser.CurrentByteIndex > MAX_MARKUP_BYTES:
-                self.fail(
-                    f"a tag or comment is longer than the limit of {MAX_MARKUP_BYTES:,} bytes. "
-                    "Look for a quote that is not closed."
-                )
-        yield from self._feed(b"", last=True)
+            yield from self.feed(block)
+        yield from self.feed(b"", last=True)
 
-    def _feed(self, block: bytes, *, last: bool) -> list[Record]:
+    def feed(self, block: bytes, *, last: bool = False) -> list[Record]:
+        """Parse the next bytes, and return the records that they complete."""
         try:
             self._parser.Parse(block, last)
         except expat.ExpatError as error:
@@ -85,8 +95,17 @@ class XmlReader(Generic[Record]):
             )
         except (LookupError, ValueError) as error:
             self.fail(f"cannot read its encoding ({error}). Save it as UTF-8.")
+        self._bytes_fed += len(block)
+        if not last and self._bytes_fed - self._parser.CurrentByteIndex > MAX_MARKUP_BYTES:
+            self.fail(
+                f"a tag or comment is longer than the limit of {MAX_MARKUP_BYTES:,} bytes. "
+                "Look for a quote that is not closed."
+            )
         records, self.records = self.records, []
         return records
+
+    def _declare(self, version: str, encoding: str | None, standalone: int) -> None:
+        self.encoding = self.encoding or encoding
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self.depth += 1

@@ -63,7 +63,7 @@ class _ClusterWorkers(Workers):
 
 @contextmanager
 def cluster_workers(address: str) -> Iterator[Workers]:
-    """If a worker dies, the scheduler gives its shards to the others."""
+    """Connect to a Dask scheduler. If a worker dies, it gives that one's shards to the others."""
     distributed = import_extra("distributed", extra="dask", needed_for="--scheduler")
     # It logs a traceback for each fault that is reported here in one line.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
@@ -81,7 +81,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
 
 
 async def _greet(distributed: Any, address: str) -> None:
-    """A `Client` that fails to connect stalls the exit for a minute, so try the address first."""
+    """Try the address, since a `Client` that fails to connect stalls the exit for a minute."""
     security = distributed.Security().get_connection_args("client")
     async with distributed.rpc(address, connection_args=security) as scheduler:
         await scheduler.identity()

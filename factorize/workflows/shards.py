@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +11,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from factorize.errors import FactorizeError
 
@@ -22,13 +23,13 @@ MAX_JOBS = 512
 
 @dataclass(frozen=True)
 class Workers:
-    """Any `Executor` serves: local processes, or a cluster's. Without one, work runs here."""
+    """Where work runs: on local processes, on a cluster, or here if there is no executor."""
 
     executor: Executor | None = None
     count: int = 1
 
     def map(self, work: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
-        """Reads only a few shards ahead, so memory does not grow with the input."""
+        """Yield each shard's result in order. Only a few are read ahead, which bounds memory."""
         if self.executor is None:
             yield from map(work, shards)
             return
@@ -47,8 +48,23 @@ class Workers:
             ) from error
 
 
+@contextmanager
+def _terminal_signals_blocked() -> Iterator[None]:
+    """Processes started in this block never receive Ctrl-C or a hang-up, not even as they start.
+
+    A terminal sends those to the whole process group, and the parent alone answers them.
+    """
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _start_worker() -> None:
-    # Ctrl-C reaches the whole process group; the parent alone answers it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
@@ -59,16 +75,37 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
+class _Pool(ProcessPoolExecutor):
+    """A process pool that can be stopped in the middle of its work."""
+
+    def __init__(self, jobs: int) -> None:
+        with _terminal_signals_blocked():  # this starts multiprocessing's resource tracker
+            # Forking is unsafe once a progress bar or a decompressor has started a thread.
+            super().__init__(jobs, multiprocessing.get_context("spawn"), _start_worker)
+
+    def submit(self, work: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
+        with _terminal_signals_blocked():  # workers start as they are needed
+            return super().submit(work, *args, **kwargs)
+
+    def kill(self) -> None:
+        """End the workers now. Python has no public way to do so before 3.14."""
+        for process in list(self._processes.values()):
+            process.kill()
+        # If a worker was sending its result, the pool would wait for the rest of it for ever.
+        self._result_queue._writer.close()  # type: ignore[attr-defined]
+
+
 @contextmanager
 def local_workers(jobs: int) -> Iterator[Workers]:
+    """Start `jobs` processes, or none for one job. An error or Ctrl-C ends them at once."""
     if not 1 <= jobs <= MAX_JOBS:
         raise FactorizeError(f"--jobs must be between 1 and {MAX_JOBS}, not {jobs}.")
     if jobs == 1:
         yield Workers()
         return
-    # Forking is unsafe once a progress bar or a decompressor has started a thread.
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
-    try:
-        yield Workers(pool, jobs)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with _Pool(jobs) as pool:
+        try:
+            yield Workers(pool, jobs)
+        except BaseException:
+            pool.kill()
+            raise

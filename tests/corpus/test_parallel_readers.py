@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factorize.corpus.opus import read_xces, read_xml_sentences
+from factorize.corpus.opus import read_xces
 from factorize.corpus.pairs import AlignedText, moses_zip
+from factorize.corpus.sentences import read_sentences
 from factorize.corpus.tmx import read_tmx
 from factorize.errors import FactorizeError
 
@@ -33,8 +34,8 @@ XCES = """<cesAlign>
 <link xtargets="3;"/>
 </linkGrp></cesAlign>"""
 LINKED = [
-    (3, "It rained. We left.", "Il pleuvait, nous partîmes.", "en/a.xml.gz"),
-    (4, "Bye.", None, "en/a.xml.gz"),
+    (3, "It rained. We left.", "Il pleuvait, nous partîmes.", "en/a.xml.gz", ""),
+    (4, "Bye.", None, "en/a.xml.gz", ""),
 ]
 
 
@@ -81,12 +82,12 @@ def test_zip_gives_pairs_and_documents(tmp_path):
     }
     text = moses_zip(write_zip(tmp_path / "a.zip", members), EN_FR, documents=True)
     assert text.count() == 2
-    assert list(text) == [(1, "Yes", "Oui", "en/a.xml.gz"), (2, "No", "Non", "en/b.xml.gz")]
+    assert list(text) == [(1, "Yes", "Oui", "en/a.xml.gz", ""), (2, "No", "Non", "en/b.xml.gz", "")]
 
 
 def test_zip_faults_are_named(tmp_path):
     path = write_zip(tmp_path / "a.zip", {"a.en": "Yes", "a.de": "Ja"})
-    with pytest.raises(FactorizeError, match=r"\.fr, but it holds a\.en, a\.de.*--language"):
+    with pytest.raises(FactorizeError, match=r"\.fr, but it holds a\.de, a\.en.*--language"):
         moses_zip(path, EN_FR)
     with pytest.raises(FactorizeError, match="cut short"):
         moses_zip(write(path, path.read_bytes()[:-30]), EN_FR)
@@ -103,8 +104,8 @@ def test_a_zip_bomb_is_refused_unread(tmp_path, monkeypatch):
 def test_tmx_codes_markup_and_encodings(tmp_path, encoding):
     path = write(tmp_path / "a.tmx.gz", TMX.format(encoding).encode(encoding))
     assert list(read_tmx(path, EN_FR)) == [
-        (4, "He dined and laughed.", "Il a dîné & ri.", ""),
-        (9, "Alone", None, ""),
+        (4, "He dined and laughed.", "Il a dîné & ri.", "", ""),
+        (9, "Alone", None, "", ""),
     ]
 
 
@@ -133,12 +134,12 @@ def test_tmx_without_the_language_lists_those_it_has(tmp_path):
 )
 def test_bad_xml_is_refused(tmp_path, text, message):
     with pytest.raises(FactorizeError, match=message):
-        list(read_xml_sentences(write(tmp_path / "a.xml", text)))
+        list(read_sentences(write(tmp_path / "a.xml", text)))
 
 
 def test_multiun_sentences_are_one_line_each(tmp_path):
     text = '<DOC><p n="1">Title<s n="1">It\n met.</s><s n="2"/><s n="3">A&#13;B</s></p></DOC>'
-    assert list(read_xml_sentences(write(tmp_path / "a.xml", text))) == ["It met.", "", "A B"]
+    assert list(read_sentences(write(tmp_path / "a.xml", text))) == ["It met.", "", "A B"]
 
 
 @pytest.mark.parametrize(
@@ -154,7 +155,7 @@ def test_multiun_sentences_are_one_line_each(tmp_path):
 )
 def test_tokens_are_joined_as_text(tmp_path, tokens, text):
     words = "".join(f"<w>{token}</w>" for token in tokens.split())
-    assert list(read_xml_sentences(write(tmp_path / "a.xml", f"<s>{words}</s>"))) == [text]
+    assert list(read_sentences(write(tmp_path / "a.xml", f"<s>{words}</s>"))) == [text]
 
 
 def test_xces_finds_documents_plain_or_compressed(documents):
@@ -201,7 +202,7 @@ def test_the_opus_sample(data):
 def test_no_xml_text_can_add_a_line(tmp_path_factory, texts):
     xml = "".join(f"<s>{escape(text)}</s>" for text in texts)
     path = write(tmp_path_factory.getbasetemp() / "lines.xml", f"<d>{xml}</d>")
-    assert list(read_xml_sentences(path)) == [" ".join(text.split()) for text in texts]
+    assert list(read_sentences(path)) == [" ".join(text.split()) for text in texts]
 
 
 @pytest.mark.parametrize("kind", ["tmx", "xces", "zip"])

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from factorize.corpus import doubts
 from factorize.corpus.escaping import escape_reserved, unescape
-from factorize.corpus.lines import Batch, in_batches, name_of, read_lines
+from factorize.corpus.lines import BATCH_LINES, Batch, in_batches, name_of, read_lines
+from factorize.corpus.sentences import Warn, read_sentences
 from factorize.errors import FactorizeError
-from factorize.factors.formats import writer_for
-from factorize.factors.writer import Writer
-from factorize.files import COMPRESSED_SUFFIXES, refuse_overwriting
+from factorize.factors.formats import Writer, writer_for
+from factorize.files import refuse_overwriting
 from factorize.labels import LabelledSentence
 from factorize.simple_past import FoundVerb, verbs_of
 from factorize.tagging import TaggedSentence
@@ -20,6 +20,9 @@ from factorize.tagging.penn import penn_words
 from factorize.tagging.treetagger_tags import penn_tags, read_tagged
 from factorize.workflows.labelling.labeller import Labeller, LabelSettings, labeller_for
 from factorize.workflows.shards import local_workers
+
+# A model with an encoder is slow, and small batches keep the progress bar moving.
+ENCODER_BATCH_LINES = 128
 
 
 @dataclass
@@ -39,10 +42,12 @@ class _Labelled:
 
 @dataclass(frozen=True)
 class _Job:
+    """Labels one batch. It travels to the workers, so it holds settings and no model."""
+
     settings: LabelSettings
     writer: Writer
     name: str
-    input_format: str
+    input_format: str | None
     tokenized: bool
 
     def __call__(self, batch: Batch) -> _Labelled:
@@ -55,7 +60,7 @@ class _Job:
             sentences = labeller.label_lines(
                 batch.lines, tokenized=self.tokenized, name=self.name, first_line=batch.first_line
             )
-            if batch.first_line == 1 and self.input_format == "text":
+            if batch.first_line == 1:
                 found = doubts.about_english(batch.lines, tokenized=self.tokenized)
                 notes += [f"warning: {doubt}" for doubt in found]
         if self.settings.explain:
@@ -86,20 +91,15 @@ def _explanations(sentences: list[LabelledSentence], first_line: int) -> Iterato
                 yield f"line {number}: {words}: {verdict} ({why})"
 
 
-def guess_input_format(path: Path) -> str:
-    plain = path.with_suffix("") if path.suffix in COMPRESSED_SUFFIXES else path
-    return "xml" if plain.suffix.lower() == ".xml" else "text"
+def _read_input(path: Path, input_format: str | None, warn: Warn) -> Iterable[str]:
+    if input_format == "treetagger":
+        return read_tagged(path)
+    if input_format == "text":
+        return read_lines(path)
+    return read_sentences(path, warn=warn, xml=input_format == "xml")
 
 
-def _read_sentences(path: Path, input_format: str) -> Iterable[str]:
-    if input_format == "xml":
-        from factorize.corpus.opus import read_xml_sentences
-
-        return read_xml_sentences(path)
-    return read_tagged(path) if input_format == "treetagger" else read_lines(path)
-
-
-def _check_ready(labeller: Labeller, input_format: str) -> None:
+def _check_ready(labeller: Labeller, input_format: str | None) -> None:
     """Fail before any input is read, and even if there is none."""
     if input_format != "treetagger":
         labeller.tagger.tag([])
@@ -115,13 +115,14 @@ def label_corpus(
     output: Path,
     settings: LabelSettings,
     *,
-    input_format: str = "text",
+    input_format: str | None = None,
     tokenized: bool = False,
     output_format: str = "moses",
     jobs: int = 1,
     advance: Callable[[int], None] = lambda lines: None,
     note: Callable[[str], None] = lambda message: None,
 ) -> LabelSummary:
+    """Label `source` into `output`. Without an `input_format`, the file itself tells it."""
     started = time.perf_counter()
     labeller = labeller_for(settings)
     writer = writer_for(output_format, [model.labels for model in labeller.models])
@@ -141,7 +142,9 @@ def label_corpus(
             yield result.blocks
 
     with local_workers(jobs) as workers:
-        batches = in_batches(_read_sentences(source, input_format))
+        lines = _read_input(source, input_format, lambda message: note(f"warning: {message}"))
+        is_slow = any(model.needs_encoder for model in labeller.models)
+        batches = in_batches(lines, ENCODER_BATCH_LINES if is_slow else BATCH_LINES)
         writer.write(output, counted(workers.map(job, batches)))
     summary.seconds = time.perf_counter() - started
     return summary
