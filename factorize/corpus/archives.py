@@ -137,7 +137,8 @@ def _zip_members(path: Path) -> Iterator[Member]:
         archive = zipfile.ZipFile(path)
     except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
         raise FactorizeError(
-            f"{name_of(path)}: the zip is damaged or cut short ({error}). Download it again."
+            f"{name_of(path)}: this is a zip, but damaged or cut short ({error}). "
+            "Download it again."
         ) from error
     for entry in archive.infolist():
         if not entry.filename.endswith("/"):

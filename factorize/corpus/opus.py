@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from factorize.corpus.archives import File, Member, list_members, name_of_file, read_file
 from factorize.corpus.lines import name_of, read_blocks
-from factorize.corpus.pairs import Pair, report_flaws
+from factorize.corpus.pairs import FlawedPair, Pair, report_flaws
 from factorize.corpus.sentences import Warn, sentences_by_id
 from factorize.corpus.xml_stream import MAX_SENTENCE_CHARACTERS, XmlReader, is_language
 from factorize.errors import FactorizeError
@@ -205,20 +205,20 @@ def _linked_pairs(path: Path, languages: tuple[str, str]) -> Iterator[Pair]:
                 except FactorizeError as error:
                     flaw = str(error)
             if flaw:
-                yield Pair(link.line, None, None, document, flaw)
+                yield FlawedPair(link.line, flaw, document)
             else:
                 yield _pair_of(link, sentences, document, place)
 
 
 def _pair_of(link: _Link, sentences: list[dict[str, str]], document: str, place: str) -> Pair:
     if len(link.ids) != 2:
-        return Pair(link.line, None, None, document, f'{place}: a link needs xtargets="IDS;IDS".')
+        return FlawedPair(link.line, f'{place}: a link needs xtargets="IDS;IDS".', document)
     try:
         source, target = (
             _joined(*side, place) for side in zip(link.ids, sentences, link.documents, strict=True)
         )
     except FactorizeError as error:
-        return Pair(link.line, None, None, document, str(error))
+        return FlawedPair(link.line, str(error), document)
     return Pair(link.line, source, target, document)
 
 

@@ -26,7 +26,26 @@ class Pair(NamedTuple):
     source: str | None  # None where the alignment has no such side
     target: str | None
     document: str = ""
-    flaw: str = ""  # why the unit could not be read, with its file and line; both sides are None
+
+    @property
+    def flaw(self) -> str:
+        """Why the unit could not be read, with its file and line. Empty for a sound one."""
+        return ""
+
+
+class FlawedPair(Pair):
+    """Stands for a unit that could not be read, so that it is counted where it was."""
+
+    _flaw: str
+
+    def __new__(cls, line: int, flaw: str, document: str = "") -> "FlawedPair":
+        pair = super().__new__(cls, line, None, None, document)
+        pair._flaw = flaw
+        return pair
+
+    @property
+    def flaw(self) -> str:
+        return self._flaw
 
 
 def report_flaws(pairs: Iterable[Pair], name: str, units: str, warn: Warn | None) -> Iterator[Pair]:
@@ -174,10 +193,10 @@ def _tabbed_pairs(
             yield Pair(number, "", "")
         elif len(row) <= max(source, target):
             flaw = f"it has no column {max(source, target) + 1}. Separate the columns with tabs."
-            yield Pair(number, None, None, flaw=f"{name}:{number}: {flaw}")
+            yield FlawedPair(number, f"{name}:{number}: {flaw}")
         elif any(row[usual_width:]):
             flaw = "it has more columns than the other lines. Look for a tab inside a sentence."
-            yield Pair(number, None, None, flaw=f"{name}:{number}: {flaw}")
+            yield FlawedPair(number, f"{name}:{number}: {flaw}")
         elif is_quoted:
             yield Pair(number, _unquoted(row[source]), _unquoted(row[target]))
         else:

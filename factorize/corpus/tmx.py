@@ -15,7 +15,7 @@ from factorize.corpus.archives import (
     some_names,
 )
 from factorize.corpus.lines import name_of
-from factorize.corpus.pairs import Pair, report_flaws
+from factorize.corpus.pairs import FlawedPair, Pair, report_flaws
 from factorize.corpus.sentences import Warn
 from factorize.corpus.xml_stream import MAX_MARKUP_BYTES, XmlReader, is_language, on_one_line
 from factorize.errors import FactorizeError
@@ -160,7 +160,7 @@ def _read_units(file: File, languages: tuple[str, str], codes_seen: set[str]) ->
     for piece in filter(None, pieces):
         if units.open_unit_line and not is_damaged:
             flaw = f"{name}:{units.open_unit_line}: this unit is not closed. Look for its </tu>."
-            yield Pair(units.open_unit_line, None, None, flaw=flaw)
+            yield FlawedPair(units.open_unit_line, flaw)
             is_damaged = True
         if is_damaged:
             units = _Units(name, languages, codes_seen, encoding=encoding, first_line=line)
@@ -170,7 +170,7 @@ def _read_units(file: File, languages: tuple[str, str], codes_seen: set[str]) ->
             is_damaged = False
         except FactorizeError as error:
             yield from units.records
-            yield Pair(line, None, None, flaw=str(error))
+            yield FlawedPair(line, str(error))
             is_damaged = True
         line += piece.count(b"\n")
     if not is_damaged:

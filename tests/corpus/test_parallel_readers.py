@@ -34,8 +34,8 @@ XCES = """<cesAlign>
 <link xtargets="3;"/>
 </linkGrp></cesAlign>"""
 LINKED = [
-    (3, "It rained. We left.", "Il pleuvait, nous partîmes.", "en/a.xml.gz", ""),
-    (4, "Bye.", None, "en/a.xml.gz", ""),
+    (3, "It rained. We left.", "Il pleuvait, nous partîmes.", "en/a.xml.gz"),
+    (4, "Bye.", None, "en/a.xml.gz"),
 ]
 
 
@@ -82,7 +82,7 @@ def test_zip_gives_pairs_and_documents(tmp_path):
     }
     text = moses_zip(write_zip(tmp_path / "a.zip", members), EN_FR, documents=True)
     assert text.count() == 2
-    assert list(text) == [(1, "Yes", "Oui", "en/a.xml.gz", ""), (2, "No", "Non", "en/b.xml.gz", "")]
+    assert list(text) == [(1, "Yes", "Oui", "en/a.xml.gz"), (2, "No", "Non", "en/b.xml.gz")]
 
 
 def test_zip_faults_are_named(tmp_path):
@@ -104,8 +104,8 @@ def test_a_zip_bomb_is_refused_unread(tmp_path, monkeypatch):
 def test_tmx_codes_markup_and_encodings(tmp_path, encoding):
     path = write(tmp_path / "a.tmx.gz", TMX.format(encoding).encode(encoding))
     assert list(read_tmx(path, EN_FR)) == [
-        (4, "He dined and laughed.", "Il a dîné & ri.", "", ""),
-        (9, "Alone", None, "", ""),
+        (4, "He dined and laughed.", "Il a dîné & ri.", ""),
+        (9, "Alone", None, ""),
     ]
 
 
