@@ -11,7 +11,7 @@ from factorize.corpus.escaping import unescape
 from factorize.memo import Memo
 
 # Moses would make tokens of these, and cut words in two: BOM, soft hyphen, zero-width space.
-_INVISIBLE = re.compile("[\ufeff\u00ad\u200b\x00-\x08\x0e-\x1b]")
+INVISIBLE = re.compile("[\ufeff\u00ad\u200b\x00-\x08\x0e-\x1b]")
 _ESCAPED_CLITIC = re.compile(r"&apos;(s|t|d|m|re|ve|ll)|(\w|\w*qu)&apos;", re.IGNORECASE)
 # Most new chunks are a word with an elision or a mark at its edge, and need none of the rules.
 _PLAIN_CHUNK = re.compile(
@@ -51,7 +51,7 @@ class Tokenizer:
 
     def tokenize_to_text(self, line: str) -> str:
         if not line.isprintable():
-            line = _INVISIBLE.sub("", line)
+            line = INVISIBLE.sub("", line)
         line = unicodedata.normalize("NFC", line)  # Moses would split a word at a loose accent
         chunks = line.split()
         if not chunks:
