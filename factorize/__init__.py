@@ -3,22 +3,36 @@
 The names in `__all__` are the public API. Everything in the submodules may change.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from factorize.errors import FactorizeError
+from factorize.errors import FactorizeError, FactorizeWarning
 from factorize.labels import LabelledSentence, LabelledVerb
 
 if TYPE_CHECKING:
-    from factorize.workflows.labelling.labeller import label
+    from factorize.workflows.labelling.label_strings import label
 
 __version__ = "0.1.0"
-__all__ = ["FactorizeError", "LabelledSentence", "LabelledVerb", "__version__", "label"]
+__all__ = [
+    "FactorizeError",
+    "FactorizeWarning",
+    "LabelledSentence",
+    "LabelledVerb",
+    "__version__",
+    "label",
+]
+
+# Imported on first use, so that `factorize --help` need not wait for numpy.
+_MODULE_OF_FUNCTION = {
+    "label": "factorize.workflows.labelling.label_strings",
+}
 
 
 def __getattr__(name: str) -> object:
-    # Imported on first use, so that `factorize --help` need not wait for numpy.
-    if name == "label":
-        from factorize.workflows.labelling.labeller import label
-
-        return label
+    if name in _MODULE_OF_FUNCTION:
+        return getattr(import_module(_MODULE_OF_FUNCTION[name]), name)
     raise AttributeError(f"module 'factorize' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

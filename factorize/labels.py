@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 BOUNDED = "BOUNDED"
 UNBOUNDED = "UNBOUNDED"
@@ -30,6 +30,9 @@ class LabelledVerb:
     lemma: str
     pattern: str
     predictions: tuple[Prediction, ...]  # one for each model
+    # `factorize.label` adds the words as they were given, and the start and end of each there.
+    text: str = field(default="", compare=False)
+    spans: tuple[tuple[int, int], ...] = field(default=(), compare=False)
 
     @property
     def label(self) -> str:
@@ -38,6 +41,10 @@ class LabelledVerb:
     @property
     def probability(self) -> float:
         return self.predictions[0].probability
+
+    @property
+    def reasons(self) -> tuple[tuple[str, float], ...]:
+        return self.predictions[0].reasons
 
 
 @dataclass(frozen=True, slots=True)

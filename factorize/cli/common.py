@@ -28,8 +28,9 @@ ModelsOption = Annotated[
     list[Path] | None,
     typer.Option(
         "--model",
-        metavar="DIR",
-        help="A model from `factorize train`, or `builtin`. Repeat it for several factors a token.",
+        metavar="NAME|DIR",
+        help="boundedness (the default), boundedness-large, telicity, or a folder from "
+        "`factorize train`. Repeat it for several factors a token.",
     ),
 ]
 MinConfidenceOption = Annotated[
@@ -56,8 +57,10 @@ def print_json(figures: object, *, stderr: bool = False) -> None:
 
 
 @contextmanager
-def progress(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-    """Yield a function that advances a bar by so many lines. Only a terminal shows it."""
+def progress(
+    description: str, total: int | None = None, unit: str = "lines"
+) -> Iterator[Callable[[int], None]]:
+    """Yield a function that advances a bar by so many units. Only a terminal shows it."""
     if not sys.stderr.isatty():
         yield lambda count: None
         return
@@ -67,7 +70,7 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[[i
     with Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
-        TextColumn("{task.completed:,} lines"),
+        TextColumn(f"{{task.completed:,}} {unit}"),
         TimeElapsedColumn(),
         console=Console(stderr=True),
         transient=True,

@@ -131,16 +131,22 @@ def about_translations(
     language: str = "fr",
     labels: Collection[str] = (),
     lowercase: bool = False,
+    scored: bool = True,
 ) -> list[str]:
-    """Warn of the slips in line-aligned texts that would quietly spoil a score or a sheet."""
+    """Warn of the slips in line-aligned texts that would quietly spoil a score or a sheet.
+
+    Unless the texts are to be `scored`, what only a metric would mind is passed over.
+    """
     from factorize.corpus.pairing import describe_mispairing, find_mispairing  # needs numpy
 
     reference, others = references[0], [*references[1:], *outputs]
     found: list[str | None] = []
     for text in (reference, *others):
-        found += [*_markup_in(text), _factors_in(text, labels), _empty_lines_in(text)]
-    for output in outputs:
-        found += _differences_in_form(output, reference, lowercase)
+        found += [*_markup_in(text), _factors_in(text, labels)]
+    if scored:
+        found += map(_empty_lines_in, (reference, *others))
+        for output in outputs:
+            found += _differences_in_form(output, reference, lowercase)
     if source and (doubt := about_languages(source.lines, reference.lines)):
         found.append(f"{source.name} and {reference.name}: {doubt}")
     else:
@@ -277,7 +283,7 @@ def _differences_in_form(
             f"the apostrophes differ, which counts as errors: {curly:.0%} are curly (’) in "
             f"{output.name}, and {expected:.0%} in {reference.name}. Add --normalize."
         )
-    if not lowercase and _looks_lowercased(output.lines) and not _looks_lowercased(reference.lines):
+    if not lowercase and looks_lowercased(output.lines) and not looks_lowercased(reference.lines):
         yield f"{output.name} is in lower case, but {reference.name} is not. Add --lowercase."
 
 
@@ -285,7 +291,7 @@ def _has_loose_accents(lines: Sequence[str]) -> bool:
     return 10 * sum(not unicodedata.is_normalized("NFC", line) for line in lines) > len(lines)
 
 
-def _looks_lowercased(lines: Sequence[str]) -> bool:
+def looks_lowercased(lines: Sequence[str]) -> bool:
     return sum(map(str.islower, lines)) > 0.9 * sum(map(bool, lines))
 
 

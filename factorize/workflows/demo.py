@@ -9,7 +9,7 @@ from factorize.evaluation.comparison import Comparison
 from factorize.files import write_lines
 from factorize.labels import LabelledSentence
 from factorize.workflows.compare import CompareSettings, compare_files
-from factorize.workflows.labelling.labeller import label
+from factorize.workflows.labelling.label_strings import label
 from factorize.workflows.sheets import export_sheet
 
 SAMPLE = Path(__file__).parent.parent / "sample"

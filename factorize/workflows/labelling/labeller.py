@@ -1,19 +1,21 @@
 """From lines of English to labelled sentences."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 
-from factorize.classifier.model import SHIPPED_MODEL, AspectModel
+from factorize.classifier.model import MODEL_FILES, SHIPPED_MODEL, AspectModel, model_folder
 from factorize.corpus.escaping import escape_reserved, split_tokens
-from factorize.corpus.lines import in_batches
+from factorize.corpus.lines import BATCH_LINES
 from factorize.errors import FactorizeError
 from factorize.factors.moses import OPENNMT_SEPARATOR, looks_factored
 from factorize.labels import NULL, LabelledSentence, LabelledVerb, Prediction
 from factorize.simple_past import FoundVerb, find_verbs
 from factorize.tagging import Tagger, load_tagger
+
+# An encoder is so slow that a progress bar would stand still for minutes on a usual batch.
+_ENCODER_BATCH_LINES = 128
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,14 @@ class LabelSettings:
     models: tuple[Path, ...] = ()  # none means the shipped one
     min_confidence: float = 0.0
     explain: bool = False
+    # Settings made after a model was trained again are unequal to the old, so it is read again.
+    file_versions: tuple[tuple[int, int], ...] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        files = [model_folder(model) / name for model in self.models for name in MODEL_FILES]
+        found = [file.stat() for file in files if file.is_file()]
+        versions = tuple((each.st_ino, each.st_mtime_ns) for each in found)
+        object.__setattr__(self, "file_versions", versions)
 
 
 class Labeller:
@@ -34,6 +44,18 @@ class Labeller:
         self.settings = settings
         self.models = [AspectModel.load(path) for path in settings.models or [SHIPPED_MODEL]]
 
+    @property
+    def batch_lines(self) -> int:
+        """How many lines to give it at a time."""
+        is_slow = any(model.needs_encoder for model in self.models)
+        return _ENCODER_BATCH_LINES if is_slow else BATCH_LINES
+
+    def check_ready(self) -> None:
+        """Load the tagger and any encoder, so that a missing part fails before work begins."""
+        self.tagger.tag([])
+        for model in self.models:
+            model.features.load()
+
     @cached_property
     def tagger(self) -> Tagger:
         parse = any(model.needs_parse for model in self.models)
@@ -42,7 +64,7 @@ class Labeller:
     def label_lines(
         self, lines: Sequence[str], *, tokenized: bool, name: str = "input", first_line: int = 1
     ) -> list[LabelledSentence]:
-        """`name` and `first_line` place the lines, for messages."""
+        """Label one batch of lines. `name` and `first_line` place them, for messages."""
         known = {label for model in self.models for label in model.labels}
         for number, line in enumerate(lines, first_line):
             if ("|" in line or OPENNMT_SEPARATOR in line) and looks_factored(line, known):
@@ -82,37 +104,7 @@ class Labeller:
         )
 
 
-@cache
+@lru_cache(maxsize=8)
 def labeller_for(settings: LabelSettings) -> Labeller:
-    """One labeller a process, however many shards a worker is given."""
+    """Load a labeller once in a process, however many shards a worker is given."""
     return Labeller(settings)
-
-
-def _text_of(line: object) -> str:
-    if not isinstance(line, str):
-        raise TypeError(f"each line must be a str, not {type(line).__name__}.")
-    return line.removeprefix("\ufeff")  # `open` leaves a byte-order mark in the first line
-
-
-def label(
-    lines: Iterable[str],
-    *,
-    tokenized: bool = False,
-    tagger: str = "builtin",
-    tagger_model: str | None = None,
-    models: Iterable[str | os.PathLike[str]] = (),
-    min_confidence: float = 0.0,
-) -> Iterator[LabelledSentence]:
-    """Label English sentences, lazily: one result for each, in order."""
-    if isinstance(lines, str | os.PathLike) or isinstance(models, str | os.PathLike):
-        raise TypeError("`lines` and `models` are lists: write label([sentence]).")
-    labeller = Labeller(
-        LabelSettings(tagger, tagger_model, tuple(map(Path, models)), min_confidence)
-    )
-    return (
-        sentence
-        for batch in in_batches(map(_text_of, lines))
-        for sentence in labeller.label_lines(
-            batch.lines, tokenized=tokenized, first_line=batch.first_line
-        )
-    )

@@ -42,7 +42,7 @@ def test_the_api_in_three_lines():
     assert 0.5 < verb.probability <= 1
     with pytest.raises(TypeError, match="label\\(\\[sentence\\]\\)"):
         factorize.label("They cut it off.")
-    with pytest.raises(TypeError, match="must be a str, not bytes"):
+    with pytest.raises(TypeError, match="must be a str or a list"):
         list(factorize.label([b"They cut it off."]))
 
 
