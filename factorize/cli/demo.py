@@ -5,17 +5,7 @@ from typing import Annotated
 
 import typer
 
-from factorize.corpus.escaping import unescape
-from factorize.labels import BOUNDED, NULL, UNBOUNDED, LabelledSentence
-
-_COLOURS = {BOUNDED: typer.colors.BLUE, UNBOUNDED: typer.colors.YELLOW}
-
-
-def _coloured(sentence: LabelledSentence) -> str:
-    return " ".join(
-        word if factor == NULL else typer.style(f"{word}|{factor}", fg=_COLOURS[factor], bold=True)
-        for word, factor in zip(map(unescape, sentence.tokens), sentence.factors(), strict=True)
-    )
+from factorize.cli.show import coloured
 
 
 def _heading(text: str) -> None:
@@ -36,7 +26,7 @@ def demo(
     sentences = run.label()
     _heading("1. factorize label: each Simple Past verb gets a factor, and other words NULL")
     for sentence in sentences:
-        typer.echo(f"  {_coloured(sentence)}")
+        typer.echo(f"  {coloured(sentence.factored)}")
     typer.echo(f"\nThe corpus for Moses is {run.factored}. It begins:\n  {sentences[0].factored}")
 
     _heading("2. factorize compare: does the aspect-aware translation beat the baseline?")
