@@ -3,10 +3,16 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import zip_longest
+from typing import NamedTuple
 
 from factorize.corpus.escaping import ENTITIES, RESERVED, escape_reserved, split_tokens
 from factorize.labels import NULL
 from factorize.memo import Memo
+
+
+class LineFault(NamedTuple):
+    kind: str  # the same for all faults that have one remedy
+    cause: str
 
 
 def _quoted(token: str | None) -> str:
@@ -24,18 +30,20 @@ class Checker:
         self.token_count = 0
         self._fault_of = Memo(self._token_fault)
 
-    def faults(self, line: str, plain: str | None = None) -> Iterator[str]:
+    def faults(self, line: str, plain: str | None = None) -> Iterator[LineFault]:
         tokens = split_tokens(line)
         self.token_count += len(tokens)
         if tokens and not self.factor_count:
             counts = Counter(token.count("|") for token in tokens if "|" in token)
             self.factor_count = counts.most_common(1)[0][0] if counts else 0
         if tokens and "|" not in line:
-            yield "no token has a factor"
+            yield LineFault("a line has no factors", "no token has a factor")
         elif any(map(self._fault_of.__getitem__, tokens)):
             for number, token in enumerate(tokens, 1):
                 if fault := self._fault_of[token]:
-                    yield f"token {number}, {_quoted(token)}, {fault}"
+                    yield LineFault(
+                        f"a token {fault}", f"token {number}, {_quoted(token)}, {fault}"
+                    )
         if plain is not None:
             yield from _word_faults([token.partition("|")[0] for token in tokens], plain)
 
@@ -55,11 +63,12 @@ class Checker:
         return None
 
 
-def _word_faults(words: list[str], plain: str) -> Iterator[str]:
+def _word_faults(words: list[str], plain: str) -> Iterator[LineFault]:
     expected = split_tokens(escape_reserved(plain))
     if words == expected:
         return
     for number, (word, other) in enumerate(zip_longest(words, expected), 1):
         if (word and escape_reserved(word)) != other:
-            yield f"token {number} is {_quoted(word)}, but the plain text has {_quoted(other)}"
+            cause = f"token {number} is {_quoted(word)}, but the plain text has {_quoted(other)}"
+            yield LineFault("a word differs from the plain text", cause)
             return

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from factorize.corpus.manifest import SPLITS, Manifest, SplitCounts
 from factorize.factors.checker import Checker
+from factorize.workflows.labelling.check_corpus import check_corpus
 
 
 @pytest.mark.parametrize(
@@ -22,13 +24,13 @@ def test_each_kind_of_fault(line, fault):
     checker = Checker(["BOUNDED"])
     assert not list(checker.faults("it|NULL &#91;|NULL n't|NULL ran|BOUNDED"))
     (found,) = checker.faults(line)
-    assert fault in found
+    assert fault in found.cause
 
 
 @pytest.mark.parametrize("plain", ["a c", "a", "a b c", "A b"])
 def test_words_must_equal_the_plain_text(plain):
     (found,) = Checker([]).faults("a|NULL b|NULL", plain)
-    assert "but the plain text has" in found
+    assert "but the plain text has" in found.cause
 
 
 def test_the_command_names_each_line_and_both_counts(cli, tmp_path):
@@ -50,3 +52,34 @@ def test_the_command_names_each_line_and_both_counts(cli, tmp_path):
 )
 def test_hazards_get_a_warning(cli, text, warning):
     assert warning in cli("check", "-", stdin=text).stderr
+
+
+def test_repeated_faults_are_summed_up(cli):
+    text = "a|TELIC\n" * 50 + "[|NULL\n"
+    report = cli("check", "-", stdin=text, status=1)
+    assert [line.split(":")[1] for line in report.stdout.splitlines()] == ["1", "2", "3", "51"]
+    assert "50  a token has the unknown label 'TELIC'" in report.stderr
+    assert cli("check", "-", "--max-faults", 0, stdin=text, status=1).stdout.count("\n") == 51
+
+
+def checked(path, target=None):
+    return check_corpus(path, plain=None, target=target, labels=None, report=lambda *fault: None)
+
+
+def test_the_labels_come_from_the_manifest_beside_the_file(tmp_path):
+    factored = tmp_path / "train.factored.en"
+    factored.write_text("ran|PC was|IMP\n")
+    assert checked(factored).fault_count == 2
+    splits = dict.fromkeys(SPLITS, SplitCounts(1, 2, 2, {}))
+    models = [{"name": "tense", "sha256": "", "labels": ["PC", "IMP"]}]
+    Manifest("0", "fr", {}, {}, models, 1, {}, splits, None, {factored.name: 15}).save(tmp_path)
+    assert checked(factored).fault_count == 0
+    factored.write_text("ran|BOUNDED\n")
+    assert checked(factored).fault_count == 1
+
+
+def test_a_shifted_target_gets_a_warning(tmp_path):
+    (tmp_path / "f").write_text("".join(f"item|NULL {n}|NULL\n" for n in range(100, 200)))
+    (tmp_path / "t").write_text("".join(f"point {n + (n > 150)}\n" for n in range(100, 200)))
+    (warning,) = checked(tmp_path / "f", tmp_path / "t").warnings
+    assert "from about line 52 to 100" in warning
