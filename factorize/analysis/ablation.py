@@ -4,18 +4,21 @@ The plot follows Loáiciga & Grisot's Figures 6 and 7.
 """
 
 import io
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-
-from matplotlib import rc_context
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING
 
 from factorize.analysis.scores import Scores, are_right, score
 from factorize.classifier.cross_validation import Fold, cross_validate, pick
-from factorize.classifier.features import BIAS
+from factorize.classifier.features import BIAS, Row, vector_of
 from factorize.classifier.training import FitSettings
 from factorize.statistics import McNemar, mcnemar
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+ENCODER = "encoder"  # the kind of an encoder's whole vector
 F1Changes = dict[str, list[float]]  # for each label, in each fold that has verbs of that label
 
 
@@ -27,12 +30,19 @@ class Ablation:
 
 
 def kind_of(feature: str) -> str:
-    """`adverb` for `adverb=until`."""
+    """Give a feature's kind: `adverb` for `adverb=until`."""
     return feature.partition("=")[0]
 
 
 def without(rows: Sequence[Sequence[str]], kind: str) -> list[list[str]]:
-    return [[name for name in row if kind_of(name) != kind] for row in rows]
+    """Take one kind of feature out of every row."""
+    return [
+        Row(
+            (name for name in row if kind_of(name) != kind),
+            None if kind == ENCODER else vector_of(row),
+        )
+        for row in rows
+    ]
 
 
 def ablate(
@@ -42,9 +52,12 @@ def ablate(
     settings: FitSettings,
     with_all: Sequence[str],
 ) -> dict[str, Ablation]:
-    """The kind whose loss costs most accuracy comes first."""
+    """Leave out each kind of feature in turn. The one whose loss costs most comes first."""
+    kinds = {kind_of(name) for row in rows for name in row} - {BIAS}
+    if vector_of(rows[0]) is not None:
+        kinds.add(ENCODER)
     ablations = {}
-    for kind in sorted({kind_of(name) for row in rows for name in row} - {BIAS}):
+    for kind in sorted(kinds):
         predicted = cross_validate(without(rows, kind), labels, folds, settings)
         ablations[kind] = Ablation(
             score(labels, predicted),
@@ -71,6 +84,8 @@ _UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def ablation_plot(ablations: Mapping[str, Ablation], image_format: str) -> bytes:
+    from matplotlib import rc_context  # slow to import
+
     # Names come from users' tables, so `$` must not start a formula.
     with rc_context({"text.parse_math": False, "svg.hashsalt": "factorize", "font.size": 10}):
         image = io.BytesIO()
@@ -80,10 +95,12 @@ def ablation_plot(ablations: Mapping[str, Ablation], image_format: str) -> bytes
     return image.getvalue()
 
 
-def _draw(ablations: Mapping[str, Ablation]) -> Figure:
+def _draw(ablations: Mapping[str, Ablation]) -> "Figure":
+    from matplotlib.figure import Figure
+
     kinds = list(ablations)
     labels = list(ablations[kinds[0]].f1_changes)
-    columns, rows = min(len(labels), PANELS_IN_A_ROW), -(-len(labels) // PANELS_IN_A_ROW)
+    columns, rows = min(len(labels), PANELS_IN_A_ROW), math.ceil(len(labels) / PANELS_IN_A_ROW)
     size = (2 + 3.4 * columns, 0.9 + rows * (0.6 + 0.32 * len(kinds)))
     figure = Figure(figsize=size, layout="constrained")
     panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()

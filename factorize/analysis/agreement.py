@@ -7,7 +7,7 @@ from itertools import combinations
 
 from scipy.stats import chi2_contingency
 
-from factorize.annotation.projection import LABEL_OF_TENSE
+from factorize.bitext import target_language
 from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.statistics import cohen_kappa
 
@@ -45,7 +45,7 @@ class TenseAnalysis:
 
 
 def pair_agreements(votes: Sequence[Mapping[str, str]]) -> list[PairAgreement]:
-    """`votes` gives, for each verb, the label of each annotator who labelled it."""
+    """Compare each two annotators. `votes` holds each verb's labels, by annotator."""
     agreements = []
     for first, second in combinations(sorted({name for cast in votes for name in cast}), 2):
         shared = [cast for cast in votes if first in cast and second in cast]
@@ -59,7 +59,8 @@ def pair_agreements(votes: Sequence[Mapping[str, str]]) -> list[PairAgreement]:
 
 def tense_analysis(labels_and_tenses: Sequence[tuple[str, str]]) -> TenseAnalysis:
     counts = _contingency(labels_and_tenses)
-    past = [(label, LABEL_OF_TENSE[t]) for label, t in labels_and_tenses if t in LABEL_OF_TENSE]
+    label_of = target_language("fr").past_boundedness
+    past = [(label, label_of[tense]) for label, tense in labels_and_tenses if tense in label_of]
     match = None
     if past and set(counts) <= {BOUNDED, UNBOUNDED}:
         matching = sum(label == expected for label, expected in past)
@@ -75,7 +76,7 @@ def _contingency(pairs: Sequence[tuple[str, str]]) -> dict[str, dict[str, int]]:
 
 
 def _chi_square(counts: Mapping[str, Mapping[str, int]]) -> ChiSquare | None:
-    """Of independence; with Yates's correction on a 2 by 2 table, as R has it."""
+    """Test independence, with Yates's correction on a 2 by 2 table, as R has it."""
     observed = [list(row.values()) for row in counts.values()]
     if len(observed) < 2 or len(observed[0]) < 2:
         return None

@@ -1,13 +1,15 @@
-"""The figures of cross-validation and of agreement, as tables."""
+"""The figures of `cv`, `assess` and `agreement`, as tables."""
 
 from collections.abc import Mapping, Sequence
 
 from factorize.analysis.agreement import ChiSquare, PairAgreement, TenseAnalysis
-from factorize.analysis.assessment import Assessment, Rival
+from factorize.analysis.assessment import Assessment, ModelScores, PairedTest, Rival
 from factorize.analysis.scores import Scores
-from factorize.tables.numbers import p_text
+from factorize.statistics import McNemar
+from factorize.tables.numbers import NO_VALUE, p_phrase, p_text, signed
 from factorize.tables.printing import Table
 
+_ALPHA = 0.05
 _RIVAL_NAMES = {
     "against": "Model of --against",
     "random": "Random",
@@ -53,8 +55,44 @@ def systems_table(assessment: Assessment) -> Table:
 
 
 def _tests(rival: Rival) -> list[str]:
-    t = "–" if rival.t_test.t is None else f"{rival.t_test.t:.2f}"
+    t = NO_VALUE if rival.t_test.t is None else f"{rival.t_test.t:.2f}"
     return [p_text(rival.mcnemar.p_value), t, p_text(rival.t_test.p_value)]
+
+
+def model_tables(scores: ModelScores) -> list[Table]:
+    """Tabulate the scores and the paired tests. Of the baselines, only the best is tested here."""
+    baselines = sorted(scores.baselines, key=lambda name: -scores.baselines[name].accuracy)
+    systems = [*scores.models.items(), *((_RIVAL_NAMES[n], scores.baselines[n]) for n in baselines)]
+    rows = [
+        [name, percent(each.accuracy), interval(each), percent(each.macro_f1)]
+        for name, each in systems
+    ]
+    tests = [_test_cells(test, test.against) for test in scores.model_tests]
+    tests += [
+        _test_cells(test, _RIVAL_NAMES[test.against])
+        for test in scores.baseline_tests
+        if test.against == baselines[0]
+    ]
+    return [
+        Table(f"{scores.verbs:,} verbs", ["System", "Accuracy", "95%", "Macro F1"], rows),
+        Table("Paired tests", ["Model", "Against", "Points", "Won", "Lost", "McNemar p"], tests),
+    ]
+
+
+def _test_cells(test: PairedTest, against: str) -> list[str]:
+    won, lost = test.mcnemar.only_first_right, test.mcnemar.only_second_right
+    points = signed(100 * test.difference, 1)
+    return [test.model, against, points, str(won), str(lost), p_text(test.mcnemar.p_value)]
+
+
+def paired_verdict(model: str, against: str, test: McNemar) -> str:
+    """Say in a sentence whether one model is better than another."""
+    won, lost = test.only_first_right, test.only_second_right
+    if test.p_value >= _ALPHA:
+        finding = f"These verbs do not show that {model} is better or worse than {against}"
+    else:
+        finding = f"On these verbs, {model} is {'better' if won > lost else 'worse'} than {against}"
+    return f"{finding}: {won} won, {lost} lost ({p_phrase(test.p_value)})."
 
 
 def ablation_table(assessment: Assessment) -> Table:
@@ -81,7 +119,7 @@ def kappa_table(pairs: Sequence[PairAgreement]) -> Table:
             " and ".join(pair.annotators),
             f"{pair.verbs:,}",
             percent(pair.agreed / pair.verbs),
-            "–" if pair.kappa is None else f"{pair.kappa:.2f}",
+            NO_VALUE if pair.kappa is None else f"{pair.kappa:.2f}",
         ]
         for pair in pairs
     ]
@@ -103,7 +141,7 @@ def tense_tables(analysis: TenseAnalysis) -> list[Table]:
 
 def _chi_square_cells(test: ChiSquare | None) -> list[str]:
     if test is None:
-        return ["–"] * 3
+        return [NO_VALUE] * 3
     return [f"{test.statistic:.2f}", str(test.degrees_of_freedom), p_text(test.p_value)]
 
 

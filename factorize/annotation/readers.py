@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from factorize.corpus.tokenizer import tokenizer_for
 from factorize.errors import FactorizeError
 from factorize.labels import NULL, is_safe_label
 from factorize.simple_past import FoundVerb, find_verbs
-from factorize.tables.reading import Row, fold, is_skipped, read_table
+from factorize.tables.reading import FORMULA_STARTS, Row, fold, is_skipped, read_table
 from factorize.tagging import Tagger
 from factorize.tagging.penn import penn_words
 
@@ -24,15 +23,11 @@ MAX_SENTENCE_TOKENS = 2000
 MAX_VERB_WORDS = 20
 # How many words may stand between two words of a verb cell, as in `cut the supply off`.
 _GAP = 15
-_MARKED = re.compile(r"\*+([^*\s](?:[^*]*[^*\s])?)\*+|<[ib]>([^<]+)</[ib]>")
+_EMPHASIS = re.compile(r"\*+([^*\s](?:[^*]*[^*\s])?)\*+|<[ib]>([^<]+)</[ib]>")
+_BRACKETS = re.compile(r"\[\[([^\[\]]+)\]\]")  # as `sheet new` marks a verb
+SENTENCE_HEADINGS = ("source", "english", "text")
+VERB_HEADINGS = ("verbs", "verb group")
 _LABEL_HEADINGS = ("label", "boundedness", "telicity")
-
-
-@dataclass(frozen=True)
-class TableColumns:
-    """The headings to read. Several labels are joined into one, as in NARRATIVE+BOUNDED."""
-
-    labels: tuple[str, ...] = ()  # none means the first of the usual headings
 
 
 def label_in(cell: str) -> str | None:
@@ -56,7 +51,7 @@ def clean_label(text: str, where: str) -> str | None:
 
 
 def read_jsonl(path: Path) -> Iterator[Annotation | None]:
-    """None stands for each verb that has no label."""
+    """Give each verb of the file, or None if it has no label."""
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
             continue
@@ -98,14 +93,23 @@ def _check_length(tokens: Sequence[str], where: str) -> None:
         )
 
 
+def read_verb_rows(path: Path, label_columns: Sequence[str] = ()) -> list[Row]:
+    """Read a table of verbs. Without `label_columns`, the label is under one of its usual names."""
+    labels: dict[str, Sequence[str]] = dict.fromkeys(label_columns, ())
+    required = {"sentence": SENTENCE_HEADINGS, **(labels or {"label": _LABEL_HEADINGS})}
+    optional = {"verb": VERB_HEADINGS, "document": ("doc", "document id", "file")}
+    return read_table(path, required, optional)
+
+
 def read_annotation_table(
-    path: Path, columns: TableColumns, tagger: Tagger
+    path: Path, label_columns: Sequence[str], tagger: Tagger
 ) -> Iterator[Annotation | None]:
-    """A row for each verb. The tagger helps where a cell's words occur twice in the sentence."""
-    labels: dict[str, Sequence[str]] = dict.fromkeys(columns.labels, ())
-    labels = labels or {"label": _LABEL_HEADINGS}
-    optional = {"verb": ("verbs", "verb group"), "document": ("doc", "document id", "file")}
-    rows = read_table(path, {"sentence": ("source", "english", "text"), **labels}, optional)
+    """Give each row's verb, or None if it has no label. The labels of several columns are joined.
+
+    The tagger helps where the words of a verb cell occur twice in the sentence.
+    """
+    rows = read_verb_rows(path, label_columns)
+    labels = list(dict.fromkeys(label_columns)) or ["label"]
     # Rows that repeat a sentence and a verb stand for its occurrences, from left to right.
     row_counts = Counter(map(_verb_key, rows))
     rows_seen: Counter[tuple[str, str, str]] = Counter()
@@ -132,8 +136,8 @@ def _verb_key(row: Row) -> tuple[str, str, str]:
     return row["document"], row["sentence"], row["verb"].lower()
 
 
-def _other_cells(row: Row, labels: dict[str, Sequence[str]]) -> dict[str, str]:
-    """A label's own column is left out, so that it cannot be made a feature."""
+def _other_cells(row: Row, labels: Sequence[str]) -> dict[str, str]:
+    """Give the row's further cells. The label's is left out, so that it cannot be a feature."""
     taken = {row.header.positions[name] for name in ("sentence", *labels)}
     cells = [*row.cells, *[""] * len(row.header.headings)]
     return {
@@ -147,14 +151,32 @@ def _tokenize(text: str) -> tuple[str, ...]:
     return tuple(tokenizer_for("en").tokenize(text))
 
 
-def _places(row: Row, tagger: Tagger) -> tuple[tuple[str, ...], list[tuple[int, ...]]]:
-    """The sentence's tokens, and each group of them that may be the row's verb."""
+def _marks(sentence: str) -> re.Pattern[str]:
+    """Give the pattern of the marks around the verb. Beside brackets, asterisks are only text."""
+    return _BRACKETS if _BRACKETS.search(sentence) else _EMPHASIS
+
+
+def _within(mark: re.Match[str]) -> str:
+    return next(filter(None, mark.groups()))
+
+
+def sentence_of(row: Row) -> str:
+    """Give a row's sentence without its marks, or the apostrophe that guards a CSV cell."""
     sentence = row["sentence"]
-    tokens = _tokenize(_MARKED.sub(lambda mark: mark[1] or mark[2], sentence))
+    if sentence.startswith("'") and sentence[1:].startswith(FORMULA_STARTS):
+        sentence = sentence[1:]
+    return _marks(sentence).sub(_within, sentence)
+
+
+def _places(row: Row, tagger: Tagger) -> tuple[tuple[str, ...], list[tuple[int, ...]]]:
+    """Give the sentence's tokens, and each group of them that may be the row's verb."""
+    sentence = row["sentence"]
+    tokens = _tokenize(sentence_of(row))
     _check_length(tokens, row.address("sentence"))
     words = [word for word in _words(_tokenize(row["verb"])) if any(map(str.isalnum, word))]
     marked = _marked_positions(sentence, tokens)
-    if marked and not words:
+    is_bracketed = fold(row["verb"]) == fold(" ".join(_BRACKETS.findall(sentence)))
+    if marked and (is_bracketed or not words):
         return tokens, [marked]
     places = _occurrences(words, tokens) if 0 < len(words) <= MAX_VERB_WORDS else []
     places = [place for place in places if set(place) & set(marked)] or places
@@ -179,15 +201,15 @@ def _letter_count(text: str) -> int:
 
 
 def _marked_positions(sentence: str, tokens: Sequence[str]) -> tuple[int, ...]:
-    """Find the tokens that stand between asterisks or tags.
+    """Find the tokens that stand between brackets, asterisks or tags.
 
     Letters and digits are counted, not tokens, as a mark can change how its neighbours split.
     """
     is_marked: list[bool] = []
     plain_from = 0
-    for mark in _MARKED.finditer(sentence):
+    for mark in _marks(sentence).finditer(sentence):
         is_marked += [False] * _letter_count(sentence[plain_from : mark.start()])
-        is_marked += [True] * _letter_count(mark[1] or mark[2])
+        is_marked += [True] * _letter_count(_within(mark))
         plain_from = mark.end()
     positions, start = [], 0
     for position, token in enumerate(tokens):
@@ -199,7 +221,7 @@ def _marked_positions(sentence: str, tokens: Sequence[str]) -> tuple[int, ...]:
 
 
 def _occurrences(wanted: list[str], tokens: Sequence[str]) -> list[tuple[int, ...]]:
-    """Where the words stand in order; of two places that end alike, the closer-knit."""
+    """Find where the words stand in order. Of two places that end alike, the shorter is kept."""
     words, positions = _words(tokens), penn_words(tokens).positions
     by_end: dict[int, tuple[int, ...]] = {}
     for start in (index for index, word in enumerate(words) if word == wanted[0]):

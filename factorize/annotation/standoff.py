@@ -1,6 +1,9 @@
 """Verbs with voted labels from two stand-off formats: the telicity corpus, and SitEnt."""
 
+import lzma
 import re
+import tarfile
+import zlib
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,14 +15,17 @@ from xml.etree.ElementTree import Element
 
 from sacremoses import MosesTokenizer
 
-from factorize.annotation.standoff_files import corpus_files, decode_text, parse_xml
 from factorize.corpus.escaping import unescape
 from factorize.corpus.tokenizer import tokenizer_for
+from factorize.corpus.xml_stream import read_tree
 from factorize.errors import FactorizeError
 from factorize.labels import BOUNDED, UNBOUNDED
 
 TELIC, ATELIC, STATIVE = "telic", "atelic", "stative"
 DYNAMIC, EPISODIC, HABITUAL = "dynamic", "episodic", "habitual"
+MAX_FILE_BYTES = 20_000_000
+MAX_CORPUS_BYTES = 500_000_000
+_ARCHIVE_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +48,7 @@ class MarkedVerb:
 
     @property
     def boundedness(self) -> str | None:
-        """A proxy: telicity is about an inherent endpoint, boundedness about a reached one."""
+        """The nearest label. Telicity is about an inherent end, boundedness about a reached one."""
         if self.telicity:
             return BOUNDED if self.telicity == TELIC else UNBOUNDED
         if self.aspectual_class == STATIVE or self.habituality == HABITUAL:
@@ -50,7 +56,7 @@ class MarkedVerb:
         return BOUNDED if (self.aspectual_class, self.habituality) == (DYNAMIC, EPISODIC) else None
 
     def tokens_and_position(self) -> tuple[list[str], int]:
-        """The sentence in Moses tokens, and the one in which the verb begins."""
+        """Give the sentence in Moses tokens, and the one in which the verb begins."""
         tokenize = tokenizer_for("en").tokenize
         tokens = tokenize(self.sentence)
         before = sum(len(unescape(token)) for token in tokenize(self.sentence[: self.start]))
@@ -93,7 +99,7 @@ class RunningText:
         self._starts.append(len(text))
 
     def sentence_around(self, start: int, end: int) -> tuple[str, int, int]:
-        """The sentence on one line, and the span's offsets in it."""
+        """Give the sentence on one line, and the span's offsets in it."""
         first = self._starts[bisect_right(self._starts, start) - 1]
         last = self._starts[bisect_right(self._starts, end - 1)]
         before = _GAP.sub(" ", self.text[max(first, start - CONTEXT_CHARACTERS) : start]).lstrip()
@@ -124,7 +130,7 @@ class _AnnotationFile:
         return first, last
 
     def word_span(self, mark: Element, text: RunningText) -> Span:
-        """The telicity format does not repeat the word, so only its edges betray a changed text."""
+        """Read a span and check its edges, which alone betray a changed text in this format."""
         start, end = self.span(mark.findtext("start"), mark.findtext("end"), text)
         word = text.text[start:end]
         if word != word.strip() or any(_WITHIN_WORD.match(text.text, at) for at in (start, end)):
@@ -145,8 +151,8 @@ class _AnnotationFile:
 
 
 def read_standoff_corpus(path: Path) -> list[MarkedVerb]:
-    """Every annotated verb under a folder or in a tar archive, by document and offset."""
-    files = corpus_files(path)
+    """Read every annotated verb under a folder or in a tar archive, by document and offset."""
+    files = _corpus_files(path)
     by_text: dict[PurePath, list[PurePath]] = defaultdict(list)
     texts: dict[str, list[PurePath]] = defaultdict(list)
     for name in files:
@@ -157,8 +163,8 @@ def read_standoff_corpus(path: Path) -> list[MarkedVerb]:
             by_text[_text_of(name, texts[_document_key(name)])].append(name)
     verbs: list[MarkedVerb] = []
     for text_name, names in sorted(by_text.items()):
-        text = RunningText(decode_text(text_name, files[text_name]))
-        annotations = [_AnnotationFile(name, parse_xml(name, files[name])) for name in names]
+        text = RunningText(_decode_text(text_name, files[text_name]))
+        annotations = [_AnnotationFile(name, _parse_xml(name, files[name])) for name in names]
         is_sitent = annotations[0].root.find("segment") is not None
         read = _sitent_verbs if is_sitent else _telicity_verbs
         verbs += sorted(read(text_name.stem, text, annotations), key=lambda verb: verb.offset)
@@ -171,7 +177,10 @@ def read_standoff_corpus(path: Path) -> list[MarkedVerb]:
 
 
 def _document_key(name: PurePath) -> str:
-    """One published file lacks an underscore that its text has; `1_11` and `11_1` must differ."""
+    """Name the text that a file belongs to.
+
+    One published file lacks an underscore that its text has, but `1_11` and `11_1` must differ.
+    """
     stem = re.sub(r"_manual\d+$", "", name.stem.lower())
     return re.sub(r"(?<=[a-z])_(?=[a-z])", "", stem)
 
@@ -194,7 +203,7 @@ def _majority(votes: Iterable[str], annotators: int) -> str | None:
 def _telicity_verbs(
     document: str, text: RunningText, files: list[_AnnotationFile]
 ) -> Iterator[MarkedVerb]:
-    """A label needs more than half of the text's annotators: 3 of 4, or 2 of 3."""
+    """Give each verb the label of more than half of the annotators: 3 of 4, or 2 of 3."""
     votes: dict[Span, dict[str, str]] = defaultdict(dict)
     for annotator, file in _by_annotator(files).items():
         for mark in file.root.iter("annotation"):
@@ -214,7 +223,7 @@ def _telicity_verbs(
 
 
 def _by_annotator(files: list[_AnnotationFile]) -> dict[str, _AnnotationFile]:
-    """Files are numbered by annotator. One that repeats a number gets the first free one."""
+    """Number the files by annotator. One that repeats a number gets the first free one."""
     numbered: dict[str, _AnnotationFile] = {}
     repeated = []
     for file in files:
@@ -247,3 +256,67 @@ def _sitent_verbs(
 
 def _decided(label: str | None) -> str | None:
     return label.lower() if label and label != "CANNOT_DECIDE" else None
+
+
+def _is_archive(path: Path) -> bool:
+    return path.name.lower().endswith(_ARCHIVE_ENDINGS)
+
+
+def is_standoff_corpus(path: Path) -> bool:
+    return path.is_dir() or _is_archive(path)
+
+
+def _is_wanted(path: PurePath) -> bool:
+    # macOS leaves a hidden `._NAME` beside each file.
+    return path.suffix.lower() in (".xml", ".txt") and not path.name.startswith(".")
+
+
+def _check_size(name: PurePath, size: int, limit: int) -> None:
+    if size > limit:
+        raise FactorizeError(f"{name}: larger than the limit of {limit:,} bytes. Split it up.")
+
+
+def _archive_files(path: Path) -> Iterator[tuple[PurePath, bytes]]:
+    try:
+        with tarfile.open(path) as archive:
+            for member in archive:
+                name = path / member.name.lstrip("/")
+                _check_size(name, member.size, MAX_FILE_BYTES)
+                _check_size(path, member.offset_data + member.size, MAX_CORPUS_BYTES)
+                if member.isfile() and _is_wanted(name) and (file := archive.extractfile(member)):
+                    yield name, file.read()
+    except (tarfile.TarError, EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or "not a whole tar archive"
+        raise FactorizeError(f"{path}: cannot read it ({cause}).") from error
+
+
+def _corpus_files(path: Path) -> dict[PurePath, bytes]:
+    """Read the files of a corpus. A folder without XML stands for the archives that lie in it."""
+    if not path.is_dir():
+        return dict(sorted(_archive_files(path)))
+    names = sorted(name for name in path.rglob("*") if _is_wanted(name) and name.is_file())
+    if not any(name.suffix.lower() == ".xml" for name in names):
+        archives = filter(_is_archive, path.iterdir())
+        return dict(sorted(file for archive in archives for file in _archive_files(archive)))
+    for name in names:
+        _check_size(name, name.stat().st_size, MAX_FILE_BYTES)
+    _check_size(path, sum(name.stat().st_size for name in names), MAX_CORPUS_BYTES)
+    return {name: name.read_bytes() for name in names}
+
+
+def _decode_text(name: PurePath, data: bytes) -> str:
+    """Decode a text as its offsets count it: one character a line end, no byte-order mark."""
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise FactorizeError(f"{name}:{line}: not valid UTF-8. Save the file as UTF-8.") from error
+
+
+def _parse_xml(name: PurePath, data: bytes) -> Element:
+    # The published telicity corpus has remains of an earlier export after some roots.
+    document, closing, _ = data.partition(b"</document>")
+    root = read_tree(str(name), document + closing)
+    if root.tag != "document":
+        raise FactorizeError(f"{name}: neither the telicity nor the SitEnt format. Move it away.")
+    return root

@@ -1,4 +1,4 @@
-"""`factorize cv` and `factorize agreement`."""
+"""`factorize assess`, `factorize cv` and `factorize agreement`."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -7,10 +7,52 @@ from typing import Annotated
 import typer
 
 from factorize.cli.common import JsonOption, TaggerModelOption, TaggerOption, print_json, say, warn
-from factorize.cli.train import CorpusLabelsOption, DataArgument, FeaturesOption, LabelColumnsOption
+from factorize.cli.train import (
+    CorpusLabelsOption,
+    DataArgument,
+    FeaturesOption,
+    LabelColumnsOption,
+    encoder_progress,
+)
 
 # Cochran's rule for the chi-square test.
 _SMALLEST_TRUSTED_COUNT = 5
+
+
+def assess(
+    data: DataArgument,
+    models: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--model",
+            metavar="NAME|DIR",
+            help="A model to score (default: boundedness). Repeat it to compare models.",
+        ),
+    ] = None,
+    label_columns: LabelColumnsOption = None,
+    corpus_labels: CorpusLabelsOption = "boundedness",
+    tagger: TaggerOption = "builtin",
+    tagger_model: TaggerModelOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score models on the same annotated verbs, with paired tests and trivial baselines."""
+    from factorize.analysis.tables import model_tables, paired_verdict
+    from factorize.tables.printing import print_table
+    from factorize.workflows.training.assess import assess_files
+    from factorize.workflows.training.data import DataSettings
+
+    settings = DataSettings(tuple(label_columns or ()), corpus_labels, tagger, tagger_model)
+    names = models or [Path("builtin")]
+    scores, warnings = assess_files(data, names, settings, encoder_progress)
+    for message in warnings:
+        warn(message)
+    if as_json:
+        print_json(asdict(scores))
+        return
+    for table in model_tables(scores):
+        print_table(table)
+    for test in scores.model_tests:
+        typer.echo(paired_verdict(test.model, test.against, test.mcnemar))
 
 
 def cv(
@@ -49,12 +91,12 @@ def cv(
     """
     from factorize.analysis.tables import assessment_tables
     from factorize.tables.printing import print_table
-    from factorize.workflows.training.cross_validate import Trial, cross_validate_files
+    from factorize.workflows.training.assess import Trial, cross_validate_files
     from factorize.workflows.training.data import DataSettings
 
     settings = DataSettings(tuple(label_columns or ()), corpus_labels, tagger, tagger_model)
     trial = Trial(tuple(features or ()), tuple(against or ()), folds, c, ablate, plot)
-    assessment, warnings = cross_validate_files(data, settings, trial)
+    assessment, warnings = cross_validate_files(data, settings, trial, encoder_progress)
     for message in warnings:
         warn(message)
     if as_json:
@@ -72,7 +114,9 @@ def agreement(
     data: Annotated[
         list[Path],
         typer.Argument(
-            metavar="DATA...", help="Tables (CSV, TSV, xlsx), or a stand-off telicity corpus."
+            metavar="DATA...",
+            help="Tables (CSV, TSV, xlsx), such as each annotator's copy of one from `sheet new`, "
+            "or a stand-off telicity corpus.",
         ),
     ],
     annotators: Annotated[
@@ -114,5 +158,6 @@ def agreement(
 
 
 def register(app: typer.Typer) -> None:
+    app.command()(assess)
     app.command()(cv)
     app.command()(agreement)

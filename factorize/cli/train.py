@@ -1,12 +1,20 @@
 """`factorize train`."""
 
-from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from factorize.cli.common import JsonOption, TaggerModelOption, TaggerOption, print_json, say, warn
+from factorize.cli.common import (
+    JsonOption,
+    TaggerModelOption,
+    TaggerOption,
+    print_json,
+    progress,
+    say,
+    warn,
+)
 
 DataArgument = Annotated[
     list[Path],
@@ -21,8 +29,9 @@ FeaturesOption = Annotated[
     typer.Option(
         "--features",
         metavar="SET",
-        help="clause-1 (the default), lemma-1, loaiciga-grisot-1, friedrich-gateva-1, or "
-        "column:HEADING. Repeat it to combine sets. The papers' sets need --tagger spacy.",
+        help="clause-2 (the default), roberta-1 (a pretrained encoder; needs the `large` extra), "
+        "clause-1, lemma-1, column:HEADING, or with --tagger spacy loaiciga-grisot-1 and "
+        "friedrich-gateva-1. Repeat it to combine sets.",
     ),
 ]
 LabelColumnsOption = Annotated[
@@ -35,12 +44,15 @@ LabelColumnsOption = Annotated[
     ),
 ]
 CorpusLabelsOption = Annotated[
-    Literal["boundedness", "telicity"],
+    Literal["boundedness", "telicity", "lexical-aspect"],
     typer.Option(
         "--corpus-labels",
-        help="From a stand-off corpus: boundedness of Simple Past verbs, or telicity of all.",
+        help="From a stand-off corpus: boundedness of Simple Past verbs, telicity of all "
+        "dynamic verbs, or lexical-aspect, which adds STATIVE.",
     ),
 ]
+
+encoder_progress = partial(progress, "Encoding", unit="verbs")
 
 
 def train(
@@ -51,7 +63,7 @@ def train(
     start_from: Annotated[
         Path | None,
         typer.Option(
-            metavar="DIR", help="Adjust this model, or `builtin`, instead of starting from nothing."
+            metavar="NAME|DIR", help="Adjust this model instead of starting from nothing."
         ),
     ] = None,
     features: FeaturesOption = None,
@@ -62,24 +74,31 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Train a classifier on your own annotations, with any set of labels."""
+    from factorize.analysis.tables import paired_verdict
     from factorize.workflows.training.data import DataSettings
     from factorize.workflows.training.train import train_model
 
     settings = DataSettings(tuple(label_columns or ()), corpus_labels, tagger, tagger_model)
-    trained = train_model(data, output, settings, features or (), start_from)
+    trained = train_model(data, output, settings, features or (), start_from, encoder_progress)
     for message in trained.warnings:
         warn(message)
-    model, accuracy = trained.model, trained.tuning.cross_validated_accuracy
+    model, result = trained.model, trained.result
     if as_json:
-        figures = {"verbs": trained.verbs, "majority": trained.majority_share}
-        print_json(figures | asdict(trained.tuning) | {"needs_parse": model.needs_parse})
+        print_json(result.to_json())
         return
-    by_label = ", ".join(f"{count:,} {label}" for label, count in trained.verbs.items())
-    say(f"Trained on {sum(trained.verbs.values()):,} verbs ({by_label}).")
-    if accuracy is None:
-        say("These are too few to cross-validate, so the probabilities are not calibrated.")
+    by_label = ", ".join(f"{count:,} {label}" for label, count in result.verbs.items())
+    say(f"Trained on {sum(result.verbs.values()):,} verbs ({by_label}).")
+    baselines = f"majority: {result.majority:.1%}"
+    if result.starting_accuracy is not None:
+        baselines = f"starting model: {result.starting_accuracy:.1%}; {baselines}"
+    if result.cross_validated_accuracy is not None:
+        say(f"Cross-validated accuracy: {result.cross_validated_accuracy:.1%}; {baselines}.")
     else:
-        say(f"Cross-validated accuracy: {accuracy:.1%}; majority: {trained.majority_share:.1%}.")
+        say("These are too few to cross-validate, so the probabilities are not calibrated.")
+        if start_from:
+            say(f"Accuracy of the {baselines}.")
+    if result.against_start:
+        say(paired_verdict(str(output), str(start_from), result.against_start))
     if model.features.columns:
         say(f"Wrote {output}. It reads columns of a table, so `label` cannot use it.")
     else:

@@ -5,29 +5,42 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from factorize.annotation.readers import label_in
 from factorize.errors import FactorizeError
 from factorize.files import check_format_version
-from factorize.sheets import columns
-from factorize.sheets.columns import (
+from factorize.sheets import layout
+from factorize.sheets.layout import (
     BETTER,
+    COMMENT,
+    FORMAT_VERSION,
     ITEM,
     LABEL,
+    LABEL_RIGHT,
+    NO,
+    RIGHT_LABEL,
     SAME,
     SHEET_CODE,
     SOURCE,
+    SYSTEM,
+    YES,
+    Key,
+    KeyItem,
     Question,
 )
-from factorize.sheets.key import FORMAT_VERSION, SYSTEM, Key
 from factorize.tables.reading import Row, fold, is_skipped, read_table
+from factorize.tables.workbooks import cell_text
 
 IMPROVED, UNCHANGED, WORSENED = "improved", "unchanged", "worsened"
 _CODE = re.compile(r"v(\d{1,9})-\w+")
 _FAULTS_SHOWN = 10
 _REQUIRED = {
     **dict.fromkeys((ITEM, SOURCE, SHEET_CODE), ()),
-    **{question.title: [question.heading] for question in columns.MAIN_QUESTIONS},
+    **{question.title: [question.heading] for question in layout.MAIN_QUESTIONS},
 }
-_OPTIONAL = {LABEL: [], columns.DIFFERENCE.title: [columns.DIFFERENCE.heading]}
+_OPTIONAL = {
+    **dict.fromkeys((LABEL, COMMENT, RIGHT_LABEL.title), ()),
+    layout.DIFFERENCE.title: [layout.DIFFERENCE.heading],
+}
 
 # One verb's answers, without the unanswered. BETTER has IMPROVED, UNCHANGED or WORSENED.
 Judgement = dict[Question, str]
@@ -38,6 +51,11 @@ class FilledSheet:
     code: str
     rows: Sequence[Row]
 
+    @property
+    def has_answers(self) -> bool:
+        asked = [COMMENT, *(question.title for question in layout.QUESTIONS)]
+        return any(row[column] for row in self.rows for column in asked)
+
 
 def is_sheet(path: Path) -> bool:
     """Tell an evaluation sheet from any other table, whatever it has been renamed to."""
@@ -46,21 +64,6 @@ def is_sheet(path: Path) -> bool:
     except FactorizeError:
         return False
     return True
-
-
-def is_blank(path: Path) -> bool:
-    """Whether this is a sheet in which nobody has written, even in a column of their own."""
-    given = set(map(fold, (*columns.GIVEN_HEADINGS, SHEET_CODE)))
-    try:
-        rows = read_table(path, _REQUIRED)
-    except FactorizeError:
-        return False
-    headings = list(map(fold, rows[0].header.headings)) if rows else []
-    ours = {position for position, heading in enumerate(headings) if heading in given}
-    return all(
-        row[SHEET_CODE] and all(n in ours or not cell.strip() for n, cell in enumerate(row.cells))
-        for row in rows
-    )
 
 
 def read_sheet(path: Path) -> FilledSheet:
@@ -82,7 +85,7 @@ def read_sheet(path: Path) -> FilledSheet:
 
 
 def judgements_of(sheet: FilledSheet, key: Key) -> list[Judgement]:
-    """One for each item of the key, in its order. A deleted row is unanswered."""
+    """Give the answers for each item of the key, in its order. A deleted row is unanswered."""
     rows: dict[int, Row] = {}
     judgements: list[Judgement] = [{} for _ in key.items]
     faults = []
@@ -96,13 +99,11 @@ def judgements_of(sheet: FilledSheet, key: Key) -> list[Judgement]:
         if row[LABEL] and fold(row[LABEL]) != fold(label := key.items[index].label):
             faults.append(
                 f"{row.address(LABEL)}: the label was {label}. Restore it, and answer "
-                f"'{columns.LABEL_RIGHT.title}' with no instead."
+                f"'{layout.LABEL_RIGHT.title}' with no instead."
             )
-        for question in columns.QUESTIONS:
+        for question in key.questions:
             try:
-                if answer := _answer(row, question):
-                    unblinded = _outcome(answer, key.items[index].a)
-                    judgements[index][question] = unblinded if question is BETTER else answer
+                _record(row, question, key, judgements[index], key.items[index])
             except FactorizeError as fault:
                 faults.append(str(fault))
     if more := faults[_FAULTS_SHOWN:]:
@@ -129,7 +130,36 @@ def _item_index(row: Row, key: Key) -> int:
 
 
 def _letters(sentence: str) -> str:
-    return fold(sentence).replace(" ", "")
+    # An early workbook holds a sentence's _x000D_ unescaped, and shows another character for it.
+    return fold(cell_text(sentence)).replace(" ", "")
+
+
+def _record(row: Row, question: Question, key: Key, judgement: Judgement, item: KeyItem) -> None:
+    """Add the row's answer to one question to the judgement, if there is an answer."""
+    if question is RIGHT_LABEL:
+        judgement |= _named_label(row, key.labels, item.label, judgement.get(LABEL_RIGHT))
+    elif answer := _answer(row, question):
+        judgement[question] = _outcome(answer, item.a) if question is BETTER else answer
+
+
+def _named_label(row: Row, labels: Sequence[str], given: str, is_right: str | None) -> Judgement:
+    """Read the label that the evaluator names, which also says whether the given one is right."""
+    written = row[RIGHT_LABEL.title]
+    if not (named := label_in(written)):
+        return {}
+    where = row.address(RIGHT_LABEL.title)
+    if named not in labels:
+        raise FactorizeError(
+            f"{where}: {written[:40]!r} is not a label of this sheet. "
+            f"Write {' or '.join(labels)}, or leave the cell empty."
+        )
+    implied = YES if named == given else NO
+    if is_right not in (None, implied):
+        raise FactorizeError(
+            f"{where}: the verb was labelled {given}, so {named} contradicts the answer "
+            f"{is_right} to '{LABEL_RIGHT.title}'. Change one of the two."
+        )
+    return {LABEL_RIGHT: YES} if named == given else {LABEL_RIGHT: NO, RIGHT_LABEL: named}
 
 
 def _answer(row: Row, question: Question) -> str | None:
@@ -149,4 +179,4 @@ def _answer(row: Row, question: Question) -> str | None:
 def _outcome(better: str, author_of_a: str) -> str:
     if better == SAME:
         return UNCHANGED
-    return IMPROVED if (better == columns.A) == (author_of_a == SYSTEM) else WORSENED
+    return IMPROVED if (better == layout.A) == (author_of_a == SYSTEM) else WORSENED

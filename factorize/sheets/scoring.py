@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from factorize.sheets.columns import (
+from factorize.evaluation.marking import mark_verb
+from factorize.sheets.layout import (
     BETTER,
     DIFFERENCE,
     IDENTIFIED,
@@ -13,10 +14,12 @@ from factorize.sheets.columns import (
     MAIN_QUESTIONS,
     NO,
     QUESTIONS,
+    RIGHT_LABEL,
     YES,
+    Key,
+    KeyItem,
     Question,
 )
-from factorize.sheets.key import Key
 from factorize.sheets.reading import IMPROVED, UNCHANGED, WORSENED, Judgement
 from factorize.statistics import cohen_kappa, sign_test
 
@@ -48,7 +51,9 @@ class Tally:
     identification: Accuracy
     label: Accuracy
     label_by_prediction: dict[str, Accuracy]
-    commonest_label_correct: int | None  # the trivial baseline; None unless there are two labels
+    # The trivial baseline. It is None if a wrong label is not known to stand for another.
+    commonest_label_correct: int | None
+    right_labels: dict[str, dict[str, int]]  # by the wrong label, then by the right one
     translation: Outcomes
     translation_by_label: dict[str, Outcomes]  # label correct, incorrect, or not judged
     translation_by_difference: dict[str, Outcomes]
@@ -65,11 +70,25 @@ class EvaluatorAgreement:
 
 
 @dataclass(frozen=True)
+class Dispute:
+    """A question about one verb on which evaluators differ."""
+
+    item: int  # of the sheet, from 1
+    line: int  # of the test set
+    sentence: str  # with the verb in [[double brackets]]
+    label: str
+    question: str
+    answers: dict[str, str]  # by evaluator
+    counted_as: str  # the majority's answer, or DISPUTED for a tie
+
+
+@dataclass(frozen=True)
 class SheetScores:
     verbs: int
     overall: Tally
     evaluators: dict[str, Tally]
     agreement: list[EvaluatorAgreement]
+    disputed: list[Dispute]
     # By evaluator: the items with answers, but none on whether the verb is identified.
     uncounted_items: dict[str, list[int]]
 
@@ -92,6 +111,7 @@ def score(key: Key, evaluators: Mapping[str, Sequence[Judgement]]) -> SheetScore
             for names in combinations(evaluators, 2)
             for question in MAIN_QUESTIONS
         ],
+        list(_disputes(key, evaluators)),
         {
             name: [item for item, j in enumerate(judgements, 1) if j and IDENTIFIED not in j]
             for name, judgements in evaluators.items()
@@ -100,7 +120,7 @@ def score(key: Key, evaluators: Mapping[str, Sequence[Judgement]]) -> SheetScore
 
 
 def majority(evaluators: Iterable[Sequence[Judgement]]) -> list[Judgement]:
-    """One judgement a verb, since counting a verb once an evaluator would inflate the test."""
+    """Vote on each verb. Counting it once for each evaluator would inflate the test."""
     return [dict(_votes(of_verb)) for of_verb in zip(*evaluators, strict=True)]
 
 
@@ -116,14 +136,50 @@ def _applies(question: Question, judgement: Judgement) -> bool:
     return question in judgement and (question is IDENTIFIED or judgement.get(IDENTIFIED) == YES)
 
 
+def _disputes(key: Key, evaluators: Mapping[str, Sequence[Judgement]]) -> Iterator[Dispute]:
+    voted = majority(evaluators.values())
+    for index, item in enumerate(key.items):
+        for question in (IDENTIFIED, LABEL_RIGHT, RIGHT_LABEL, BETTER):
+            answers = {
+                name: judgements[index][question]
+                for name, judgements in evaluators.items()
+                if _applies(question, judgements[index])
+            }
+            if len(set(answers.values())) > 1:
+                yield Dispute(
+                    item=index + 1,
+                    line=item.line,
+                    sentence=mark_verb(item.source, item.tokens, item.indices).bracketed,
+                    label=item.label,
+                    question=question.name,
+                    answers=answers,
+                    counted_as=voted[index][question],
+                )
+
+
+def _true_label(item: KeyItem, judgement: Judgement, labels: Sequence[str]) -> str | None:
+    """Give the label that a correctly identified verb should have, if the answers tell it."""
+    answer = judgement[LABEL_RIGHT] if _applies(LABEL_RIGHT, judgement) else None
+    if answer != NO:
+        return item.label if answer == YES else None
+    others = [label for label in labels if label != item.label]
+    named = others[0] if len(others) == 1 else judgement.get(RIGHT_LABEL)
+    return None if named == DISPUTED else named
+
+
 def corrected(key: Key, judgements: Sequence[Judgement]) -> Iterator[CorrectedVerb]:
-    """The correctly identified verbs whose true label follows from the answers."""
+    """Give the verbs whose true label follows from the answers."""
     for item, judgement in zip(key.items, judgements, strict=True):
-        others = [label for label in key.labels if label != item.label]
-        answer = judgement[LABEL_RIGHT] if _applies(LABEL_RIGHT, judgement) else None
-        if answer == YES or (answer == NO and len(others) == 1):
-            label = item.label if answer == YES else others[0]
+        if label := _true_label(item, judgement, key.labels):
             yield CorrectedVerb(tuple(item.tokens), tuple(item.indices), label, item.line)
+
+
+def _right_labels(key: Key, judgements: Sequence[Judgement]) -> dict[str, dict[str, int]]:
+    counts: dict[str, Counter[str]] = {label: Counter() for label in key.labels}
+    for item, judgement in zip(key.items, judgements, strict=True):
+        if (label := _true_label(item, judgement, key.labels)) and label != item.label:
+            counts[item.label][label] += 1
+    return {wrong: dict(right.most_common()) for wrong, right in counts.items() if right}
 
 
 def _tally(key: Key, judgements: Sequence[Judgement]) -> Tally:
@@ -134,16 +190,19 @@ def _tally(key: Key, judgements: Sequence[Judgement]) -> Tally:
     ]
     identified = [judgement for _, judgement in labelled]
     true_labels = Counter(verb.label for verb in corrected(key, judgements))
+    labels = _accuracy(identified, LABEL_RIGHT)
+    all_are_known = true_labels.total() == labels.correct + labels.incorrect
     translation = _outcomes(identified)
     groups = {"correct": (YES,), "incorrect": (NO,), "not_judged": (None, DISPUTED)}
     return Tally(
         _accuracy(judgements, IDENTIFIED),
-        _accuracy(identified, LABEL_RIGHT),
+        labels,
         {
             label: _accuracy((j for given, j in labelled if given == label), LABEL_RIGHT)
             for label in key.labels
         },
-        max(true_labels.values(), default=0) if len(key.labels) == 2 else None,
+        max(true_labels.values(), default=0) if all_are_known else None,
+        _right_labels(key, judgements),
         translation,
         {
             group: _outcomes(j for j in identified if j.get(LABEL_RIGHT) in answers)

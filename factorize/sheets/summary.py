@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from factorize.sheets.columns import IDENTIFIED
-from factorize.sheets.scoring import Accuracy, Outcomes, SheetScores, Tally
-from factorize.tables.numbers import p_phrase, p_text
+from factorize.sheets.layout import IDENTIFIED
+from factorize.sheets.scoring import DISPUTED, Accuracy, Outcomes, SheetScores, Tally
+from factorize.tables.numbers import NO_VALUE, p_phrase, p_text
 from factorize.tables.printing import Table
 
 _ALPHA = 0.05
+_CONTEXT_WORDS = 4
 _OUTCOME_HEADINGS = ("Improved", "Unchanged", "Worsened", "Total")
 
 
@@ -15,7 +16,9 @@ def score_tables(scores: SheetScores) -> list[Table]:
     several = len(scores.evaluators) > 1
     left_out = ("Unanswered", "Disputed") if several else ("Unanswered",)
     tables = [
+        _disputes(scores),  # first, as it may be long
         _classification(scores.overall, left_out),
+        _right_labels(scores.overall),
         _translation(scores.overall, left_out),
         _differences(scores.overall),
         *([_evaluators(scores), _agreement(scores)] if several else []),
@@ -51,7 +54,7 @@ def _share(count: int, total: int) -> str:
 
 
 def _cells(counts: Accuracy | Outcomes) -> list[str]:
-    """Each answer with its share of the answered, their total, the unanswered, the disputed."""
+    """Write each answer with its share, then their total, the unanswered and the disputed."""
     *answered, unanswered, disputed = vars(counts).values()
     total = sum(answered)
     return [*(_share(n, total) for n in answered), *map(str, (total, unanswered, disputed))]
@@ -71,7 +74,8 @@ def _classification(tally: Tally, left_out: tuple[str, ...]) -> Table:
     if (trivial := tally.commonest_label_correct) is not None:
         label = tally.label
         missed = label.correct + label.incorrect - trivial
-        rows["Always the commoner label"] = Accuracy(
+        commonest = "commoner" if len(tally.label_by_prediction) == 2 else "commonest"
+        rows[f"Always the {commonest} label"] = Accuracy(
             trivial, missed, label.unanswered, label.disputed
         )
     title = "Classification (labels are judged on correctly identified verbs)"
@@ -122,8 +126,44 @@ def _agreement(scores: SheetScores) -> Table:
             pair.question,
             str(pair.verbs),
             _share(pair.agreed, pair.verbs),
-            "–" if pair.kappa is None else f"{pair.kappa:.2f}",
+            NO_VALUE if pair.kappa is None else f"{pair.kappa:.2f}",
         ]
         for pair in scores.agreement
     ]
     return Table("Agreement", ("Sheets", "Question", "Verbs", "Agreed", "Cohen's kappa"), rows)
+
+
+def _right_labels(tally: Tally) -> Table:
+    """Tabulate what the wrong labels should have been. With two labels, that is plain."""
+    rows = [
+        [wrong, right, str(count)]
+        for wrong, counts in tally.right_labels.items()
+        for right, count in counts.items()
+        if len(tally.label_by_prediction) > 2
+    ]
+    return Table("What the wrong labels should be", ("Predicted", "Right", "Verbs"), rows)
+
+
+def _disputes(scores: SheetScores) -> Table:
+    rows = [
+        [
+            str(each.item),
+            _around_verb(each.sentence),
+            each.label,
+            each.question.replace("_", " "),
+            *(each.answers.get(name, NO_VALUE) for name in scores.evaluators),
+            "left out" if each.counted_as == DISPUTED else each.counted_as,
+        ]
+        for each in scores.disputed
+    ]
+    header = ("Item", "Verb", "Label", "Question", *scores.evaluators, "Counted as")
+    return Table("Disputed verbs", header, rows)
+
+
+def _around_verb(sentence: str) -> str:
+    """Cut a sentence down to a few words on each side of its bracketed verb."""
+    words = sentence.split()
+    marked = [n for n, word in enumerate(words) if "[[" in word or "]]" in word] or [0]
+    start, end = max(0, marked[0] - _CONTEXT_WORDS), marked[-1] + 1 + _CONTEXT_WORDS
+    before, after = "… " if start else "", " …" if end < len(words) else ""
+    return before + " ".join(words[start:end]) + after

@@ -8,19 +8,18 @@ import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO
 
-from factorize.corpus.lines import BLOCK_BYTES, check_expansion, name_of, read_lines
-from factorize.corpus.xml_stream import XmlReader
+from factorize.corpus.lines import check_expansion, name_of, read_lines
 from factorize.errors import FactorizeError
 
 MAX_TABLE_BYTES = 500_000_000  # once unpacked
 MAX_ROWS = 1_048_576  # as in Excel
 MAX_COLUMNS = 1000
 HEADER_WITHIN_ROWS = 50
+# A spreadsheet program reads a cell that starts so as a formula, unless an apostrophe comes first.
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 Columns = Mapping[str, Collection[str]]
 _NumberedCells = tuple[int, list[str]]
@@ -32,7 +31,7 @@ def is_skipped(cell: str) -> bool:
 
 
 def fold(text: str) -> str:
-    """A heading or an answer, without the case, spacing and punctuation that people vary."""
+    """Take from a heading or an answer the case, spacing and punctuation that people vary."""
     return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
 
 
@@ -52,12 +51,12 @@ class Row:
     cells: Sequence[str]
 
     def __getitem__(self, column: str) -> str:
-        """The cell's text, stripped. Empty if the table lacks this optional column."""
+        """Give the cell's text, stripped. It is empty if the table lacks this optional column."""
         position = self.header.positions.get(column, len(self.cells))
         return self.cells[position].strip() if position < len(self.cells) else ""
 
     def address(self, column: str) -> str:
-        """The start of a message about one cell: `verbs.csv:7: cell C7`."""
+        """Start a message about one cell: `verbs.csv:7: cell C7`."""
         from openpyxl.utils import get_column_letter
 
         cell = f"{get_column_letter(self.header.positions[column] + 1)}{self.number}"
@@ -66,7 +65,7 @@ class Row:
 
 
 def read_table(path: Path, required: Columns, optional: Columns | None = None) -> list[Row]:
-    """The rows that hold anything below the header, of every worksheet that has the header.
+    """Read the filled rows below the header, from every visible worksheet that has the header.
 
     Columns map a name to the other headings it may have: `{"label": ["boundedness"]}`.
     """
@@ -119,11 +118,14 @@ class _HeaderFinder:
 
 
 def _filled_rows(header: Header, rows: Iterable[_NumberedCells]) -> list[Row]:
-    return [
-        Row(header, number, cells)
-        for number, cells in rows
-        if any(map(str.strip, cells)) and cells != header.headings  # repeated in joined files
-    ]
+    filled = (Row(header, number, cells) for number, cells in rows if any(map(str.strip, cells)))
+    return [row for row in filled if not _repeats_header(row)]
+
+
+def _repeats_header(row: Row) -> bool:
+    """Whether a row is the header again, as in joined files or under headings two rows high."""
+    header = row.header
+    return all(row[name] == header.headings[n].strip() for name, n in header.positions.items())
 
 
 def _check_size(file: str, *, rows: int = 0, size: int = 0) -> None:
@@ -162,7 +164,7 @@ def _csv_reader(lines: Iterable[str], separator: str, *, strict: bool) -> Iterat
 
 
 def _split_cells(lines: Sequence[str], separator: str, header: Header) -> list[_NumberedCells]:
-    """The rows below the header."""
+    """Split the rows below the header into cells."""
     rows: list[list[str]] = []
     try:
         rows.extend(_csv_reader(lines, separator, strict=True))
@@ -180,11 +182,15 @@ def _split_cells(lines: Sequence[str], separator: str, header: Header) -> list[_
 
 
 def _read_workbook(path: Path, finder: _HeaderFinder) -> list[Row]:
+    from factorize.tables.workbooks import visible_worksheets  # openpyxl is slow to import
+
     tables = []
     try:
         with path.open("rb") as stream, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-            for title, rows in _worksheets(stream, finder.file):
+            _check_archive(zipfile.ZipFile(stream), finder.file)
+            for title, values in visible_worksheets(stream, finder.file):
+                rows = _as_text(values, finder.file)
                 if header := finder.find(rows, title):
                     tables.append(_filled_rows(header, rows))
     except FactorizeError:
@@ -197,16 +203,8 @@ def _read_workbook(path: Path, finder: _HeaderFinder) -> list[Row]:
             "Open it and save it again as xlsx, without a password."
         ) from error
     if not tables:
-        raise finder.failure()
+        raise FactorizeError(f"{finder.failure()} Hidden worksheets are not read.")
     return [row for table in tables for row in table]
-
-
-class _XmlLimits(XmlReader[None]):
-    """Only refuses deep nesting, endless text and entities, on which openpyxl sets no limit."""
-
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        self.take_text()
-        self.collecting = True
 
 
 def _check_archive(archive: zipfile.ZipFile, file: str) -> None:
@@ -214,29 +212,16 @@ def _check_archive(archive: zipfile.ZipFile, file: str) -> None:
     expanded = sum(member.file_size for member in members)  # zipfile reads no more than this
     check_expansion(file, compressed=sum(m.compress_size for m in members), expanded=expanded)
     _check_size(file, size=expanded)
-    for member in members:
-        if member.filename.endswith((".xml", ".rels")):
-            with archive.open(member) as part:
-                blocks = iter(partial(part.read, BLOCK_BYTES), b"")
-                list(_XmlLimits(f"{file}: {member.filename}").read(blocks))
-
-
-def _worksheets(stream: IO[bytes], file: str) -> Iterator[tuple[str, Iterator[_NumberedCells]]]:
-    from openpyxl import load_workbook  # slow to import
-
-    _check_archive(zipfile.ZipFile(stream), file)
-    workbook = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-    for worksheet in workbook.worksheets:
-        worksheet.reset_dimensions()  # some programs state them wrongly, which would lose rows
-        yield worksheet.title, _as_text(worksheet.iter_rows(values_only=True), file)
 
 
 def _as_text(rows: Iterable[Sequence[object]], file: str) -> Iterator[_NumberedCells]:
+    from factorize.tables.workbooks import cell_text
+
     size = 0
     for number, values in enumerate(rows, 1):
         size += 8 * len(values)  # the gap before a distant cell takes memory too
         _check_size(file, rows=number, size=size)
-        cells = ["" if value is None else str(value) for value in values[:MAX_COLUMNS]]
+        cells = list(map(cell_text, values[:MAX_COLUMNS]))
         while cells and not cells[-1]:  # formatted but empty
             cells.pop()
         yield number, cells

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factorize.annotation import standoff_files
+from factorize.annotation import standoff
 from factorize.annotation.standoff import MarkedVerb, RunningText, read_standoff_corpus
 from factorize.errors import FactorizeError
 
@@ -126,7 +126,7 @@ def test_faults_are_named(corpus, name, content, message):
 
 def test_a_huge_or_cut_archive_is_refused(tmp_path):
     path, member = tmp_path / "big.tar.gz", tarfile.TarInfo("a.xml")
-    member.size = standoff_files.MAX_FILE_BYTES + 1
+    member.size = standoff.MAX_FILE_BYTES + 1
     with tarfile.open(path, "w:gz", compresslevel=1) as archive:
         archive.addfile(member, io.BytesIO(bytes(member.size)))
     with pytest.raises(FactorizeError, match="limit of 20,000,000 bytes"):
@@ -149,7 +149,5 @@ def test_a_span_survives_in_its_sentence(text, data):
 def test_damaged_xml_gives_a_tree_or_a_message(start, length, noise):
     xml = telicity_xml(mended="telic").replace("?>", " encoding='utf-8'?>").encode()
     with suppress(FactorizeError):
-        root = standoff_files.parse_xml(
-            PurePath("a.xml"), xml[:start] + noise + xml[start + length :]
-        )
+        root = standoff.parse_xml(PurePath("a.xml"), xml[:start] + noise + xml[start + length :])
         assert root.tag == "document"

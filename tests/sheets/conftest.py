@@ -1,9 +1,10 @@
 import csv
+from itertools import zip_longest
 from types import SimpleNamespace
 
 import pytest
 
-from factorize.sheets.columns import HEADINGS, QUESTIONS
+from factorize.sheets.layout import BETTER, DIFFERENCE, IDENTIFIED, LABEL_RIGHT
 from factorize.tables.reading import read_table
 from factorize.workflows.sheets import export_sheet
 
@@ -30,15 +31,17 @@ def write_test_set(tmp_path):
 
 
 def read_rows(path):
-    rows = read_table(path, dict.fromkeys(HEADINGS, ()))
-    return [{heading: row[heading] for heading in HEADINGS} for row in rows]
+    rows = read_table(path, {"Verb": (), "Label": ()})
+    return [dict(zip_longest(row.header.headings, row.cells, fillvalue="")) for row in rows]
 
 
 def fill(rows, answers):
     """Answer as someone would who judges the text: `system` becomes the column that holds it."""
     filled = [dict(row) for row in rows]
     for row, given in zip(filled, answers, strict=False):
-        for question, answer in zip(QUESTIONS, given, strict=False):
+        for question, answer in zip(
+            (IDENTIFIED, LABEL_RIGHT, BETTER, DIFFERENCE), given, strict=False
+        ):
             if answer in ("system", "baseline"):
                 answer = "A" if row["Translation A"].endswith(answer) else "B"
             row[question.heading] = answer

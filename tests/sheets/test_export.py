@@ -1,10 +1,17 @@
+import random
+import shutil
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
+from openpyxl.comments import Comment
+from openpyxl.styles import PatternFill
 
+from factorize.annotation.guideline import explain_labels
+from factorize.bitext import LANGUAGES, target_language
 from factorize.corpus.escaping import escape_reserved, split_tokens
 from factorize.errors import FactorizeError
 from factorize.evaluation.marking import mark_verb
@@ -88,6 +95,116 @@ def test_a_sheet_with_any_writing_is_never_overwritten(tmp_path, sheets, column)
     with pytest.raises(FactorizeError, match="may hold answers"):
         sheets.blank(size=4)
     assert {path: path.read_bytes() for path in tmp_path.glob("sheet*")} == before
+
+
+EDITS = {
+    "worksheet": lambda book: book.create_sheet("Mine").append(["A thought"]),
+    "comment": lambda book: setattr(book["Verbs"]["B2"], "comment", Comment("Odd", "")),
+    "reference": lambda book: book["Verbs"].cell(2, 5, "Mieux dit."),
+    "label": lambda book: book["Verbs"].cell(2, 4, "NEITHER"),
+    "instructions": lambda book: book["Instructions"].append(["Our rule"]),
+    "colour": lambda book: setattr(book["Verbs"]["B2"], "fill", PatternFill("solid", "FF0000")),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_a_workbook_with_any_change_is_never_overwritten(tmp_path, sheets, edit):
+    sheets.blank("s.xlsx", size=2)
+    workbook = load_workbook(path := tmp_path / "s.xlsx", rich_text=True)
+    EDITS[edit](workbook)
+    workbook.save(path)
+    before = path.read_bytes()
+    with pytest.raises(FactorizeError, match="may hold answers"):
+        sheets.blank("s.xlsx", size=2)
+    assert path.read_bytes() == before
+
+
+def test_a_sheet_whose_key_has_no_fingerprint_is_refused_or_kept(tmp_path, sheets):
+    shutil.copytree(Path(__file__).parent / "version-1", tmp_path, dirs_exist_ok=True)
+    with pytest.raises(FactorizeError, match="may hold answers"):
+        sheets.blank()
+    path = tmp_path / "sheet.csv"
+    blank = path.read_bytes().replace(b"yes,no,same", b",,").replace(b"yes,yes,A", b",,")
+    path.write_bytes(blank)
+    assert len(sheets.blank()) == 12
+    assert (tmp_path / "sheet.v1-e58152da.csv").read_bytes() == blank
+
+
+def test_text_that_looks_like_an_escape_survives_a_workbook(tmp_path, sheets):
+    for row in sheets.blank("s.xlsx", opening="a_x000D_x0041_b"):
+        assert row["Source"].split()[0] == row["Reference"].split()[0] == "a_x000D_x0041_b"
+    assert load_workbook(tmp_path / "s.xlsx")["Verbs"]["E2"].value.startswith("a_x005F_x000D")
+    assert score_sheets([tmp_path / "s.xlsx"]).verbs == 12
+
+
+@pytest.mark.parametrize(
+    ("found", "language", "choices", "explained"),
+    [
+        (("PC", "IMP"), "fr", "IMP,PC,PQP,PRES,PS", "imparfait"),
+        (("PRES", "IMP"), "es-MX", "IMP,PERF,PLUS,PRES,PRET", "imperfecto"),
+        (("PRET", "IMP"), "fr", "IMP,PERF,PLUS,PRES,PRET", "imperfecto"),
+        (("TELIC", "STATIVE"), "fr", "ATELIC,STATIVE,TELIC", "A state"),
+        (("ONE", "TWO", "X+BOUNDED"), "fr", "ONE,TWO,X+BOUNDED", "reached its end"),
+    ],
+)
+def test_a_sheet_explains_its_own_labels(
+    tmp_path, write_test_set, found, language, choices, explained
+):
+    files = write_test_set(source=[f"It|NULL left|{label} .|NULL" for label in found * 6][:12])
+    export_sheet(**files, output=tmp_path / "s.xlsx", language=language)
+    workbook = load_workbook(tmp_path / "s.xlsx")
+    assert workbook["Verbs"].data_validations.dataValidation[2].formula1 == f'"{choices}"'
+    topics = dict(workbook["Instructions"].values)
+    assert topics.keys() > set(choices.split(",")) and "UNBOUNDED" not in str(topics)
+    assert explained in topics[found[-1]]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_tense_label_is_explained(language):
+    labels = list(target_language(language).abbreviations.values())
+    assert list(explain_labels(labels, language)) == labels
+
+
+def test_labels_too_many_for_a_list_are_offered_from_the_instructions(tmp_path, sheets):
+    labels = [letter * 30 for letter in "ABCDEFGHIJKL"]
+    sheets.blank("s.xlsx", source=[f"It|NULL left|{label} .|NULL" for label in labels])
+    workbook = load_workbook(tmp_path / "s.xlsx")
+    title, cells = workbook["Verbs"].data_validations.dataValidation[2].formula1.split("!")
+    assert [cell.value for (cell,) in workbook[title][cells]] == labels
+
+
+def test_a_csv_sheet_has_its_instructions_beside_it(tmp_path, sheets):
+    sheets.blank()
+    assert "UNBOUNDED\nThe sentence" in (tmp_path / "sheet.instructions.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize("fault", [None, "shuffled", "swapped"])
+def test_mispaired_files_are_pointed_out(tmp_path, write_test_set, fault):
+    chance = random.Random(0)
+    lengths = [chance.randrange(1, 15) for _ in range(150)]
+    english = [f"The board met{' with the staff' * n}." for n in lengths]
+    french = [f"Le conseil a siégé{' et dans les murs' * n}." for n in lengths]
+    files = write_test_set(
+        source=[f"It rained. {line}" for line in french] if fault == "swapped" else english,
+        reference=english if fault == "swapped" else french,
+        baseline=french,
+        system=chance.sample(french, len(french)) if fault == "shuffled" else french,
+    )
+    warnings = export_sheet(**files, output=tmp_path / "s.csv", size=1).warnings
+    assert len(warnings) == bool(fault)
+    assert not fault or {"shuffled": "system.txt", "swapped": "swapped?"}[fault] in warnings[0]
+
+
+def test_a_wmt_test_set_is_read_as_its_sentences(tmp_path, write_test_set, sheets):
+    def sgm(kind, text):
+        segments = [f'<seg id="{n}">{text} {n}.</seg>' for n in (1, 2)]
+        return [f'<{kind} setid="t">', '<doc docid="d">', *segments, "</doc>", f"</{kind}>"]
+
+    texts = {"source": sgm("srcset", "She won race"), "reference": sgm("refset", "Course")}
+    exported = export_sheet(**write_test_set(1, 1, **texts), output=tmp_path / "s.csv")
+    assert sorted((row["Source"], row["Reference"]) for row in sheets.read(exported.path)) == [
+        (f"She [[won]] race {n}.", f"Course {n}.") for n in (1, 2)
+    ]
 
 
 def test_copies_of_a_replaced_blank_sheet_can_still_be_scored(tmp_path, sheets):

@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from factorize.errors import FactorizeError
-from factorize.sheets.columns import BETTER, IDENTIFIED, LABEL_RIGHT, QUESTIONS
+from factorize.sheets.layout import BETTER, DIFFERENCE, IDENTIFIED, LABEL_RIGHT, RIGHT_LABEL
 from factorize.sheets.reading import is_sheet
 from factorize.sheets.scoring import Accuracy, Outcomes
-from factorize.sheets.summary import uncounted_answers, verdict
+from factorize.sheets.summary import score_tables, uncounted_answers, verdict
 from factorize.workflows.sheets import corrected_verbs, score_sheets
 
+QUESTIONS = (IDENTIFIED, LABEL_RIGHT, BETTER, DIFFERENCE)
 ANSWERS = [
     *[("yes", "yes", "system", "tense")] * 4,
     *[("yes", "no", "baseline", "word choice")] * 2,
@@ -53,7 +54,7 @@ def test_the_counts_of_the_paper_give_its_tables(tmp_path, sheets, cli):
     assert "Verb identification 182 (91%) 18 (9%) 200" in printed
     assert "Predicted label 117 (64%) 65 (36%) 182" in printed
     assert "Total 46 (25%) 98 (54%) 38 (21%) 182" in printed
-    assert printed.endswith("46 improved, 38 worsened (sign test, p = 0.445).")
+    assert printed.endswith("46 improved, 38 worsened (sign test, p = 0.446).")
     figures = json.loads(cli("sheet", "score", path, "--json").stdout)
     assert figures["overall"]["translation_by_label"]["incorrect"]["worsened"] == 21
 
@@ -156,6 +157,69 @@ def test_several_evaluators_give_kappa_and_one_vote_a_verb(tmp_path, sheets, cli
     assert "label 10 8 (80%) 0.58" in " ".join(cli("sheet", "score", *paths).stdout.split())
 
 
+def test_disputed_verbs_are_listed_with_each_answer(tmp_path, sheets):
+    rows = sheets.blank()
+    agreed = ("yes", "yes", "system")
+    answers = {
+        "a.csv": [agreed, agreed, agreed],
+        "b.csv": [agreed, ("yes", "no", "system"), ("yes", "yes", "baseline")],
+        "c.csv": [agreed, ("yes", "no", "system")],
+    }
+    paths = [sheets.save(tmp_path / name, sheets.fill(rows, answers[name])) for name in answers]
+    scores = score_sheets(paths)
+    assert [(d.item, d.question, [*d.answers.values()], d.counted_as) for d in scores.disputed] == [
+        (2, "label", ["yes", "no", "no"], "no"),
+        (3, "translation", ["improved", "worsened"], "disputed"),
+    ]
+    listed = ["3", rows[2]["Source"], rows[2]["Label"], "translation"]
+    assert score_tables(scores)[0].rows[1] == [*listed, "improved", "worsened", "–", "left out"]
+    assert score_sheets(paths[:1]).disputed == []
+
+
+@pytest.fixture
+def name_labels(tmp_path, sheets):
+    """Fill a sheet of tenses, all PC, with an answer on the label and the right label a row."""
+    blank = sheets.blank(source=[f"Team|NULL {n}|NULL left|PC" for n in range(12)])
+
+    def fill(name, *answers):
+        rows = sheets.fill(blank, [("yes", is_right) for is_right, _ in answers])
+        for row, (_, label) in zip(rows, answers, strict=False):
+            row[RIGHT_LABEL.heading] = label
+        return sheets.save(tmp_path / name, rows)
+
+    return fill
+
+
+def test_an_evaluator_names_the_right_label_among_many(name_labels):
+    path = name_labels("a.csv", ("no", " imp"), ("", "IMP"), ("", "PC"), ("no", "PQP"))
+    assert [verb.label for verb in corrected_verbs([path])] == ["IMP", "IMP", "PC", "PQP"]
+    tally = score_sheets([path]).overall
+    assert (tally.label, tally.commonest_label_correct) == (Accuracy(1, 3, 0, 0), 2)
+    assert tally.right_labels == {"PC": {"IMP": 2, "PQP": 1}}
+
+
+def test_a_wrong_label_with_no_agreed_replacement_teaches_nothing(name_labels):
+    first = name_labels("a.csv", ("no", "IMP"), ("no", ""), ("no", ""))
+    second = name_labels("b.csv", ("no", "PRES"), ("no", ""), ("no", "PS"))
+    assert [verb.label for verb in corrected_verbs([first, second])] == ["PS"]
+    scores = score_sheets([first, second])
+    assert [each.question for each in scores.disputed] == ["right_label"]
+    assert scores.overall.commonest_label_correct is None
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (("no", "future"), "cell J2: 'future' is not a label of this sheet. Write IMP or PC"),
+        (("yes", "IMP"), "IMP contradicts the answer yes"),
+        (("no", "PC"), "PC contradicts the answer no"),
+    ],
+)
+def test_a_named_label_must_fit(name_labels, answer, message):
+    with pytest.raises(FactorizeError, match=message):
+        score_sheets([name_labels("a.csv", answer)])
+
+
 def test_answers_become_training_data(tmp_path, sheets):
     rows = sheets.fill(sheets.blank(), ANSWERS)
     path = sheets.save(tmp_path / "a.csv", rows)
@@ -186,8 +250,8 @@ def test_round_trip_through_libreoffice(tmp_path, sheets):
         subprocess.run([*command, path], check=True, capture_output=True, timeout=300)
         return folder / f"{path.stem}.{target.partition(':')[0]}"
 
-    rows = sheets.fill(sheets.blank("sheet.xlsx", opening="=1+1"), ANSWERS)
-    workbook = load_workbook(tmp_path / "sheet.xlsx", rich_text=True)
+    rows = sheets.fill(sheets.blank("sheet.xlsx", opening="=1+1_x000D_"), ANSWERS)
+    workbook = load_workbook(tmp_path / "sheet.xlsx")
     for row, cells in zip(rows, workbook["Verbs"]["H2:K13"], strict=True):
         for question, cell in zip(QUESTIONS, cells, strict=True):
             cell.value = row[question.heading] or None

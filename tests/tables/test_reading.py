@@ -6,11 +6,12 @@ from contextlib import suppress
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
 
 from factorize.errors import FactorizeError
 from factorize.tables import reading
 from factorize.tables.reading import read_table
+from factorize.tables.workbooks import cell_text, escape_cell
 
 REQUIRED = {"sentence": [], "label": ["boundedness"]}
 EXPECTED = [("Yes, she ran; he did not.", "UNBOUNDED"), ('"Stop," he said.', "BOUNDED")]
@@ -62,6 +63,47 @@ def test_every_worksheet_with_the_header_is_read(tmp_path):
     )
     assert read(path) == [*EXPECTED, ("2", "1")]
     assert read_table(path, REQUIRED)[1].address("sentence") == f"{path}:6: cell C6 of 'One'"
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+def test_a_hidden_worksheet_is_not_read(tmp_path, state):
+    workbook = load_workbook(path := write_xlsx(tmp_path / "t.xlsx", Old=UNTIDY, New=UNTIDY))
+    workbook["Old"].sheet_state = state
+    workbook["New"].row_dimensions[4].hidden = True  # as a filter leaves it
+    workbook.save(path)
+    assert read(path) == EXPECTED
+    workbook["New"].sheet_state = state
+    workbook.save(path)
+    with pytest.raises(FactorizeError, match="Hidden worksheets are not read"):
+        read(path)
+
+
+def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
+    rows = [["sentence", "label", "document"], [], ["a", "X", "one"], [], ["b", "X"], ["c", "X"]]
+    workbook = load_workbook(path := write_xlsx(tmp_path / "t.xlsx", Verbs=[*rows, ["A note"]]))
+    for cells in "A1:A2", "B1:B2", "C1:C2", "C3:C5", "A7:C7":
+        workbook["Verbs"].merge_cells(cells)
+    workbook["Verbs"]["D2"] = "a lower heading"
+    workbook.save(path)
+    assert [row.cells for row in read_table(path, REQUIRED)] == [
+        ["a", "X", "one"],
+        ["b", "X", "one"],
+        ["c", "X"],
+        ["A note"],
+    ]
+
+
+def test_escapes_in_cells_are_resolved(tmp_path):
+    rows = [list(REQUIRED), ["a_x000D_\nb", "_x005F_x000D_"], ["_xD83D__xDE00_", "_xD83D_"]]
+    assert read(write_xlsx(tmp_path / "t.xlsx", A=rows)) == [
+        ("a\r\nb", "_x000D_"),
+        ("😀", "\ufffd"),
+    ]
+
+
+@given(st.lists(st.sampled_from(["_", "x", "000D", "005F", "_x000D_", "a"])).map("".join))
+def test_any_text_survives_escaping(text):
+    assert cell_text(escape_cell(text)) == text
 
 
 def test_an_absent_optional_column_is_empty(tmp_path):

@@ -1,1 +1,1 @@
-"""What `train`, `cv` and `agreement` do."""
+"""What `train`, `cv`, `assess` and `agreement` do."""

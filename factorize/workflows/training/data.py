@@ -1,14 +1,15 @@
-"""Annotated verbs from every kind of file that `train` and `cv` take."""
+"""Annotated verbs from every kind of file that `train`, `cv` and `assess` take."""
 
+import os
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
-from factorize.annotation.readers import TableColumns, read_annotation_table, read_jsonl
+from factorize.annotation.readers import read_annotation_table, read_jsonl
 from factorize.annotation.records import Annotation, Example, examples_of
-from factorize.annotation.standoff import read_standoff_corpus
-from factorize.annotation.standoff_files import is_standoff_corpus
+from factorize.annotation.standoff import STATIVE, is_standoff_corpus, read_standoff_corpus
 from factorize.classifier.features import Features
 from factorize.corpus.lines import name_of
 from factorize.errors import FactorizeError
@@ -18,7 +19,7 @@ from factorize.tables.reading import fold
 from factorize.tagging import Tagger, load_tagger
 from factorize.workflows.sheets import corrected_verbs
 
-CorpusLabels = Literal["boundedness", "telicity"]
+CorpusLabels = Literal["boundedness", "telicity", "lexical-aspect"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class DataSettings:
     corpus_labels: CorpusLabels = "boundedness"  # what to take from a stand-off corpus
     tagger: str = "builtin"
     tagger_model: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.corpus_labels not in (choices := get_args(CorpusLabels)):
+            raise FactorizeError(f"--corpus-labels takes {' or '.join(choices)}.")
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class Source:
 class TrainingData:
     examples: list[Example]
     sources: list[Source]
+    tied: int = 0  # verbs left out, as copies of a table give no label a majority
 
     @property
     def warnings(self) -> list[str]:
@@ -55,6 +61,8 @@ class TrainingData:
                     f"{source.name}: verbs that are used, though `label` would not find them as "
                     f"Simple Past: {source.not_simple_past:,} of {source.verbs:,}."
                 )
+        if self.tied:
+            notes.append(f"verbs left out, as the annotators' votes are tied: {self.tied:,}.")
         return notes
 
 
@@ -62,6 +70,7 @@ def load_examples(
     paths: Sequence[Path], features: Features, settings: DataSettings
 ) -> TrainingData:
     """Read and tag the files, with a parse if the features need one."""
+    features.load()
     tagger = load_tagger(settings.tagger, settings.tagger_model, parse=features.needs_parse)
     data = TrainingData([], [])
     for name, is_corpus, read in _sources(paths, settings, tagger):
@@ -78,17 +87,39 @@ def load_examples(
         missed = sum(not example.is_simple_past for example in examples)
         data.sources.append(Source(name, len(examples), len(listed) - len(annotations), missed))
         data.examples.extend(examples)
-    return data
+    examples, tied = _one_vote_a_verb(data.examples)
+    if not examples:
+        raise FactorizeError("the annotators disagree on every verb. Settle their labels first.")
+    return TrainingData(examples, data.sources, tied)
+
+
+def _one_vote_a_verb(examples: Sequence[Example]) -> tuple[list[Example], int]:
+    """Join the copies of a verb into one with the majority's label, and count the ties.
+
+    Copies are known by the line number that `sheet new` writes beside a sentence.
+    """
+    copies: dict[object, list[Example]] = defaultdict(list)
+    for number, each in enumerate(examples):
+        line = each.columns.get("line")
+        verb = line, each.document, tuple(each.verb.sentence.words), each.verb.group.head
+        copies[verb if line else number].append(each)
+    voted = []
+    for same in copies.values():
+        (label, votes), *others = Counter(each.label for each in same).most_common(2)
+        if not others or others[0][1] < votes:
+            voted.append(replace(same[0], label=label))
+    return voted, len(copies) - len(voted)
 
 
 def _sources(
     paths: Sequence[Path], settings: DataSettings, tagger: Tagger
 ) -> Iterator[tuple[str, bool, Iterable[Annotation | None]]]:
+    """Give each source's name, whether it is a stand-off corpus, and its verbs."""
     sheets, seen = [], set()
     for path in paths:
-        if path.resolve() in seen:
+        if os.path.realpath(path) in seen:
             raise FactorizeError(f"{path}: this file is given twice. Name each one once.")
-        seen.add(path.resolve())
+        seen.add(os.path.realpath(path))
         if is_standoff_corpus(path):
             yield str(path), True, _corpus_annotations(path, settings.corpus_labels)
         elif path == STANDARD_STREAM or {".jsonl", ".json"} & {s.lower() for s in path.suffixes}:
@@ -96,7 +127,7 @@ def _sources(
         elif path.is_file() and is_sheet(path):  # a pipe can be read only once
             sheets.append(path)
         else:
-            table = read_annotation_table(path, TableColumns(settings.label_columns), tagger)
+            table = read_annotation_table(path, settings.label_columns, tagger)
             yield str(path), False, table
     if sheets:  # together, so that copies of one sheet vote
         verbs = [Annotation(v.tokens, v.indices, v.label) for v in corrected_verbs(sheets)]
@@ -105,7 +136,10 @@ def _sources(
 
 def _corpus_annotations(path: Path, labels: CorpusLabels) -> Iterator[Annotation]:
     for verb in read_standoff_corpus(path):
-        if label := verb.telicity if labels == "telicity" else verb.boundedness:
+        label = verb.boundedness if labels == "boundedness" else verb.telicity
+        if labels == "lexical-aspect" and verb.aspectual_class == STATIVE:
+            label = STATIVE
+        if label:
             tokens, position = verb.tokens_and_position()
             yield Annotation(tuple(tokens), (position,), label.upper(), verb.document)
 

@@ -1,30 +1,48 @@
 """From annotated files to a model's folder."""
 
+import os
+import zlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 from factorize import __version__
+from factorize.analysis.assessment import Progress, Rows, feature_rows, no_progress
+from factorize.analysis.scores import are_right
 from factorize.annotation.records import Example
 from factorize.classifier.calibration import held_out_scores, scaled
 from factorize.classifier.cross_validation import Fold, fold_units, make_folds, pick
 from factorize.classifier.features import DEFAULT_FEATURES, Features
-from factorize.classifier.model import MODEL_FILES, SHIPPED_MODEL, AspectModel
+from factorize.classifier.model import (
+    DEFAULT_ALIAS,
+    MODEL_FILES,
+    SHIPPED_FOLDER,
+    SHIPPED_NAMES,
+    AspectModel,
+)
 from factorize.classifier.training import FitSettings, adapt, check_labels, fit_rows
-from factorize.errors import FactorizeError
+from factorize.errors import FactorizeError, reporting_to_python
 from factorize.labels import BOUNDED, UNBOUNDED
-from factorize.workflows.training.data import DataSettings, load_examples
+from factorize.statistics import McNemar, mcnemar
+from factorize.workflows.training.data import CorpusLabels, DataSettings, load_examples
+
+PathName = str | os.PathLike[str]
 
 FOLDS = 5
 # Values of C, the inverse of the penalty. With too little data to choose, the first serves.
 PENALTIES = (0.3, 0.1, 1.0, 3.0)
 FEWEST_TO_TUNE = 50
 RARE_LABEL = 5
+# A model keeps this many hashes of its training sentences, to know when it is tested on them.
+REMEMBERED_SENTENCES = 1000
 _TASKS: dict[tuple[str, ...], str] = {
     (BOUNDED, UNBOUNDED): "boundedness",
     ("ATELIC", "TELIC"): "telicity",
+    ("ATELIC", "STATIVE", "TELIC"): "telicity",
 }
 
 
@@ -36,15 +54,74 @@ class Tuning:
 
 
 @dataclass(frozen=True)
+class Fit:
+    model: AspectModel
+    tuning: Tuning
+    held_out_labels: list[str] | None  # each verb's, from the fold that did not learn from it
+
+
+@dataclass(frozen=True)
+class TrainingResult:
+    """What `train` wrote, and how well it does. Shares run from 0 to 1."""
+
+    output: Path
+    verbs: dict[str, int]  # by label
+    majority: float  # the share of the commonest label
+    cross_validated_accuracy: float | None  # None with too few verbs
+    starting_accuracy: float | None  # of the model in `start_from`, on the same verbs
+    against_start: McNemar | None  # the cross-validated labels first
+    c: float
+    probability_scale: float
+    needs_parse: bool
+
+    def to_json(self) -> dict[str, Any]:
+        """Give the figures as `factorize train --json` prints them."""
+        return {name: value for name, value in asdict(self).items() if name != "output"}
+
+
+@dataclass(frozen=True)
 class Trained:
     model: AspectModel
-    verbs: dict[str, int]
-    tuning: Tuning
+    result: TrainingResult
     warnings: list[str]
 
-    @property
-    def majority_share(self) -> float:
-        return max(self.verbs.values()) / sum(self.verbs.values())
+
+def train(
+    data: PathName | Iterable[PathName],
+    *,
+    output: PathName,
+    start_from: PathName | None = None,
+    features: str | Iterable[str] = (),
+    label_column: str | Iterable[str] = (),
+    corpus_labels: CorpusLabels = "boundedness",
+    tagger: str = "builtin",
+    tagger_model: str | None = None,
+) -> TrainingResult:
+    """Train a classifier on annotated files, as `factorize train` does, and save it in `output`."""
+    paths = [Path(each) for each in _one_or_more(data, "data")]
+    with reporting_to_python() as warn:
+        if not paths:
+            raise FactorizeError("`data` is empty. Name a file of annotated verbs.")
+        label_columns = tuple(_one_or_more(label_column, "label_column"))
+        trained = train_model(
+            paths,
+            Path(output),
+            DataSettings(label_columns, corpus_labels, tagger, tagger_model),
+            _one_or_more(features, "features"),
+            None if start_from is None else Path(start_from),
+        )
+        for message in trained.warnings:
+            warn(message)
+    return trained.result
+
+
+def _one_or_more(value: PathName | Iterable[PathName], keyword: str) -> list[str]:
+    values = [value] if isinstance(value, str | os.PathLike) else value
+    is_table = hasattr(values, "keys")  # a dictionary or a DataFrame would give its keys
+    names = [] if is_table else list(values)
+    if is_table or not all(isinstance(name, str | os.PathLike) for name in names):
+        raise TypeError(f"`{keyword}` takes a name or a list of names. Save a table as CSV first.")
+    return list(map(os.fspath, names))
 
 
 def train_model(
@@ -53,13 +130,17 @@ def train_model(
     data_settings: DataSettings,
     feature_names: Sequence[str] = (),
     start_from: Path | None = None,
+    progress: Progress = no_progress,
 ) -> Trained:
+    """Train a model, or adjust the one in `start_from`, and save it in `folder`."""
     _check_folder(folder)
     base = AspectModel.load(start_from) if start_from else None
     inherited = base.features.names if base else ()
     features = Features([*inherited, *feature_names] or DEFAULT_FEATURES)
     data = load_examples(paths, features, data_settings)
-    verbs = Counter(sorted(example.label for example in data.examples))
+    examples, warnings = data.examples, data.warnings
+    labels = [example.label for example in examples]
+    verbs = Counter(sorted(labels))
     if base and (unknown := sorted(verbs.keys() - base.labels)):
         raise FactorizeError(
             f"{start_from} has the labels {', '.join(base.labels)}, and the data has {unknown[0]}. "
@@ -67,28 +148,77 @@ def train_model(
         )
     if not base:
         check_labels(set(verbs))
-    model, tuning = fit_tuned(data.examples, features, base)
+    rows = feature_rows(examples, features, progress)
+    fit = fit_and_tune(examples, rows, features, base)
+
+    starting_accuracy = against_start = None
+    if base:
+        is_alike = base.features.names == features.names
+        its_rows = rows if is_alike else feature_rows(examples, base.features, progress)
+        was_right = are_right(labels, [base.decide(row).label for row in its_rows])
+        starting_accuracy = round(fmean(was_right), 4)
+        if fit.held_out_labels:
+            against_start = mcnemar(are_right(labels, fit.held_out_labels), was_right)
+        warnings += seen_in_training(examples, base, str(start_from))
+
+    hashes = {*map(_sentence_hash, examples), *(_remembered(base) if base else ())}
     training = {
         "factorize_version": __version__,
         "sources": [{"name": source.name, "verbs": source.verbs} for source in data.sources],
         "verbs": verbs,
         "tagger": data_settings.tagger,
         "started_from": base and base.fingerprint,
-        **asdict(tuning),
+        **asdict(fit.tuning),
+        "sentence_hashes": " ".join(sorted(hashes)[:REMEMBERED_SENTENCES]),
     }
-    task = _TASKS.get(model.labels) or "+".join(data_settings.label_columns) or "custom"
-    model = replace(model, features=features, task=task, training=training)
+    task = _TASKS.get(fit.model.labels) or "+".join(data_settings.label_columns) or "custom"
+    model = replace(fit.model, features=features, task=task, training=training)
     model.save(folder)
-    rare = [
-        f"the label {label} has only {count} of the {verbs.total():,} verbs. Is it misspelt?"
-        for label, count in verbs.items()
-        if count < RARE_LABEL and verbs.total() >= FEWEST_TO_TUNE
-    ]
-    return Trained(model, dict(verbs), tuning, data.warnings + rare)
+    result = TrainingResult(
+        output=folder,
+        verbs=dict(verbs),
+        majority=max(verbs.values()) / verbs.total(),
+        starting_accuracy=starting_accuracy,
+        against_start=against_start,
+        needs_parse=model.needs_parse,
+        **asdict(fit.tuning),
+    )
+    return Trained(model, result, [*warnings, *_doubts(verbs, folder)])
+
+
+def _sentence_hash(example: Example) -> str:
+    return f"{zlib.crc32(''.join(example.verb.sentence.words).lower().encode()):08x}"
+
+
+def _remembered(model: AspectModel) -> set[str]:
+    return set(str(model.training.get("sentence_hashes", "")).split())
+
+
+def seen_in_training(examples: Sequence[Example], model: AspectModel, name: str) -> Iterator[str]:
+    """Warn if `train` gave the model some of these sentences."""
+    remembered = _remembered(model)
+    if seen := sum(_sentence_hash(example) in remembered for example in examples):
+        yield (
+            f"{name} was trained on the sentences of at least {seen:,} of these "
+            f"{len(examples):,} verbs, which flatters its score. Keep the two tables apart "
+            "with `sheet new --exclude`."
+        )
+
+
+def _doubts(verbs: Counter[str], folder: Path) -> Iterator[str]:
+    for label, count in verbs.items():
+        if count < RARE_LABEL and verbs.total() >= FEWEST_TO_TUNE:
+            yield (
+                f"the label {label} has only {count} of the {verbs.total():,} verbs. "
+                "Is it misspelt?"
+            )
+    if str(folder) in SHIPPED_NAMES:
+        yield f"from this folder, the name {folder} now means your model and not the shipped one."
 
 
 def _check_folder(folder: Path) -> None:
-    if folder.resolve() == SHIPPED_MODEL.resolve() or folder in (Path("builtin"), Path("-")):
+    is_shipped = Path(os.path.realpath(folder)).is_relative_to(SHIPPED_FOLDER.resolve())
+    if is_shipped or str(folder) in (DEFAULT_ALIAS, "-"):
         raise FactorizeError(f"{folder}: this name is reserved. Choose another folder.")
     if folder.exists() and not folder.is_dir():
         raise FactorizeError(f"{folder}: this is a file, and a model is a folder. Name another.")
@@ -103,8 +233,15 @@ def _check_folder(folder: Path) -> None:
 def fit_tuned(
     examples: Sequence[Example], features: Features, base: AspectModel | None
 ) -> tuple[AspectModel, Tuning]:
-    """Cross-validation chooses the penalty, then the confidence."""
-    rows = [features.of(example.verb, example.columns) for example in examples]
+    """Extract the examples' features, and fit a model on them as `train` does."""
+    fit = fit_and_tune(examples, feature_rows(examples, features), features, base)
+    return fit.model, fit.tuning
+
+
+def fit_and_tune(
+    examples: Sequence[Example], rows: Rows, features: Features, base: AspectModel | None
+) -> Fit:
+    """Fit a model. Cross-validation chooses its penalty, then the scale of its confidence."""
     labels = [example.label for example in examples]
 
     def fit_on(c: float, indices: Sequence[int]) -> AspectModel:
@@ -112,9 +249,14 @@ def fit_tuned(
             return adapt(base, pick(rows, indices), pick(labels, indices), c)
         return fit_rows(pick(rows, indices), pick(labels, indices), FitSettings(features.names, c))
 
-    folds = _usable_folds(examples)
-    tuning = _tune(rows, labels, folds, fit_on) if folds else Tuning()
-    return scaled(fit_on(tuning.c, range(len(rows))), tuning.probability_scale), tuning
+    tuning, held_out_labels = Tuning(), None
+    if folds := _usable_folds(examples):
+        trials = {c: held_out_scores(rows, labels, folds, partial(fit_on, c)) for c in PENALTIES}
+        c, best = min(trials.items(), key=lambda trial: trial[1].loss(trial[1].best_scale()))
+        tuning = Tuning(c, best.best_scale(), round(best.accuracy, 4))
+        held_out_labels = pick(sorted(set(labels)), best.scores.argmax(axis=1).tolist())
+    model = scaled(fit_on(tuning.c, range(len(rows))), tuning.probability_scale)
+    return Fit(model, tuning, held_out_labels)
 
 
 def _usable_folds(examples: Sequence[Example]) -> list[Fold]:
@@ -124,14 +266,3 @@ def _usable_folds(examples: Sequence[Example]) -> list[Fold]:
     folds = make_folds(units, FOLDS)
     are_mixed = all(len({examples[i].label for i in fold.training}) > 1 for fold in folds)
     return folds if are_mixed else []
-
-
-def _tune(
-    rows: Sequence[Sequence[str]],
-    labels: Sequence[str],
-    folds: Sequence[Fold],
-    fit_on: Callable[[float, Sequence[int]], AspectModel],
-) -> Tuning:
-    trials = {c: held_out_scores(rows, labels, folds, partial(fit_on, c)) for c in PENALTIES}
-    c = min(trials, key=lambda c: trials[c].loss(trials[c].best_scale()))
-    return Tuning(c, trials[c].best_scale(), round(trials[c].accuracy, 4))

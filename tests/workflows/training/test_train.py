@@ -6,30 +6,17 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from factorize.classifier.features import Features
-from factorize.classifier.model import SHIPPED_MODEL
-from factorize.errors import FactorizeError
+from factorize.classifier.model import SHIPPED_FOLDER, SHIPPED_MODEL
+from factorize.errors import FactorizeError, FactorizeWarning
 from factorize.workflows.labelling.labeller import label
 from factorize.workflows.training.data import DataSettings, load_examples
-from factorize.workflows.training.train import train_model
+from factorize.workflows.training.train import train, train_model
 
+NOUNS = "clerk judge mayor board guard nurse choir crowd team owner tenant club pupil"
 HEADER = ("Sentence", "Verb", "Narrativity", "Boundedness")
 ROWS = [
     (f"The {noun} {verb} the hall.", verb, narrativity, boundedness)
-    for noun in [
-        "clerk",
-        "judge",
-        "mayor",
-        "board",
-        "guard",
-        "nurse",
-        "choir",
-        "crowd",
-        "team",
-        "owner",
-        "tenant",
-        "club",
-        "pupil",
-    ]
+    for noun in NOUNS.split()
     for verb, narrativity, boundedness in [
         ("entered", "narrative", "bounded"),
         ("visited", "non-narrative", "bounded"),
@@ -61,6 +48,7 @@ def test_a_trained_model_writes_a_second_factor(tmp_path, cli):
     figures = json.loads(done.stdout)
     assert figures["verbs"] == {"NARRATIVE": 26, "NON-NARRATIVE": 26}
     assert figures["cross_validated_accuracy"] > figures["majority"]
+    assert train(data, output=tmp_path / "again", label_column="narrativity").to_json() == figures
     both = ("--model", "builtin", "--model", model)
     done = cli("label", "--tokenized", *both, stdin="She entered it .")
     assert "entered|BOUNDED|NARRATIVE " in done.stdout
@@ -96,6 +84,39 @@ def test_corrections_adjust_the_shipped_model_and_leave_the_rest(tmp_path):
     assert [sentence.verbs[0].label for sentence in sentences] == ["UNBOUNDED", "BOUNDED"]
 
 
+@pytest.mark.parametrize("is_flipped", [False, True])
+def test_the_starting_models_score_shows_what_was_gained(tmp_path, is_flipped):
+    sentences = label([row[0] for row in ROWS], models=["boundedness-1"])
+    other = {"BOUNDED": "UNBOUNDED", "UNBOUNDED": "BOUNDED"}
+    rows = []
+    for row, sentence in zip(ROWS, sentences, strict=True):
+        own = sentence.verbs[0].label
+        rows.append((*row[:3], other[own] if is_flipped and row[1] == "visited" else own))
+    data = table(tmp_path / "v.csv", rows)
+    result = train(data, output=tmp_path / "model", start_from="boundedness-1")
+    assert result.starting_accuracy == (0.75 if is_flipped else 1)
+    assert result.cross_validated_accuracy == 1
+    assert result.against_start.only_first_right == (13 if is_flipped else 0)
+
+
+def test_python_gets_warnings_and_errors_in_its_own_words(tmp_path):
+    data = table(tmp_path / "v.csv", [*ROWS[:4], ("He left.", "left", "", "")])
+    with pytest.warns(FactorizeWarning, match="lack of a label: 1"):
+        assert train([data], output=tmp_path / "m").verbs == {"BOUNDED": 2, "UNBOUNDED": 2}
+    with pytest.raises(FactorizeError, match="without `start_from`"):
+        train(data, output=tmp_path / "m", start_from="builtin", label_column="narrativity")
+    with pytest.raises(FactorizeError, match="`corpus_labels` takes"):
+        train(data, output=tmp_path / "m", corpus_labels="tense")
+    with pytest.raises(TypeError, match="`data` takes a name"):
+        train({"sentence": []}, output=tmp_path / "m")
+
+
+@pytest.mark.parametrize("folder", ["builtin", SHIPPED_FOLDER / "telicity"])
+def test_a_shipped_model_is_not_overwritten(tmp_path, folder):
+    with pytest.raises(FactorizeError, match="reserved"):
+        train(tmp_path / "absent.csv", output=folder)
+
+
 @pytest.mark.parametrize(
     ("sentence", "verbs", "positions"),
     [
@@ -106,6 +127,7 @@ def test_corrections_adjust_the_shipped_model_and_leave_the_rest(tmp_path):
         ("He said she *said* so.", ["said"], [(3,)]),
         ("He said she <i>said</i> so.", [""], [(3,)]),
         ("He said she said so.", ["said", "said"], [(1,), (3,)]),
+        ("He *said* she [[said]] so.", ["said"], [(5,)]),
         ("He came and went.", ["", ""], [(1,), (3,)]),
         ("She has signed what he signed.", ["signed"], [(5,)]),
         ("She has signed it.", ["signed"], [(2,)]),

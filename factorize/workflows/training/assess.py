@@ -1,4 +1,4 @@
-"""From annotated files to the figures of cross-validation, and the ablation's plot."""
+"""From annotated files to figures: of trained models, and of features by cross-validation."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,18 +6,67 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from factorize.analysis.assessment import Assessment, assess
+from factorize.analysis.ablation import ablation_plot
+from factorize.analysis.assessment import (
+    Assessment,
+    ModelScores,
+    Progress,
+    Rows,
+    assess,
+    feature_rows,
+    no_progress,
+    score_models,
+)
 from factorize.annotation.records import Example
 from factorize.classifier.features import COLUMN_PREFIX, DEFAULT_FEATURES, Features
+from factorize.classifier.model import AspectModel
 from factorize.classifier.training import FitSettings
 from factorize.errors import FactorizeError
 from factorize.files import refuse_overwriting, safe_outputs
 from factorize.workflows.training.data import DataSettings, load_examples
-from factorize.workflows.training.train import fit_tuned
+from factorize.workflows.training.train import fit_and_tune, seen_in_training
 
 ORACLE = "oracle"
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 LOWEST_C, HIGHEST_C = 0.0001, 10_000
+
+
+def assess_files(
+    paths: Sequence[Path],
+    names: Sequence[Path],
+    settings: DataSettings,
+    progress: Progress = no_progress,
+) -> tuple[ModelScores, list[str]]:
+    """Score the named models on the files' verbs, and give the figures and any warnings."""
+    models = {str(name): AspectModel.load(name) for name in names}
+    if len(models) < len(names):
+        raise FactorizeError("a model is given twice. Name each one once.")
+    needed = Features([name for model in models.values() for name in model.features.names])
+    data = load_examples(paths, needed, settings)
+    examples, warnings = data.examples, data.warnings
+    for name, model in models.items():
+        warnings += _foreign_labels(examples, model, name)
+        warnings += seen_in_training(examples, model, name)
+    rows: dict[tuple[str, ...], Rows] = {}  # shared by the models that read the same features
+    predicted = {}
+    for name, model in models.items():
+        if model.features.names not in rows:
+            rows[model.features.names] = feature_rows(examples, model.features, progress)
+        predicted[name] = [model.decide(row).label for row in rows[model.features.names]]
+    return score_models(examples, predicted), warnings
+
+
+def _foreign_labels(examples: Sequence[Example], model: AspectModel, name: str) -> Iterator[str]:
+    """Warn of annotated labels that the model cannot give, and refuse data that has no others."""
+    foreign = [each.label for each in examples if each.label not in model.labels]
+    listed = ", ".join(sorted(set(foreign))[:5])
+    if len(foreign) == len(examples):
+        raise FactorizeError(
+            f"{name} has the labels {', '.join(model.labels)}, and the data has {listed}. "
+            "Name another --model, or choose the labels with --label-column or --corpus-labels."
+        )
+    if foreign:
+        yield f"{name} never gives {listed}. Verbs that it therefore gets wrong: {len(foreign):,}."
 
 
 @dataclass(frozen=True)
@@ -37,9 +86,9 @@ class Trial:
 
 
 def cross_validate_files(
-    paths: Sequence[Path], settings: DataSettings, trial: Trial
+    paths: Sequence[Path], settings: DataSettings, trial: Trial, progress: Progress = no_progress
 ) -> tuple[Assessment, list[str]]:
-    """The figures, and warnings."""
+    """Cross-validate on the files' verbs, and give the figures and any warnings."""
     refuse_overwriting([trial.plot], paths)
     names = trial.features or DEFAULT_FEATURES
     with ExitStack() as outputs:
@@ -54,16 +103,15 @@ def cross_validate_files(
             against=_with_oracle(trial.against, data.examples),
             with_ablation=trial.ablate or trial.plot is not None,
             choose_c=None if trial.c else _c_of_train,
+            progress=progress,
         )
         if trial.plot:
-            from factorize.analysis.ablation import ablation_plot  # slow to import
-
             images[0].write(ablation_plot(assessment.ablation, trial.plot.suffix.lower()[1:]))
     return assessment, [*data.warnings, *_fold_warnings(assessment, data.examples, trial.folds)]
 
 
-def _c_of_train(examples: Sequence[Example], features: Features) -> float:
-    return fit_tuned(examples, features, None)[1].c
+def _c_of_train(examples: Sequence[Example], rows: Rows, features: Features) -> float:
+    return fit_and_tune(examples, rows, features, None).tuning.c
 
 
 def _with_oracle(names: Sequence[str], examples: Sequence[Example]) -> tuple[str, ...]:
@@ -88,6 +136,11 @@ def _fold_warnings(result: Assessment, examples: Sequence[Example], asked: int) 
         yield (
             "the folds are by sentence, which flatters the model if sentences share a document. "
             "In a table, name each row's document in a column headed `document`."
+        )
+    elif unnamed := sum(not each.document for each in examples):
+        yield (
+            f"verbs that name no document: {unnamed:,}. Each of their sentences counts as one, "
+            "which flatters the model. Fill in the `document` of every row."
         )
     documents = defaultdict(list)
     for each in examples:

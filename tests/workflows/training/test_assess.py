@@ -1,10 +1,13 @@
 import json
+from pathlib import Path
 
 import pytest
 
+from factorize.analysis.tables import model_tables, paired_verdict
 from factorize.errors import FactorizeError
-from factorize.workflows.training.cross_validate import Trial, cross_validate_files
+from factorize.workflows.training.assess import Trial, assess_files, cross_validate_files
 from factorize.workflows.training.data import DataSettings
+from factorize.workflows.training.train import train
 
 CLAUSES = [
     ("signed the lease", "signed", "bounded", "PC"),
@@ -78,3 +81,37 @@ def test_faults_are_named_and_leave_no_plot(table, tmp_path):
         trial = Trial(against=("loaiciga-grisot-1",), plot=tmp_path / "plot.svg")
         cross_validate_files([table], DataSettings(), trial)
     assert list(tmp_path.iterdir()) == [table]
+
+
+def test_models_are_scored_on_the_same_verbs_and_tested_in_pairs(table, tmp_path):
+    lemma, oracle = tmp_path / "lemma", tmp_path / "oracle"
+    train(table, output=lemma, features="lemma-1")
+    train(table, output=oracle, features="column:FR tense")
+    scores, warnings = assess_files([table], [lemma, oracle], DataSettings())
+    assert [each.accuracy for each in scores.models.values()] == [0.8, 1]
+    assert scores.models[str(lemma)].interval == pytest.approx((0.706, 0.870), abs=0.001)
+    assert [scores.baselines[name].accuracy for name in ("majority", "be/have")] == [0.6, 0.6]
+    (test,) = scores.model_tests
+    assert (test.model, test.difference) == (str(oracle), 0.2)
+    assert test.mcnemar.p_value == pytest.approx(2 * 0.5**18)
+    assert "b is better than a: 18 won, 0 lost" in paired_verdict("b", "a", test.mcnemar)
+    assert model_tables(scores)[1].rows[0][2:] == ["+20.0", "18", "0", "< 0.001"]
+    assert len(scores.baseline_tests) == 6
+    assert "was trained on the sentences of at least 90 of these 90" in warnings[0]
+
+    table.write_text(table.read_text().replace("Tenant", "Lodger"))
+    assert assess_files([table], [lemma], DataSettings())[1] == []
+
+
+def test_a_model_of_other_labels_is_not_scored_in_silence(table):
+    with pytest.raises(FactorizeError, match="the data has IMP, PC"):
+        assess_files([table], [Path("builtin")], DataSettings(("FR tense",)))
+    table.write_text(table.read_text().replace(",bounded,", ",bonded,", 1))
+    (warning,) = assess_files([table], [Path("builtin")], DataSettings())[1]
+    assert warning.startswith("builtin never gives BONDED")
+
+
+def test_rows_without_a_document_are_pointed_out(table):
+    table.write_text(table.read_text().replace("diary 0", ""))
+    _, warnings = cross_validate_files([table], DataSettings(), Trial(("lemma-1",), c=1))
+    assert "verbs that name no document: 30." in warnings[0]

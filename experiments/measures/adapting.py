@@ -1,0 +1,176 @@
+"""Measure what added verbs gain, drawn by doubt or at random, for docs/results/adapting.md."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean, stdev
+
+from experiments.papers.corpora import masc_simple_past
+from experiments.results import publish
+from experiments.standoff import marked_sentences
+from factorize.analysis.assessment import Rows, feature_rows
+from factorize.annotation.records import Annotation, Example, examples_of
+from factorize.classifier.cross_validation import be_have_rule, pick
+from factorize.classifier.features import BIAS
+from factorize.classifier.model import SHIPPED_MODEL, AspectModel
+from factorize.sheets.drawing import by_doubt
+from factorize.tables.numbers import signed
+from factorize.tables.printing import Table
+from factorize.tagging import load_tagger
+from factorize.workflows.training.train import fit_and_tune
+
+PAGE = "adapting"
+SIZES = (50, 100, 200)
+SEEDS = range(10)
+RANDOM, UNCERTAIN = "random", "uncertain"
+SURE = 0.9
+SHOWN_SIZE = 100  # of the draws whose contents are tabulated
+
+
+def held_out_texts() -> dict[str, list[Annotation]]:
+    """Give the annotated verbs that the shipped model has not seen, by text."""
+    un = [
+        Annotation(tuple(sentence.tokens), positions, label, str(sentence.line))
+        for sentence in marked_sentences("un-dev")
+        for positions, label in sentence.groups.items()
+    ]
+    masc = [
+        Annotation(tuple(each.tokens), (each.head_position,), label, each.verb.document)
+        for each in masc_simple_past()
+        if (label := each.verb.boundedness)
+    ]
+    return {"UN": un, "MASC": masc}
+
+
+def for_rows(model: AspectModel, rows: Rows) -> AspectModel:
+    """Drop the weights that none of these rows reads. That changes no score, and saves time."""
+    read = {BIAS}.union(*rows)
+    kept = [number for number, name in enumerate(model.vocabulary) if name in read]
+    return replace(model, vocabulary=pick(model.vocabulary, kept), weights=model.weights[kept])
+
+
+def halves(examples: Sequence[Example], chance: random.Random) -> tuple[list[int], list[int]]:
+    """Split the verbs into a pool to draw from and a test set, keeping each document whole."""
+    by_document = defaultdict(list)
+    for index, example in enumerate(examples):
+        by_document[example.document].append(index)
+    documents = chance.sample(list(by_document.values()), len(by_document))
+    pool: list[int] = []
+    test: list[int] = []
+    for document in documents:
+        min(pool, test, key=len).extend(document)
+    # `sheet new` can draw only what the finder finds.
+    return [index for index in pool if examples[index].is_simple_past], test
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Each list has a figure for each seed, in percent."""
+
+    verbs: int
+    by_rule: list[float]
+    at_start: list[float]
+    adapted: dict[tuple[str, int], list[float]]  # by draw and size
+    contents: dict[tuple[str, str], list[float]]  # by draw and kind of verb
+
+
+def learning_curve(annotations: Sequence[Annotation]) -> Curve:
+    examples = examples_of(annotations, load_tagger())
+    shipped = AspectModel.load(SHIPPED_MODEL)
+    rows = feature_rows(examples, shipped.features)
+    base = for_rows(shipped, rows)
+    predictions = [base.decide(row) for row in rows]
+    lemmas = [example.verb.group.lemma for example in examples]
+    probabilities = [each.probability for each in predictions]
+    curve = Curve(len(examples), [], [], defaultdict(list), defaultdict(list))
+
+    def percent_right(labels: Sequence[str], indices: Sequence[int]) -> float:
+        pairs = zip(labels, pick(examples, indices), strict=True)
+        return 100 * fmean(label == example.label for label, example in pairs)
+
+    def accuracy(model: AspectModel, indices: Sequence[int]) -> float:
+        return percent_right([model.decide(row).label for row in pick(rows, indices)], indices)
+
+    for seed in SEEDS:
+        chance = random.Random(seed)
+        pool, test = halves(examples, chance)
+        curve.by_rule.append(percent_right([be_have_rule(lemmas[i]) for i in test], test))
+        curve.at_start.append(accuracy(base, test))
+        orders = {
+            RANDOM: chance.sample(pool, len(pool)),
+            UNCERTAIN: pick(pool, by_doubt(pick(lemmas, pool), pick(probabilities, pool))),
+        }
+        for draw, order in orders.items():
+            for size in SIZES:
+                drawn = order[:size]
+                fit = fit_and_tune(pick(examples, drawn), pick(rows, drawn), base.features, base)
+                curve.adapted[draw, size].append(accuracy(fit.model, test))
+            shown = order[:SHOWN_SIZE]
+            contents = {
+                "Already sure": sum(probabilities[i] >= SURE for i in shown),
+                "Wrongly labelled": sum(predictions[i].label != examples[i].label for i in shown),
+                "*be*": pick(lemmas, shown).count("be"),
+                "Lemmas": len(set(pick(lemmas, shown))),
+            }
+            for kind, count in contents.items():
+                curve.contents[draw, kind].append(count)
+    return curve
+
+
+def gains(new: Sequence[float], old: Sequence[float]) -> list[float]:
+    return [a - b for a, b in zip(new, old, strict=True)]
+
+
+def mean_and_spread(values: Sequence[float]) -> str:
+    return f"{signed(fmean(values), 1)} ± {stdev(values):.1f}"
+
+
+def curve_table(curves: dict[str, Curve]) -> Table:
+    rows = []
+    for text, curve in curves.items():
+        for size in SIZES:
+            at_random, by_doubts = curve.adapted[RANDOM, size], curve.adapted[UNCERTAIN, size]
+            lead = gains(by_doubts, at_random)
+            rows.append(
+                [
+                    text,
+                    str(size),
+                    *(f"{fmean(each):.1f}" for each in (at_random, by_doubts)),
+                    mean_and_spread(gains(at_random, curve.at_start)),
+                    mean_and_spread(gains(by_doubts, curve.at_start)),
+                    mean_and_spread(lead),
+                    f"{sum(each > 0 for each in lead)} : {sum(each < 0 for each in lead)}",
+                ]
+            )
+    header = ["Text", "Added verbs", "Random", "Uncertain", "Gain, random", "Gain, uncertain"]
+    return Table("", [*header, "Uncertain − random", "Seeds won : lost"], rows)
+
+
+def start_table(curves: dict[str, Curve]) -> Table:
+    rows = [
+        [text, f"{curve.verbs:,}", f"{fmean(curve.by_rule):.1f}", f"{fmean(curve.at_start):.1f}"]
+        for text, curve in curves.items()
+    ]
+    return Table("", ["Text", "Verbs", "*be*/*have* rule", "`boundedness`"], rows)
+
+
+def contents_table(curves: dict[str, Curve]) -> Table:
+    kinds = list(dict.fromkeys(kind for curve in curves.values() for _, kind in curve.contents))
+    rows = [
+        [text, draw, *(f"{fmean(curve.contents[draw, kind]):.0f}" for kind in kinds)]
+        for text, curve in curves.items()
+        for draw in (RANDOM, UNCERTAIN)
+    ]
+    return Table("", ["Text", "Draw", *kinds], rows)
+
+
+def main() -> None:
+    curves = {text: learning_curve(verbs) for text, verbs in held_out_texts().items()}
+    publish(PAGE, "start", start_table(curves))
+    publish(PAGE, "curve", curve_table(curves))
+    publish(PAGE, "contents", contents_table(curves))
+
+
+if __name__ == "__main__":
+    main()

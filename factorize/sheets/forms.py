@@ -1,0 +1,131 @@
+"""What a blank sheet says: the rows, drop-downs and instructions for evaluators or annotators."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from factorize.annotation import guideline
+from factorize.evaluation.marking import MarkedSentence
+from factorize.labels import BOUNDED, UNBOUNDED
+from factorize.sheets import layout
+from factorize.sheets.drawing import Candidate, Sheet
+from factorize.sheets.layout import BETTER, DIFFERENCE, IDENTIFIED, LABEL_RIGHT, RIGHT_LABEL
+
+Cell = int | str | MarkedSentence | None
+Topic = tuple[str, str]  # a title and its text
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    width: int  # in characters
+    answers: Sequence[str] = ()  # for a drop-down
+    prompt: str = ""
+
+
+@dataclass(frozen=True)
+class Form:
+    columns: Sequence[Column]
+    rows: Sequence[Mapping[str, Cell]]  # by heading; a missing cell is empty
+    instructions: Sequence[Topic]
+    shows_brackets: bool = False  # around the verb, even where it can be shown in colour
+
+
+_EVALUATORS_TASK = (
+    "Each row shows an English sentence with one verb marked, the label that the verb was given, "
+    "a reference translation and two machine translations. Answer the questions to their right. "
+    "Which system is A and which is B changes from row to row."
+)
+_EVALUATORS_SAVING = (
+    "Leave a cell empty if you cannot decide: it is counted as unanswered. You may sort whole rows "
+    "and add columns. Keep the headings, and the Item, Source and Sheet code columns, as they are. "
+    "Save as xlsx or as CSV in UTF-8, in a file of your own."
+)
+_ANNOTATORS_TASK = (
+    "Each row shows an English sentence with one verb in [[double brackets]]. In the Label column, "
+    "choose the label that fits this verb in this sentence. Leave the cell empty if you cannot "
+    "decide, or if the marked words are not a Simple Past verb."
+)
+_ANNOTATORS_SAVING = (
+    "You may stop at any row, sort whole rows and add columns. Keep the headings, and the Line, "
+    "Sentence and Verb columns, as they are. Save as xlsx or as CSV in UTF-8."
+)
+_UNEXPLAINED = "a label of this project's own. Whoever sent you this sheet can say what it means."
+
+
+def evaluation_form(sheet: Sheet, language: str) -> Form:
+    """Lay out a sheet for evaluators. `language` is that of the translations."""
+    key = sheet.key
+    columns = [
+        Column(layout.ITEM, 7),
+        Column(layout.SOURCE, 36),
+        Column(layout.VERB, 12),
+        Column(layout.LABEL, 14),
+        Column(layout.REFERENCE, 34),
+        Column(layout.TRANSLATION_A, 34),
+        Column(layout.TRANSLATION_B, 34),
+        *(
+            Column(each.heading, 14, list(each.answers) or key.labels, each.prompt)
+            for each in key.questions
+        ),
+        Column(layout.COMMENT, 18),
+        Column(layout.SHEET_CODE, 13),
+    ]
+    rows: list[dict[str, Cell]] = [
+        {
+            layout.ITEM: number,
+            layout.SOURCE: row.source,
+            layout.VERB: row.source.verb,
+            layout.LABEL: row.label,
+            layout.REFERENCE: row.reference,
+            layout.TRANSLATION_A: row.a,
+            layout.TRANSLATION_B: row.b,
+            layout.SHEET_CODE: key.code,
+        }
+        for number, row in enumerate(sheet.rows, 1)
+    ]
+    instructions = [
+        ("The task", _EVALUATORS_TASK),
+        (IDENTIFIED.title, f"{IDENTIFIED.prompt}\n{guideline.SIMPLE_PAST}"),
+        (LABEL_RIGHT.title, f"{LABEL_RIGHT.prompt} The labels mean:"),
+        *_label_topics(key.labels, language),
+        *([(RIGHT_LABEL.title, RIGHT_LABEL.prompt)] if RIGHT_LABEL in key.questions else []),
+        (BETTER.title, f"{BETTER.prompt} The reference is a guide, not the only right answer."),
+        (DIFFERENCE.title, DIFFERENCE.prompt),
+        ("Saving", _EVALUATORS_SAVING),
+    ]
+    return Form(columns, rows, instructions)
+
+
+def annotation_form(verbs: Sequence[Candidate], labels: Sequence[str], language: str) -> Form:
+    """Lay out a table for annotators. It hides the model's labels, which would sway them."""
+    columns = [
+        Column("Line", 9),
+        Column("Sentence", 90),
+        Column(layout.VERB, 20),
+        Column(layout.LABEL, 18, labels, "Which label fits the marked verb in this sentence?"),
+        Column(layout.COMMENT, 30),
+    ]
+    rows: list[dict[str, Cell]] = [
+        {"Line": each.line, "Sentence": each.marked, layout.VERB: each.marked.verb}
+        for each in verbs
+    ]
+    instructions = [
+        ("The task", _ANNOTATORS_TASK),
+        *_label_topics(labels, language),
+        ("The marked words", guideline.SIMPLE_PAST),
+        ("Saving", _ANNOTATORS_SAVING),
+    ]
+    return Form(columns, rows, instructions, shows_brackets=True)
+
+
+def _label_topics(labels: Sequence[str], language: str) -> list[Topic]:
+    """Explain each label under its own title, and say how to tell boundedness."""
+    meanings = guideline.explain_labels(labels, language)
+    topics = []
+    for label in labels:
+        parts = [meanings[part] for part in label.split("+") if part in meanings] or [_UNEXPLAINED]
+        topics.append((label, "\n".join(text[0].upper() + text[1:] for text in parts)))
+    if meanings.keys() >= {BOUNDED, UNBOUNDED}:
+        topics.append(("Three tests", guideline.BOUNDEDNESS_TESTS))
+        topics.append(("Cases that recur", guideline.BOUNDEDNESS_CASES))
+    return topics
