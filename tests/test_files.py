@@ -1,11 +1,13 @@
 import errno
+import gzip
+import json
 import os
 from pathlib import Path
 
 import pytest
 
 from factorize.errors import FactorizeError
-from factorize.files import refuse_overwriting, safe_outputs, write_text
+from factorize.files import refuse_overwriting, safe_outputs, safe_path, write_text
 
 
 @pytest.mark.parametrize("fault", [KeyboardInterrupt(), OSError(errno.ENOSPC, "disk full")])
@@ -39,3 +41,37 @@ def test_an_input_is_recognised_under_another_name(tmp_path):
     (tmp_path / "same").hardlink_to(tmp_path / "in")
     with pytest.raises(FactorizeError, match="also an input"):
         refuse_overwriting([tmp_path / "same"], [tmp_path / "in"])
+
+
+@pytest.mark.parametrize("through_link", [False, True])
+def test_a_descriptor_is_appended_to_and_never_replaced(tmp_path, through_link):
+    log = tmp_path / "all.txt"
+    log.write_text("old\n")
+    with log.open("ab") as appended:
+        path = Path(f"/dev/fd/{appended.fileno()}")
+        if through_link:
+            (tmp_path / "link").symlink_to(path)
+            path = tmp_path / "link"
+        write_text(path, "new\n")
+        with safe_path(path) as partial:
+            partial.write_text("newer\n")
+    assert log.read_text() == "old\nnew\nnewer\n"
+
+
+def test_a_suffix_in_capitals_compresses(tmp_path):
+    write_text(tmp_path / "OUT.GZ", "text")
+    assert gzip.decompress((tmp_path / "OUT.GZ").read_bytes()) == b"text"
+
+
+@pytest.mark.parametrize("name", ["loop", "loop/inside"])
+def test_a_loop_of_links_gives_a_message(tmp_path, name):
+    (tmp_path / "loop").symlink_to("loop")
+    refuse_overwriting([tmp_path / name], [tmp_path / name])
+    with pytest.raises(FactorizeError, match="loop"):
+        write_text(tmp_path / name, "text")
+
+
+def test_a_file_name_in_latin_1_survives_json(tmp_path):
+    name = os.fsdecode(b"caf\xe9")
+    write_text(tmp_path / "a.json", json.dumps(name, ensure_ascii=False))
+    assert json.loads((tmp_path / "a.json").read_text()) == name

@@ -123,7 +123,7 @@ def _cleaned(data: bytes, name: str, first_line: int) -> bytes:
 
 def whole_lines(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
     """Recut blocks, each smaller than the line limit, into valid UTF-8 lines that end in LF."""
-    unfinished, number = b"", 1
+    unfinished, finished, number = b"", b"", 1
     for block in blocks:
         first_end = block.find(b"\n")
         if len(unfinished) + (len(block) if first_end < 0 else first_end) > MAX_LINE_BYTES:
@@ -138,13 +138,14 @@ def whole_lines(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
         finished, unfinished = unfinished + block[:after_last_end], block[after_last_end:]
         yield _cleaned(finished, name, number)
         number += count_line_ends(finished)
+    # A CR may stray into a sentence. But a file with no LF, or only the one that an editor adds
+    # at its end, has CR for its line end.
+    if (number == 1 and b"\r" in unfinished.rstrip(b"\r")) or (
+        number == 2 and not unfinished and finished.rstrip().count(b"\r") > 2
+    ):
+        raise FactorizeError(f"{name}:1: lines end in CR alone. Save it with LF or CRLF line ends.")
     if unfinished and (number, unfinished) != (1, codecs.BOM_UTF8):
-        last = _cleaned(unfinished + b"\n", name, number)
-        if number == 1 and b"\r" in last:
-            raise FactorizeError(
-                f"{name}:1: lines end in CR alone. Save it with LF or CRLF line ends."
-            )
-        yield last
+        yield _cleaned(unfinished + b"\n", name, number)
 
 
 def split_lines(blocks: Iterable[bytes], name: str) -> Iterator[str]:

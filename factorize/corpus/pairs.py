@@ -211,11 +211,10 @@ def _find_header(
         headings = [_unquoted(cell).strip().lower() for cell in row]
         source = _column_headed(headings, languages[0], _SOURCE_HEADINGS)
         target = _column_headed(headings, languages[1], _TARGET_HEADINGS)
-        # Codes that the next row repeats are data: each row names its languages.
-        is_repeated = number < len(rows) and any(
-            cell and cell == below for cell, below in zip(row, rows[number], strict=False)
-        )
-        if source is not None and target is not None and not is_repeated:
+        if source is None or target is None:
+            continue
+        # Codes that most rows repeat are data: each row names its languages.
+        if 2 * sum(row[source] in other for other in rows) <= len(rows):
             return number, (source, target)
     return 0, None
 

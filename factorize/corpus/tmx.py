@@ -158,15 +158,13 @@ def _read_units(file: File, languages: tuple[str, str], codes_seen: set[str]) ->
     line, encoding = 1 + piece.count(b"\n"), units.encoding
     is_damaged = False
     for piece in filter(None, pieces):
-        if units.open_unit_line and not is_damaged:
-            flaw = f"{name}:{units.open_unit_line}: this unit is not closed. Look for its </tu>."
-            yield FlawedPair(units.open_unit_line, flaw)
-            is_damaged = True
         if is_damaged:
             units = _Units(name, languages, codes_seen, encoding=encoding, first_line=line)
             units.feed(b"<tmx><body>")
         try:
             yield from units.feed(piece)
+            if units.open_unit_line:
+                raise FactorizeError(f"{name}:{line}: this unit is not closed. Look for its </tu>.")
             is_damaged = False
         except FactorizeError as error:
             yield from units.records

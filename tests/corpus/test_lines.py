@@ -51,9 +51,10 @@ def test_invalid_utf8_names_its_line():
         list(split_lines([b"a\n", b"b\ncaf\xe9\n"], "x"))
 
 
-def test_cr_line_ends_are_not_taken_for_one_sentence():
+@pytest.mark.parametrize("text", [b"One.\rTwo.\r", b"One.\rTwo.", b"One.\rTwo.\rThree.\rFour.\n"])
+def test_cr_line_ends_are_not_taken_for_one_sentence(text):
     with pytest.raises(FactorizeError, match="CR alone"):
-        list(split_lines([b"One.\rTwo.\r"], "x"))
+        list(split_lines([text], "x"))
 
 
 def test_an_endless_line_is_refused_at_the_limit():

@@ -118,3 +118,13 @@ def test_words_and_factors_stay_paired_as_each_toolkit_splits_them(lines):
         assert not any(re.search(r"[#:_|]|f1\.NULL|\\(?!x)", lemma) for lemma in lemmas)
         assert [re.sub(r"\\x(..)", lambda m: chr(int(m[1], 16)), w) for w in lemmas] == tokens
     assert [json.loads(line)["tokens"] for line in "\n".join(*files("jsonl")).splitlines()] == words
+
+
+def test_factor_files_of_an_earlier_text_are_removed(tmp_path):
+    def names_after_writing(name, label_sets):
+        writer_for(name, label_sets).write(tmp_path / "out", [])
+        return sorted(path.name for path in tmp_path.iterdir())
+
+    assert names_after_writing("sockeye", TWO_MODELS) == ["out", "out.factor1", "out.factor2"]
+    assert names_after_writing("sockeye", [ASPECT]) == ["out", "out.factor1"]
+    assert names_after_writing("moses", [ASPECT]) == ["out"]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from factorize.corpus import doubts
 from factorize.corpus.escaping import escape_reserved, unescape
-from factorize.corpus.lines import BATCH_LINES, Batch, in_batches, name_of, read_lines
+from factorize.corpus.lines import Batch, in_batches, name_of, read_lines
 from factorize.corpus.sentences import Warn, read_sentences
 from factorize.errors import FactorizeError
 from factorize.factors.formats import Writer, writer_for
@@ -20,9 +20,6 @@ from factorize.tagging.penn import penn_words
 from factorize.tagging.treetagger_tags import penn_tags, read_tagged
 from factorize.workflows.labelling.labeller import Labeller, LabelSettings, labeller_for
 from factorize.workflows.shards import local_workers
-
-# A model with an encoder is slow, and small batches keep the progress bar moving.
-ENCODER_BATCH_LINES = 128
 
 
 @dataclass
@@ -102,12 +99,15 @@ def _read_input(path: Path, input_format: str | None, warn: Warn) -> Iterable[st
 def _check_ready(labeller: Labeller, input_format: str | None) -> None:
     """Fail before any input is read, and even if there is none."""
     if input_format != "treetagger":
-        labeller.tagger.tag([])
+        labeller.check_ready()
     elif any(model.needs_parse for model in labeller.models):
         raise FactorizeError(
             "this model needs a parse, which TreeTagger output lacks. "
             "Label the text with --tagger spacy."
         )
+    else:
+        for model in labeller.models:
+            model.features.load()
 
 
 def label_corpus(
@@ -143,8 +143,7 @@ def label_corpus(
 
     with local_workers(jobs) as workers:
         lines = _read_input(source, input_format, lambda message: note(f"warning: {message}"))
-        is_slow = any(model.needs_encoder for model in labeller.models)
-        batches = in_batches(lines, ENCODER_BATCH_LINES if is_slow else BATCH_LINES)
+        batches = in_batches(lines, labeller.batch_lines)
         writer.write(output, counted(workers.map(job, batches)))
     summary.seconds = time.perf_counter() - started
     return summary

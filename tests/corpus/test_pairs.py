@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factorize.corpus.opus import read_xces
-from factorize.corpus.pairs import AlignedText, moses_zip
+from factorize.corpus.pairs import AlignedText, document_of, moses_zip, read_tsv
 from factorize.corpus.sentences import read_sentences
 from factorize.corpus.tmx import read_tmx
 from factorize.errors import FactorizeError
@@ -40,7 +40,7 @@ LINKED = [
 
 
 def write(path, content):
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     data = content.encode() if isinstance(content, str) else content
     path.write_bytes(gzip.compress(data) if path.suffix == ".gz" else data)
     return path
@@ -216,3 +216,186 @@ def test_a_damaged_file_gives_lines_or_a_message(documents, kind, cuts, junk):
     with suppress(FactorizeError):
         pairs = list({"tmx": read_tmx, "xces": read_xces, "zip": moses_zip}[kind](path, EN_FR))
         assert "\n" not in "".join(f"{pair.source}{pair.target}{pair.document}" for pair in pairs)
+
+
+@pytest.mark.parametrize(
+    ("line", "document"),
+    [
+        ("en/a b.xml.gz\tfr/a b.xml.gz\t1\t1", "en/a b.xml.gz"),
+        ("1990/trans/wp_29/14 en:6:1 en:6:2 fr:5:1", "1990/trans/wp_29/14"),
+        ("Sitting of 3 May ", "Sitting of 3 May"),
+    ],
+)
+def test_the_document_of_a_line(line, document):
+    assert document_of(line) == document
+
+
+def test_blocks_hold_clean_whole_lines(tmp_path):
+    sides = [write(tmp_path / "a.en", "\ufeffYes\r\nNo"), write(tmp_path / "a.fr", "Oui\nNon\n")]
+    blocks = [b"".join(blocks) for _, blocks in AlignedText(sides).blocks()]
+    assert blocks == [b"Yes\nNo\n", b"Oui\nNon\n"]
+
+
+def memory_of(*english):
+    unit = '<tu><tuv xml:lang="en"><seg>{}</seg></tuv><tuv xml:lang="fr"><seg>é</seg></tuv></tu>\n'
+    return f"<tmx><header/><body>\n{''.join(map(unit.format, english))}</body></tmx>"
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("<ph>&lt;br/&gt;</ph>", " "),
+        ('<ph x="1">\\t</ph>', " "),
+        ("<ph>\n</ph>", " "),
+        ("<ph>{\\line }</ph>", " "),
+        ("<ph>&lt;w:tab/&gt;</ph>", " "),
+        ("<ph>&amp;nbsp;</ph>", " "),
+        ('<ph type="lb">{1}</ph>', " "),
+        ('<ept i="1">&lt;/LI&gt;</ept><bpt i="2">&lt;li&gt;</bpt>', " "),
+        ('<ph x="1"/>', " "),
+        ("&#xB;", " "),
+        ("\x0c", " "),
+        ("<ph>&lt;w:noBreakHyphen/&gt;</ph>", "-"),
+        ("<ph>\\-</ph>", ""),
+        ('<ph type="index"/>', ""),
+        ('<bpt i="1">&lt;b&gt;</bpt>', ""),
+        ('<bpt i="1">{\\pard\\b </bpt>', ""),
+        ('<bpt i="1" type="bold"/>', ""),
+    ],
+)
+def test_a_tmx_code_for_a_break_is_a_space(tmp_path, code, text):
+    (pair,) = read_tmx(write(tmp_path / "a.tmx", memory_of(f"one{code}two")), EN_FR)
+    assert pair.source == f"one{text}two"
+
+
+def test_a_tmx_placeholder_splits_no_number(tmp_path):
+    (pair,) = read_tmx(write(tmp_path / "a.tmx", memory_of("<ph/>3<ph/>000<ph/>.")), EN_FR)
+    assert pair.source == "3000."
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16", "ISO-8859-1"])
+@pytest.mark.parametrize("flaw", ["R&D", "1 < 2", "<b>", "&nbsp;", "&#xD83D;", "<!--", '<a b="'])
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_flawed_tmx_unit_is_dropped_and_named(tmp_path, encoding, flaw, place):
+    english = ["A", "B"]
+    english.insert(place, flaw)
+    text = f'<?xml version="1.0" encoding="{encoding}"?>{memory_of(*english)}'
+    warnings = []
+    pairs = list(read_tmx(write(tmp_path / "a.tmx", text.encode(encoding)), EN_FR, warnings.append))
+    assert [pair.line for pair in pairs] == [2, 3, 4]
+    assert [pair[1:3] for pair in pairs if not pair.flaw] == [("A", "é"), ("B", "é")]
+    assert "1 of 3 units" in warnings[0]
+    assert f"a.tmx:{place + 2}: " in warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (memory_of("A", "&", "&"), "2 of 3 units cannot be read"),
+        (memory_of("A", "B", "C")[:-30], "a.tmx:4: .*cut short"),
+        (memory_of("A", "B", "&")[:-30], "cut short"),
+    ],
+    ids=["mostly flaws", "cut short", "flawed and cut short"],
+)
+def test_a_tmx_past_saving_is_refused(tmp_path, text, message):
+    with pytest.raises(FactorizeError, match=message):
+        list(read_tmx(write(tmp_path / "a.tmx", text), EN_FR, print))
+
+
+def test_a_zip_of_tmx_files(tmp_path):
+    members = {"b.TMX": memory_of("B").encode("utf-16"), "a.tmx": memory_of("A"), "LICENSE": ""}
+    path = write_zip(tmp_path / "a.tmx.zip", members)
+    assert [pair.source for pair in read_tmx(path, EN_FR)] == ["A", "B"]
+    with pytest.raises(FactorizeError, match="--tmx"):
+        moses_zip(path, EN_FR)
+
+
+@pytest.mark.parametrize(
+    ("group", "cause"),
+    [
+        ('fromDoc="en/a.xml" toDoc="fr/a.xml"><link xtargets="9;1"/>', "no sentence with the id"),
+        ('fromDoc="en/a.xml" toDoc="fr/a.xml"><link xtargets="1"/>', "needs xtargets"),
+        ('fromDoc="en/bad.xml" toDoc="fr/a.xml"><link xtargets="1;1"/>', "bad.xml:1: malformed"),
+        ('fromDoc="en/gone.xml" toDoc="fr/a.xml"><link xtargets="1;1"/>', "cannot find en/gone"),
+    ],
+)
+def test_a_flawed_link_or_document_is_dropped_and_named(documents, group, cause):
+    write(documents / "en/bad.xml", '<text><s id="1">1 < 2</s></text>')
+    links = XCES.replace("<cesAlign>", f"<cesAlign><linkGrp {group}</linkGrp>")
+    warnings = []
+    flawed, *pairs = read_xces(write(documents / "x.xml", links), EN_FR, warnings.append)
+    assert (flawed[:3], pairs) == ((1, None, None), LINKED)
+    assert cause in flawed.flaw
+    assert "1 of 3 links" in warnings[0]
+
+
+@pytest.mark.parametrize("root", ["UN/raw", "UN/xml", "raw", "{language}/UN/raw"])
+def test_xces_finds_the_folders_that_zips_unpack_to(tmp_path, root):
+    for name, text in DOCUMENTS.items():
+        write(tmp_path / root.format(language=name[:2]) / name, text)
+    assert list(read_xces(write(tmp_path / "en-fr.xml", XCES), EN_FR)) == LINKED
+
+
+def test_xces_never_takes_a_document_of_another_corpus(tmp_path):
+    other = '<text><s id="1">Other.</s><s id="2">Other.</s><s id="3">Other.</s></text>'
+    write_zip(tmp_path / "Books_en.zip", {"Books/raw/en/a.xml": other})
+    write_zip(tmp_path / "fr.zip", {"UN/raw/fr/a.xml": DOCUMENTS["fr/a.xml"]})
+    links = write(tmp_path / "en-fr.xml", XCES)
+    with pytest.raises(FactorizeError, match=r"Books_en\.zip.* and .*fr\.zip.*different corpora"):
+        list(read_xces(links, EN_FR, print))
+    write_zip(tmp_path / "en.zip", {"UN/raw/en/a.xml": DOCUMENTS["en/a.xml"]})
+    assert list(read_xces(links, EN_FR)) == LINKED
+
+    write_zip(tmp_path / "Books_fr.zip", {"Books/raw/fr/a.xml": other})
+    with pytest.raises(FactorizeError, match=r"Books_en\.zip.* and .*/en\.zip.*could both be"):
+        list(read_xces(links, EN_FR, print))
+    named = write(tmp_path / "UN_latest_xml_en-fr.xml", XCES)
+    assert list(read_xces(named, EN_FR)) == LINKED
+
+    write_zip(tmp_path / "UN_v2_en.zip", {"UN/raw/en/a.xml": other})
+    with pytest.raises(FactorizeError, match=r"UN_v2_en\.zip.*could both be"):
+        list(read_xces(named, EN_FR, print))
+
+
+TABBED = [("It ran.", "Il courut."), ('"Go," he said.', "« Va »"), ("No", "Non"), ("Yes", "Oui")]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("", "{en}\t{fr}\n"),
+        ("", "{en}\t{fr}\tCC-BY 2.0 (France)\t0.9\r\n"),
+        ("", "1.2{n}\t{en}\t{fr}\n"),
+        ("", "{n}\t{en}\t{n}7\t{fr}\n"),
+        ("", "en\tfr\t{en}\t{fr}\n"),
+        ("", "http://a.example/en\thttp://a.example/fr\t{en}\t{fr}\n"),
+        ("", "{en}\t{fr}\t\t\n"),
+        ("\ufeffsource\ttarget\n", "{en}\t{fr}\n"),
+        ("My corpus\n\nFrench\tNote\tEN-GB\n", "{fr}\tchecked twice\t{en}\n"),
+        ("", "{quoted}\t{fr}\n"),
+    ],
+)
+def test_tabbed_pairs_as_corpora_and_spreadsheets_have_them(tmp_path, header, row):
+    rows = [
+        row.format(n=n, en=en, fr=fr, quoted='"' + en.replace('"', '""') + '"' if '"' in en else en)
+        for n, (en, fr) in enumerate(TABBED)
+    ]
+    path = write(tmp_path / "a.tsv.gz", header + "".join(rows))
+    assert [pair[1:3] for pair in read_tsv(path, EN_FR)] == TABBED
+
+
+def test_a_line_with_too_few_or_too_many_tabs_is_dropped_and_named(tmp_path):
+    path = write(tmp_path / "a.tsv", "It ran\tIl courut\n" * 8 + "No tab\n\nIt\tran\tIl courut\n")
+    warnings = []
+    pairs = list(read_tsv(path, EN_FR, warnings.append))
+    assert [pair.line for pair in pairs if pair.flaw] == [9, 11]
+    assert "2 of 11 lines" in warnings[0]
+
+
+def test_tabbed_columns_can_be_named(tmp_path):
+    path = write(tmp_path / "a.tsv", "Oui\tJa\tYes\n")
+    assert list(read_tsv(path, EN_FR, columns=(3, 1))) == [(1, "Yes", "Oui", "")]
+    with pytest.raises(FactorizeError, match="no column 4"):
+        list(read_tsv(path, EN_FR, print, columns=(4, 1)))
+    with pytest.raises(FactorizeError, match="no tab"):
+        list(read_tsv(write(path, "Yes,Oui\n"), EN_FR))
