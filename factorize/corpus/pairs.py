@@ -144,6 +144,8 @@ _ROWS_ABOVE_HEADER = 5
 # A number, an address, a language code or an identifier such as `doc-12`.
 _NOT_A_SENTENCE = re.compile(r"\S*\d\S*|https?://\S+|[a-z]{2,3}(?:[-_][A-Za-z]{2,4})?")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_OPEN_QUOTE = re.compile(r'"(?:[^"]|"")*')
+_MAX_LINES_IN_CELL = 20
 _SOURCE_HEADINGS = {"source", "src", "original"}
 _TARGET_HEADINGS = {"target", "tgt", "trg", "translation", "reference"}
 _LANGUAGE_HEADINGS = {
@@ -187,8 +189,9 @@ def _tabbed_pairs(
     else:
         source, target = headed or _sentence_columns(table, name, warn)
     usual_width = max(_usual_width(table), source + 1, target + 1)
-    is_quoted = _is_quoted(table)
-    for number, row in islice(enumerate(chain(sample, rows), 1), header_line, None):
+    is_quoted = _is_quoted(table, usual_width)
+    numbered = islice(enumerate(chain(sample, rows), 1), header_line, None)
+    for number, row in _rejoin_broken_cells(numbered, usual_width):
         if not any(map(str.strip, row)):
             yield Pair(number, "", "")
         elif len(row) <= max(source, target):
@@ -201,6 +204,31 @@ def _tabbed_pairs(
             yield Pair(number, _unquoted(row[source]), _unquoted(row[target]))
         else:
             yield Pair(number, row[source], row[target])
+
+
+def _rejoin_broken_cells(
+    rows: Iterable[tuple[int, list[str]]], width: int
+) -> Iterator[tuple[int, list[str]]]:
+    """Join the lines of a cell with line breaks, which a spreadsheet saves between quotes.
+
+    The csv module would do so too, but would swallow the rows after any quote that is left open.
+    """
+    held: list[tuple[int, list[str]]] = []
+    joined: list[str] = []  # the held lines as one row
+    for number, row in rows:
+        if held and len(joined) + len(row) - 1 <= width and len(held) < _MAX_LINES_IN_CELL:
+            held.append((number, row))
+            cell = f"{joined[-1]} {row[0]}"
+            joined = [*joined[:-1], cell, *row[1:]]
+            if _QUOTED.fullmatch(cell):
+                held = [(held[0][0], joined)]
+        else:
+            yield from held
+            held, joined = [(number, row)], row
+        if not _OPEN_QUOTE.fullmatch(joined[-1]):
+            yield from held
+            held = []
+    yield from held
 
 
 def _find_header(
@@ -264,13 +292,15 @@ def _usual_width(rows: list[list[str]]) -> int:
     return widths[len(widths) // 5] if widths else 0
 
 
-def _is_quoted(rows: list[list[str]]) -> bool:
+def _is_quoted(lines: list[list[str]], width: int) -> bool:
     """Whether a spreadsheet saved the rows: it quotes every cell with a quote, and doubles that."""
+    rows = [row for _, row in _rejoin_broken_cells(enumerate(lines), width)]
     with_quotes = [cell for row in rows for cell in row if '"' in cell]
     if not all(map(_QUOTED.fullmatch, with_quotes)):
         return False
     is_every_cell = len(with_quotes) == sum(bool(cell) for row in rows for cell in row)
-    return is_every_cell or any('""' in cell[1:-1] for cell in with_quotes)
+    has_doubled_quote = any('""' in cell[1:-1] for cell in with_quotes)
+    return is_every_cell or has_doubled_quote or len(rows) < len(lines)
 
 
 def _unquoted(cell: str) -> str:

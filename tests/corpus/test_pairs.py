@@ -399,3 +399,19 @@ def test_tabbed_columns_can_be_named(tmp_path):
         list(read_tsv(path, EN_FR, print, columns=(4, 1)))
     with pytest.raises(FactorizeError, match="no tab"):
         list(read_tsv(write(path, "Yes,Oui\n"), EN_FR))
+
+
+def test_a_spreadsheet_cell_with_line_breaks_is_one_sentence(tmp_path):
+    path = write(tmp_path / "a.tsv", 'A\tB\n"It\n\nran"\t"Il\ncourut"\nC\tD\n')
+    assert [pair[:3] for pair in read_tsv(path, EN_FR)] == [
+        (1, "A", "B"),
+        (2, "It ran", "Il courut"),
+        (6, "C", "D"),
+    ]
+
+
+@given(st.lists(st.tuples(*[st.text('"x ').map("{}x".format)] * 2), min_size=1))
+def test_no_open_quote_joins_two_pairs(tmp_path_factory, rows):
+    lines = "".join(f"{source}\t{target}\n" for source, target in rows)
+    path = write(tmp_path_factory.getbasetemp() / "quotes.tsv", lines)
+    assert [pair[1:3] for pair in read_tsv(path, EN_FR)] == rows
