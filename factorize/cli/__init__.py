@@ -22,6 +22,7 @@ from factorize.cli import (
     prepare,
     project,
     sheet,
+    show,
     train,
 )
 from factorize.cli.common import say
@@ -68,7 +69,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _module in demo, label, check, prepare, experiment, compare, sheet, train, analyse, project:
+for _module in (
+    demo,
+    label,
+    show,
+    check,
+    prepare,
+    experiment,
+    compare,
+    sheet,
+    train,
+    analyse,
+    project,
+):
     _module.register(app)
 
 

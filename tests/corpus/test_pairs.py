@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factorize.corpus.opus import read_xces
-from factorize.corpus.pairs import AlignedText, document_of, moses_zip, read_tsv
+from factorize.corpus.pairs import AlignedText, document_of, moses_zip
 from factorize.corpus.sentences import read_sentences
 from factorize.corpus.tmx import read_tmx
+from factorize.corpus.tsv import read_tsv
 from factorize.errors import FactorizeError
 
 EN_FR = ("en", "fr")
