@@ -33,12 +33,18 @@ def compression_suffix(name: str) -> str:
 
 def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     """Refuse an output that is an input under any name: a link, or a redirected stream."""
-    read = [status for path in inputs if path and (status := _file_status(path, stream=0))]
+    named = list(filter(None, inputs))
+    read = [status for path in named if (status := _file_status(path, stream=0))]
+    folders = [path.resolve() for path in named if path.is_dir()]
     for output in filter(None, outputs):
         written = _file_status(output, stream=1)
         if written and any(os.path.samestat(written, status) for status in read):
             name = "stdout" if output == STANDARD_STREAM else output
             raise FactorizeError(f"{name}: the output is also an input. Choose another name.")
+        if written and not is_stream(output) and set(output.resolve().parents) & set(folders):
+            raise FactorizeError(
+                f"{output}: this file is in a folder that is an input. Write somewhere else."
+            )
 
 
 def _file_status(path: Path, *, stream: int) -> os.stat_result | None:

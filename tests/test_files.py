@@ -75,3 +75,10 @@ def test_a_file_name_in_latin_1_survives_json(tmp_path):
     name = os.fsdecode(b"caf\xe9")
     write_text(tmp_path / "a.json", json.dumps(name, ensure_ascii=False))
     assert json.loads((tmp_path / "a.json").read_text()) == name
+
+
+def test_a_file_of_an_input_folder_is_not_replaced(tmp_path):
+    refuse_overwriting([tmp_path / "a.xml"], [tmp_path])
+    (tmp_path / "a.xml").touch()
+    with pytest.raises(FactorizeError, match="in a folder that is an input"):
+        refuse_overwriting([tmp_path / "a.xml"], [tmp_path])

@@ -147,9 +147,12 @@ def _members_to_read(path: Path, language: str | None, warn: Warn) -> list[Membe
         )
     texts = [member for member in members if language and member.has_suffix(language)]
     documents = [member for member in members if member.has_suffix("xml")]
-    if len(members) == 1 or len(texts) == 1:
-        return texts or members
-    if texts or not documents:
+    if len(members) == 1:
+        return members
+    # One XML file beside the texts is their alignment, as in OPUS' Moses download.
+    if len(texts) == 1 and len(documents) <= 1:
+        return texts
+    if len(texts) >= len(documents):
         raise FactorizeError(
             f"{name_of(path)}: expected XML documents or one text, but it holds "
             f"{some_names(texts or members)}. Name the file to read, unpacked."

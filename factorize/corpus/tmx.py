@@ -135,9 +135,18 @@ def read_tmx(path: Path, languages: tuple[str, str], warn: Warn | None = None) -
                 "Line-aligned text goes to --zip."
             )
     codes_seen: set[str] = set()
-    pairs = chain.from_iterable(_read_units(file, languages, codes_seen) for file in files)
+
+    def pairs() -> Iterator[Pair]:
+        for file in files:
+            try:
+                yield from _read_units(file, languages, codes_seen)
+            except FactorizeError as error:
+                if len(files) == 1:
+                    raise
+                yield FlawedPair(1, f"{error} The rest of this file is left out.")
+
     any_complete = False
-    for pair in report_flaws(pairs, name, "units", warn):
+    for pair in report_flaws(pairs(), name, "units", warn):
         any_complete = any_complete or None not in pair
         yield pair
     if not any_complete:

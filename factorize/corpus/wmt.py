@@ -18,6 +18,7 @@ Role = Literal["source", "reference", "translation"]
 MAX_SEGMENTS = 2_000_000
 
 _ELEMENTS: dict[Role, str] = {"source": "src", "reference": "ref", "translation": "hyp"}
+_SGML_SETS: dict[Role, str] = {"source": "srcset", "reference": "refset", "translation": "tstset"}
 _SGML_TAG = re.compile(r"<(/?)(srcset|refset|tstset|doc|seg)(\s[^<>]*?)?(/?)>", re.IGNORECASE)
 _SGML_ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
@@ -95,7 +96,7 @@ def read_sgml(blocks: Iterable[bytes], name: str, role: Role, warn: Callable[[st
     order: dict[str, int] = {}  # of the documents
     opened: dict[str, dict[str, str]] = {"set": {}, "doc": {}}  # each open element's attributes
     pieces: list[str] | None = None  # the text so far of the open <seg>
-    is_set_open, number = False, 0
+    kind, is_set_open, number = "", False, 0
     for number, line in enumerate(split_lines(blocks, name), 1):
         position = 0
         for tag in _SGML_TAG.finditer(line):
@@ -103,7 +104,7 @@ def read_sgml(blocks: Iterable[bytes], name: str, role: Role, warn: Callable[[st
             if (pieces is not None) != (bool(closes) and element == "seg"):
                 raise FactorizeError(f"{name}:{number}: <seg> and </seg> do not pair up. Mend it.")
             if element.endswith("set"):
-                element, is_set_open = "set", not closes
+                kind, element, is_set_open = element, "set", not closes
             if not closes:
                 opened[element] = _sgml_attributes(attributes)
             if element == "seg" and not (closes or is_empty):
@@ -112,7 +113,7 @@ def read_sgml(blocks: Iterable[bytes], name: str, role: Role, warn: Callable[[st
                 text = " ".join([*(pieces or ()), line[position : tag.start()]]) if closes else ""
                 document = opened["doc"].get("docid", "")
                 order.setdefault(document, len(order))
-                version = _Version("", "", _sgml_author(opened["set"] | opened["doc"]))
+                version = _Version(kind, "", _sgml_author(opened["set"] | opened["doc"]))
                 versions.add(version, document, opened["seg"].get("id", ""), _unescaped(text))
                 pieces = None
             position = tag.end()
@@ -122,7 +123,9 @@ def read_sgml(blocks: Iterable[bytes], name: str, role: Role, warn: Callable[[st
         raise FactorizeError(f"{name}:{number}: the test set is cut short. Download it again.")
     if not versions.texts:
         raise FactorizeError(f"{name}: this test set has no sentences in <seg> elements.")
-    segments = versions.join(list(versions.texts), role, warn)
+    # A file of one kind serves in any role, since a test set is used in both directions.
+    of_role = [version for version in versions.texts if version.element == _SGML_SETS[role]]
+    segments = versions.join(of_role or list(versions.texts), role, warn)
     places = sorted(segments, key=lambda place: order[place.document])
     return Side(name, role, {place: segments[place] for place in places})
 

@@ -309,6 +309,10 @@ def test_a_zip_of_tmx_files(tmp_path):
     assert [pair.source for pair in read_tmx(path, EN_FR)] == ["A", "B"]
     with pytest.raises(FactorizeError, match="--tmx"):
         moses_zip(path, EN_FR)
+    warnings = []
+    pairs = read_tmx(write_zip(path, members | {"aa.tmx": "<"}), EN_FR, warnings.append)
+    assert [pair.source for pair in pairs] == ["A", None, "B"]
+    assert "aa.tmx:1: malformed" in warnings[0]
 
 
 @pytest.mark.parametrize(

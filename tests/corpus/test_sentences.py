@@ -82,6 +82,7 @@ def test_documents_come_in_the_order_of_their_names(tmp_path, container):
         "un/xml/en/2001/empty-en.xml": document(),
         "un/README": "About it.",
         "un/extract.py": "pass",
+        "un/notes.en": "Not the corpus.",
     }
     sentences = read_sentences(pack(tmp_path / container, files))
     assert list(sentences) == ["First.", "Second.", "Third.", "Fourth."]
@@ -202,6 +203,12 @@ def test_documents_are_matched_by_id_in_the_order_of_the_source(file):
     file("ref.sgm", sgml({"a": ["Un"], "b": ["Trois", "Quatre"]}, "refset"))
     with pytest.raises(FactorizeError, match=r"ref\.sgm: it has no segment 2 of the document a"):
         list(read_parallel(files))
+
+
+def test_sgml_with_both_sides_gives_each_its_own(file):
+    both = sgml({"a": ["Un"]}, "refset") + sgml({"a": ["One"]})
+    path = file("a.xml", f'<?xml version="1.0"?>\n<mteval>{both}</mteval>')
+    assert list(read_parallel([(path, "source"), (path, "reference")])) == [("One", "Un")]
 
 
 def test_of_several_references_the_first_is_read(file):
