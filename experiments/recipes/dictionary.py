@@ -1,23 +1,40 @@
-"""Count the shipped English-French dictionary of stems from text that is not held out."""
+"""Count a shipped dictionary of stems from text that is not held out.
 
+    python -m experiments.recipes.dictionary fr
+    python -m experiments.recipes.dictionary es --resolutions DIR --ntrex FILE
+
+Spanish takes a checkout of UNxml/GAresolutions (the United Nations), and newstest2019-ref.spa.txt
+of MicrosoftTranslator/NTREX (Federmann et al. 2022, CC BY-SA 4.0).
+"""
+
+import argparse
 import random
+import re
 from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree import ElementTree
 
 from experiments.data import EUROPARL, EUROPARL_FRENCH, is_held_out, lines_of
+from factorize.bitext import LANGUAGES, target_language
 from factorize.bitext.alignment import align, stem
-from factorize.bitext.translations import DICTIONARY
+from factorize.corpus.lines import read_lines
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.files import write_lines
 
+Pair = tuple[str, str]
+
 EUROPARL_PAIRS = 70_000
 LONGEST_LINE = 200  # characters; short sentences align better and sooner
+LONGEST_PARAGRAPH = 300  # few paragraphs of a resolution are shorter than a long line
 NOVELS = ("parallel/novels/novels.en", "parallel/novels/novels.fr")
+NTREX_ENGLISH = "parallel/ntrex/ntrex.en"
 MIN_COUNT = 2
 MIN_SHARE = 0.02  # of the links of the rarer stem
 MAX_WEIGHT = 6
 
 
-def training_pairs() -> list[tuple[str, str]]:
+def french_pairs() -> list[Pair]:
     europarl = [
         (english, french)
         for english, french in zip(lines_of(EUROPARL), lines_of(EUROPARL_FRENCH), strict=True)
@@ -28,25 +45,76 @@ def training_pairs() -> list[tuple[str, str]]:
     return random.Random(1).sample(europarl, EUROPARL_PAIRS) + novels
 
 
-def main() -> None:
-    english, french = tokenizer_for("en").tokenize, tokenizer_for("fr").tokenize
-    pairs = [(english(source), french(target)) for source, target in training_pairs()]
+def spanish_pairs(resolutions: Path, ntrex: Path) -> list[Pair]:
+    paragraphs = {
+        english: spanish
+        for english, spanish in _resolution_pairs(resolutions)
+        if 0 < len(english) <= LONGEST_PARAGRAPH and not is_held_out(english)
+    }
+    # Resolutions hardly use the past, and the news does.
+    news = zip(lines_of(NTREX_ENGLISH), read_lines(ntrex), strict=True)
+    return [*paragraphs.items(), *news]
+
+
+def _resolution_pairs(folder: Path) -> Iterator[Pair]:
+    for path in sorted(folder.glob("*/English/*E.xml")):
+        translation = path.parents[1] / "Spanish" / re.sub(r"E\.xml$", "S.xml", path.name)
+        if translation.is_file():
+            english, spanish = _paragraphs(path), _paragraphs(translation)
+            # Paragraphs are numbered in order, so a missing one would mispair all that follow.
+            if english.keys() == spanish.keys():
+                yield from ((english[name], spanish[name]) for name in english)
+
+
+def _paragraphs(path: Path) -> dict[str, str]:
+    try:
+        root = ElementTree.parse(path).getroot()
+    except ElementTree.ParseError:
+        return {}
+    return {
+        element.attrib["eId"]: " ".join("".join(paragraph.itertext()).split())
+        for element in root.iterfind(".//*[@eId]")
+        if (paragraph := element.find("{*}p")) is not None
+    }
+
+
+def dictionary_rows(lines: list[Pair], language: str) -> list[str]:
+    """English stem, target stem and weight, for the stems that are often linked."""
+    tokenize_english, tokenize_target = (tokenizer_for(code).tokenize for code in ("en", language))
+    pairs = [(tokenize_english(source), tokenize_target(target)) for source, target in lines]
     links = Counter(
         (stem(source[i]), stem(target[j]))
         for (source, target), alignment in zip(pairs, align(pairs), strict=True)
         for i, j in alignment.intersection()
     )
     of_english: Counter[str] = Counter()
-    of_french: Counter[str] = Counter()
+    of_target: Counter[str] = Counter()
     for (source, target), count in links.items():
         of_english[source] += count
-        of_french[target] += count
-    rows = [
+        of_target[target] += count
+    return [
         f"{source}\t{target}\t{min(MAX_WEIGHT, count.bit_length() - 1)}"
         for (source, target), count in sorted(links.items())
-        if count >= max(MIN_COUNT, MIN_SHARE * min(of_english[source], of_french[target]))
+        if count >= max(MIN_COUNT, MIN_SHARE * min(of_english[source], of_target[target]))
     ]
-    write_lines(DICTIONARY, rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("language", choices=LANGUAGES)
+    parser.add_argument("--resolutions", type=Path)
+    parser.add_argument("--ntrex", type=Path)
+    options = parser.parse_args()
+    if options.language == "fr":
+        pairs = french_pairs()
+    elif options.resolutions and options.ntrex:
+        pairs = spanish_pairs(options.resolutions, options.ntrex)
+    else:
+        parser.error("Spanish needs --resolutions and --ntrex")
+    rows = dictionary_rows(pairs, options.language)
+    write_lines(target_language(options.language).dictionary_path, rows)
     print(f"{len(rows):,} entries from {len(pairs):,} sentence pairs")
 
 

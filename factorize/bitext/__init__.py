@@ -5,9 +5,11 @@ To add a language, write its module after `spanish.py`, count its dictionary, an
 
 import pkgutil
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +19,11 @@ from factorize.errors import FactorizeError, MissingDependencyError, import_extr
 Tokens = Sequence[str]
 
 # Each module builds its record from the classes below, so it is imported only when asked for.
-LANGUAGES = {"fr": "factorize.bitext.french:FRENCH"}
+LANGUAGES = {"fr": "factorize.bitext.french:FRENCH", "es": "factorize.bitext.spanish:SPANISH"}
 OTHER = "other"  # future, conditional, subjunctive, imperative, past anterior, or not finite
 VERB_TAGS = ("VERB", "AUX")
+_ASIDE_REACH = 12  # words between an auxiliary and its participle: `a, selon lui, refusé`
+_SENTENCES_AT_ONCE = 16
 _UNUSED_PARTS = ("tokenizer", "strings", "parser", "senter", "attribute_ruler", "lemmatizer", "ner")
 
 
@@ -40,6 +44,47 @@ class Word:
         return self.features.partition(f"{name}=")[2].partition("|")[0]
 
 
+class VerbReader(ABC):
+    """Reads the verbs of one sentence. Positions past either end hold an empty word."""
+
+    def __init__(self, words: Sequence[Word]) -> None:
+        self.length = len(words)
+        self.words = [*words, Word(""), Word(""), Word("")]
+
+    @abstractmethod
+    def compound(self, first: int) -> TargetVerb | None:
+        """The group that begins here, if this word is an auxiliary."""
+
+    @abstractmethod
+    def simple(self, index: int) -> TargetVerb | None:
+        """The verb of one word, if this is one."""
+
+    @abstractmethod
+    def shares_auxiliary(self, index: int, earlier: TargetVerb) -> bool:
+        """Whether this is a participle that is joined to an earlier group, and has its tense."""
+
+    def verbs(self) -> Iterator[TargetVerb]:
+        taken: set[int] = set()
+        last_finite: TargetVerb | None = None
+        for index in range(self.length):
+            if index not in taken and (verb := self.compound(index) or self.simple(index)):
+                taken.update(verb.indices)
+                if verb.finite:
+                    last_finite = verb
+                elif last_finite and self.shares_auxiliary(index, last_finite):
+                    verb = replace(verb, tense=last_finite.tense)
+                yield verb
+
+    def end_of_aside(self, comma: int) -> int | None:
+        following = range(comma + 1, min(comma + _ASIDE_REACH, self.length))
+        return next((index for index in following if self.words[index].text == ","), None)
+
+
+def paradigm(forms: Mapping[str, str]) -> dict[str, str]:
+    """Turn each tense's list of forms into each form's tense."""
+    return {form: tense for tense, listed in forms.items() for form in listed.split()}
+
+
 @dataclass(frozen=True, eq=False)
 class TargetLanguage:
     """All that factorize knows of a language whose tenses it reads."""
@@ -53,7 +98,11 @@ class TargetLanguage:
     pluperfect: str
     # From tokens to words as the pipeline's treebank splits them, and the token that each is from.
     split_words: Callable[[Tokens], tuple[list[str], list[int]]]
-    read_verbs: Callable[[Sequence[Word]], list[TargetVerb]]
+    reader: type[VerbReader]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Travel to a worker as a code, so that the worker's caches know the language again."""
+        return target_language, (self.code,)
 
     @property
     def tenses(self) -> tuple[str, ...]:
@@ -61,8 +110,11 @@ class TargetLanguage:
 
     @property
     def past_boundedness(self) -> dict[str, str]:
-        """Boundedness for the plain past tenses alone, as Loáiciga & Grisot (2016) map them."""
-        left_out = (self.present, self.pluperfect)
+        return self.plain_boundedness(with_present=False)
+
+    def plain_boundedness(self, *, with_present: bool) -> dict[str, str]:
+        """Boundedness without the pluperfect. Loáiciga & Grisot (2016) omit the present too."""
+        left_out = {self.pluperfect} if with_present else {self.pluperfect, self.present}
         return {tense: label for tense, label in self.boundedness.items() if tense not in left_out}
 
     @property
@@ -97,29 +149,45 @@ class TargetLanguage:
         return [
             [
                 replace(verb, indices=tuple(sorted({positions[i] for i in verb.indices})))
-                for verb in self.read_verbs(words)
+                for verb in self.reader(words).verbs()
             ]
             for (_, positions), words in zip(split, tagged, strict=True)
         ]
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> Iterator[list[Word]]:
-        """Give each word its part of speech and morphology."""
+        """Give each word the part of speech and morphology that the pipeline would give it.
+
+        Its layers are called one by one, so that a word is embedded once however often it occurs.
+        """
         self.load()
         pipeline = _morphologizer(self.pipeline)
         from spacy.tokens import Doc
 
-        docs = (Doc(pipeline.vocab, words=list(words)) for words in sentences)
-        for doc in pipeline.pipe(docs, batch_size=32):
-            yield [Word(token.lower_, token.pos_, str(token.morph)) for token in doc]
+        network = pipeline.get_pipe("tok2vec").model
+        morphologizer = pipeline.get_pipe("morphologizer")
+        labels = [(Word("", "", label).feature("POS"), label) for label in morphologizer.labels]
+        row_of = {word: row for row, word in enumerate(dict.fromkeys(chain(["."], *sentences)))}
+        (embedded,) = network.get_ref("embed").predict([Doc(pipeline.vocab, words=list(row_of))])
+        for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
+            batch = sentences[start : start + _SENTENCES_AT_ONCE]
+            # The network takes no empty sentence, so a full stop stands in for one.
+            vectors = [embedded[[row_of[word] for word in words or ["."]]] for words in batch]
+            encoded = network.get_ref("encode").predict(vectors)
+            for words, states in zip(batch, encoded, strict=True):
+                scores = morphologizer.model.get_ref("softmax").predict(states)
+                chosen = zip(words, scores.argmax(axis=1).tolist(), strict=False)
+                yield [Word(word.lower(), *labels[best]) for word, best in chosen]
 
 
 @cache
 def _morphologizer(name: str) -> Any:
     import spacy
+    from thinc.api import use_ops
 
     # The text is tokenised already. Loading the pipeline as `xx`, spaCy's code for any language,
     # gives the same tags and spares the seconds in which French compiles its tokeniser's patterns.
-    return spacy.load(name, exclude=_UNUSED_PARTS, config={"nlp": {"lang": "xx"}})
+    with use_ops("numpy", use_blis=False):  # numpy multiplies matrices a third sooner
+        return spacy.load(name, exclude=_UNUSED_PARTS, config={"nlp": {"lang": "xx"}})
 
 
 def base_code(code: str) -> str:

@@ -1,8 +1,8 @@
 """Repeatable word alignment, by the eflomal model (Östling & Tiedemann 2016) of sil-thot."""
 
-import math
 import unicodedata
 from array import array
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -17,8 +17,9 @@ Tokens = Sequence[str]
 STEM_LETTERS = 5
 # Time grows with the product of the two lengths. A longer pair is left without links.
 MAX_TOKENS = 400
-# A pass over this many pairs takes about a second. Smaller corpora get more passes.
-_PAIRS_A_SECOND = 15_000
+# With fewer pairs, the links gain from more passes and samplers, and these cost little.
+_SMALL_CORPUS = 5000
+_ENOUGH_FOR_TWO_PASSES = 25_000  # pairs and entries of the dictionary
 
 
 def _thot(module: str) -> Any:
@@ -71,48 +72,82 @@ def align(
     *,
     dictionary: Iterable[tuple[str, str]] = (),
     seed: int = 1,
+    learn_from: int | None = None,
 ) -> list[Alignment]:
     """Learn from tokenised (source, target) pairs, and align each of them.
 
     `dictionary` lists pairs of stems known to translate each other, more often the surer they
     are. A corpus of a few hundred sentences cannot be aligned well without one.
+
+    With `learn_from`, only that many pairs at the start are learnt from. The links of any other
+    pair then do not depend on the pairs beside it.
     """
     usable = [n for n, pair in enumerate(pairs) if all(0 < len(s) <= MAX_TOKENS for s in pair)]
     sources, targets = ([list(map(stem, pairs[n][side])) for n in usable] for side in (0, 1))
-    source_stems, target_stems = (set(chain.from_iterable(side)) for side in (sources, targets))
+    learnt = len(usable) if learn_from is None else bisect_left(usable, learn_from)
+    source_stems = set(chain.from_iterable(sources[:learnt]))
+    target_stems = set(chain.from_iterable(targets[:learnt]))
     shared = [(word, word) for word in sorted(source_stems & target_stems) if len(word) > 2]
-    for source, target in chain(dictionary, shared):
-        if source in source_stems and target in target_stems:
-            sources.append([source])
-            targets.append([target])
-    forward = _align_one_way(sources, targets, len(usable), seed)
-    backward = _align_one_way(targets, sources, len(usable), seed)
-    aligned = dict(zip(usable, map(Alignment, forward, backward), strict=True))
+    hints = [
+        ([source], [target])
+        for source, target in chain(dictionary, shared)
+        # Pairs that are not learnt from may translate a word in any other way.
+        if source in source_stems and (target in target_stems or learn_from is not None)
+    ]
+    training = [*zip(sources[:learnt], targets[:learnt], strict=True), *hints]
+    reversed_training = [(target, source) for source, target in training]
+    aligned = {}
+    if learnt and learn_from is None:
+        forward = _sampled_links(training, learnt, seed)
+        backward = _sampled_links(reversed_training, learnt, seed)
+        aligned = dict(zip(usable, map(Alignment, forward, backward), strict=True))
+    elif learnt:
+        forward = _decoded_links(training, sources, targets, seed)
+        backward = _decoded_links(reversed_training, targets, sources, seed)
+        aligned = dict(zip(usable, map(Alignment, forward, backward), strict=True))
     return [
         aligned.get(n) or Alignment([-1] * len(target), [-1] * len(source))
         for n, (source, target) in enumerate(pairs)
     ]
 
 
-def _align_one_way(
-    sources: list[list[str]], targets: list[list[str]], count: int, seed: int
+def _sampled_links(
+    training: Sequence[tuple[Tokens, Tokens]], count: int, seed: int
 ) -> list[Sequence[int]]:
-    """For the first `count` pairs, each target word's source."""
+    """Each target word's source in the first `count` pairs, as training leaves them."""
     model = _thot("alignment").EflomalAlignmentModel()
-    if not count:
-        return []
-    model.seed, model.deterministic, model.emit_training_alignments = seed, True, True
-    model.num_samplers = 3 if count < _PAIRS_A_SECOND // 3 else 1
-    model.auto_iterations = False
-    passes = min(4, max(2, round(3 * math.sqrt(_PAIRS_A_SECOND / count))))
+    model.emit_training_alignments = True
+    is_small = count < _SMALL_CORPUS
+    model.num_samplers = 3 if is_small else 1
+    passes = 4 if is_small or len(training) < _ENOUGH_FOR_TWO_PASSES else 2
+    _train(model, training, passes, seed)
+    return [_sources_in(model.get_training_alignment(n)[1]) for n in range(count)]
+
+
+def _decoded_links(
+    training: Sequence[tuple[Tokens, Tokens]],
+    sources: Sequence[Tokens],
+    targets: Sequence[Tokens],
+    seed: int,
+) -> list[Sequence[int]]:
+    """Each target word's source, by a model of the `training` pairs."""
+    model = _thot("alignment").EflomalAlignmentModel()
+    model.emit_training_alignments, model.num_samplers = False, 1
+    _train(model, training, passes=3, seed=seed)
+    model.set_decode_params(samplers=1, iters=8, burn_in=2)
+    return [_sources_in(matrix) for _, matrix in model.get_best_alignments(sources, targets)]
+
+
+def _train(model: Any, pairs: Sequence[tuple[Tokens, Tokens]], passes: int, seed: int) -> None:
+    model.seed, model.deterministic, model.auto_iterations = seed, True, False
     model.set_iterations(passes, passes, 2 * passes)
-    for source, target in zip(sources, targets, strict=True):
+    for source, target in pairs:
         model.add_sentence_pair(source, target)
     model.start_training()
     for _ in range(model.scheduled_iterations):
         model.train()
     model.end_training()
-    return [
-        array("h", (i - 1 for i in model.get_training_alignment(n)[1].to_list()))
-        for n in range(count)
-    ]
+
+
+def _sources_in(matrix: Any) -> Sequence[int]:
+    return array("h", (position - 1 for position in matrix.to_list()))

@@ -1,10 +1,17 @@
 """French verb groups and their tenses, from spaCy's morphology, endings and auxiliaries."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from factorize.bitext import OTHER, VERB_TAGS, TargetLanguage, TargetVerb, Word
+from factorize.bitext import (
+    OTHER,
+    VERB_TAGS,
+    TargetLanguage,
+    TargetVerb,
+    VerbReader,
+    Word,
+    paradigm,
+)
 from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.tagging.penn import plain_word
 
@@ -18,11 +25,7 @@ PERFECT_OF = {PRESENT: PASSE_COMPOSE, IMPARFAIT: PLUS_QUE_PARFAIT}
 INDICATIVE_TENSES = {"Pres": PRESENT, "Imp": IMPARFAIT, "Past": PASSE_SIMPLE}
 
 
-def _paradigm(forms: dict[str, str]) -> dict[str, str]:
-    return {form: tense for tense, listed in forms.items() for form in listed.split()}
-
-
-AVOIR = _paradigm(
+AVOIR = paradigm(
     {
         PRESENT: "ai as a avons avez ont",
         IMPARFAIT: "avais avait avions aviez avaient",
@@ -31,7 +34,7 @@ AVOIR = _paradigm(
         "aie aies ait ayons ayez aient eusse eût eussent avoir ayant",
     }
 )
-ETRE = _paradigm(
+ETRE = paradigm(
     {
         PRESENT: "suis es est sommes êtes sont",
         IMPARFAIT: "étais était étions étiez étaient",
@@ -82,7 +85,6 @@ _ENDINGS = [
 
 
 # How many words may stand between an auxiliary and its participle.
-_ASIDE_REACH = 12  # `a, selon lui, refusé`
 _ADVERBIAL_REACH = 4  # `a dans un premier temps refusé`
 
 _CONJUNCTIONS = ("et", "ou", "puis", "ni", "mais")
@@ -119,26 +121,8 @@ def french_words(tokens: Sequence[str]) -> tuple[list[str], list[int]]:
     return words, positions
 
 
-class _Reader:
-    """Reads the verbs of one sentence. Positions past either end hold an empty word."""
-
-    def __init__(self, words: Sequence[Word]) -> None:
-        self.length = len(words)
-        self.words = [*words, Word(""), Word(""), Word("")]
-
-    def verbs(self) -> Iterator[TargetVerb]:
-        taken: set[int] = set()
-        last_finite: TargetVerb | None = None
-        for index in range(self.length):
-            if index not in taken and (verb := self._compound(index) or self._simple(index)):
-                taken.update(verb.indices)
-                if verb.finite:
-                    last_finite = verb
-                elif last_finite and self._shares_auxiliary(index, last_finite):
-                    verb = replace(verb, tense=last_finite.tense)
-                yield verb
-
-    def _shares_auxiliary(self, index: int, earlier: TargetVerb) -> bool:
+class _FrenchReader(VerbReader):
+    def shares_auxiliary(self, index: int, earlier: TargetVerb) -> bool:
         """As `ratifié` does in `a signé le texte et ratifié l'accord`."""
         before = self.words[index - 1]
         is_joined = before.text in _CONJUNCTIONS or (
@@ -146,7 +130,7 @@ class _Reader:
         )
         return is_joined and _is_past_participle(self.words[index]) and len(earlier.indices) > 1
 
-    def _simple(self, index: int) -> TargetVerb | None:
+    def simple(self, index: int) -> TargetVerb | None:
         word = self.words[index]
         if word.text.startswith("-"):
             return None
@@ -166,7 +150,7 @@ class _Reader:
         tense = tense_by_ending(word.text) or (tagged if mood == "Ind" else OTHER)
         return TargetVerb((index,), tense)
 
-    def _compound(self, first: int) -> TargetVerb | None:
+    def compound(self, first: int) -> TargetVerb | None:
         """The group of an auxiliary, which may also stand alone as a main verb."""
         word = self.words[first]
         if not (tense := AVOIR.get(word.text) or ETRE.get(word.text)):
@@ -200,15 +184,11 @@ class _Reader:
                 index += 1
             elif expected and _may_be_participle(word):
                 return index
-            elif word.text == "," and (end := self._end_of_aside(index)):
+            elif word.text == "," and (end := self.end_of_aside(index)):
                 index = end + 1
             else:
                 return self._after_adverbial(index, expected)
         return None
-
-    def _end_of_aside(self, comma: int) -> int | None:
-        following = range(comma + 1, min(comma + _ASIDE_REACH, self.length))
-        return next((index for index in following if self.words[index].text == ","), None)
 
     def _after_adverbial(self, start: int, expected: bool) -> int | None:
         """The participle after a short phrase such as `en effet` or `une nouvelle fois`."""
@@ -240,10 +220,6 @@ def _may_be_participle(word: Word) -> bool:
     return word.pos in (*VERB_TAGS, "ADJ") and bool(PARTICIPLE_ENDING.fullmatch(word.text))
 
 
-def read_verbs(words: Sequence[Word]) -> list[TargetVerb]:
-    return list(_Reader(words).verbs())
-
-
 FRENCH = TargetLanguage(
     code="fr",
     name="French",
@@ -266,7 +242,7 @@ FRENCH = TargetLanguage(
     present=PRESENT,
     pluperfect=PLUS_QUE_PARFAIT,
     split_words=french_words,
-    read_verbs=read_verbs,
+    reader=_FrenchReader,
 )
 
 FrenchVerb = TargetVerb

@@ -14,7 +14,6 @@ from factorize.bitext.czech import CzechVerb, czech_verbs
 # `map`, or anything like it that spreads the calls over processes.
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
-DICTIONARY = target_language("fr").dictionary_path
 _TAGGED_AT_ONCE = 5000  # sentences; a worker should have more to do than to load the pipeline
 _MIN_VOTES = 2
 _FURTHEST_MOVE = 0.25  # of the sentence's length
@@ -43,17 +42,22 @@ def _searched(pair: SentencePair) -> Sequence[str]:
 
 
 def translated_by(
-    pairs: Sequence[SentencePair], language: TargetLanguage, workers_map: Mapper = map
+    pairs: Sequence[SentencePair],
+    language: TargetLanguage,
+    workers_map: Mapper = map,
+    learn_from: int | None = None,
 ) -> list[list[TargetVerb | None]]:
     """For each verb of each pair, the verb that translates it, if one can be told.
 
-    Pairs without verbs help the alignment. The result does not depend on `workers_map`.
+    Pairs without verbs help the alignment. `learn_from` is as in `align`. The result does not
+    depend on `workers_map`.
     """
     language.load()
     searched = [_searched(pair) for pair in pairs if pair.verbs]
-    aligning = partial(_align, language.code, [(pair.english, pair.target) for pair in pairs])
+    sides = [(pair.english, pair.target) for pair in pairs]
+    aligning = partial(align, sides, dictionary=list(language.dictionary()), learn_from=learn_from)
     tagging = [
-        partial(_target_verbs, language.code, searched[start : start + _TAGGED_AT_ONCE])
+        partial(language.verbs, searched[start : start + _TAGGED_AT_ONCE])
         for start in range(0, len(searched), _TAGGED_AT_ONCE)
     ]
     alignments, *tagged = workers_map(call, [aligning, *tagging])
@@ -62,14 +66,6 @@ def translated_by(
         match_tensed(pair, next(found), alignment, language) if pair.verbs else []
         for pair, alignment in zip(pairs, alignments, strict=True)
     ]
-
-
-def _align(code: str, pairs: Sequence[tuple[Sequence[str], Sequence[str]]]) -> list[Alignment]:
-    return align(pairs, dictionary=target_language(code).dictionary())
-
-
-def _target_verbs(code: str, sentences: Sequence[Sequence[str]]) -> list[list[TargetVerb]]:
-    return target_language(code).verbs(sentences)
 
 
 french_translations = partial(translated_by, language=target_language("fr"))

@@ -1,11 +1,12 @@
 """`factorize project`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from factorize.cli.common import (
+    JobsOption,
     JsonOption,
     TaggerModelOption,
     TaggerOption,
@@ -23,8 +24,11 @@ def project(
     source: Annotated[Path, typer.Option(metavar="FILE", help="English, one sentence a line.")],
     target: Annotated[Path, typer.Option(metavar="FILE", help="Its translation, line by line.")],
     language: Annotated[
-        Literal["fr", "cs"],
-        typer.Option(help="French tense gives boundedness; Czech aspect gives telicity."),
+        str,
+        typer.Option(
+            metavar="fr|es|cs",
+            help="French or Spanish tense gives boundedness; Czech aspect gives telicity.",
+        ),
     ],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DATA.jsonl", help="For `train`; - is stdout.")
@@ -33,11 +37,11 @@ def project(
         bool, typer.Option("--tokenized", help="Both sides are tokenised: keep their tokens.")
     ] = False,
     present: Annotated[
-        bool, typer.Option("--present-unbounded", help="fr: take a présent as UNBOUNDED too.")
+        bool, typer.Option("--present-unbounded", help="fr, es: the present is UNBOUNDED too.")
     ] = False,
     tense_labels: Annotated[
         bool,
-        typer.Option("--tense-labels", help="fr: label with the tense: PC, PS, IMP, PRES or PQP."),
+        typer.Option("--tense-labels", help="fr, es: label with the tense itself, such as IMP."),
     ] = False,
     lexicon: Annotated[
         Path | None,
@@ -56,6 +60,7 @@ def project(
     ] = False,
     tagger: TaggerOption = "builtin",
     tagger_model: TaggerModelOption = None,
+    jobs: JobsOption = 1,
     as_json: JsonOption = False,
 ) -> None:
     """Make training labels from a parallel corpus, by word alignment."""
@@ -73,9 +78,10 @@ def project(
         all_tenses,
         tagger,
         tagger_model,
+        jobs,
     )
     with progress("Projecting") as advance:
-        coverage = project_corpus(source, target, output, settings, advance)
+        coverage = project_corpus(source, target, output, settings, advance, warn)
     verbs = coverage.evidence.total()
     if not verbs:
         warn("found no verb to label. Check that --source is the English side.")

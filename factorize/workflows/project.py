@@ -6,38 +6,38 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Literal
 
 from factorize.annotation.projection import (
-    LABEL_OF_ANY_TENSE,
-    LABEL_OF_TENSE,
     Projection,
     SourceSentence,
-    project_french,
+    project_czech,
+    project_tensed,
+    verbs_of_any_tense,
 )
-from factorize.annotation.projection_czech import project_czech, read_dictionary, verbs_of_any_tense
-from factorize.bitext.czech import read_aspect_lexicon
-from factorize.bitext.french import ABBREVIATIONS, french_pipeline
+from factorize.bitext import LANGUAGES, base_code, has_tenses, target_language
+from factorize.bitext.czech import read_aspect_lexicon, read_dictionary
 from factorize.corpus.escaping import escape_reserved, split_tokens
-from factorize.corpus.lines import in_batches, name_of, read_aligned
+from factorize.corpus.lines import in_batches, name_of
 from factorize.corpus.normalizer import normalize
+from factorize.corpus.sentences import read_parallel
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.errors import FactorizeError
 from factorize.factors.moses import looks_factored
 from factorize.files import STANDARD_STREAM, json_line, refuse_overwriting, write_lines
 from factorize.simple_past import find_verbs
 from factorize.tagging import load_tagger
+from factorize.workflows.shards import local_workers
 
 # Pairs that are aligned together. More would align a little better, and take more memory.
 PART_PAIRS = 50_000
-
+CZECH = "cs"
 
 Projector = Callable[[Sequence[SourceSentence]], list[list[Projection]]]
 
 
 @dataclass(frozen=True)
 class ProjectSettings:
-    language: Literal["fr", "cs"]
+    language: str
     tokenized: bool = False
     present_is_unbounded: bool = False
     tense_labels: bool = False
@@ -46,6 +46,7 @@ class ProjectSettings:
     all_tenses: bool = False
     tagger: str = "builtin"
     tagger_model: str | None = None
+    jobs: int = 1
 
 
 @dataclass
@@ -58,6 +59,11 @@ class Coverage:
     def share(self) -> float:
         return self.labels.total() / max(1, self.evidence.total())
 
+    def add(self, other: "Coverage") -> None:
+        self.pairs += other.pairs
+        self.labels += other.labels
+        self.evidence += other.evidence
+
 
 def project_corpus(
     source: Path,
@@ -65,6 +71,7 @@ def project_corpus(
     output: Path,
     settings: ProjectSettings,
     advance: Callable[[int], None] = lambda count: None,
+    warn: Callable[[str], None] = lambda message: None,
 ) -> Coverage:
     """Write a line for each pair, in the form of `label --format jsonl`."""
     refuse_overwriting([output], [source, target, settings.lexicon, settings.dictionary])
@@ -73,37 +80,71 @@ def project_corpus(
             f"{output}: end the name in .jsonl, by which `train` knows the format."
         )
     project = _projector(settings)
+    read_pairs = partial(
+        read_parallel, [(source, "source"), (target, "reference")], language=settings.language
+    )
     if source.is_file() and target.is_file():
-        sum(1 for _ in read_aligned(source, target))  # a lost line shows now, not after an hour
+        # A lost line shows now, and not after an hour. The second reading gives the warnings.
+        sum(1 for _ in read_pairs(warn=lambda message: None))
     coverage = Coverage()
 
-    def lines() -> Iterator[str]:
-        pairs = read_aligned(source, target)
+    def parts() -> Iterator[list[tuple[str, ...]]]:
+        pairs, first_line = read_pairs(warn=warn), 1
         while part := list(islice(pairs, PART_PAIRS)):
-            _refuse_factors(part, (source, target), coverage.pairs + 1)
-            sentences = source_sentences(part, settings)
-            for sentence, projections in zip(sentences, project(sentences), strict=True):
-                coverage.evidence.update(each.evidence for each in projections)
-                coverage.labels.update(each.label for each in projections if each.label)
-                yield _json_line(sentence, projections, settings.language)
-            coverage.pairs += len(part)
-            advance(len(part))
+            _refuse_factors(part, (source, target), first_line)
+            first_line += len(part)
+            yield part
+
+    def lines() -> Iterator[str]:
+        with local_workers(settings.jobs) as workers:
+            for written, counted in workers.map(partial(_project_part, project, settings), parts()):
+                yield from written
+                coverage.add(counted)
+                advance(counted.pairs)
 
     write_lines(output, lines())
     return coverage
 
 
+def _project_part(
+    project: Projector, settings: ProjectSettings, part: Sequence[Sequence[str]]
+) -> tuple[list[str], Coverage]:
+    sentences = source_sentences(part, settings)
+    projections = project(sentences)
+    verbs = [verb for of_sentence in projections for verb in of_sentence]
+    labels = Counter(verb.label for verb in verbs if verb.label)
+    evidence_key = "tense" if has_tenses(settings.language) else "aspect"
+    lines = [_json_line(*each, evidence_key) for each in zip(sentences, projections, strict=True)]
+    return lines, Coverage(len(part), labels, Counter(verb.evidence for verb in verbs))
+
+
 def _projector(settings: ProjectSettings) -> Projector:
-    if settings.language == "fr":
-        if settings.lexicon or settings.dictionary or settings.all_tenses:
-            raise FactorizeError("--lexicon, --dictionary and --all-tenses go with --language cs.")
-        if settings.present_is_unbounded and settings.tense_labels:
-            raise FactorizeError("choose one of --present-unbounded and --tense-labels.")
-        french_pipeline()  # if it is missing, say so before the slow part
-        labels = LABEL_OF_ANY_TENSE if settings.present_is_unbounded else LABEL_OF_TENSE
-        return partial(project_french, labels=ABBREVIATIONS if settings.tense_labels else labels)
+    if has_tenses(settings.language):
+        return _tense_projector(settings)
+    if base_code(settings.language) == CZECH:
+        return _czech_projector(settings)
+    raise FactorizeError(
+        f"--language {settings.language}: labels can be read off {', '.join(LANGUAGES)} or {CZECH}."
+    )
+
+
+def _tense_projector(settings: ProjectSettings) -> Projector:
+    if settings.lexicon or settings.dictionary or settings.all_tenses:
+        raise FactorizeError("--lexicon, --dictionary and --all-tenses go with --language cs.")
+    if settings.present_is_unbounded and settings.tense_labels:
+        raise FactorizeError("choose one of --present-unbounded and --tense-labels.")
+    language = target_language(settings.language)
+    language.load()
+    boundedness = language.plain_boundedness(with_present=settings.present_is_unbounded)
+    labels = language.abbreviations if settings.tense_labels else boundedness
+    return partial(project_tensed, language=language, labels=labels)
+
+
+def _czech_projector(settings: ProjectSettings) -> Projector:
     if settings.present_is_unbounded or settings.tense_labels:
-        raise FactorizeError("--present-unbounded and --tense-labels go with --language fr.")
+        raise FactorizeError(
+            f"--present-unbounded and --tense-labels go with --language {' or '.join(LANGUAGES)}."
+        )
     if not settings.lexicon:
         raise FactorizeError(
             "Czech needs --lexicon: a file that gives each verb's aspect in lines such as "
@@ -142,17 +183,17 @@ def source_sentences(
         tokens = tokens_of(batch.lines, "en")
         english += tokens
         verbs += find(tagger, tokens)
-    target = tokens_of([pair[1] for pair in pairs], settings.language)
+    target = tokens_of([pair[1] for pair in pairs], base_code(settings.language))
     return list(map(SourceSentence, english, target, verbs))
 
 
-def _json_line(sentence: SourceSentence, projections: list[Projection], language: str) -> str:
+def _json_line(sentence: SourceSentence, projections: list[Projection], evidence_key: str) -> str:
     verbs = [
         {
             "indices": each.verb.positions,
             "lemma": each.verb.group.lemma,
             "label": each.label,
-            "tense" if language == "fr" else "aspect": each.evidence,
+            evidence_key: each.evidence,
             "translation": " ".join(sentence.target[index] for index in each.translation),
         }
         for each in projections

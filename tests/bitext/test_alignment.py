@@ -72,3 +72,13 @@ def test_links_lie_between_the_intersection_and_the_union(pairs):
         assert (len(alignment.target_of), len(alignment.source_of)) == (len(source), len(target))
         assert set(alignment.intersection()) <= set(alignment.symmetrized())
         assert all(alignment.votes(i, j) for i, j in alignment.symmetrized())
+
+
+def test_a_pair_that_is_not_learnt_from_is_aligned_alike_beside_any_other():
+    learnt = [(f"the cat {n} slept".split(), f"le chat {n} dormait".split()) for n in range(30)]
+    pair = (["the", "cat", "slept"], ["le", "matou", "a", "dormi"])
+    rivals = [(["the", "cat", "slept"], ["dormi", f"mot{n}", "le"]) for n in range(30)]
+    hints = [("slept", "dormi")] * 3
+    alone = align([*learnt, pair], dictionary=hints, learn_from=30)[-1]
+    assert align([*learnt, *rivals, pair], dictionary=hints, learn_from=30)[-1] == alone
+    assert (2, 3) in alone.intersection()

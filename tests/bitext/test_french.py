@@ -1,9 +1,6 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from factorize.bitext import Word
-from factorize.bitext.french import FRENCH, french_words, read_verbs, tense_by_ending
+from factorize.bitext.french import FRENCH, french_words, tense_by_ending
 from factorize.corpus.tokenizer import tokenizer_for
 
 
@@ -66,18 +63,3 @@ def test_words_are_split_as_in_the_treebanks(tokens):
     words, positions = french_words(tokens)
     assert words == ["l'", "a", "-t-il"]
     assert positions == [0, len(tokens) - 1, len(tokens) - 1]
-
-
-words = st.builds(
-    Word,
-    st.sampled_from(["a", "est", "été", "s'", "nous", "en", "et", ",", "parti", "-il", "pas"]),
-    st.sampled_from(["VERB", "AUX", "ADV", "ADP", "NOUN"]),
-    st.sampled_from(["", "Tense=Past|VerbForm=Part", "Mood=Ind|Tense=Imp|VerbForm=Fin"]),
-)
-
-
-@given(st.lists(words, max_size=10))
-def test_any_tagging_gives_verbs_inside_the_sentence(sentence):
-    for verb in read_verbs(sentence):
-        assert verb.tense in FRENCH.tenses
-        assert list(verb.indices) == sorted(set(verb.indices) & set(range(len(sentence))))

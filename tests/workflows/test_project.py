@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from factorize.annotation.projection_czech import read_dictionary
+from factorize.bitext.czech import read_dictionary
 from factorize.classifier.features import Features
 from factorize.errors import FactorizeError
 from factorize.workflows.project import ProjectSettings, project_corpus
@@ -14,6 +14,11 @@ FRENCH = [
     ("", ""),
     ("The text contained three errors.", "Le texte contenait trois erreurs."),
     ("She said that the law was clear.", "Elle a dit que la loi est claire."),
+]
+SPANISH = [
+    ("The Council adopted the report.", "El Consejo aprobó el informe."),
+    ("The text contained three errors.", "El texto contenía tres errores."),
+    ("She said that the law was clear.", "Ella ha dicho que la ley es clara."),
 ]
 CZECH = [
     ("Eva wrote letters.", "Eva psala dopisy."),
@@ -70,6 +75,30 @@ def test_other_readings_of_the_french_tense(tmp_path, spacy_model, option, label
     source, target, output = files(tmp_path, FRENCH)
     project_corpus(source, target, output, ProjectSettings("fr", **{option: True}))
     assert labels_in(output) == labels
+
+
+def test_spanish_tenses_whatever_the_region(tmp_path, spacy_model):
+    spacy_model("es_core_news_md")
+    pytest.importorskip("thot")
+    paths = files(tmp_path, SPANISH)
+    project_corpus(*paths, ProjectSettings("es_MX", tense_labels=True))
+    assert labels_in(paths[2]) == [["PRET"], ["IMP"], ["PERF", "PRES"]]
+    project_corpus(*paths, ProjectSettings("es"))
+    assert labels_in(paths[2]) == [["BOUNDED"], ["UNBOUNDED"], ["BOUNDED"]]
+
+
+def test_another_language_is_refused_with_the_choices(tmp_path):
+    with pytest.raises(FactorizeError, match="fr, es or cs"):
+        project_corpus(*files(tmp_path, FRENCH), ProjectSettings("de"))
+
+
+def test_workers_give_the_same_file(tmp_path, czech, monkeypatch):
+    monkeypatch.setattr("factorize.workflows.project.PART_PAIRS", 30)
+    paths = files(tmp_path, CZECH * 10)
+    alone = project_corpus(*paths, ProjectSettings(**czech)), paths[2].read_bytes()
+    spread = project_corpus(*paths, ProjectSettings(**czech, jobs=2)), paths[2].read_bytes()
+    assert spread == alone
+    assert alone[0].pairs == 60
 
 
 def test_czech_aspect_gives_telicity_without_progressives(tmp_path, czech):

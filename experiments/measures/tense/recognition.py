@@ -1,4 +1,4 @@
-"""The French tense recogniser against the tenses that gold treebanks imply."""
+"""The tenses that factorize reads, against those that gold treebanks imply."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,14 +8,16 @@ import conllu
 
 from experiments.data import lines_of
 from experiments.results import publish
-from factorize.bitext.french import INDICATIVE_TENSES, OTHER, PERFECT_OF, TENSES, french_verbs
+from factorize.bitext import OTHER, french, spanish, target_language
 from factorize.corpus.escaping import unescape
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.tables.printing import Table
 
 TREEBANKS = {
-    "Sequoia test": "treebanks/fr_sequoia-ud-test.conllu.gz",
-    "PUD": "treebanks/fr_pud-ud-test.conllu.gz",
+    "French, Sequoia test": ("fr", "treebanks/fr_sequoia-ud-test.conllu.gz"),
+    "French, PUD": ("fr", "treebanks/fr_pud-ud-test.conllu.gz"),
+    "Spanish, GSD dev": ("es", "treebanks/es_gsd-ud-dev.conllu.gz"),
+    "Spanish, PUD": ("es", "treebanks/es_pud-ud-test.conllu.gz"),
 }
 NO_VERB = "none"
 
@@ -29,14 +31,23 @@ class Judgement:
     context: str
 
 
-def gold_tense(finite: conllu.Token) -> str:
+def gold_tense(finite: conllu.Token, language: str) -> str:
     features = finite["feats"]
-    is_indicative = features.get("Mood") == "Ind"
-    tense = INDICATIVE_TENSES.get(features.get("Tense"), OTHER) if is_indicative else OTHER
-    return PERFECT_OF.get(tense, OTHER) if finite["deprel"] == "aux:tense" else tense
+    if features.get("Mood") != "Ind":
+        return OTHER
+    if language == "fr":
+        tense = french.INDICATIVE_TENSES.get(features.get("Tense"), OTHER)
+        return french.PERFECT_OF.get(tense, OTHER) if finite["deprel"] == "aux:tense" else tense
+    if finite["lemma"] == "haber" and finite["deprel"].startswith("aux"):
+        # PUD gives `ha` and `había` alike Tense=Past, so only the form tells the perfects apart.
+        form = finite["form"].lower()
+        if form in ("he", "has", "ha", "hemos", "habéis", "han"):
+            return spanish.PERFECTO
+        return spanish.PLUSCUAMPERFECTO if form.startswith("había") else OTHER
+    return spanish.INDICATIVE_TENSES.get(features.get("Tense"), OTHER)
 
 
-def gold_tenses(sentence: conllu.TokenList) -> dict[int, str]:
+def gold_tenses(sentence: conllu.TokenList, language: str) -> dict[int, str]:
     """By where each finite verb ends, counted in characters other than spaces."""
     tenses, end, covered = {}, 0, 0
     for token in sentence:
@@ -47,16 +58,17 @@ def gold_tenses(sentence: conllu.TokenList) -> dict[int, str]:
         end += len("".join(token["form"].split()))
         features = token["feats"] or {}
         if features.get("VerbForm") == "Fin" or "Mood" in features:
-            tenses[end] = gold_tense(token)
+            tenses[end] = gold_tense(token, language)
     return tenses
 
 
-def judge(treebank: str) -> Iterator[Judgement]:
+def judge(language: str, treebank: str) -> Iterator[Judgement]:
     """From the raw text, through the same tokeniser as users' text."""
     sentences = conllu.parse("\n".join(lines_of(treebank)) + "\n")
-    tokenized = [tokenizer_for("fr").tokenize(s.metadata["text"]) for s in sentences]
-    for sentence, tokens, verbs in zip(sentences, tokenized, french_verbs(tokenized), strict=True):
-        gold = gold_tenses(sentence)
+    tokenized = [tokenizer_for(language).tokenize(s.metadata["text"]) for s in sentences]
+    read = target_language(language).verbs(tokenized)
+    for sentence, tokens, verbs in zip(sentences, tokenized, read, strict=True):
+        gold = gold_tenses(sentence, language)
         found = {verb.indices[0]: verb.tense for verb in verbs if verb.finite}
         words, start = list(map(unescape, tokens)), 0
         for index, word in enumerate(words):
@@ -68,7 +80,7 @@ def judge(treebank: str) -> Iterator[Judgement]:
                 yield Judgement(wanted, found.get(index, NO_VERB), context)
 
 
-def rows_for(name: str, judgements: list[Judgement]) -> Iterator[list[str]]:
+def rows_for(name: str, language: str, judgements: list[Judgement]) -> Iterator[list[str]]:
     gold = Counter(j.gold for j in judgements if j.gold != NO_VERB)
     found = Counter(j.found for j in judgements if j.found != NO_VERB)
     right = Counter(j.gold for j in judgements if j.gold == j.found)
@@ -77,7 +89,7 @@ def rows_for(name: str, judgements: list[Judgement]) -> Iterator[list[str]]:
         shares = (f"{hits / total:.3f}" if total else "–" for total in (claimed, verbs))
         return [name, title, f"{verbs:,}", *shares]
 
-    for tense in TENSES:
+    for tense in target_language(language).tenses:
         yield row(tense, right[tense], found[tense], gold[tense])
     yield row("**all finite verbs**", right.total(), found.total(), gold.total())
     ((commonest, times),) = gold.most_common(1)
@@ -85,9 +97,13 @@ def rows_for(name: str, judgements: list[Judgement]) -> Iterator[list[str]]:
 
 
 def main() -> None:
-    rows = [row for name, path in TREEBANKS.items() for row in rows_for(name, list(judge(path)))]
+    rows = [
+        row
+        for name, (language, path) in TREEBANKS.items()
+        for row in rows_for(name, language, list(judge(language, path)))
+    ]
     header = ["Treebank", "Tense", "Verbs", "Precision", "Recall"]
-    publish("evaluation", "french-tense", Table("", header, rows))
+    publish("tense", "recognition", Table("", header, rows))
 
 
 if __name__ == "__main__":

@@ -7,20 +7,22 @@ a wrong link, and the two sentences' roots, which blames the projection for a fr
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import conllu
 
 from experiments.data import DATA, lines_of
-from experiments.measures.evaluation.french_tense import gold_tense
+from experiments.measures.tense.recognition import gold_tense
+from experiments.results import publish
 from factorize.annotation.projection import (
-    LABEL_OF_TENSE,
     Projection,
     SourceSentence,
-    project_french,
+    project_czech,
+    project_tensed,
 )
-from factorize.annotation.projection_czech import project_czech, read_dictionary
-from factorize.bitext.czech import read_aspect_lexicon
+from factorize.bitext import LANGUAGES, TargetLanguage, target_language
+from factorize.bitext.czech import read_aspect_lexicon, read_dictionary
 from factorize.corpus.escaping import unescape
 from factorize.tables.printing import Table
 from factorize.workflows.project import ProjectSettings, source_sentences
@@ -58,11 +60,11 @@ def predicate_of(tree: conllu.TokenList, word: conllu.Token) -> conllu.Token:
     return tree.filter(id=word["head"])[0] if word["deprel"].startswith(("aux", "cop")) else word
 
 
-def french_label(tree: conllu.TokenList, word: conllu.Token) -> str | None:
+def tense_label(language: TargetLanguage, tree: conllu.TokenList, word: conllu.Token) -> str | None:
     head = predicate_of(tree, word)
     helpers = [w for w in tree.filter(head=head["id"]) if w["deprel"].startswith(("aux", "cop"))]
     finite = next((w for w in (*helpers, head) if "Mood" in (w["feats"] or {})), None)
-    return LABEL_OF_TENSE.get(gold_tense(finite)) if finite else None
+    return language.past_boundedness.get(gold_tense(finite, language.code)) if finite else None
 
 
 def czech_label(tree: conllu.TokenList, word: conllu.Token) -> str | None:
@@ -105,8 +107,11 @@ def _pairs(language: str) -> list[tuple[str, str]]:
 
 
 def _runs() -> Iterator[tuple[str, Counter[str]]]:
-    sentences = source_sentences(_pairs("fr"), ProjectSettings("fr"))
-    yield "French tense", _count("fr", sentences, project_french(sentences), french_label)
+    for language in map(target_language, LANGUAGES):
+        code, gold_label = language.code, partial(tense_label, language)
+        sentences = source_sentences(_pairs(code), ProjectSettings(code))
+        projections = project_tensed(sentences, language, language.past_boundedness)
+        yield f"{language.name} tense", _count(code, sentences, projections, gold_label)
     news = list(zip(*(lines_of(CZECH_NEWS.format(side)) for side in ("en", "cs")), strict=True))
     sentences = source_sentences(_pairs("cs") + news[:HELPING_PAIRS], ProjectSettings("cs"))
     lexicon = read_aspect_lexicon(DATA / "lexicons/vallex-2.8.3-aspect.txt")
@@ -115,7 +120,7 @@ def _runs() -> Iterator[tuple[str, Counter[str]]]:
         yield f"Czech aspect{name}", _count("cs", sentences, projections, czech_label)
 
 
-def accuracy_table() -> Table:
+def main() -> None:
     rows = [
         (
             name,
@@ -135,4 +140,8 @@ def accuracy_table() -> Table:
         "Right by word, %",
         "Right by root, %",
     )
-    return Table("Projection on PUD", header, rows)
+    publish("tense", "projection", Table("", header, rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Reading tenses, matching verbs, projection and the tense predictor."""
