@@ -20,14 +20,28 @@ installed:
 demo *options: installed
     @factorize demo "$@"
 
-# Compare two translations: just mt-eval REFERENCE BASELINE SYSTEM [SOURCE] [OPTIONS]
+# Compare translations: just mt-eval REFERENCE BASELINE [SYSTEM | NAME=FILE...] [SOURCE] [OPTIONS]
 [no-cd]
-mt-eval reference baseline system *source_and_options: installed
-    #!/bin/sh
-    reference=$1 baseline=$2 system=$3
-    shift 3
-    case "${1:--}" in -*) ;; *) set -- --source "$@" ;; esac
-    exec factorize compare --reference "$reference" --baseline "$baseline" --system "$system" "$@"
+mt-eval *files_and_options: installed
+    #!/usr/bin/env bash
+    options=()
+    next=--reference
+    # The files come before the first option. Each gets its option from its place.
+    while [[ $# -gt 0 && ( $1 != -* || $1 == - ) ]]; do
+        option=$next
+        if [[ ( $next == --system || $next == --source ) && $1 == *=* && ! -e $1 ]]; then
+            option=--candidate
+        fi
+        options+=("$option" "$1")
+        shift
+        case $option in
+            --reference) next=--baseline ;;
+            --baseline) next=--system ;;
+            --system | --candidate) next=--source ;;
+            --source) break ;;
+        esac
+    done
+    exec factorize compare "${options[@]}" "$@"
 
 # Run the tests
 test *options: installed

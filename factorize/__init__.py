@@ -10,6 +10,7 @@ from factorize.errors import FactorizeError, FactorizeWarning
 from factorize.labels import LabelledSentence, LabelledVerb
 
 if TYPE_CHECKING:
+    from factorize.workflows.compare import compare
     from factorize.workflows.labelling.label_strings import label
 
 __version__ = "0.1.0"
@@ -19,11 +20,13 @@ __all__ = [
     "LabelledSentence",
     "LabelledVerb",
     "__version__",
+    "compare",
     "label",
 ]
 
 # Imported on first use, so that `factorize --help` need not wait for numpy.
 _MODULE_OF_FUNCTION = {
+    "compare": "factorize.workflows.compare",
     "label": "factorize.workflows.labelling.label_strings",
 }
 

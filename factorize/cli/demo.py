@@ -18,7 +18,7 @@ def demo(
     ] = Path("factorize-demo"),
 ) -> None:
     """Label a short sample, compare two translations of it, and export a sheet."""
-    from factorize.evaluation.report.tables import all_tables
+    from factorize.evaluation.report.tables import metric_tables
     from factorize.tables.printing import print_table
     from factorize.workflows.demo import Demo
 
@@ -32,7 +32,7 @@ def demo(
     _heading("2. factorize compare: does the aspect-aware translation beat the baseline?")
     typer.echo("Both translations were written as an illustration. No MT system made them.\n")
     comparison = run.compare()
-    print_table(all_tables(comparison)[0])
+    print_table(metric_tables(comparison.measurements)[0])
     typer.echo(comparison.verdict)
     typer.echo(f"\nThe report, with plots and examples, is {run.report}.")
 

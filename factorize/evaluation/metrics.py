@@ -1,73 +1,124 @@
 """sacrebleu's metrics as counts per sentence. Any subset or resample is then a sum of rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF, TER
 from sacrebleu.metrics.base import Metric
 
-METRIC_NAMES = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER"}
+MEASURE_NAMES = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER", "tense": "tense accuracy"}
+_SHARD_LINES = 500
+
+Lines = Sequence[str]
+Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # `map`, or that of workers
 
 
 @dataclass(frozen=True)
 class Counts:
-    rows: np.ndarray  # by output, sentence and kind of count; the baseline's runs come first
-    baseline_runs: int
+    rows: Mapping[str, np.ndarray]  # for each system: by run, sentence and kind of count
     formula: Callable[[list[float]], float]  # from summed counts to the score
 
+    @property
+    def sentences(self) -> int:
+        return next(iter(self.rows.values())).shape[1]
+
     def of(self, sentences: np.ndarray) -> "Counts":
-        return Counts(self.rows[:, sentences], self.baseline_runs, self.formula)
+        return Counts({name: rows[:, sentences] for name, rows in self.rows.items()}, self.formula)
 
     def scores(self, totals: np.ndarray) -> np.ndarray:
-        """A score for each vector along the last axis."""
+        """Score each vector along the last axis."""
         vectors = totals.reshape(-1, totals.shape[-1]).tolist()
         return np.reshape(list(map(self.formula, vectors)), totals.shape[:-1])
 
-    def run_scores(self) -> np.ndarray:
-        return self.scores(self.rows.sum(axis=1))
+    def run_scores(self, system: str) -> np.ndarray:
+        return self.scores(self.rows[system].sum(axis=1))
 
-    def delta(self, scores: np.ndarray) -> np.ndarray:
-        """The mean of the system's runs, along the first axis, less that of the baseline's."""
-        return scores[self.baseline_runs :].mean(0) - scores[: self.baseline_runs].mean(0)
-
-    def median_runs(self) -> tuple[int, int]:
-        """The output that stands for each side where single sentences are shown."""
-        order = np.argsort(self.run_scores(), kind="stable")
-        sides = order[order < self.baseline_runs], order[order >= self.baseline_runs]
-        baseline, system = (int(runs[(len(runs) - 1) // 2]) for runs in sides)
-        return baseline, system
+    def median_run(self, system: str) -> int:
+        """Choose the run that stands for a system where single sentences are shown."""
+        order = np.argsort(self.run_scores(system), kind="stable")
+        return int(order[(len(order) - 1) // 2])
 
 
-def choose_metrics(*, lowercase: bool, tokenize: str, ter: bool) -> dict[str, Metric]:
-    metrics = {"bleu": BLEU(lowercase, tokenize=tokenize), "chrf": CHRF(lowercase=lowercase)}
-    return metrics | ({"ter": TER()} if ter else {})
+@dataclass(frozen=True)
+class Metrics:
+    """Which metrics to compute, and how. Unlike sacrebleu's objects, it can travel to workers."""
+
+    lowercase: bool = False
+    tokenize: str = "13a"
+    ter: bool = False
+
+    def build(self) -> dict[str, Metric]:
+        metrics: dict[str, Metric] = {
+            "bleu": BLEU(self.lowercase, tokenize=self.tokenize),
+            "chrf": CHRF(lowercase=self.lowercase),
+        }
+        if self.ter:
+            metrics["ter"] = TER()
+        return metrics
+
+    def signatures(self, references: int) -> dict[str, str]:
+        metrics = self.build()
+        for metric in metrics.values():
+            metric._cache_references([["a"]] * references)  # this is how it learns their number
+        return {name: str(metric.get_signature()) for name, metric in metrics.items()}
+
+
+def usual_tokenizer(language: str) -> str | None:
+    """Name sacrebleu's tokeniser for a language, or None if that one is not installed."""
+    name = BLEU._TOKENIZER_MAP.get(language, BLEU.TOKENIZER_DEFAULT)
+    try:
+        BLEU(tokenize=name)
+    except RuntimeError:  # Japanese and Korean need MeCab
+        return None
+    return name
 
 
 def count_matches(
-    metric: Metric,
-    references: Sequence[Sequence[str]],
-    baselines: Sequence[Sequence[str]],
-    systems: Sequence[Sequence[str]],
-) -> Counts:
-    """Works a sentence at a time: sacrebleu's own loop holds every reference n-gram in memory."""
-    rows = []
-    outputs = zip(*baselines, *systems, strict=True)
-    for wanted, given in zip(zip(*references, strict=True), outputs, strict=True):
-        (reference,) = metric._cache_references([[line] for line in wanted])
-        of_line = {
-            line: metric._compute_segment_statistics(metric._preprocess_segment(line), reference)
-            for line in set(given)
-        }
-        rows.append(np.array([of_line[line] for line in given], dtype=float))
-    return Counts(
-        np.stack(rows, axis=1),
-        len(baselines),
-        lambda totals: metric._compute_score_from_stats(totals).score,
-    )
+    metrics: Metrics,
+    references: Sequence[Lines],
+    systems: Mapping[str, Sequence[Lines]],
+    workers_map: Map = map,
+) -> dict[str, Counts]:
+    """Count, for each metric, what each run of each system shares with the references."""
+    outputs = chain.from_iterable(systems.values())
+    lines = list(zip(zip(*references, strict=True), zip(*outputs, strict=True), strict=True))
+    shards = (lines[start : start + _SHARD_LINES] for start in range(0, len(lines), _SHARD_LINES))
+    counted = list(workers_map(partial(_count_shard, metrics), shards))
+    ends_of_systems = np.cumsum([len(runs) for runs in systems.values()])
+    counts = {}
+    for name, metric in metrics.build().items():
+        rows = np.concatenate([shard[name] for shard in counted], axis=1)
+        by_system = dict(zip(systems, np.split(rows, ends_of_systems[:-1]), strict=True))
+        counts[name] = Counts(by_system, partial(_score, metric))
+    return counts
 
 
-def sentence_bleu(bleu: Counts, output: int) -> np.ndarray:
-    """What `sacrebleu --sentence-level` gives: exponential smoothing, effective order."""
-    formula = BLEU(effective_order=True)._compute_score_from_stats
-    return np.array([formula(row).score for row in bleu.rows[output].tolist()])
+def _score(metric: Metric, totals: list[float]) -> float:
+    return metric._compute_score_from_stats(totals).score
+
+
+def _count_shard(metrics: Metrics, lines: Sequence[tuple[Lines, Lines]]) -> dict[str, np.ndarray]:
+    return {
+        name: np.stack([_count_line(metric, *line) for line in lines], axis=1)
+        for name, metric in metrics.build().items()
+    }
+
+
+def _count_line(metric: Metric, references: Lines, outputs: Lines) -> np.ndarray:
+    """Count one sentence. sacrebleu's own loop holds every reference n-gram in memory."""
+    (wanted,) = metric._cache_references([[line] for line in references])
+    of_output = {
+        line: metric._compute_segment_statistics(metric._preprocess_segment(line), wanted)
+        for line in set(outputs)
+    }
+    return np.array([of_output[line] for line in outputs], dtype=float)
+
+
+def sentence_bleu(rows: np.ndarray) -> np.ndarray:
+    """Score each sentence of one run, as `sacrebleu --sentence-level` does."""
+    metric = BLEU(effective_order=True)
+    return np.array([_score(metric, row) for row in rows.tolist()])

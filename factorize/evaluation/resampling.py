@@ -9,6 +9,14 @@ import numpy as np
 from factorize.evaluation.metrics import Counts
 
 Test = Literal["bootstrap", "randomization"]
+Outcome = Literal["higher", "lower", "unclear"]
+
+# Why a difference can be unclear although its interval leaves out zero.
+FEW_SENTENCES = "too few sentences differ for a test to be sure"
+TUNING_NOISE = "the runs vary enough for it to be tuning noise"
+BORDERLINE = "p is just too high, and another seed may tip it"
+OTHER_TEST = "p comes from randomisation, which is less sure here than the bootstrap"
+FEW_SAMPLES = "too few resamples were drawn for any p to be low enough"
 
 _CELLS_AT_ONCE = 1_000_000  # samples times sentences; this bounds the memory
 _ROUNDING = 1e-9  # scores closer than this are equal
@@ -20,11 +28,32 @@ class Resampling:
     level: float = 0.95
     seed: int = 1
     test: Test = "bootstrap"
+    comparisons: int = 1  # systems that are tested against the baseline
+    paired_runs: bool = False
+
+    def corrected(self, p_value: float) -> float:
+        """Apply Bonferroni's correction. Unlike Holm's, it has intervals that agree with it."""
+        return min(1.0, p_value * self.comparisons)
+
+    @property
+    def corrected_level(self) -> float:
+        return self.level if self.comparisons == 1 else 1 - (1 - self.level) / self.comparisons
+
+    def is_significant(self, corrected_p_value: float) -> bool:
+        return corrected_p_value < 1 - self.level - _ROUNDING
+
+    @property
+    def has_enough_samples(self) -> bool:
+        tails = 2 if self.test == "bootstrap" else 1
+        return self.is_significant(self.corrected(tails / (self.samples + 1)))
 
 
 @dataclass(frozen=True)
-class Side:
+class Score:
+    """One system by one measure."""
+
     runs: list[float]
+    interval: tuple[float, float]
     test_set_sd: float  # Clark et al.'s s_sel: over resamples, averaged over runs
 
     @property
@@ -33,33 +62,32 @@ class Side:
 
     @property
     def tuning_sd(self) -> float | None:
-        """Clark et al.'s s_test: over runs."""
+        """The standard deviation over runs: Clark et al.'s s_test."""
         return float(np.std(self.runs, ddof=1)) if len(self.runs) > 1 else None
 
 
 @dataclass(frozen=True)
 class Difference:
-    baseline: Side
-    system: Side
+    """A system less the baseline, corrected for the number of comparisons."""
+
+    baseline: Score
+    system: Score
     delta: float
     interval: tuple[float, float]
     p_value: float
-    significant: bool
+    significant: bool  # by the test over sentences
+    p_value_of_runs: float | None
+    outcome: Outcome  # `unclear` if either the test set or tuning can explain the difference
+    caveat: str | None  # why it is unclear, if the interval leaves out zero
     deltas: np.ndarray = field(repr=False, compare=False)  # of each resample
 
-    @property
-    def p_value_of_runs(self) -> float | None:
-        """Welch's test on the runs' scores. Shuffling sentences misses noise that a run shares."""
-        if self.baseline.tuning_sd is None or self.system.tuning_sd is None:
-            return None
-        if max(self.baseline.tuning_sd, self.system.tuning_sd) < _ROUNDING:
-            return float(self.delta == 0)
-        from scipy.stats import ttest_ind_from_stats  # slow to import
 
-        sides = [
-            (side.score, side.tuning_sd, len(side.runs)) for side in (self.baseline, self.system)
-        ]
-        return float(ttest_ind_from_stats(*sides[0], *sides[1], equal_var=False).pvalue)
+@dataclass(frozen=True)
+class Measure:
+    """Every system's score, and its difference from the baseline if there is one."""
+
+    scores: dict[str, Score]
+    differences: dict[str, Difference]
 
 
 @dataclass(frozen=True)
@@ -75,13 +103,103 @@ class SmallSamples:
     losses: list[float]
 
 
+def measure(counts: Counts, baseline: str | None, settings: Resampling) -> Measure:
+    """Score every system, and test each against the baseline.
+
+    Intervals are always the bootstrap's, from samples as large as the set itself.
+    """
+    resampled = _resampled_scores(counts, counts.sentences, settings)
+    scores = {
+        name: Score(
+            counts.run_scores(name).tolist(),
+            _interval(by_run.mean(axis=0), settings.level),
+            float(by_run.std(axis=1).mean()),
+        )
+        for name, by_run in resampled.items()
+    }
+    differences = {}
+    for name in scores:
+        if baseline is not None and name != baseline:
+            pair = Counts({side: counts.rows[side] for side in (baseline, name)}, counts.formula)
+            deltas = _delta(resampled[baseline], resampled[name])
+            differences[name] = _difference(pair, scores[baseline], scores[name], deltas, settings)
+    return Measure(scores, differences)
+
+
+def _difference(
+    pair: Counts, baseline: Score, system: Score, deltas: np.ndarray, settings: Resampling
+) -> Difference:
+    delta = float(_without_rounding(np.array(system.score - baseline.score)))
+    interval = _interval(deltas, settings.corrected_level)
+    least_p_value = settings.corrected(_least_p_value(pair))
+    if settings.test == "bootstrap":
+        # The bootstrap alone is too sure of a few sentences.
+        tail = min(_share(deltas <= 0), _share(deltas >= 0))
+        p_value = max(settings.corrected(2 * tail), least_p_value)
+    else:
+        as_large = abs(_shuffled_deltas(pair, settings)) >= abs(delta) - _ROUNDING
+        p_value = settings.corrected(_share(as_large))
+    significant = settings.is_significant(p_value)
+    of_runs = _p_value_of_runs(baseline, system, settings)
+
+    outcome: Outcome = "unclear"
+    caveat = None
+    if significant and (of_runs is None or settings.is_significant(of_runs)):
+        outcome = "higher" if delta > 0 else "lower"
+    elif significant:
+        caveat = TUNING_NOISE
+    elif interval[0] > 0 or interval[1] < 0:
+        caveat = _why_not_significant(least_p_value, settings)
+    return Difference(
+        baseline, system, delta, interval, p_value, significant, of_runs, outcome, caveat, deltas
+    )
+
+
+def _why_not_significant(least_p_value: float, settings: Resampling) -> str:
+    if not settings.has_enough_samples:
+        return FEW_SAMPLES
+    if not settings.is_significant(least_p_value):
+        return FEW_SENTENCES
+    return BORDERLINE if settings.test == "bootstrap" else OTHER_TEST
+
+
+def _least_p_value(pair: Counts) -> float:
+    """Tell how often chance puts all the sentences that differ on one side."""
+    rows = np.concatenate(list(pair.rows.values()))
+    differing = int((rows != rows[0]).any(axis=(0, 2)).sum())
+    return 2.0 ** (1 - differing)
+
+
+def _p_value_of_runs(baseline: Score, system: Score, settings: Resampling) -> float | None:
+    """Test the runs' scores, since resampling sentences misses noise that a whole run shares.
+
+    Paired runs get the paired t-test, and others Welch's.
+    """
+    if baseline.tuning_sd is None or system.tuning_sd is None:
+        return None
+    from scipy import stats  # slow to import
+
+    if settings.paired_runs:
+        spread = float(np.std(np.subtract(system.runs, baseline.runs)))
+    else:
+        spread = max(baseline.tuning_sd, system.tuning_sd)
+    if spread < _ROUNDING:
+        return float(abs(system.score - baseline.score) < _ROUNDING)
+    if settings.paired_runs:
+        result = stats.ttest_rel(system.runs, baseline.runs)
+    else:
+        first, second = ((s.score, s.tuning_sd, len(s.runs)) for s in (baseline, system))
+        result = stats.ttest_ind_from_stats(*first, *second, equal_var=False)
+    return settings.corrected(float(result.pvalue))
+
+
 def _batch_sizes(samples: int, cells: int) -> Iterator[int]:
     step = max(1, _CELLS_AT_ONCE // cells)
     return (min(step, samples - start) for start in range(0, samples, step))
 
 
 def _draws(sentences: int, size: int, settings: Resampling) -> Iterator[np.ndarray]:
-    """Batches of samples, each as the number of times that it draws each sentence."""
+    """Yield batches of samples, each as the number of times that it draws each sentence."""
     random = np.random.default_rng(settings.seed)
     for batch in _batch_sizes(settings.samples, max(sentences, size)):
         drawn = random.integers(sentences, size=(batch, size))
@@ -90,70 +208,63 @@ def _draws(sentences: int, size: int, settings: Resampling) -> Iterator[np.ndarr
         yield times.reshape(batch, sentences).astype(float)
 
 
-def _resampled_scores(counts: Counts, size: int, settings: Resampling) -> np.ndarray:
-    """By output and sample. Every output is scored on the same draws."""
-    draws = _draws(counts.rows.shape[1], size, settings)
-    return np.concatenate([counts.scores(times @ counts.rows) for times in draws], axis=1)
+def _resampled_scores(counts: Counts, size: int, settings: Resampling) -> dict[str, np.ndarray]:
+    """Score every system, by run and sample, on the same draws."""
+    batches: dict[str, list[np.ndarray]] = {name: [] for name in counts.rows}
+    for times in _draws(counts.sentences, size, settings):
+        for name, rows in counts.rows.items():
+            batches[name].append(counts.scores(times @ rows))
+    return {name: np.concatenate(scores, axis=1) for name, scores in batches.items()}
 
 
-def _shuffled_deltas(counts: Counts, settings: Resampling) -> np.ndarray:
-    """Deal each sentence's translations out again among all the runs of both sides."""
+def _shuffled_deltas(pair: Counts, settings: Resampling) -> np.ndarray:
+    """Deal each sentence's translations out again among the runs of both systems.
+
+    Paired runs keep their partners: a sentence changes sides in all of them, or in none.
+    """
     random = np.random.default_rng(settings.seed)
-    outputs, sentences, _ = counts.rows.shape
+    baseline, system = pair.rows.values()
+    outputs = np.concatenate([baseline, system])
+    places = np.arange(len(outputs))[:, None, None]
     deltas = []
-    for batch in _batch_sizes(settings.samples, sentences * outputs):
-        places = np.broadcast_to(np.arange(outputs)[:, None, None], (outputs, batch, sentences))
-        dealt = random.permuted(places, axis=0)
-        totals = sum(
-            (dealt == output).astype(float) @ rows for output, rows in enumerate(counts.rows)
-        )
-        deltas.append(counts.delta(counts.scores(np.asarray(totals))))
+    for batch in _batch_sizes(settings.samples, pair.sentences * len(outputs)):
+        if settings.paired_runs:
+            swapped = random.integers(2, size=(batch, pair.sentences))
+            dealt = (places + swapped * len(baseline)) % len(outputs)
+        else:
+            shape = len(outputs), batch, pair.sentences
+            dealt = random.permuted(np.broadcast_to(places, shape), axis=0)
+        totals = sum((dealt == n).astype(float) @ rows for n, rows in enumerate(outputs))
+        scores = pair.scores(np.asarray(totals))
+        deltas.append(_delta(scores[: len(baseline)], scores[len(baseline) :]))
     return np.concatenate(deltas)
 
 
-def _interval(deltas: np.ndarray, level: float) -> tuple[float, float]:
-    low, high = np.quantile(deltas, [(1 - level) / 2, (1 + level) / 2])
-    return float(low), float(high)
-
-
-def _share(extreme: np.ndarray) -> float:
-    """The test set itself counts as a sample, so that no p-value is 0."""
-    return (int(extreme.sum()) + 1) / (len(extreme) + 1)
-
-
-def _bootstrap_p_value(counts: Counts, deltas: np.ndarray) -> float:
-    p_value = 2 * min(_share(deltas <= 0), _share(deltas >= 0))
-    # The bootstrap is too sure of a few sentences: chance puts k of them on one side this often.
-    differing = int((counts.rows != counts.rows[0]).any(axis=(0, 2)).sum())
-    return min(1.0, max(p_value, 2.0 ** (1 - differing)))
+def _delta(baseline: np.ndarray, system: np.ndarray) -> np.ndarray:
+    """Subtract the means over runs, which lie along the first axis."""
+    return _without_rounding(system.mean(axis=0) - baseline.mean(axis=0))
 
 
 def _without_rounding(deltas: np.ndarray) -> np.ndarray:
     return np.where(abs(deltas) < _ROUNDING, 0.0, deltas)
 
 
-def paired_difference(counts: Counts, settings: Resampling) -> Difference:
-    """The interval is always the bootstrap's, from samples as large as the set itself."""
-    runs = counts.run_scores()
-    delta = float(_without_rounding(counts.delta(runs)))
-    scores = _resampled_scores(counts, counts.rows.shape[1], settings)
-    deltas = _without_rounding(counts.delta(scores))
-    if settings.test == "bootstrap":
-        p_value = _bootstrap_p_value(counts, deltas)
-    else:
-        p_value = _share(abs(_shuffled_deltas(counts, settings)) >= abs(delta) - _ROUNDING)
-    baseline, system = (
-        Side(runs[side].tolist(), float(scores[side].std(axis=1).mean()))
-        for side in (slice(counts.baseline_runs), slice(counts.baseline_runs, None))
-    )
-    significant = p_value < 1 - settings.level - _ROUNDING
-    interval = _interval(deltas, settings.level)
-    return Difference(baseline, system, delta, interval, p_value, significant, deltas)
+def _interval(values: np.ndarray, level: float) -> tuple[float, float]:
+    low, high = np.quantile(values, [(1 - level) / 2, (1 + level) / 2])
+    return float(low), float(high)
 
 
-def small_samples(bleu: Counts, gains: np.ndarray, size: int, settings: Resampling) -> SmallSamples:
-    """`gains` holds each sentence's BLEU in the system less that in the baseline."""
-    deltas = _without_rounding(bleu.delta(_resampled_scores(bleu, size, settings)))
+def _share(extreme: np.ndarray) -> float:
+    """Give the share of extreme samples. The test set counts as one, so that no p-value is 0."""
+    return (int(extreme.sum()) + 1) / (len(extreme) + 1)
+
+
+def small_samples(pair: Counts, gains: np.ndarray, size: int, settings: Resampling) -> SmallSamples:
+    """Draw small samples of the baseline's and a system's BLEU counts, given in that order.
+
+    `gains` holds each sentence's BLEU in the system less that in the baseline.
+    """
+    deltas = _delta(*_resampled_scores(pair, size, settings).values())
     outcomes = np.sign(_without_rounding(gains))[:, None] == [1, 0, -1]
     shares = np.concatenate([times @ outcomes for times in _draws(len(gains), size, settings)])
     wins, ties, losses = (shares.T / size).tolist()

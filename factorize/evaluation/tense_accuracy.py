@@ -1,138 +1,196 @@
-"""How often each output gives a Simple Past verb the reference's French tense."""
+"""How often each system gives a Simple Past verb the tense that the reference has."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 
-from factorize.bitext.french import TENSES, FrenchVerb
-from factorize.bitext.translations import EnglishVerb, SentencePair, french_translations
+from factorize.bitext import TargetLanguage
+from factorize.bitext.translations import EnglishVerb, SentencePair, translated_by
 from factorize.corpus.tokenizer import tokenizer_for
-from factorize.evaluation.metrics import Counts
-from factorize.evaluation.resampling import Difference, Resampling, paired_difference
+from factorize.evaluation.metrics import Counts, Map
+from factorize.evaluation.resampling import Difference, Measure, Resampling, measure
 from factorize.evaluation.texts import Translations
+from factorize.labels import LabelledVerb
+
+# A verb that is not found in an output counts as wrong there, or is skipped in all systems.
+Unmatched = Literal["wrong", "skip"]
 
 UNMATCHED = "unmatched"
+_CONSTANT = ""  # it is scored like a system, under a name that none can have
+
+
+@dataclass(frozen=True, slots=True)
+class Rendering:
+    """What an English verb became in one translation."""
+
+    tense: str
+    indices: Sequence[int]
+    tokens: Sequence[str]  # of the whole translation
+
+
+def tense_of(verb: Rendering | None) -> str:
+    return verb.tense if verb else UNMATCHED
 
 
 @dataclass(frozen=True, slots=True)
 class TranslatedVerb:
     line: int  # from 0
-    label: str
-    reference: FrenchVerb | None
-    outputs: tuple[FrenchVerb | None, ...]
+    english: LabelledVerb
+    reference: Rendering | None
+    outputs: Mapping[str, Sequence[Rendering | None]]  # by system and run
 
-    @property
-    def is_matched(self) -> bool:
-        return bool(self.reference) and all(self.outputs)
+    def is_scored(self, unmatched: Unmatched) -> bool:
+        is_everywhere = all(all(runs) for runs in self.outputs.values())
+        return bool(self.reference) and (is_everywhere or unmatched == "wrong")
 
-    def agrees(self, output: int) -> bool:
-        return tense_of(self.outputs[output]) == tense_of(self.reference)
+    def is_right(self, system: str, run: int) -> bool:
+        return tense_of(self.outputs[system][run]) == tense_of(self.reference)
 
 
 @dataclass(frozen=True)
 class TenseScore:
-    """Of the verbs matched in the reference and in every output, in percent."""
+    """The accuracy on some verbs, in percent. Every system is scored on the same ones."""
 
     verbs: int
-    matched: int
-    difference: Difference | None = None  # None, like the rest, if no verb is matched
+    scored: Sequence[TranslatedVerb] = field(repr=False)
+    accuracy: Measure | None = None  # None, like the rest, if no verb can be scored
     commonest_tense: str | None = None
     commonest_share: float | None = None  # what always choosing that tense would score
-    gained: int = 0  # verbs right in the system alone
-    lost: int = 0
+    against_constant: dict[str, Difference] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class TenseAccuracy:
-    verbs: Sequence[TranslatedVerb]
+    language: TargetLanguage
+    unmatched: Unmatched
+    verbs: Sequence[TranslatedVerb] = field(repr=False)
     by_label: dict[str, TenseScore]  # `all`, then each label
-    matched: dict[str, float]  # shares of verbs, in the reference and on each side
-    confusion: dict[str, dict[str, dict[str, int]]]  # side, reference's tense, output's tense
+    shown_runs: Mapping[str, int]  # counts of single verbs come from this run of each system
+
+    @property
+    def overall(self) -> TenseScore:
+        return self.by_label["all"]
+
+    def shown(self, verb: TranslatedVerb, system: str) -> Rendering | None:
+        return verb.outputs[system][self.shown_runs[system]]
+
+    def is_right(self, verb: TranslatedVerb, system: str) -> bool:
+        return verb.is_right(system, self.shown_runs[system])
+
+    def right_only_in(self, system: str, rival: str, label: str = "all") -> list[TranslatedVerb]:
+        scored = self.by_label[label].scored
+        return [v for v in scored if self.is_right(v, system) and not self.is_right(v, rival)]
+
+    def matched_share(self, system: str | None = None) -> float:
+        """Give the share of verbs whose translation was found in a system, or in the reference."""
+        found = [verb.outputs[system] if system else [verb.reference] for verb in self.verbs]
+        return float(np.mean([list(map(bool, runs)) for runs in found]))
+
+    def confusion(self, system: str) -> dict[str, dict[str, int]]:
+        """Count the verbs by the reference's tense, then by the system's."""
+        pairs = Counter(
+            (tense_of(v.reference), tense_of(self.shown(v, system))) for v in self.verbs
+        )
+        tenses = self.language.tenses
+        return {
+            wanted: {given: pairs[wanted, given] for given in (*tenses, UNMATCHED)}
+            for wanted in tenses
+        }
 
 
-def tense_of(verb: FrenchVerb | None) -> str:
-    return verb.tense if verb else UNMATCHED
-
-
-def translated_verbs(texts: Translations) -> list[TranslatedVerb]:
-    french = [texts.references[0], *texts.outputs]
+def translated_verbs(
+    texts: Translations, language: TargetLanguage, workers_map: Map = map
+) -> list[TranslatedVerb]:
+    """Find what each Simple Past verb became in the first reference and in every output."""
+    reference = texts.references[0]
     lines = [line for line, sentence in enumerate(texts.labelled) if sentence.verbs]
-    # A translation is read once, and in an order that hides its side, so no side is favoured.
-    distinct = sorted({(line, text.lines[line]) for line in lines for text in french})
+    # A translation is read once, and in an order that hides its system, so none is favoured.
+    distinct = sorted({(n, text.lines[n]) for n in lines for text in (reference, *texts.outputs)})
+    tokenize = tokenizer_for(language.code).tokenize
     pairs = [
         SentencePair(
             texts.labelled[line].tokens,
-            tokenizer_for("fr").tokenize(translation),
+            tokenize(translation),
             [EnglishVerb(verb.indices, verb.head) for verb in texts.labelled[line].verbs],
         )
         for line, translation in distinct
     ]
-    found = dict(zip(distinct, french_translations(pairs), strict=True))
+    matches = translated_by(pairs, language, workers_map)
+    found = {
+        key: [Rendering(verb.tense, verb.indices, pair.target) if verb else None for verb in verbs]
+        for key, pair, verbs in zip(distinct, pairs, matches, strict=True)
+    }
     return [
-        TranslatedVerb(line, verb.label, reference, tuple(outputs))
-        for line in lines
-        for verb, reference, *outputs in zip(
-            texts.labelled[line].verbs,
-            *(found[line, text.lines[line]] for text in french),
-            strict=True,
+        TranslatedVerb(
+            line,
+            verb,
+            found[line, reference.lines[line]][number],
+            {
+                name: [found[line, run.lines[line]][number] for run in runs]
+                for name, runs in texts.systems.items()
+            },
         )
+        for line in lines
+        for number, verb in enumerate(texts.labelled[line].verbs)
     ]
 
 
-def tense_accuracy(
-    verbs: Sequence[TranslatedVerb],
-    labels: Sequence[str],
-    baseline_runs: int,
-    shown: tuple[int, int],
-    settings: Resampling,
-) -> TenseAccuracy:
-    """Counts of single verbs come from the `shown` run of each side."""
-    groups = {"all": verbs} | {name: [v for v in verbs if v.label == name] for name in labels}
-    found = np.mean([[bool(t) for t in (v.reference, *v.outputs)] for v in verbs], axis=0)
-    return TenseAccuracy(
-        verbs,
-        {name: _agreement(some, baseline_runs, shown, settings) for name, some in groups.items()},
-        {
-            "reference": float(found[0]),
-            "baseline": float(found[1 : 1 + baseline_runs].mean()),
-            "system": float(found[1 + baseline_runs :].mean()),
-        },
-        {"baseline": _confusion(verbs, shown[0]), "system": _confusion(verbs, shown[1])},
-    )
+def scores_by_label(
+    verbs: Sequence[TranslatedVerb], texts: Translations, unmatched: Unmatched, settings: Resampling
+) -> dict[str, TenseScore]:
+    groups = {"all": verbs}
+    for label in texts.labels:
+        groups[label] = [verb for verb in verbs if verb.english.label == label]
+    return {
+        name: _score(some, texts.baseline, unmatched, settings) for name, some in groups.items()
+    }
 
 
-def _agreement(
+def _score(
     verbs: Sequence[TranslatedVerb],
-    baseline_runs: int,
-    shown: tuple[int, int],
+    baseline: str | None,
+    unmatched: Unmatched,
     settings: Resampling,
 ) -> TenseScore:
-    matched = [verb for verb in verbs if verb.is_matched]
-    if not matched:
-        return TenseScore(len(verbs), 0)
-    right = np.array([[v.agrees(output) for output in range(len(v.outputs))] for v in matched])
-    # The verbs of one sentence tend to share their tense, so whole sentences are resampled.
-    sentences, sentence_of = np.unique([verb.line for verb in matched], return_inverse=True)
-    rows = np.zeros((len(sentences), right.shape[1], 2))
-    np.add.at(rows, sentence_of, np.stack([right, np.ones_like(right)], axis=-1))
-    counts = Counts(rows.swapaxes(0, 1), baseline_runs, lambda total: 100 * total[0] / total[1])
-    ((tense, times),) = Counter(tense_of(verb.reference) for verb in matched).most_common(1)
-    baseline, system = right[:, shown[0]], right[:, shown[1]]
+    scored = [verb for verb in verbs if verb.is_scored(unmatched)]
+    if not scored:
+        return TenseScore(len(verbs), scored)
+    rows = {
+        name: _by_sentence(
+            scored, [[v.is_right(name, n) for n in range(len(runs))] for v in scored]
+        )
+        for name, runs in scored[0].outputs.items()
+    }
+    ((tense, times),) = Counter(tense_of(verb.reference) for verb in scored).most_common(1)
+    constant = _by_sentence(scored, [[tense_of(verb.reference) == tense] for verb in scored])
+    # The constant has no tuning runs among which randomisation could deal the sentences.
+    bootstrap = replace(settings, test="bootstrap", paired_runs=False)
+    beside_constant = measure(Counts({_CONSTANT: constant} | rows, _percent), _CONSTANT, bootstrap)
     return TenseScore(
         len(verbs),
-        len(matched),
-        paired_difference(counts, settings),
+        scored,
+        measure(Counts(rows, _percent), baseline, settings),
         commonest_tense=tense,
-        commonest_share=100 * times / len(matched),
-        gained=int((system & ~baseline).sum()),
-        lost=int((baseline & ~system).sum()),
+        commonest_share=100 * times / len(scored),
+        against_constant=beside_constant.differences,
     )
 
 
-def _confusion(verbs: Sequence[TranslatedVerb], output: int) -> dict[str, dict[str, int]]:
-    pairs = Counter((tense_of(verb.reference), tense_of(verb.outputs[output])) for verb in verbs)
-    return {
-        wanted: {given: pairs[wanted, given] for given in (*TENSES, UNMATCHED)} for wanted in TENSES
-    }
+def _by_sentence(verbs: Sequence[TranslatedVerb], right_by_run: list[list[bool]]) -> np.ndarray:
+    """Count the right verbs and all verbs, by run and sentence.
+
+    The verbs of one sentence tend to share their tense, so whole sentences are resampled.
+    """
+    right = np.array(right_by_run)
+    sentences, sentence_of = np.unique([verb.line for verb in verbs], return_inverse=True)
+    rows = np.zeros((len(sentences), right.shape[1], 2))
+    np.add.at(rows, sentence_of, np.stack([right, np.ones_like(right)], axis=-1))
+    return rows.swapaxes(0, 1)
+
+
+def _percent(totals: list[float]) -> float:
+    right, verbs = totals
+    return 100 * right / verbs

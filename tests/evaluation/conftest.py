@@ -1,7 +1,13 @@
-import pytest
+import warnings
+from pathlib import Path
 
+import pytest
+from typer.testing import CliRunner
+
+from factorize import compare
+from factorize.cli import app
+from factorize.errors import FactorizeWarning
 from factorize.files import write_lines
-from factorize.workflows.compare import CompareSettings, compare_files
 
 # Source, reference, baseline. The system is the reference, but for one wrong word.
 SENTENCES = [
@@ -71,22 +77,27 @@ def files(tmp_path, lines):
 
 
 @pytest.fixture
-def run(files, lines):
-    """Call it with changed files, outputs and settings, all by name."""
+def run(lines):
+    """Call it with changed texts and options, all by name."""
 
-    def compare(**options):
-        paths = files(**{name: options.pop(name) for name in lines if name in options})
-        outputs = {name: options.pop(name, None) for name in ("report", "latex", "plots")}
-        return compare_files(
-            references=[paths["reference"]],
-            baselines=[paths["baseline"]],
-            systems=[paths["system"]],
-            source=paths.get("source"),
-            settings=CompareSettings(**{"tense": False, "samples": 200} | options),
-            **outputs,
-        )
+    def quietly(**options):
+        with warnings.catch_warnings(action="ignore", category=FactorizeWarning):
+            return compare(**lines | {"tense": False, "samples": 200} | options)
 
-    return compare
+    return quietly
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Run `factorize compare` in this process, in the test's folder or in that of a case."""
+
+    def invoke(options, *, case=None, status=0):
+        monkeypatch.chdir(Path(__file__).parent / "cases" / case if case else tmp_path)
+        done = CliRunner().invoke(app, ["compare", *options.split()], catch_exceptions=False)
+        assert done.exit_code == status, done.output
+        return done
+
+    return invoke
 
 
 @pytest.fixture

@@ -1,43 +1,43 @@
 import json
+import re
 import subprocess
 import sys
 import unicodedata
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from experiments.measures.evaluation.wmt14 import REFERENCE, SYSTEMS
 from factorize.corpus.lines import read_lines
 from factorize.corpus.tokenizer import tokenizer_for
-from factorize.errors import FactorizeError, MissingDependencyError
-from factorize.evaluation import comparison as comparison_module
+from factorize.errors import FactorizeError, FactorizeWarning
 from factorize.evaluation.report.tables import metric_tables
-from factorize.evaluation.texts import Text, Translations, suspicions
+from factorize.evaluation.texts import plain_typography
 from factorize.files import write_lines
-from factorize.labels import LabelledSentence
-from factorize.workflows.compare import compare_files
+from factorize.workflows.compare import compare
+
+PAIR = "--reference reference --baseline baseline --system system"
+SOURCE = "--source source --no-tense"
 
 
-def options(paths):
-    return [part for name, path in paths.items() for part in (f"--{name}", path)]
+def subsets(comparison):
+    return comparison.to_json()["subsets"]
 
 
-def bleu(comparison, subset="all"):
-    return comparison.subsets[subset].metrics["bleu"]
-
-
-def test_the_table_ends_in_the_verdict(cli, files):
-    *table, verdict = cli("compare", *options(files()), "--no-tense").stdout.splitlines()
+def test_the_table_ends_in_the_verdict(command, files):
+    files()
+    *table, verdict = command(f"{PAIR} {SOURCE}").stdout.splitlines()
     assert verdict.startswith("The system is significantly better than the baseline, by ")
     assert sum("tuning noise is not covered" in line for line in table) == 1
     assert sum(line.startswith("UNBOUNDED verb") for line in table) == 2
 
 
-def test_json_equals_the_sacrebleu_command(cli, files, lines, tmp_path):
+def test_json_equals_the_sacrebleu_command(command, files, lines, tmp_path):
     paths = files(baseline=["", *lines["baseline"][1:]])
     second = tmp_path / "second"
     write_lines(second, [line.replace("Le", "Ce") for line in lines["baseline"]])
-    extra = ["--reference", second, "--ter", "--no-tense", "--json"]
-    figures = json.loads(cli("compare", *options(paths), *extra).stdout)
+    figures = json.loads(command(f"{PAIR} {SOURCE} --reference second --ter --json").stdout)
     theirs = [paths["reference"], second, "-i", paths["baseline"], "-w", "6"]
     printed = subprocess.check_output(
         [sys.executable, "-m", "sacrebleu", *theirs, "-m", "bleu", "chrf", "ter"]
@@ -51,51 +51,55 @@ def test_json_equals_the_sacrebleu_command(cli, files, lines, tmp_path):
     assert sizes == {"all": 7, "simple_past": 6, "no_simple_past": 1, "bounded": 2, "unbounded": 4}
 
 
-def test_real_systems(data, tmp_path):
+def test_real_systems_are_not_taken_for_tuning_runs(data):
     from sacrebleu import corpus_bleu, corpus_chrf
 
-    texts = {tmp_path / p.name: list(read_lines(p))[::20] for p in (REFERENCE, *SYSTEMS.values())}
-    for path, text in texts.items():
-        write_lines(path, text)
-    reference, *outputs = texts
-    found = compare_files(references=[reference], baselines=outputs[:2], systems=outputs[2:])
+    reference, *outputs = (list(read_lines(p))[::20] for p in (REFERENCE, *SYSTEMS.values()))
+    with pytest.warns(FactorizeWarning, match=r"system\[2\]: these were averaged.*`candidate`"):
+        found = compare(reference=reference, baseline=outputs[3], system=outputs[:3], samples=99)
     for name, score in (("bleu", corpus_bleu), ("chrf", corpus_chrf)):
-        difference = found.subsets["all"].metrics[name]
-        wanted = [score(texts[output], [texts[reference]]).score for output in outputs]
-        assert difference.baseline.runs + difference.system.runs == pytest.approx(wanted, abs=1e-9)
-    assert (found.resampling.test, found.notes) == ("randomization", [])
+        difference = found.difference(name)
+        wanted = [score(output, [reference]).score for output in outputs]
+        assert difference.system.runs + difference.baseline.runs == pytest.approx(wanted, abs=1e-9)
+    assert found.to_json()["resampling"]["test"] == "randomization"
     assert not any("looks" in warning for warning in found.warnings)
+
+
+def test_close_runs_raise_no_warning_and_identical_ones_do(run, lines):
+    other = [line.replace("cité", "rue") for line in lines["system"]]
+    assert run(system=[lines["system"], other]).warnings == []
+    assert "identical" in run(system=[other, other]).warnings[0]
 
 
 def test_a_subset_scores_as_its_lines_alone_do(run, lines):
     alone = run(**{name: text[:4] for name, text in lines.items()})
-    assert bleu(run(), "unbounded") == bleu(alone)
+    assert run().difference(subset="unbounded") == alone.difference()
 
 
 def test_a_plain_source_is_labelled(run, lines):
     plain = [" ".join(t.partition("|")[0] for t in line.split()) for line in lines["source"]]
-    assert run(source=plain).subsets["simple_past"].sentences == 6
+    assert subsets(run(source=plain))["simple_past"]["sentences"] == 6
 
 
 def test_other_labels_get_subsets(run, lines):
     found = run(source=[line.replace("|UNBOUNDED", "|ALL") for line in lines["source"]])
-    assert (found.subsets["all"].sentences, found.subsets["label:ALL"].sentences) == (7, 4)
+    assert [subsets(found)[name]["sentences"] for name in ("all", "label:ALL")] == [7, 4]
 
 
 def test_an_empty_subset_is_reported_as_empty(run, lines):
     found = run(source=[lines["source"][-1]] * 7, preset="paper", tense=None)
     assert found.to_json()["subsets"]["simple_past"] == {"sentences": 0, "bleu": None, "chrf": None}
-    assert metric_tables(found)[0].rows[1][:3] == ["Simple Past (empty)", "0", "–"]
+    assert metric_tables(found.measurements)[0].rows[1][:3] == ["Simple Past (empty)", "0", "–"]
     assert "no small samples" in found.warnings[0]
 
 
 def test_the_papers_preset_leaves_the_verdict_alone(run):
     usual, paper = run(samples=None), run(samples=None, preset="paper")
-    samples = paper.small_samples
-    assert (len(samples.deltas), samples.size, samples.level) == (100, 300, 0.9)
-    assert (paper.verdict, paper.subsets) == (usual.verdict, usual.subsets)
+    samples = paper.to_json()["small_samples"]
+    assert (len(samples["deltas"]), samples["size"], samples["level"]) == (100, 300, 0.9)
+    assert (paper.verdict, subsets(paper)) == (usual.verdict, subsets(usual))
     assert "only 6 sentences" in paper.warnings[0]
-    assert run(samples=None, sample_size=3).subsets == usual.subsets
+    assert subsets(run(samples=None, sample_size=3)) == subsets(usual)
 
 
 def test_identical_outputs(run, lines):
@@ -112,13 +116,13 @@ def test_moses_output_is_noticed_and_restored(run, lines):
     (warning,) = run(system=tokens).warnings
     assert "system looks tokenised and escaped" in warning
     restored = run(system=tokens, detokenize=True)
-    assert (restored.warnings, restored.subsets) == ([], run().subsets)
+    assert (restored.warnings, subsets(restored)) == ([], subsets(run()))
 
 
 def test_lower_case_is_noticed_and_can_be_ignored(run, lines):
     lower = list(map(str.lower, lines["system"]))
     assert "Add --lowercase" in run(system=lower).warnings[0]
-    assert run(system=lower, lowercase=True).subsets == run(lowercase=True).subsets
+    assert subsets(run(system=lower, lowercase=True)) == subsets(run(lowercase=True))
 
 
 @pytest.mark.parametrize(
@@ -136,38 +140,32 @@ def test_lower_case_is_noticed_and_can_be_ignored(run, lines):
 def test_slips_are_pointed_out_and_scored(run, lines, line, message):
     found = run(system=[lines["system"][0], line, *lines["system"][2:]])
     assert message in found.warnings[0]
-    assert found.subsets["all"].sentences == 7
-    assert bleu(found).system.score < bleu(run()).system.score
+    assert subsets(found)["all"]["sentences"] == 7
+    assert found.score().score < run().score().score
 
 
 def test_loose_accents_are_pointed_out(run, lines):
     loose = [unicodedata.normalize("NFD", line) for line in lines["system"]]
     assert "encode accents differently" in run(system=loose).warnings[0]
+    assert subsets(run(system=loose, normalize=True)) == subsets(run(normalize=True))
 
 
-def test_mispaired_files_are_pointed_out(data):
-    folder = data / "system-outputs/wmt14-en-fr"
-    reference, source, *outputs = (
-        Text(path.name, list(read_lines(path)))
-        for pattern in ("ref*", "src*", "hyp*bloom*")
-        for path in folder.glob(f"*{pattern}")
-    )
-    assert not any(output.looks_unpaired_with(reference) for output in outputs)
-    shifted = Text("shifted", [*outputs[0].lines[5:], *outputs[0].lines[:5]])
-    french = [LabelledSentence(line.split()) for line in reference.lines]
-    found = suspicions(
-        Translations([source], outputs, [shifted], reference, french), lowercase=False
-    )
-    assert any("shifted do not follow" in warning for warning in found)
-    assert "languages swapped" in found[-1]
+def test_a_lost_line_is_pointed_out(data):
+    reference, intact = (list(read_lines(path))[:500] for path in (REFERENCE, SYSTEMS["bloom"]))
+    shifted = [*intact[:399], *intact[400:], intact[-1]]
+    with pytest.warns(
+        FactorizeWarning, match=r"baseline.*\b(39\d|40\d)\b|\b(39\d|40\d)\b.*baseline"
+    ):
+        compare(reference=reference, baseline=shifted, system=intact, samples=99)
 
 
 def test_a_stray_bar_is_no_factor(run, lines):
     assert run(system=["Accueil | Contact et/ou|ou.", *lines["system"][1:]]).warnings == []
 
 
-def test_different_lengths_are_refused_with_both_counts(cli, files, lines):
-    done = cli("compare", *options(files(system=lines["system"][:5])), status=1)
+def test_different_lengths_are_refused_with_both_counts(cli, files, lines, tmp_path):
+    files(system=lines["system"][:5])
+    done = cli("compare", *PAIR.split(), cwd=tmp_path, status=1)
     assert "reference has 7" in done.stderr
     assert "system has 5" in done.stderr
 
@@ -175,12 +173,24 @@ def test_different_lengths_are_refused_with_both_counts(cli, files, lines):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"source": None, "preset": "paper"}, "Add --source"),
-        ({"source": None, "tense": True}, "Add --source"),
-        ({"tense": True, "language": "de"}, "French alone"),
+        ({"source": None, "preset": "paper"}, "Add `source`"),
+        ({"source": None, "tense": True}, "Add `source`"),
+        ({"tense": True, "language": "de"}, "de"),
         ({"level": 95}, "write 0.9"),
         ({"level": float("nan")}, "write 0.9"),
-        ({"samples": 0}, "--samples"),
+        ({"samples": 0}, "`samples`"),
+        ({"system": ["Un."]}, "reference has 7.*system has 1"),
+        ({"system": None, "baseline": None}, "nothing to score"),
+        ({"candidate": {"a": ["Un."] * 7}}, "not both"),
+        ({"system": None, "candidate": {"baseline": ["Un."] * 7}}, "another name"),
+        ({"system": None, "candidate": {"a\tb": ["Un."] * 7}}, "cannot name a system"),
+        ({"system": None, "candidate": {f"s{n}": ["Un."] * 7 for n in range(50)}}, "limit of 50"),
+        ({"fail_if_worse": "bleu,comet"}, "not 'comet'"),
+        ({"fail_if_worse": "tense"}, "turned off"),
+        ({"fail_if_worse": "bleu", "baseline": None}, "needs both"),
+        ({"paired_runs": True, "system": [["Un."] * 7] * 2}, "as many runs"),
+        ({"verbs": "verbs.tsv"}, "turned off"),
+        ({"test": "t"}, "takes bootstrap"),
         ({"sample_size": 10**9}, "limit"),
         ({"ter": True, "system": ["a " * 1001] * 7}, "system:1: .* TER's limit"),
         ({"source": [" ".join(f"w|L{n}" for n in range(30))] * 7}, "30 different labels"),
@@ -196,37 +206,187 @@ def test_too_few_samples_are_pointed_out(run):
     assert "Raise --samples" in run(samples=20).warnings[0]
 
 
-def test_an_input_is_never_overwritten(run, tmp_path, lines):
+def test_an_input_is_never_overwritten(run, files, tmp_path, lines):
     with pytest.raises(FactorizeError, match="also an input"):
-        run(report=tmp_path / "system")
+        run(**files(), report=tmp_path / "system")
     assert list(read_lines(tmp_path / "system")) == lines["system"]
 
 
-def test_without_the_tense_extra_the_rest_runs(run, monkeypatch):
-    def missing(texts):
-        raise MissingDependencyError("install it")
+def test_candidates_get_a_row_each_and_corrected_tests(command, files):
+    files()
+    pair = json.loads(command(f"{PAIR} --json").stdout)
+    options = "--reference reference --baseline old=baseline --candidate new=system"
+    options += " --candidate copy=baseline --candidate perfect=reference"
+    figures = json.loads(command(f"{options} --json").stdout)["candidates"]
+    assert list(figures) == ["new", "copy", "perfect"]
+    assert figures["new"].keys() == pair.keys()
+    one, of_three = (each["subsets"]["all"]["bleu"] for each in (pair, figures["new"]))
+    assert (of_three["delta"], of_three["intervals"]) == (one["delta"], one["intervals"])
+    assert of_three["p_value"] == pytest.approx(3 * one["p_value"])
+    assert (
+        of_three["interval"][0] < one["interval"][0] < one["interval"][1] < of_three["interval"][1]
+    )
 
-    monkeypatch.setattr(comparison_module, "translated_verbs", missing)
-    assert run(tense=None).notes[-1] == "Tense accuracy was left out: install it"
-    with pytest.raises(MissingDependencyError):
-        run(tense=True)
+    printed = command(options).stdout.splitlines()
+    assert printed[-3].startswith("new is significantly better than old, by ")
+    assert printed[-2] == "copy and old have the same BLEU."
+    assert sum(line.startswith("perfect ") and "100.00 ± 0.00" in line for line in printed) == 1
 
 
-def test_tense_accuracy(run, tense_extra):
-    tense = run(tense=True).to_json()["tense"]
-    assert tense["matched"] == {"reference": 1, "baseline": 1, "system": 1}
-    overall = tense["labels"]["all"]
-    assert (overall["gained"], overall["lost"], overall["commonest_tense"]) == (5, 0, "imparfait")
-    agreement = {label: group["agreement"] for label, group in tense["labels"].items()}
-    assert (agreement["UNBOUNDED"]["baseline"], agreement["UNBOUNDED"]["system"]) == (0, 100)
-    assert (agreement["BOUNDED"]["baseline"], agreement["BOUNDED"]["system"]) == (50, 100)
-    row = tense["confusion"]["baseline"]["imparfait"]
-    assert {name: n for name, n in row.items() if n} == {"passé composé": 3, "présent": 1}
+def test_a_repeated_name_means_runs(command, files):
+    files()
+    options = "--reference reference --candidate a=system --candidate b=baseline"
+    figures = json.loads(command(f"{options} --candidate a=reference --json").stdout)
+    assert [entry["runs"]["system"] for entry in figures["candidates"].values()] == [2, 1]
 
 
-def test_tense_of_identical_and_of_empty_outputs(run, lines, tense_extra, tmp_path):
-    same = run(tense=True, system=lines["baseline"]).tense.by_label["all"]
-    assert (same.gained, same.lost, same.difference.p_value) == (0, 0, 1)
-    empty = run(tense=True, system=[""] * 7, report=tmp_path / "report.html").tense
-    assert (empty.matched["system"], empty.by_label["all"].difference) == (0, None)
-    assert empty.confusion["system"]["imparfait"]["unmatched"] == 4
+def test_a_baseline_whose_file_has_an_equals_sign(command, files, tmp_path):
+    files()["baseline"].rename(tmp_path / "lr=0.1")
+    figures = json.loads(command(PAIR.replace(" baseline", " lr=0.1") + " --json").stdout)
+    assert figures["names"] == {"baseline": "baseline", "system": "system"}
+
+
+@pytest.mark.parametrize("option", ["--system", "--baseline"])
+def test_one_system_alone(command, files, run, option):
+    files()
+    figures = json.loads(command(f"--reference reference {option} system {SOURCE} --json").stdout)
+    bleu = figures["subsets"]["all"]["bleu"]
+    assert (bleu["system"], bleu["baseline"], bleu["delta"]) == (run().score().score, None, None)
+    assert bleu["intervals"]["system"][0] < bleu["system"] < bleu["intervals"]["system"][1]
+    assert f"scores {bleu['system']:.2f} BLEU" in figures["verdict"]
+
+
+def test_fail_if_worse_has_its_own_status(command, files, lines):
+    files()
+    assert "failed" not in command(f"{PAIR} --fail-if-worse bleu,chrF,ter").stderr
+    files(baseline=lines["system"], system=lines["baseline"])
+    command(PAIR)
+    done = command(f"{PAIR} --fail-if-worse ter --json", status=3)
+    assert "failed: The system is significantly worse in TER (+" in done.stderr
+    assert len(json.loads(done.stdout)["failures"]) == 1
+
+
+def test_the_verdict_mentions_a_measure_that_disagrees(run):
+    reference = [f"il a vu le n° {n} extraordinairement rapidement" for n in range(12)]
+    short_words = [line.partition(" extra")[0] + " très vite" for line in reference]
+    long_words = [line.replace("a vu le", "à lu la") + "s" for line in reference]
+    found = run(reference=reference, baseline=long_words, system=short_words, source=None)
+    assert "significantly better" in found.verdict
+    assert ", but its chrF is significantly worse (-" in found.verdict
+    assert "chrF" not in run().verdict
+
+
+def test_an_interval_off_zero_that_is_not_significant_is_explained(command, files, lines):
+    files(system=[*lines["system"][:4], *lines["baseline"][4:]])
+    *table, verdict = command(PAIR).stdout.splitlines()
+    assert "not significantly different" in verdict
+    assert "the interval leaves out zero, but too few sentences differ" in verdict
+    assert any(line.startswith("All sentences") and "†" in line for line in table)
+    assert any(line.startswith("† Not significant") for line in table)
+
+
+def test_python_gives_the_commands_json(command, files, lines):
+    paths = files()
+    printed = json.loads(command(f"{PAIR} {SOURCE} --sample-size 5 --json").stdout)
+    as_read = {
+        name: ["\ufeff" + text[0], *(f"{s}\r\n" for s in text[1:])] for name, text in lines.items()
+    }
+    mixed = lines | {"system": str(paths["system"]), "baseline": [paths["baseline"]]}
+    for texts in (lines, paths, as_read, mixed):
+        assert compare(**texts, tense=False, sample_size=5).to_json() == printed
+
+
+def test_the_result_in_python(run, lines):
+    found = run(system=None, candidate={"<b>": lines["system"], "same": lines["baseline"]})
+    assert found.difference("chrf", "same").delta == 0
+    assert found.score("bleu", "baseline").score == found.score("bleu", "same").score
+    assert "<td>&lt;b&gt;</td>" in found._repr_html_()
+    assert repr(found).endswith(found.verdict)
+    with pytest.raises(FactorizeError, match="one of <b>, same"):
+        found.score()
+    with pytest.raises(FactorizeError, match="only for bleu, chrf"):
+        found.score("tense", "same")
+
+
+@pytest.mark.parametrize("system", [{"a": "b"}, ["Un.", None], [["Un."], 3], {"Un."}, [__file__]])
+def test_what_is_no_text_is_a_type_error(run, system):
+    with pytest.raises(TypeError, match="system"):
+        run(system=system)
+
+
+def test_jobs_change_nothing(run, monkeypatch):
+    alone = run().to_json()
+    monkeypatch.setattr("factorize.evaluation.metrics._SHARD_LINES", 3)
+    assert run(jobs=2).to_json() == alone
+
+
+def test_apostrophes(command):
+    options = "--reference ref.fr --baseline straight.fr --system curly.fr --json"
+    assert "--normalize" in command(options, case="apostrophes").stderr
+    figures = json.loads(command(f"{options} --normalize", case="apostrophes").stdout)
+    assert (figures["subsets"]["all"]["bleu"]["delta"], figures["warnings"]) == (0, [])
+    assert all(text.endswith("|norm:typography") for text in figures["signatures"].values())
+
+
+@pytest.mark.parametrize(
+    ("line", "plain"),
+    [
+        ("Il dit\u202f: «\u00a0l’eau\u00a0» ?", 'Il dit: "l\'eau"?'),
+        ("l' Union,  “jusqu ’ ici”", "l'Union, \"jusqu'ici\""),
+        ("3\u202f000 sub\u00adven\u200btions", "3 000 subventions"),
+        ("Er sagt »ja« und geht", 'Er sagt "ja" und geht'),
+    ],
+)
+def test_plain_typography(line, plain):
+    assert plain_typography(line) == plain
+
+
+@given(st.text("lqu3é ,:«»’'\"\u00a0"))
+def test_plain_typography_keeps_letters_and_digits(line):
+    assert list(filter(str.isalnum, plain_typography(line))) == list(filter(str.isalnum, line))
+
+
+@pytest.mark.parametrize("language", ["zh", "zh-TW"])
+def test_the_tokeniser_follows_the_language(command, language):
+    options = f"--reference zh.ref --baseline zh.baseline --system zh.system --language {language}"
+    figures = json.loads(command(f"{options} --json", case="chinese").stdout)
+    assert round(figures["subsets"]["all"]["bleu"]["system"], 1) == 78.2
+    assert "tok:zh" in figures["signature"]
+    assert "tok:13a" in command(f"{options} --tokenize 13a", case="chinese").stdout
+
+
+@pytest.mark.parametrize(
+    ("case", "reference", "output", "cause"),
+    [
+        ("decoder-markup", "ref.fr", "segmented.fr", "segmented.fr.*span"),
+        ("decoder-markup", "ref.fr", "nbest.fr", "nbest.fr.*n-best"),
+        ("decoder-markup", "ref.fr", "fairseq.fr", "fairseq.fr.*fairseq"),
+        ("subwords", "ref.bpe.fr", "hyp.bpe.fr", "subword"),
+        ("tabs", "two-refs.tsv", "hyp.fr", "two-refs.tsv.*tab"),
+    ],
+)
+def test_markup_is_named(command, case, reference, output, cause):
+    done = command(f"--reference {reference} --baseline {output} --system {output}", case=case)
+    assert re.search(f"warning: .*{cause}", done.stderr)
+
+
+def test_clean_output_gets_no_warning(command):
+    assert command("--reference ref.fr --system clean.fr", case="decoder-markup").stderr == ""
+
+
+def test_a_wmt_test_set_is_scored_without_its_tags(command):
+    options = "--reference ref.fr.sgm --baseline hyp.fr.sgm --system hyp.fr.sgm --json"
+    whole = json.loads(command(options, case="wmt").stdout)["subsets"]["all"]
+    assert (whole["sentences"], round(whole["bleu"]["system"], 2)) == (3, 2.57)
+
+
+def test_latex_on_stdout_is_appended_to_a_file(files, tmp_path):
+    files()
+    log = tmp_path / "log"
+    log.write_text("earlier\n")
+    arguments = [sys.executable, "-m", "factorize", "compare", *PAIR.split()]
+    with log.open("ab") as appended:
+        subprocess.run([*arguments, "--latex", "/dev/stdout"], stdout=appended, cwd=tmp_path)
+    text = log.read_text(encoding="utf-8")
+    assert text.startswith("earlier\n% Needs")
+    assert "The system is significantly better" in text.split(r"\end{table*}")[-1]

@@ -9,13 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factorize.corpus.tokenizer import tokenizer_for
-from factorize.evaluation.report.examples import Mark, cut
-from factorize.evaluation.report.tables import latex
+from factorize.evaluation.marking import Mark, mark_verbs
 
 HOSTILE = "<script>document.title='run'</script><img src=x> {{ 7 * 7 }} " + "w" * 300
 # Runs in a copy of the report that has lost its security policy, so escaping alone is tested.
 PROBE = """<script>onload = () => { document.body.textContent = JSON.stringify({
-  title: document.title, text: document.body.innerText, scripts: document.scripts.length,
+  title: document.title, text: document.body.textContent, scripts: document.scripts.length,
   images: [...document.images].map(image => image.naturalWidth),
   marks: [...document.querySelectorAll('mark.english')].map(mark => mark.textContent),
   overflow: document.documentElement.scrollWidth - innerWidth }) }</script>"""
@@ -37,7 +36,7 @@ def test_in_chromium(run, lines, tmp_path):
     assert (seen["scripts"], seen["title"]) == (1, "Baseline against system · factorize")
     assert HOSTILE in seen["text"]
     assert comparison.verdict in seen["text"]
-    assert len(seen["images"]) == 4
+    assert len(seen["images"]) == 3
     assert all(seen["images"])
     assert "was closedUNBOUNDED" in seen["marks"]
     assert seen["overflow"] <= 0
@@ -51,39 +50,67 @@ def test_the_page_needs_nothing_else_and_repeats(run, lines, tmp_path):
     assert "<script" not in text
     assert set(re.findall(r'(?:src|href)="(.{5})', text)) == {"data:"}
     assert text == pages[1].read_text(encoding="utf-8")
-    gained, lost = text.split('<section id="lower">')
+    gained, lost = text.split("Where the system lost")
     assert "Line 1 " in lost
     assert "Line 1 " not in gained
     assert "Line 2 " in gained
 
 
-def test_wrong_tenses_are_marked(run, tense_extra, tmp_path):
-    run(report=tmp_path / "report.html", tense=True)
+def test_mended_and_spoiled_verbs_are_listed(run, lines, tense_extra, tmp_path):
+    spoiled = [line.replace("a adopté", "adoptait") for line in lines["system"]]
+    run(report=tmp_path / "report.html", tense=True, system=None, candidate={"new": spoiled})
     text = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert '<mark class="differs">a été fermée<small>passé composé</small></mark>' in text
-    assert '<mark class="french">était fermée<small>imparfait</small></mark>' in text
+    _, mended, spoiled = re.split("Verbs that new ", text.split('id="scores"')[0])
+    assert re.findall(r"Line (\d)", mended) == ["1", "2", "3", "4", "6"]
+    assert re.findall(r"Line (\d)", spoiled) == ["5"]
+    assert '<mark class="differs">a été fermée<small>passé composé</small></mark>' in mended
+    assert '<mark class="same">était fermée<small>imparfait</small></mark>' in mended
+    assert re.search(r"want</th>\s*<td>1</td>\s*<td>1</td>\s*<td>0</td>\s*<td>PRES for IMP", text)
+    assert "tense" in re.search('<img .* alt="(.*)"', text)[1]
+
+
+def test_the_labels_of_the_source_are_explained(run, lines, tmp_path):
+    source = [s.replace("|UNBOUNDED", "|IMP").replace("|BOUNDED", "|MINE") for s in lines["source"]]
+    run(report=tmp_path / "report.html", source=source, baseline=None)
+    text = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert re.search(r"IMP</th><td>4</td>\s*<td.*imparfait", text)
+    assert re.search(r"MINE</th><td>2</td>\s*<td.*your own", text)
+    assert "BOUNDED" not in text
 
 
 @pytest.mark.parametrize("system", ["baseline", "system"])
 def test_one_sentence_can_be_plotted(run, lines, tmp_path, system):
     one = {name: text[:1] for name, text in lines.items()} | {"system": lines[system][:1]}
-    assert not run(**one, plots=tmp_path / "plots").subsets["all"].metrics["bleu"].significant
+    assert not run(**one, plots=tmp_path / "plots").difference().significant
     plots = {path.name: path.read_bytes()[:4] for path in (tmp_path / "plots").iterdir()}
-    names = ["subsets.pdf", "bootstrap-all.pdf", "bootstrap-simple-past.pdf"]
+    names = ["bleu.pdf", "subsets.pdf", "bootstrap-all.pdf", "bootstrap-simple-past.pdf"]
     assert plots == dict.fromkeys(names, b"%PDF")
 
 
-def test_latex(run, lines):
-    comparison = run(source=[line.replace("|BOUNDED", "|A_$B") for line in lines["source"]])
-    bleu, text = comparison.subsets["all"].metrics["bleu"], latex(comparison)
+def test_latex(run, lines, tmp_path):
+    source = [line.replace("|BOUNDED", "|A_$B") for line in lines["source"]]
+    found = run(source=source, latex=tmp_path / "tables.tex")
+    bleu, text = found.difference(), (tmp_path / "tables.tex").read_text(encoding="utf-8")
     assert f"All sentences & 7 & {bleu.baseline.score:.2f} & {bleu.system.score:.2f} & $+" in text
     assert r"A\_\$B verb & 2 &" in text
     assert r"95\% interval" in text
-    assert text.count(r"\begin{tabular}") == text.count(r"\end{tabular}") == 3
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_latex_compiles_with_any_name(run, lines, tmp_path):
+    almost = [*lines["system"][:4], *lines["baseline"][4:]]
+    candidate = {"[a_b] 5% #1 & é": lines["system"], "*\\x{^~": almost}
+    run(system=None, candidate=candidate, latex=tmp_path / "tables.tex")
+    document = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    (tmp_path / "paper.tex").write_text(document + r"\input{tables}\end{document}")
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "paper"], cwd=tmp_path, capture_output=True
+    )
+    assert done.returncode == 0, done.stdout.decode(errors="replace")
 
 
 @given(st.text("ab '’.,<&é"), st.lists(st.sets(st.integers(0, 6), min_size=1), max_size=3))
 def test_marking_loses_no_text(line, verbs):
     marks = [Mark(sorted(indices), "french", "tense") for indices in verbs]
-    pieces = cut(line, tokenizer_for("fr").tokenize(line), marks)
+    pieces = mark_verbs(line, tokenizer_for("fr").tokenize(line), marks)
     assert "".join(piece.text for piece in pieces).split() == line.split()

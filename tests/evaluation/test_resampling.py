@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU
 from scipy import stats
 
-from experiments.measures.evaluation.false_alarms import false_alarms
-from factorize.evaluation.metrics import Counts, choose_metrics, count_matches, sentence_bleu
-from factorize.evaluation.report.verdict import verdict
-from factorize.evaluation.resampling import Resampling, paired_difference, small_samples
+from experiments.measures.evaluation.false_alarms import p_values
+from factorize.evaluation import resampling
+from factorize.evaluation.metrics import Counts, Metrics, count_matches, sentence_bleu
+from factorize.evaluation.resampling import Resampling, measure, small_samples
 
 TESTS = ["bootstrap", "randomization"]
 
@@ -16,7 +16,12 @@ TESTS = ["bootstrap", "randomization"]
 def means(*runs, baseline_runs=1):
     """A metric that is the mean over sentences, for which theory gives the answers."""
     rows = np.stack([np.array(runs, float), np.ones(np.shape(runs))], axis=-1)
-    return Counts(rows, baseline_runs, lambda total: total[0] / total[1])
+    sides = {"baseline": rows[:baseline_runs], "system": rows[baseline_runs:]}
+    return Counts(sides, lambda total: total[0] / total[1])
+
+
+def paired_difference(counts, drawing):
+    return measure(counts, "baseline", drawing).differences["system"]
 
 
 def noise(*shape):
@@ -32,17 +37,19 @@ line = st.lists(st.sampled_from(["le", "Le", "chat", "dort", ".", "l'eau", "&amp
 @given(st.lists(st.tuples(line, line, line, line), min_size=1, max_size=5), st.booleans())
 def test_scores_equal_sacrebleus(rows, lowercase):
     *references, baseline, system = zip(*rows, strict=True)
-    for metric in choose_metrics(lowercase=lowercase, tokenize="13a", ter=True).values():
-        scores = count_matches(metric, references, [baseline], [system]).run_scores()
+    metrics = Metrics(lowercase, ter=True)
+    counts = count_matches(metrics, references, {"both": [baseline, system]})
+    for name, metric in metrics.build().items():
+        scores = counts[name].run_scores("both")
         wanted = [metric.corpus_score(side, references).score for side in (baseline, system)]
         assert scores.tolist() == pytest.approx(wanted, abs=1e-9)
 
 
 @given(line, line)
 def test_sentence_bleu_equals_sacrebleus(reference, output):
-    counts = count_matches(BLEU(), [[reference]], [[output]], [[output]])
+    counts = count_matches(Metrics(), [[reference]], {"system": [[output]]})["bleu"]
     wanted = BLEU(effective_order=True).sentence_score(output, [reference]).score
-    assert sentence_bleu(counts, 0).tolist() == [pytest.approx(wanted)]
+    assert sentence_bleu(counts.rows["system"][0]).tolist() == [pytest.approx(wanted)]
 
 
 @pytest.mark.parametrize("test", TESTS)
@@ -74,14 +81,32 @@ def test_it_agrees_with_the_paired_t_test(test):
 
 
 @pytest.mark.parametrize("test", TESTS)
-def test_false_alarms_are_about_five_percent(test):
-    real = means(*(noise(2, 150) + np.array([[0], [1]])))
-    assert 0.03 <= false_alarms(real, test, 150, pairs=1000, samples=199) / 1000 <= 0.07
+def test_false_alarms_among_four_systems_are_about_five_percent(test):
+    real = {"mean": means(*(noise(2, 100) + np.array([[0], [1]])))}
+    found = p_values(real, 100, Resampling(249, test=test), trials=400)["mean"]
+    assert 0.015 <= (found < 0.05).any(axis=1).mean() <= 0.075
+
+
+@pytest.mark.parametrize("test", TESTS)
+@settings(max_examples=60)
+@given(
+    st.lists(st.lists(st.integers(0, 3), min_size=4, max_size=4), min_size=1, max_size=12),
+    st.sampled_from([20, 200]),
+    st.integers(1, 3),
+)
+def test_an_unclear_interval_off_zero_has_a_reason(test, sentences, samples, comparisons):
+    counts = means(*np.transpose(sentences) + np.array([[0], [0], [1], [1]]), baseline_runs=2)
+    found = paired_difference(counts, Resampling(samples, test=test, comparisons=comparisons))
+    if found.outcome != "unclear":
+        assert found.caveat is None
+    elif not found.interval[0] <= 0 <= found.interval[1]:
+        assert found.caveat
 
 
 def test_a_few_changed_sentences_prove_nothing():
     difference = paired_difference(means([0] * 50, [1] * 4 + [0] * 46), Resampling())
     assert difference.p_value == 0.125  # four heads, or four tails
+    assert difference.caveat == resampling.FEW_SENTENCES
 
 
 def test_the_seed_decides():
@@ -97,18 +122,28 @@ def test_runs_are_averaged_and_their_spread_is_kept():
     assert difference.delta == pytest.approx(scores[2:].mean() - scores[:2].mean())
     assert difference.system.tuning_sd == pytest.approx(scores[2:].std(ddof=1))
     assert difference.system.test_set_sd == pytest.approx(300**-0.5, rel=0.1)
-    assert "significantly better" in verdict(difference, None, None, 0.95)
+    assert difference.outcome == "higher"
 
 
 def test_one_lucky_run_is_called_tuning_noise():
     runs = noise(6, 300) + np.array([[0], [0], [0], [0], [0], [1.5]])
     difference = paired_difference(means(*runs, baseline_runs=3), Resampling(test="randomization"))
     assert difference.significant
-    assert "tuning noise" in verdict(difference, None, None, 0.95)
+    assert (difference.outcome, difference.caveat) == ("unclear", resampling.TUNING_NOISE)
+
+
+def test_runs_that_share_their_weights_are_tested_as_pairs():
+    baseline = noise(3, 300) + np.array([[0], [0.3], [0.6]])
+    counts = means(*baseline, *baseline + np.array([[0.17], [0.15], [0.08]]), baseline_runs=3)
+    apart = paired_difference(counts, Resampling(test="randomization"))
+    paired = paired_difference(counts, Resampling(test="randomization", paired_runs=True))
+    assert (apart.p_value_of_runs > 0.5, apart.outcome) == (True, "unclear")
+    assert (round(paired.p_value_of_runs, 3), paired.outcome) == (0.039, "higher")
 
 
 def test_median_runs():
-    assert means([3], [1], [2], [9], [7], [8], baseline_runs=3).median_runs() == (2, 5)
+    counts = means([3], [1], [2], [7], [9], baseline_runs=3)
+    assert (counts.median_run("baseline"), counts.median_run("system")) == (2, 0)
 
 
 def test_small_samples_keep_ties_apart():

@@ -1,38 +1,86 @@
-"""How often the tests find a difference where there is none."""
+"""How often the tests find a difference among four systems that have none."""
+
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
-from sacrebleu.metrics import BLEU
 
-from experiments.measures.evaluation.wmt14 import REFERENCE, SYSTEMS
+from experiments.measures.evaluation.wmt14 import REFERENCE, SOURCE, SYSTEMS
 from experiments.results import publish
-from factorize.corpus.lines import read_lines
-from factorize.evaluation.metrics import Counts, count_matches
-from factorize.evaluation.resampling import Resampling, Test, paired_difference
+from factorize.evaluation.measuring import CompareSettings
+from factorize.evaluation.metrics import MEASURE_NAMES, Counts, Metrics, count_matches
+from factorize.evaluation.resampling import Resampling, measure
 from factorize.tables.printing import Table
+from factorize.workflows.compare import compare_files
 
-PAIRS = 1000
-CASES: list[tuple[Test, int]] = [("bootstrap", 3003), ("bootstrap", 300), ("randomization", 300)]
+TRIALS = 1000
+MIXED = ("bloom-7b1", "mt0-xxl")
+NAMES = ("baseline", "first", "second", "third")
+ALPHA = 0.05
 
 
-def false_alarms(real: Counts, test: Test, sentences: int, pairs: int, samples: int = 1000) -> int:
-    """Both sides of a pair draw each sentence from one of the two real systems, by a coin."""
+def p_values(
+    real: Mapping[str, Counts], sentences: int, settings: Resampling, trials: int = TRIALS
+) -> dict[str, np.ndarray]:
+    """Give each measure's corrected p-values, by trial and comparison.
+
+    In a trial, each of four systems takes each sentence from one of the real ones, at random.
+    """
     random = np.random.default_rng(1)
-    alarms = 0
-    for seed in range(pairs):
-        lines = random.choice(real.rows.shape[1], sentences, replace=False)
-        mixed = Counts(real.rows[random.integers(2, size=(2, sentences)), lines], 1, real.formula)
-        alarms += paired_difference(mixed, Resampling(samples, seed=seed, test=test)).p_value < 0.05
-    return alarms
+    pools = {name: np.concatenate(list(counts.rows.values())) for name, counts in real.items()}
+    outputs, size, _ = next(iter(pools.values())).shape
+    found: dict[str, list[list[float]]] = {name: [] for name in real}
+    for seed in range(trials):
+        lines = random.choice(size, sentences, replace=False)
+        taken_from = random.integers(outputs, size=(len(NAMES), 1, sentences))
+        for name, pool in pools.items():
+            rows = pool[taken_from, lines]
+            rows = rows[:, :, rows.any(axis=(0, 1, 3))]  # tense counts only sentences with a verb
+            mixed = Counts(dict(zip(NAMES, rows, strict=True)), real[name].formula)
+            drawing = replace(settings, seed=seed, comparisons=len(NAMES) - 1)
+            differences = measure(mixed, NAMES[0], drawing).differences
+            found[name].append([difference.p_value for difference in differences.values()])
+    return {name: np.array(values) for name, values in found.items()}
+
+
+def real_counts() -> dict[str, Counts]:
+    found = compare_files(
+        references=[REFERENCE],
+        candidates={name: [SYSTEMS[name]] for name in MIXED},
+        source=SOURCE,
+        settings=CompareSettings(tense=True, samples=1),
+    ).measurements
+    reference = found.texts.references[0].lines
+    outputs = {name: [found.shown_text(name).lines] for name in MIXED}
+    tenses = {name: np.zeros((1, len(reference), 2)) for name in MIXED}
+    for verb in found.tense.overall.scored if found.tense else ():
+        for name, rows in tenses.items():
+            rows[0, verb.line] += verb.is_right(name, 0), 1
+    accuracy = Counts(tenses, lambda total: 100 * total[0] / total[1])
+    return count_matches(Metrics(), [reference], outputs) | {"tense": accuracy}
+
+
+def rates(corrected: np.ndarray) -> list[str]:
+    """Give the share of trials with an alarm, from p-values by measure, trial and comparison."""
+    uncorrected = corrected / (len(NAMES) - 1)
+    alarms = uncorrected[..., :1] < ALPHA, uncorrected < ALPHA, corrected < ALPHA
+    return [f"{each.any(axis=(0, 2)).mean():.1%}" for each in alarms]
 
 
 def main() -> None:
-    paths = (REFERENCE, SYSTEMS["bloom-7b1"], SYSTEMS["mt0-xxl"])
-    real = count_matches(BLEU(), *([list(read_lines(path))] for path in paths))
+    real = real_counts()
+    bootstrap = p_values(real, 1000, Resampling())
+    shuffled = p_values({"bleu": real["bleu"]}, 200, Resampling(test="randomization"))
     rows = [
-        [test, f"{sentences:,}", f"{false_alarms(real, test, sentences, PAIRS) / PAIRS:.1%}"]
-        for test, sentences in CASES
+        [MEASURE_NAMES[name], "bootstrap", "1,000", *rates(values[None])]
+        for name, values in bootstrap.items()
     ]
-    publish("evaluation", "false-alarms", Table("", ["Test", "Sentences", "p < 0.05"], rows))
+    rows += [
+        ["BLEU", "randomization", "200", *rates(shuffled["bleu"][None])],
+        ["any of the three", "bootstrap", "1,000", *rates(np.stack(list(bootstrap.values())))],
+    ]
+    header = ["Measure", "Test", "Sentences", "Two systems", "Four, uncorrected", "Four, corrected"]
+    publish("evaluation", "false-alarms", Table("", header, rows))
 
 
 if __name__ == "__main__":

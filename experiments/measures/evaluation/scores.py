@@ -7,7 +7,7 @@ import sys
 from experiments.measures.evaluation.wmt14 import REFERENCE, SYSTEMS
 from experiments.results import publish
 from factorize.tables.printing import Table
-from factorize.workflows.compare import compare_files
+from factorize.workflows.compare import compare
 
 METRICS = ("bleu", "chrf")
 
@@ -19,17 +19,13 @@ def sacrebleu_scores(system: str) -> list[float]:
 
 
 def main() -> None:
-    first, *others = SYSTEMS.values()
-    comparison = compare_files(references=[REFERENCE], baselines=[first], systems=others)
-    differences = [comparison.subsets["all"].metrics[metric] for metric in METRICS]
-    ours = zip(*(d.baseline.runs + d.system.runs for d in differences), strict=True)
-    rows = [
-        [
-            name,
-            *(f"{s:.6f}" for pair in zip(own, sacrebleu_scores(name), strict=True) for s in pair),
-        ]
-        for name, own in zip(SYSTEMS, ours, strict=True)
-    ]
+    comparison = compare(reference=REFERENCE, candidate=SYSTEMS, samples=1)
+    rows = []
+    for name in SYSTEMS:
+        row = [name]
+        for metric, theirs in zip(METRICS, sacrebleu_scores(name), strict=True):
+            row += [f"{comparison.score(metric, name).score:.6f}", f"{theirs:.6f}"]
+        rows.append(row)
     header = ["System", "BLEU", "sacrebleu", "chrF", "sacrebleu"]
     publish("evaluation", "scores", Table("", header, rows))
     if any(row[1] != row[2] or row[3] != row[4] for row in rows):

@@ -1,0 +1,106 @@
+"""A comparison for other programs: LaTeX for a paper, and the verbs for a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from factorize.evaluation.marking import mark_verb
+from factorize.evaluation.measuring import Measurements
+from factorize.evaluation.report import verdict
+from factorize.evaluation.report.tables import detailed_tables, footnotes, overview, split_mark
+from factorize.evaluation.tense_accuracy import Rendering, TranslatedVerb, tense_of
+from factorize.evaluation.texts import Translations
+from factorize.tables.printing import Table
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_LATEX_ESCAPES = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "–": "--", "±": r"$\pm$"}
+    | {"†": r"\dag{}", "‡": r"\ddag{}", "§": r"\S{}", "¶": r"\P{}"}
+    # Braces keep these from being read as options of the `\\` before them.
+    | {"[": "{[}", "*": "{*}"}
+)
+_SIGNED_FIGURES = re.compile(r"[-+]\d[\d.]*|\[[-+\d., ]+\]")
+
+
+def latex(found: Measurements) -> str:
+    """Write the tables for `booktabs`. The first, the overview, explains itself in its caption."""
+    comments = ["Needs \\usepackage{booktabs}.", *verdict.signatures(found)]
+    explanation = [verdict.method(found)]
+    if found.texts.has_several_runs:
+        explanation.append("Scores are means over tuning runs.")
+    if found.tense and (scored := found.tense.overall.scored):
+        explanation.append(
+            f"Tense is the share of {len(scored):,} English Simple Past verbs that get the "
+            "reference's tense."
+        )
+    first = overview(found)
+    tables = [_latex_table(first, [*footnotes(found, first), *explanation], "tab:mt-scores")]
+    tables += [_latex_table(table, footnotes(found, table)) for table in detailed_tables(found)]
+    return "\n".join(["".join(f"% {line}\n" for line in comments), *tables])
+
+
+def _latex_figure(cell: str) -> str:
+    figure, mark = split_mark(cell)
+    # In maths, a hyphen becomes a minus sign.
+    text = f"${figure}$" if _SIGNED_FIGURES.fullmatch(figure) else figure.translate(_LATEX_ESCAPES)
+    # The mark takes no room, so that the digits stay in line.
+    return text + (rf"\rlap{{{mark.translate(_LATEX_ESCAPES)}}}" if mark else "")
+
+
+def _latex_table(table: Table, notes: list[str], label: str | None = None) -> str:
+    def line(cells: list[str]) -> str:
+        return "    " + " & ".join(cells) + r" \\"
+
+    columns = "".join("r" if table.is_numeric(n) else "l" for n in range(len(table.header)))
+    caption = " ".join([f"{table.title}.", *notes]).translate(_LATEX_ESCAPES)
+    lines = [
+        r"\begin{table*}",  # as wide as the page, in a paper of one column or of two
+        r"  \centering\small",
+        rf"  \begin{{tabular}}{{{columns}}}",
+        r"    \toprule",
+        line([cell.translate(_LATEX_ESCAPES) for cell in table.header]),
+        r"    \midrule",
+        *(
+            line([name.translate(_LATEX_ESCAPES), *map(_latex_figure, figures)])
+            for name, *figures in table.rows
+        ),
+        r"    \bottomrule",
+        r"  \end{tabular}",
+        rf"  \caption{{{caption}}}" + (rf"\label{{{label}}}" if label else ""),
+        r"\end{table*}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def verbs_tsv(found: Measurements) -> str:
+    """Write a row for each English verb, with its words and tense in every translation."""
+    columns = ["reference"]
+    for name, runs in found.texts.systems.items():
+        columns += [name] if len(runs) == 1 else [f"{name}_run{n + 1}" for n in range(len(runs))]
+    header = ["line", "verb", "lemma", "label"]
+    header += [f"{column}_{part}" for column in columns for part in ("words", "tense")]
+    verbs = found.tense.verbs if found.tense else ()
+
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    for row in [header, *(_verb_cells(found.texts, verb) for verb in verbs)]:
+        # The apostrophe keeps a spreadsheet from running a cell as a formula.
+        writer.writerow(f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell for cell in row)
+    return text.getvalue()
+
+
+def _verb_cells(texts: Translations, verb: TranslatedVerb) -> Iterator[str]:
+    english, tokens = verb.english, texts.labelled[verb.line].tokens
+    words = mark_verb(texts.source_line(verb.line), tokens, english.indices).verb
+    yield from (str(verb.line + 1), words, english.lemma, english.label)
+    renderings = [verb.reference, *(run for runs in verb.outputs.values() for run in runs)]
+    for text, rendering in zip([texts.references[0], *texts.outputs], renderings, strict=True):
+        yield _words(text.lines[verb.line], rendering)
+        yield tense_of(rendering)
+
+
+def _words(line: str, rendering: Rendering | None) -> str:
+    return mark_verb(line, rendering.tokens, rendering.indices).verb if rendering else ""

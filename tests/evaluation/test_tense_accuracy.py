@@ -1,0 +1,116 @@
+import csv
+
+import pytest
+
+from factorize.errors import FactorizeError, MissingDependencyError
+from factorize.evaluation import measuring, tense_accuracy
+
+SPANISH = {
+    "reference": [
+        "La escuela estaba cerrada por la noche.",
+        "El ministro tenía una buena idea.",
+        "Mi padre trabajaba en la ciudad.",
+        "El pueblo quería una nueva ley.",
+        "El consejo aprobó el informe.",
+        "El presidente firmó el texto.",
+        "La situación es muy grave.",
+    ],
+    "baseline": [
+        "La escuela estaba cerrada por la noche.",
+        "El ministro tuvo una buena idea.",
+        "Mi padre trabajó en la ciudad.",
+        "El pueblo quería una nueva ley.",
+        "El consejo aprobó el informe.",
+        "El presidente firmaba el texto.",
+        "La situación es muy grave.",
+    ],
+}
+SPANISH["system"] = SPANISH["reference"]
+
+
+def test_without_the_tense_extra_the_rest_runs(run, monkeypatch):
+    def missing(*arguments):
+        raise MissingDependencyError("install it")
+
+    monkeypatch.setattr(measuring, "translated_verbs", missing)
+    assert run(tense=None).to_json()["notes"][-1] == "Tense accuracy was left out: install it"
+    with pytest.raises(MissingDependencyError):
+        run(tense=True)
+
+
+def test_tense_accuracy(run, tense_extra):
+    tense = run(tense=True, language="fr-CA").to_json()["tense"]
+    assert tense["matched"] == {"reference": 1, "baseline": 1, "system": 1}
+    overall = tense["labels"]["all"]
+    assert (overall["gained"], overall["lost"], overall["commonest_tense"]) == (5, 0, "imparfait")
+    assert overall["against_constant"]["baseline"] == overall["commonest_share"]
+    assert overall["against_constant"]["delta"] == pytest.approx(100 / 3)
+    agreement = {label: group["agreement"] for label, group in tense["labels"].items()}
+    assert (agreement["UNBOUNDED"]["baseline"], agreement["UNBOUNDED"]["system"]) == (0, 100)
+    assert (agreement["BOUNDED"]["baseline"], agreement["BOUNDED"]["system"]) == (50, 100)
+    row = tense["confusion"]["baseline"]["imparfait"]
+    assert {name: n for name, n in row.items() if n} == {"passé composé": 3, "présent": 1}
+
+
+def test_tense_of_identical_and_of_empty_outputs(run, lines, tense_extra, tmp_path):
+    same = run(tense=True, system=lines["baseline"])
+    assert same.to_json()["tense"]["labels"]["all"]["gained"] == 0
+    assert same.difference("tense").p_value == 1
+    empty = run(tense=True, system=[""] * 7, report=tmp_path / "report.html").to_json()["tense"]
+    assert (empty["matched"]["system"], empty["labels"]["all"]["agreement"]) == (0, None)
+    assert empty["confusion"]["system"]["imparfait"]["unmatched"] == 4
+    with pytest.raises(FactorizeError, match="no verb could be scored"):
+        run(tense=None, system=[""] * 7, fail_if_worse="tense")
+
+
+def test_a_rival_that_drops_verbs_changes_no_other_score(run, lines, tense_extra):
+    candidate = {"good": lines["system"], "mute": ["Non."] * 3 + lines["system"][3:]}
+    alone = run(tense=True, baseline=None, system=lines["baseline"]).score("tense")
+    together = run(tense=True, system=None, candidate=candidate)
+    assert together.score("tense", "baseline") == alone
+    assert together.score("tense", "mute").score == 50
+    skipping = run(tense=True, system=None, candidate=candidate, unmatched="skip")
+    assert skipping.score("tense", "mute").score == 100
+    assert skipping.score("tense", "baseline").score == pytest.approx(100 / 3)
+
+
+def test_a_shared_sentence_is_analysed_once(run, lines, tense_extra, monkeypatch):
+    seen, analyse = [], tense_accuracy.translated_by
+
+    def spy(pairs, *arguments, **options):
+        seen.extend(pairs)
+        return analyse(pairs, *arguments, **options)
+
+    monkeypatch.setattr(tense_accuracy, "translated_by", spy)
+    run(tense=True, system=None, candidate={"a": lines["system"], "b": lines["baseline"]})
+    # Of the six lines with a verb, the baseline differs from the reference in all, and a in one.
+    assert sum(bool(pair.verbs) for pair in seen) == 6 + 6 + 1
+
+
+def test_the_table_of_verbs(run, lines, tense_extra, tmp_path):
+    candidate = {"=new": [lines["system"], [""] * 7]}
+    run(tense=None, system=None, candidate=candidate, verbs=tmp_path / "verbs.tsv")
+    with (tmp_path / "verbs.tsv").open(encoding="utf-8", newline="") as file:
+        first, *others = csv.DictReader(file, delimiter="\t")
+    assert [row["line"] for row in others] == ["2", "3", "4", "5", "6"]
+    assert first == {
+        "line": "1",
+        "verb": "was closed",
+        "lemma": "close",
+        "label": "UNBOUNDED",
+        "reference_words": "était fermée",
+        "reference_tense": "imparfait",
+        "baseline_words": "a été fermée",
+        "baseline_tense": "passé composé",
+        "'=new_run1_words": "était fermée",
+        "'=new_run1_tense": "imparfait",
+        "'=new_run2_words": "",
+        "'=new_run2_tense": "unmatched",
+    }
+
+
+def test_spanish_is_not_read_as_french(run):
+    found = run(**SPANISH, tense=None).to_json()
+    assert found["tense"] is None
+    assert "is not French" in found["notes"][-1]
+    assert "--language to es" in run(**SPANISH, source=None).warnings[0]
