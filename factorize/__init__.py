@@ -12,6 +12,7 @@ from factorize.labels import LabelledSentence, LabelledVerb
 if TYPE_CHECKING:
     from factorize.workflows.compare import compare
     from factorize.workflows.labelling.label_strings import label
+    from factorize.workflows.training.train import train
 
 __version__ = "0.1.0"
 __all__ = [
@@ -22,12 +23,14 @@ __all__ = [
     "__version__",
     "compare",
     "label",
+    "train",
 ]
 
 # Imported on first use, so that `factorize --help` need not wait for numpy.
 _MODULE_OF_FUNCTION = {
     "compare": "factorize.workflows.compare",
     "label": "factorize.workflows.labelling.label_strings",
+    "train": "factorize.workflows.training.train",
 }
 
 

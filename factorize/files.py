@@ -26,7 +26,7 @@ _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def compression_suffix(name: str) -> str:
-    """The `.gz`, `.xz`, `.bz2` or `.zst` that ends a name, in the name's own case, or nothing."""
+    """Give the `.gz`, `.xz`, `.bz2` or `.zst` that ends a name, in its own case, or nothing."""
     suffix = Path(name).suffix
     return suffix if suffix.lower() in COMPRESSED_SUFFIXES else ""
 
@@ -48,7 +48,7 @@ def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[Path | N
 
 
 def _file_status(path: Path, *, stream: int) -> os.stat_result | None:
-    """The status of a regular file, where `-` stands for the descriptor `stream`."""
+    """Give the status of a regular file, where `-` stands for the descriptor `stream`."""
     try:
         status = os.fstat(stream) if path == STANDARD_STREAM else path.stat()
     except OSError:
@@ -57,7 +57,7 @@ def _file_status(path: Path, *, stream: int) -> os.stat_result | None:
 
 
 def _descriptor_named(path: Path) -> int | None:
-    """The open descriptor that a path such as /dev/stdout or /dev/fd/3 leads to, if any."""
+    """Find the open descriptor that a path such as /dev/stdout or /dev/fd/3 leads to, if any."""
     for _ in range(_MAX_LINKS):
         if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
             return int(path.name)

@@ -6,10 +6,9 @@ from factorize.analysis.agreement import ChiSquare, PairAgreement, TenseAnalysis
 from factorize.analysis.assessment import Assessment, ModelScores, PairedTest, Rival
 from factorize.analysis.scores import Scores
 from factorize.statistics import McNemar
-from factorize.tables.numbers import NO_VALUE, p_phrase, p_text, signed
+from factorize.tables.numbers import NO_VALUE, SIGNIFICANCE_LEVEL, p_phrase, p_text, signed
 from factorize.tables.printing import Table
 
-_ALPHA = 0.05
 _RIVAL_NAMES = {
     "against": "Model of --against",
     "random": "Random",
@@ -88,7 +87,7 @@ def _test_cells(test: PairedTest, against: str) -> list[str]:
 def paired_verdict(model: str, against: str, test: McNemar) -> str:
     """Say in a sentence whether one model is better than another."""
     won, lost = test.only_first_right, test.only_second_right
-    if test.p_value >= _ALPHA:
+    if test.p_value >= SIGNIFICANCE_LEVEL:
         finding = f"These verbs do not show that {model} is better or worse than {against}"
     else:
         finding = f"On these verbs, {model} is {'better' if won > lost else 'worse'} than {against}"
@@ -97,7 +96,7 @@ def paired_verdict(model: str, against: str, test: McNemar) -> str:
 
 def ablation_table(assessment: Assessment) -> Table:
     def change(new: float, old: float) -> str:
-        return f"{round(100 * (new - old), 1) + 0:+.1f}"
+        return signed(100 * (new - old), 1)
 
     full = assessment.model
     rows = [

@@ -13,9 +13,9 @@ from factorize.corpus.escaping import unescape
 from factorize.corpus.lines import name_of, read_lines
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.errors import FactorizeError
-from factorize.labels import NULL, is_safe_label
+from factorize.labels import is_safe_label
 from factorize.simple_past import FoundVerb, find_verbs
-from factorize.tables.reading import FORMULA_STARTS, Row, fold, is_skipped, read_table
+from factorize.tables.reading import FORMULA_STARTS, TableRow, fold, is_skipped, read_table
 from factorize.tagging import Tagger
 from factorize.tagging.penn import penn_words
 
@@ -25,6 +25,7 @@ MAX_VERB_WORDS = 20
 _GAP = 15
 _EMPHASIS = re.compile(r"\*+([^*\s](?:[^*]*[^*\s])?)\*+|<[ib]>([^<]+)</[ib]>")
 _BRACKETS = re.compile(r"\[\[([^\[\]]+)\]\]")  # as `sheet new` marks a verb
+_SPACES_AND_DASHES = re.compile(r"[\s‐–—-]+")
 SENTENCE_HEADINGS = ("source", "english", "text")
 VERB_HEADINGS = ("verbs", "verb group")
 _LABEL_HEADINGS = ("label", "boundedness", "telicity")
@@ -33,10 +34,11 @@ _LABEL_HEADINGS = ("label", "boundedness", "telicity")
 def label_in(cell: str) -> str | None:
     """Give a cell's label in one spelling: `Non narrative` and `non-narrative` are the same.
 
-    None stands for a verb left without a label. R writes `NA` for that.
+    None stands for a verb left without a label.
     """
-    label = "-".join(unicodedata.normalize("NFKC", cell).upper().split()).rstrip(".")
-    return None if label in (NULL, "NA") or is_skipped(label) else label
+    text = unicodedata.normalize("NFKC", cell).upper().strip().rstrip(". ")
+    label = _SPACES_AND_DASHES.sub("-", text)
+    return None if is_skipped(label) else label
 
 
 def clean_label(text: str, where: str) -> str | None:
@@ -93,7 +95,7 @@ def _check_length(tokens: Sequence[str], where: str) -> None:
         )
 
 
-def read_verb_rows(path: Path, label_columns: Sequence[str] = ()) -> list[Row]:
+def read_verb_rows(path: Path, label_columns: Sequence[str] = ()) -> list[TableRow]:
     """Read a table of verbs. Without `label_columns`, the label is under one of its usual names."""
     labels: dict[str, Sequence[str]] = dict.fromkeys(label_columns, ())
     required = {"sentence": SENTENCE_HEADINGS, **(labels or {"label": _LABEL_HEADINGS})}
@@ -132,11 +134,11 @@ def read_annotation_table(
         yield Annotation(tokens, positions, label, row["document"], _other_cells(row, labels))
 
 
-def _verb_key(row: Row) -> tuple[str, str, str]:
+def _verb_key(row: TableRow) -> tuple[str, str, str]:
     return row["document"], row["sentence"], row["verb"].lower()
 
 
-def _other_cells(row: Row, labels: Sequence[str]) -> dict[str, str]:
+def _other_cells(row: TableRow, labels: Sequence[str]) -> dict[str, str]:
     """Give the row's further cells. The label's is left out, so that it cannot be a feature."""
     taken = {row.header.positions[name] for name in ("sentence", *labels)}
     cells = [*row.cells, *[""] * len(row.header.headings)]
@@ -160,7 +162,7 @@ def _within(mark: re.Match[str]) -> str:
     return next(filter(None, mark.groups()))
 
 
-def sentence_of(row: Row) -> str:
+def sentence_of(row: TableRow) -> str:
     """Give a row's sentence without its marks, or the apostrophe that guards a CSV cell."""
     sentence = row["sentence"]
     if sentence.startswith("'") and sentence[1:].startswith(FORMULA_STARTS):
@@ -168,7 +170,7 @@ def sentence_of(row: Row) -> str:
     return _marks(sentence).sub(_within, sentence)
 
 
-def _places(row: Row, tagger: Tagger) -> tuple[tuple[str, ...], list[tuple[int, ...]]]:
+def _places(row: TableRow, tagger: Tagger) -> tuple[tuple[str, ...], list[tuple[int, ...]]]:
     """Give the sentence's tokens, and each group of them that may be the row's verb."""
     sentence = row["sentence"]
     tokens = _tokenize(sentence_of(row))

@@ -33,14 +33,15 @@ class Example:
 
 
 def examples_of(annotations: Sequence[Annotation], tagger: Tagger) -> list[Example]:
-    """One example for each annotation, in order, even where the finder sees no Simple Past."""
+    """Make an example of each annotation, in order, even where the finder sees no Simple Past."""
     sentences = list(dict.fromkeys(annotation.tokens for annotation in annotations))
     found: dict[tuple[str, ...], list[FoundVerb]] = {}
     for start in range(0, len(sentences), BATCH_SENTENCES):
         batch = sentences[start : start + BATCH_SENTENCES]
         found.update(zip(batch, find_verbs(tagger, batch), strict=True))
     matches = [_match(each.positions, found[each.tokens]) for each in annotations]
-    missed = list({a.tokens: 0 for a, verb in zip(annotations, matches, strict=True) if not verb})
+    unmatched = (each for each, verb in zip(annotations, matches, strict=True) if not verb)
+    missed = list(dict.fromkeys(each.tokens for each in unmatched))
     tagged = dict(zip(missed, tagger.tag([penn_words(s).words for s in missed]), strict=True))
     return [
         Example(
@@ -61,9 +62,11 @@ def _match(positions: tuple[int, ...], verbs: list[FoundVerb]) -> FoundVerb | No
 
 
 def _marked_verb(annotation: Annotation, sentence: TaggedSentence) -> FoundVerb:
-    """The group as the annotator marked it."""
+    """Make a verb of the group as the annotator marked it."""
     places = penn_words(annotation.tokens).positions
-    first_word = {place: index for index, place in reversed(list(enumerate(places)))}
+    first_word: dict[int, int] = {}  # of each token
+    for index, place in enumerate(places):
+        first_word.setdefault(place, index)
     indices = tuple(sorted({first_word.get(place, 0) for place in annotation.positions}))
     words = [sentence.words[index].lower() for index in indices]
     verbs = [index for index in indices if sentence.tags[index].startswith("VB")] or [indices[0]]

@@ -1,9 +1,6 @@
 """Verbs with voted labels from two stand-off formats: the telicity corpus, and SitEnt."""
 
-import lzma
 import re
-import tarfile
-import zlib
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,6 +12,7 @@ from xml.etree.ElementTree import Element
 
 from sacremoses import MosesTokenizer
 
+from factorize.corpus.archives import Member, list_members
 from factorize.corpus.escaping import unescape
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.corpus.xml_stream import read_tree
@@ -25,7 +23,7 @@ TELIC, ATELIC, STATIVE = "telic", "atelic", "stative"
 DYNAMIC, EPISODIC, HABITUAL = "dynamic", "episodic", "habitual"
 MAX_FILE_BYTES = 20_000_000
 MAX_CORPUS_BYTES = 500_000_000
-_ARCHIVE_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2")
+_ARCHIVE_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2", ".zip")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +46,7 @@ class MarkedVerb:
 
     @property
     def boundedness(self) -> str | None:
-        """The nearest label. Telicity is about an inherent end, boundedness about a reached one."""
+        """Give the nearest label: telicity is an inherent end, and boundedness a reached one."""
         if self.telicity:
             return BOUNDED if self.telicity == TELIC else UNBOUNDED
         if self.aspectual_class == STATIVE or self.habituality == HABITUAL:
@@ -151,7 +149,7 @@ class _AnnotationFile:
 
 
 def read_standoff_corpus(path: Path) -> list[MarkedVerb]:
-    """Read every annotated verb under a folder or in a tar archive, by document and offset."""
+    """Read every annotated verb under a folder or in an archive, by document and offset."""
     files = _corpus_files(path)
     by_text: dict[PurePath, list[PurePath]] = defaultdict(list)
     texts: dict[str, list[PurePath]] = defaultdict(list)
@@ -266,42 +264,34 @@ def is_standoff_corpus(path: Path) -> bool:
     return path.is_dir() or _is_archive(path)
 
 
-def _is_wanted(path: PurePath) -> bool:
-    # macOS leaves a hidden `._NAME` beside each file.
-    return path.suffix.lower() in (".xml", ".txt") and not path.name.startswith(".")
-
-
-def _check_size(name: PurePath, size: int, limit: int) -> None:
-    if size > limit:
-        raise FactorizeError(f"{name}: larger than the limit of {limit:,} bytes. Split it up.")
-
-
-def _archive_files(path: Path) -> Iterator[tuple[PurePath, bytes]]:
-    try:
-        with tarfile.open(path) as archive:
-            for member in archive:
-                name = path / member.name.lstrip("/")
-                _check_size(name, member.size, MAX_FILE_BYTES)
-                _check_size(path, member.offset_data + member.size, MAX_CORPUS_BYTES)
-                if member.isfile() and _is_wanted(name) and (file := archive.extractfile(member)):
-                    yield name, file.read()
-    except (tarfile.TarError, EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or "not a whole tar archive"
-        raise FactorizeError(f"{path}: cannot read it ({cause}).") from error
-
-
 def _corpus_files(path: Path) -> dict[PurePath, bytes]:
     """Read the files of a corpus. A folder without XML stands for the archives that lie in it."""
-    if not path.is_dir():
-        return dict(sorted(_archive_files(path)))
-    names = sorted(name for name in path.rglob("*") if _is_wanted(name) and name.is_file())
-    if not any(name.suffix.lower() == ".xml" for name in names):
-        archives = filter(_is_archive, path.iterdir())
-        return dict(sorted(file for archive in archives for file in _archive_files(archive)))
-    for name in names:
-        _check_size(name, name.stat().st_size, MAX_FILE_BYTES)
-    _check_size(path, sum(name.stat().st_size for name in names), MAX_CORPUS_BYTES)
-    return {name: name.read_bytes() for name in names}
+    members = list_members(path)
+    if path.is_dir() and not any(member.has_suffix("xml") for member in members):
+        archives = filter(_is_archive, sorted(path.iterdir()))
+        members = [member for archive in archives for member in list_members(archive)]
+    files: dict[PurePath, bytes] = {}
+    corpus_bytes = 0
+    for member in members:
+        name = member.archive / member.name.lstrip("/")
+        if name.suffix.lower() in (".xml", ".txt"):
+            files[name] = _read_whole(member)
+            corpus_bytes += len(files[name])
+            _check_size(str(path), corpus_bytes, MAX_CORPUS_BYTES)
+    return files
+
+
+def _read_whole(member: Member) -> bytes:
+    content = bytearray()
+    for block in member.read():
+        content += block
+        _check_size(str(member), len(content), MAX_FILE_BYTES)
+    return bytes(content)
+
+
+def _check_size(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise FactorizeError(f"{name}: larger than the limit of {limit:,} bytes. Split it up.")
 
 
 def _decode_text(name: PurePath, data: bytes) -> str:

@@ -42,8 +42,7 @@ def assess(
     from factorize.workflows.training.data import DataSettings
 
     settings = DataSettings(tuple(label_columns or ()), corpus_labels, tagger, tagger_model)
-    names = models or [Path("builtin")]
-    scores, warnings = assess_files(data, names, settings, encoder_progress)
+    scores, warnings = assess_files(data, models or (), settings, encoder_progress)
     for message in warnings:
         warn(message)
     if as_json:

@@ -30,6 +30,7 @@ MAX_SPOOLED_BYTES = 16_000_000
 _NOT_CORPUS = re.compile(
     r"(?:^|/)(?:\.[^/.]|__MACOSX/|(?:README|LICEN[CS]E|DISCLAIMER|INFO)(?:\.(?!xml)\w+)?$)"
 )
+_NAMES_SHOWN = 8
 _TAR_MARKS = (tarfile.POSIX_MAGIC, tarfile.GNU_MAGIC)
 # The UN Parallel Corpus is downloaded as UNv1.0.en-fr.tar.gz.00, .01 and so on.
 _PART_OF_TAR = re.compile(r"(.+\.(?:tar\.gz|tgz))\.\d+")
@@ -49,7 +50,7 @@ class Member:
 
     @property
     def plain_name(self) -> str:
-        """The name without `.gz` or the like."""
+        """Give the name without `.gz` or the like."""
         return self.name.removesuffix(compression_suffix(self.name))
 
     def has_suffix(self, suffix: str) -> bool:
@@ -64,7 +65,7 @@ def name_of_file(file: File) -> str:
 
 
 def read_file(file: File) -> Iterator[bytes]:
-    """The bytes of a file on disk or in an archive, decompressed if need be."""
+    """Read the bytes of a file on disk or in an archive, decompressed if need be."""
     if isinstance(file, Path):
         _refuse_part_of_tar(file)
         return read_blocks(file)
@@ -86,7 +87,7 @@ def is_archive(path: Path) -> bool:
 
 
 def list_members(path: Path) -> list[Member]:
-    """The files of a zip, a tar or a folder, in the order of their names."""
+    """List the files of a zip, a tar or a folder, in the order of their names."""
     members: Iterable[Member]
     if path.is_dir():
         members = _folder_members(path)
@@ -105,7 +106,9 @@ def list_members(path: Path) -> list[Member]:
 
 def some_names(members: list[Member]) -> str:
     """List the first few members, for a message."""
-    names = [member.name for member in members[:8]] + ["and more"] * (len(members) > 8)
+    names = [member.name for member in members[:_NAMES_SHOWN]]
+    if len(members) > _NAMES_SHOWN:
+        names.append("and more")
     return ", ".join(names) or "nothing"
 
 
@@ -182,7 +185,7 @@ def _tar_members(path: Path) -> Iterator[Member]:
 
 
 def _read_slice(path: Path, start: int, size: int) -> Iterator[bytes]:
-    """Part of a file's decompressed bytes. Each slice has its own stream, so two can be paired."""
+    """Read part of a decompressed file. Each slice has its own stream, so two can be paired."""
     position, end = 0, start + size
     for block in read_blocks(path):
         if position + len(block) > start:

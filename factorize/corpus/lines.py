@@ -36,7 +36,7 @@ class Batch:
 
 
 def name_of(path: Path) -> str:
-    """The name for messages and reports. A byte that is not UTF-8 is written like `\\xe9`."""
+    """Name a file for a message. A byte that is not UTF-8 is written like `\\xe9`."""
     if path == STANDARD_STREAM:
         return "stdin"
     return os.fsencode(path).decode(errors="backslashreplace")
@@ -69,7 +69,7 @@ def _open_raw(path: Path) -> Iterator[IO[bytes]]:
 
 
 def expand(raw: IO[bytes], name: str) -> Iterator[bytes]:
-    """The bytes of a stream, decompressed if need be."""
+    """Read the bytes of a stream, decompressed if need be."""
     expanded = line = 0
     try:
         with xopen(raw, "rb", threads=0) as stream:
@@ -89,7 +89,7 @@ def expand(raw: IO[bytes], name: str) -> Iterator[bytes]:
 
 
 def read_blocks(path: Path) -> Iterator[bytes]:
-    """The bytes of a plain or compressed file; `-` is stdin."""
+    """Read the bytes of a plain or compressed file; `-` is stdin."""
     if compression_suffix(path.name) and path.is_file():
         # Expanding the start alone is quick, and stops a bomb before any work is spent on it.
         with _open_raw(path) as raw:
@@ -149,7 +149,7 @@ def whole_lines(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
 
 
 def split_lines(blocks: Iterable[bytes], name: str) -> Iterator[str]:
-    """Lines without their ends, from blocks smaller than the line limit."""
+    """Cut blocks, each smaller than the line limit, into lines without their ends."""
     return chain.from_iterable(
         block.decode().split("\n")[:-1] for block in whole_lines(blocks, name)
     )
@@ -160,7 +160,7 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 def in_batches(lines: Iterable[str], size: int = BATCH_LINES) -> Iterator[Batch]:
-    """Batches depend on the text alone, so results never depend on the number of workers."""
+    """Group lines by the text alone, so that no result depends on the number of workers."""
     batch: list[str] = []
     first_line, characters = 1, 0
     for line in lines:
@@ -185,7 +185,7 @@ def require_same_length(counts: Iterable[tuple[str, int]]) -> None:
 
 
 def zip_aligned(*sides: tuple[str, Iterable[str]]) -> Iterator[tuple[str, ...]]:
-    """Rows of named line-aligned texts. If one ends early, the error gives every count."""
+    """Give the rows of named line-aligned texts. If one ends early, the error gives every count."""
     rows = zip_longest(*(lines for _, lines in sides))
     for complete, row in enumerate(rows):
         if None in row:
@@ -202,6 +202,6 @@ def require_one_stdin(paths: Sequence[object]) -> None:
 
 
 def read_aligned(*paths: Path) -> Iterator[tuple[str, ...]]:
-    """Rows of line-aligned files of plain text."""
+    """Read the rows of line-aligned files of plain text."""
     require_one_stdin(paths)
     return zip_aligned(*((name_of(path), read_lines(path)) for path in paths))

@@ -77,7 +77,7 @@ class _Copy(NamedTuple):
 
     @property
     def rank(self) -> tuple[bool, int, bool]:
-        """Lowest for the best: a file beside the alignment, then raw text, then one unpacked."""
+        """Rank the best lowest: a file beside the alignment, then raw text, then unpacked."""
         is_zipped = isinstance(self.file, Member)
         form = _FORMS.index(self.form) if self.form in _FORMS else len(_FORMS)
         return is_zipped or bool(self.form), form, is_zipped
@@ -103,7 +103,7 @@ class _Documents:
 
     @cached_property
     def _zipped(self) -> dict[str, list[_Copy]]:
-        """`MultiUN/raw/en/a.xml` is found under its whole name, and as `en/a.xml`."""
+        """Index the zips. `MultiUN/raw/en/a.xml` is found by that name, and as `en/a.xml`."""
         found: dict[str, list[_Copy]] = {}
         for path in sorted(self._folder.glob("*.[zZ][iI][pP]")):
             try:
@@ -120,7 +120,7 @@ class _Documents:
         return found
 
     def _copies(self, document: str, place: str) -> list[_Copy]:
-        """The files that may be this document, the best first."""
+        """List the files that may be this document, the best first."""
         if document.startswith("/") or ".." in PurePosixPath(document).parts:
             raise FactorizeError(
                 f"{place}: {document} lies outside the alignment's folder. Use a path inside it."
@@ -147,7 +147,7 @@ class _Documents:
         return sorted(copies, key=lambda copy: copy.rank)
 
     def find(self, documents: tuple[str, str], place: str) -> list[File]:
-        """The files of two aligned documents, both from the same corpus."""
+        """Find the files of two aligned documents, both from the same corpus."""
         sides = [self._copies(document, place) for document in documents]
         corpora = [{copy.corpus for copy in copies} for copies in sides]
         shared = corpora[0] & corpora[1]

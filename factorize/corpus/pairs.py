@@ -26,7 +26,7 @@ class Pair(NamedTuple):
 
     @property
     def flaw(self) -> str:
-        """Why the unit could not be read, with its file and line. Empty for a sound one."""
+        """Say why the unit could not be read, with its file and line. A sound one has none."""
         return ""
 
 
@@ -55,7 +55,7 @@ def report_flaws(pairs: Iterable[Pair], name: str, units: str, warn: Warn | None
 
 
 def document_of(line: str) -> str:
-    """The document that a line of an `.ids` file, or of a plain list of names, stands for."""
+    """Name the document that a line of an `.ids` file, or of a plain list of names, stands for."""
     return _AFTER_DOCUMENT.split(line, maxsplit=1)[0].strip()
 
 
@@ -73,7 +73,7 @@ class AlignedText:
             yield Pair(line, source, target, document_of(rest[0]) if rest else "")
 
     def blocks(self) -> list[tuple[str, Iterator[bytes]]]:
-        """Each side's name and blocks of whole lines, for a caller that wants no object a line."""
+        """Give each side's name and blocks of whole lines, which is quicker than pairs."""
         return [(name, whole_lines(blocks, name)) for name, blocks in self._open(self.warn)]
 
     def count(self) -> int | None:

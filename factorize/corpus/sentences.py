@@ -27,7 +27,7 @@ FLAWS_NAMED = 5
 # Reading stops early if this many units are flawed before the first sound one.
 MAX_OPENING_FLAWS = 200_000
 # The first element, after any declaration, document type and comments.
-_ROOT = re.compile(r"\ufeff?\s*(?:<[?!][^<>]*>\s*)*<(?P<tag>\w+)[\s>]")
+_ROOT = re.compile(r"\ufeff?\s*(?:(?:<!--(?s:.*?)-->|<[?!][^<>]*>)\s*)*+<(?P<tag>\w+)[\s>]")
 _WMT_SGML_ROOTS = {"srcset", "refset", "tstset", "mteval"}
 _OPTIONS_FOR_PAIRS = {"tmx": "--tmx", "cesalign": "--xces"}
 # These members mark a zip as a file of Microsoft Office or LibreOffice.
@@ -49,7 +49,7 @@ def read_sentences(
     whatever its name. `-` is stdin.
     """
     side = _open(path, role, language, warn or _ignore, on_flaws=warn, xml=xml)
-    if isinstance(side, wmt.Side):
+    if isinstance(side, wmt.WmtSide):
         yield from (text for text in side.segments.values() if text is not None)
     else:
         yield from split_lines(side, name_of(path))
@@ -69,16 +69,16 @@ def read_parallel(
 def parallel_blocks(
     files: Sequence[tuple[File, Role]], language: str | None, warn: Warn | None
 ) -> list[tuple[str, Iterator[bytes]]]:
-    """Each file's name, and its sentences as the bytes of a file of plain text."""
+    """Give each file's name, and its sentences as the bytes of a file of plain text."""
     require_one_stdin([file for file, _ in files])
     warn = warn or _ignore
     names = [name_of_file(file) for file, _ in files]
     sides = [_open(file, role, language, warn) for file, role in files]
-    test_sets = [side for side in sides if isinstance(side, wmt.Side)]
+    test_sets = [side for side in sides if isinstance(side, wmt.WmtSide)]
     columns, kept = wmt.match_segments(test_sets, warn) if test_sets else ([], [])
     texts = []
     for name, side in zip(names, sides, strict=True):
-        if isinstance(side, wmt.Side):
+        if isinstance(side, wmt.WmtSide):
             side = _as_blocks(columns.pop(0))
         elif not all(kept):
             # A system may have translated the whole source, or only what has a reference.
@@ -104,7 +104,7 @@ def _open(
     *,
     on_flaws: Warn | None = None,
     xml: bool = False,
-) -> wmt.Side | Iterator[bytes]:
+) -> wmt.WmtSide | Iterator[bytes]:
     """Tell a file's format from its first bytes and its name, and start to read it."""
     name = name_of_file(file)
     wanted = "en" if role == "source" else language
@@ -139,7 +139,7 @@ def _open(
 
 
 def _members_to_read(path: Path, language: str | None, warn: Warn) -> list[Member]:
-    """The one text that an archive or a folder holds in a language, or its XML documents."""
+    """Choose the one text that an archive or a folder holds in a language, or its XML documents."""
     members = list_members(path)
     if any(member.name in _OFFICE_MEMBERS for member in members):
         raise FactorizeError(
@@ -229,7 +229,7 @@ def _require_sentences(sentences: Iterator[str], name: str) -> Iterator[str]:
 
 
 def _sentences_of(blocks: Iterable[bytes], name: str) -> Iterator[str]:
-    """One line of untokenised text for each `<s>` of an XML document."""
+    """Give a line of untokenised text for each `<s>` of an XML document."""
     return (text for _, text in _Sentences(name).read(blocks))
 
 
@@ -271,7 +271,7 @@ class _Sentences(XmlReader[tuple[str, str]]):
 
 
 def sentences_by_id(blocks: Iterable[bytes], name: str) -> dict[str, str]:
-    """The sentences of an XML document, as an alignment refers to them."""
+    """Read the sentences of an XML document, by the ids that an alignment refers to."""
     sentences: dict[str, str] = {}
     for identifier, text in _Sentences(name).read(blocks):
         if sentences.setdefault(identifier, text) != text and identifier:

@@ -20,22 +20,28 @@ from factorize.corpus.sentences import Warn
 from factorize.corpus.xml_stream import MAX_MARKUP_BYTES, XmlReader, is_language, on_one_line
 from factorize.errors import FactorizeError
 
-# These hold the formatting codes of the original document, not text.
-_NATIVE_CODE = frozenset({"bpt", "ept", "it", "ph", "ut"})
+# These hold the formatting codes of the original document, not text. `x` is XLIFF's `ph`.
+_PLACEHOLDERS = frozenset({"ph", "x"})
+_NATIVE_CODE = _PLACEHOLDERS | {"bpt", "ept", "it", "ut"}
+_BREAK_NAME = (
+    r"(?:x-)?(?:[lpc]b|br|tab|nbsp|\w*[- ]?break|newline|line-?feed|(?:soft|hard)-?return)"
+)
+_BREAK_TYPE = re.compile(_BREAK_NAME)
 # Breaks, tabs and spaces: in HTML, Word's and LibreOffice's XML, RTF, a program's strings, and
 # as the characters themselves.
 _BREAK_CODE = re.compile(
-    r"(?:<|&lt;)/?(?:\w+:)?(?:br|hr|cr|lb|p|div|li|[oud]l|d[dt]|t[dhr]|h[1-6]|tab|line-?break)\b"
-    r"|<text:s\b|&(?:amp;)?(?:nbsp|#0*(?:9|1[03]|160)|#x0*(?:[9ad]|a0));"
-    r"|\\(?:line|par|tab|page|column|cell|e[mn]space)(?![a-z])|\\~|^\{?(?:\\[nrt])+\}?$"
+    r"(?:<|&lt;)/?(?:\w*:)?(?:hr|cr|p|div|li|[oud]l|d[dt]|t[dhr]|h[1-6])\b|<text:s\b"
+    rf"""|(?:<|&lt;)/?(?:\w*:)?{_BREAK_NAME}\d*\b|type=["']{_BREAK_NAME}["']"""
+    r"|&(?:amp;)?(?:nbsp|#0*(?:9|1[0-3]|160|823[23])|#x0*(?:[9a-d]|a0|202[89]));"
+    r"|\\(?:line|par|tab|page|column|cell|e[mn]space)(?![a-z])|\\~"
+    r"|^\{?(?:\\[nrtvf]|\\u000[9a-d]|\\u202[89]|%n)+\}?$"
     r"""|^\s+$|=["'](?:\s|\\[nrt])+["']""",
     re.IGNORECASE,
 )
-_BREAK_TYPE = re.compile(r"(?:x-)?(?:[lpc]b|br|tab|nbsp|\w*[- ]?break|newline|softreturn)")
 _HYPHEN_CODE = re.compile(r"^\\_$|noBreakHyphen")
 # A placeholder that is empty or only numbered could stand for anything. It is read as a space
 # where words would otherwise run together. XML cannot hold the character that marks it.
-_OPAQUE_CODE = re.compile(r"(?:\{\d*\})?")
+_OPAQUE_CODE = re.compile(r"""(?:\{\d*\}|<[a-z]\d+/>|<(?:x|ph) id=["']\w+["'] ?/>)?""")
 _OPAQUE = "\0"
 _OPAQUE_BETWEEN_WORDS = re.compile(r"(?<=[^\W\d]|[.,;:!?])\0+(?=[^\W\d])")
 
@@ -49,13 +55,14 @@ _CONTROLS_AS_SPACES = bytes(32 if b < 32 and b not in b"\t\n\r" else b for b in 
 
 
 def _text_for_code(tag: str, kind: str, code: str) -> str:
-    """What stands in the sentence where the document had a formatting code."""
+    """Give the text that stands in the sentence where the document had a formatting code."""
     if _BREAK_TYPE.fullmatch(kind.lower()) or _BREAK_CODE.search(code):
         return " "
     if _HYPHEN_CODE.search(code):
         return "-"
     is_described = kind and not kind.isdecimal()
-    return _OPAQUE if tag == "ph" and not is_described and _OPAQUE_CODE.fullmatch(code) else ""
+    is_opaque = tag in _PLACEHOLDERS and not is_described and _OPAQUE_CODE.fullmatch(code)
+    return _OPAQUE if is_opaque else ""
 
 
 class _Units(XmlReader[Pair]):
@@ -93,7 +100,7 @@ class _Units(XmlReader[Pair]):
         elif tag in _NATIVE_CODE and self.collecting and not self._code_depth:
             self._code_depth, self._code = self.depth, []
             self._code_kind = attributes.get("type") or attributes.get("ctype", "")
-        elif tag == "br":
+        elif tag in ("br", "lb"):
             self.add_text(" ")
 
     def add_text(self, text: str) -> None:
@@ -204,7 +211,7 @@ def _without_utf16(blocks: Iterator[bytes]) -> tuple[Iterator[bytes], str | None
 
 
 def _cut_before_units(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
-    """The header, and then each unit with what follows it. Control characters become spaces."""
+    """Give the header, then each unit with what follows it. Control characters become spaces."""
     unfinished = b""
     for block in blocks:
         text = _CONTROL.sub(b" ", unfinished + block.translate(_CONTROLS_AS_SPACES))

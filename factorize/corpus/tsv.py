@@ -107,7 +107,7 @@ def _rejoin_broken_cells(
 def _find_header(
     rows: list[list[str]], languages: tuple[str, str]
 ) -> tuple[int, tuple[int, int] | None]:
-    """The line of a header, or 0, and the columns that it gives the source and the target."""
+    """Find the line of a header, or 0, and the columns that it gives the source and the target."""
     for number, row in enumerate(rows[: _ROWS_ABOVE_HEADER + 1], 1):
         headings = [_unquoted(cell).strip().lower() for cell in row]
         source = _column_headed(headings, languages[0], _SOURCE_HEADINGS)
@@ -132,7 +132,7 @@ def _column_headed(headings: list[str], language: str, roles: set[str]) -> int |
 
 
 def _sentence_columns(rows: list[list[str]], name: str, warn: Warn | None) -> tuple[int, int]:
-    """The first two columns in which most rows have a sentence."""
+    """Find the first two columns in which most rows have a sentence."""
     rows = [row for row in rows if len(row) > 1]
     if not rows:
         raise FactorizeError(
@@ -160,7 +160,7 @@ def _sentence_columns(rows: list[list[str]], name: str, warn: Warn | None) -> tu
 
 
 def _usual_width(rows: list[list[str]]) -> int:
-    """The greatest number of columns that a fifth of the rows reach."""
+    """Give the greatest number of columns that a fifth of the rows reach."""
     widths = sorted(map(len, rows), reverse=True)
     return widths[len(widths) // 5] if widths else 0
 

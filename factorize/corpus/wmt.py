@@ -22,6 +22,7 @@ _SGML_SETS: dict[Role, str] = {"source": "srcset", "reference": "refset", "trans
 _SGML_TAG = re.compile(r"<(/?)(srcset|refset|tstset|doc|seg)(\s[^<>]*?)?(/?)>", re.IGNORECASE)
 _SGML_ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_CDATA = re.compile(r"\s*<!\[CDATA\[(.*)\]\]>\s*")
 
 
 class Place(NamedTuple):
@@ -31,7 +32,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Side:
+class WmtSide:
     """One side of a test set. A segment that the file has only in another language is None."""
 
     name: str
@@ -70,7 +71,7 @@ class _Versions:
     def join(
         self, versions: Sequence[_Version], role: Role, warn: Callable[[str], None]
     ) -> dict[Place, str]:
-        """The text of these versions. Where several have a document, the first is read."""
+        """Join the text of these versions. Where several have a document, the first is read."""
         text: dict[Place, str] = {}
         first_to_have: dict[str, _Version] = {}
         repeated = False
@@ -90,7 +91,9 @@ class _Versions:
         return text
 
 
-def read_sgml(blocks: Iterable[bytes], name: str, role: Role, warn: Callable[[str], None]) -> Side:
+def read_sgml(
+    blocks: Iterable[bytes], name: str, role: Role, warn: Callable[[str], None]
+) -> WmtSide:
     """Read each `<seg>`. No parser can: real files have a bare `&` or `<` in their sentences."""
     versions = _Versions(name)
     order: dict[str, int] = {}  # of the documents
@@ -127,7 +130,7 @@ def read_sgml(blocks: Iterable[bytes], name: str, role: Role, warn: Callable[[st
     of_role = [version for version in versions.texts if version.element == _SGML_SETS[role]]
     segments = versions.join(of_role or list(versions.texts), role, warn)
     places = sorted(segments, key=lambda place: order[place.document])
-    return Side(name, role, {place: segments[place] for place in places})
+    return WmtSide(name, role, {place: segments[place] for place in places})
 
 
 def _sgml_attributes(text: str) -> dict[str, str]:
@@ -139,6 +142,8 @@ def _sgml_author(attributes: dict[str, str]) -> str:
 
 
 def _unescaped(text: str) -> str:
+    if literal := _CDATA.fullmatch(text):
+        return on_one_line(literal[1])
     return on_one_line(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
 
 
@@ -168,7 +173,7 @@ def read_xml(
     role: Role,
     language: str | None,
     warn: Callable[[str], None],
-) -> Side:
+) -> WmtSide:
     """Read the `<src>`, `<ref>` or `<hyp>` segments, as `role` says, preferably in `language`."""
     versions = _Versions(name)
     source_places: dict[Place, str | None] = {}
@@ -194,11 +199,11 @@ def read_xml(
                 f"{name}: the test set was made for the other direction, so its "
                 f"<{chosen[0].element}> in {language} is read as the {role}."
             )
-    return Side(name, role, source_places | versions.join(chosen or of_role, role, warn))
+    return WmtSide(name, role, source_places | versions.join(chosen or of_role, role, warn))
 
 
 def match_segments(
-    sides: Sequence[Side], warn: Callable[[str], None]
+    sides: Sequence[WmtSide], warn: Callable[[str], None]
 ) -> tuple[list[list[str]], list[bool]]:
     """Line up the sides of a test set by their ids, in the order of the source.
 
@@ -225,7 +230,7 @@ def match_segments(
     return lines, kept
 
 
-def _in_order_of(first: Side, side: Side) -> list[str | None]:
+def _in_order_of(first: WmtSide, side: WmtSide) -> list[str | None]:
     if side.segments.keys() == first.segments.keys():
         return [side.segments[place] for place in first.segments]
     # The ids differ, which is harmless if only the numbering of the segments does.
@@ -235,7 +240,7 @@ def _in_order_of(first: Side, side: Side) -> list[str | None]:
     raise _missing(next(p for p in having.segments if p not in lacking.segments), lacking, having)
 
 
-def _missing(place: Place, lacking: Side, having: Side) -> FactorizeError:
+def _missing(place: Place, lacking: WmtSide, having: WmtSide) -> FactorizeError:
     return FactorizeError(
         f"{lacking.name}: it has no segment {place.segment} of the document {place.document}, "
         f"which {having.name} has. Give files of the same test set."

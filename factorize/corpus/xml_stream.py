@@ -74,7 +74,7 @@ class XmlReader(Generic[Record]):
                 )
 
     def take_text(self) -> str:
-        """The text collected, on one line."""
+        """Stop collecting, and give the text on one line."""
         text = "".join(self._pieces)
         self._pieces, self._characters, self.collecting = [], 0, False
         return on_one_line(text)

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import cycle, zip_longest
 
 from factorize.evaluation.marking import MarkedSentence, mark_verb, readable
 from factorize.labels import NULL, LabelledSentence, LabelledVerb
@@ -58,13 +58,15 @@ def draw_sheet(
     pools = _verbs_by_label(segments, labels)
     for pool in pools.values():
         chance.shuffle(pool)
-    in_turns = [verb for turn in zip_longest(*pools.values()) for verb in turn if verb][:size]
+    rounds = zip_longest(*pools.values())  # each has a verb of every label that still has one
+    chosen = [verb for one_round in rounds for verb in one_round if verb][:size]
     # Each system is A for half of each label, so a taste for one column favours neither.
     drawn = []
     for label in pools:
         sides = chance.sample([BASELINE, SYSTEM], 2)
-        of_label = [(segment, verb) for segment, verb in in_turns if verb.label == label]
-        drawn += [(segment, verb, sides[n % 2]) for n, (segment, verb) in enumerate(of_label)]
+        of_label = [(segment, verb) for segment, verb in chosen if verb.label == label]
+        for (segment, verb), side_of_a in zip(of_label, cycle(sides)):
+            drawn.append((segment, verb, side_of_a))
     chance.shuffle(drawn)
 
     rows, items = [], []

@@ -106,12 +106,12 @@ class Key:
 
     @property
     def questions(self) -> list[Question]:
-        """The sheet's questions. With two labels, the right one follows from a no."""
+        """List the questions. With two labels, the right one follows from a no."""
         return [each for each in QUESTIONS if each is not RIGHT_LABEL or len(self.labels) != 2]
 
     @cached_property
     def code(self) -> str:
-        """A hash that ties a sheet to its key, as another key would credit the wrong system."""
+        """Hash the key, to tie its sheet to it. Another key would credit the wrong system."""
         content = [self.labels, list(map(asdict, self.items)), self.translations_sha256]
         return f"v{FORMAT_VERSION}-{sha256_of(content)[:8]}"
 

@@ -27,7 +27,7 @@ from factorize.sheets.layout import (
     KeyItem,
     Question,
 )
-from factorize.tables.reading import Row, fold, is_skipped, read_table
+from factorize.tables.reading import TableRow, fold, is_skipped, read_table
 from factorize.tables.workbooks import cell_text
 
 IMPROVED, UNCHANGED, WORSENED = "improved", "unchanged", "worsened"
@@ -49,7 +49,7 @@ Judgement = dict[Question, str]
 @dataclass(frozen=True)
 class FilledSheet:
     code: str
-    rows: Sequence[Row]
+    rows: Sequence[TableRow]
 
     @property
     def has_answers(self) -> bool:
@@ -86,7 +86,7 @@ def read_sheet(path: Path) -> FilledSheet:
 
 def judgements_of(sheet: FilledSheet, key: Key) -> list[Judgement]:
     """Give the answers for each item of the key, in its order. A deleted row is unanswered."""
-    rows: dict[int, Row] = {}
+    rows: dict[int, TableRow] = {}
     judgements: list[Judgement] = [{} for _ in key.items]
     faults = []
     for row in sheet.rows:
@@ -113,7 +113,7 @@ def judgements_of(sheet: FilledSheet, key: Key) -> list[Judgement]:
     return judgements
 
 
-def _item_index(row: Row, key: Key) -> int:
+def _item_index(row: TableRow, key: Key) -> int:
     number = re.fullmatch(r"(\d{1,9})(?:[.,]0*)?", row[ITEM])
     if not number or not 1 <= int(number[1]) <= len(key.items):
         raise FactorizeError(
@@ -134,7 +134,9 @@ def _letters(sentence: str) -> str:
     return fold(cell_text(sentence)).replace(" ", "")
 
 
-def _record(row: Row, question: Question, key: Key, judgement: Judgement, item: KeyItem) -> None:
+def _record(
+    row: TableRow, question: Question, key: Key, judgement: Judgement, item: KeyItem
+) -> None:
     """Add the row's answer to one question to the judgement, if there is an answer."""
     if question is RIGHT_LABEL:
         judgement |= _named_label(row, key.labels, item.label, judgement.get(LABEL_RIGHT))
@@ -142,7 +144,9 @@ def _record(row: Row, question: Question, key: Key, judgement: Judgement, item: 
         judgement[question] = _outcome(answer, item.a) if question is BETTER else answer
 
 
-def _named_label(row: Row, labels: Sequence[str], given: str, is_right: str | None) -> Judgement:
+def _named_label(
+    row: TableRow, labels: Sequence[str], given: str, is_right: str | None
+) -> Judgement:
     """Read the label that the evaluator names, which also says whether the given one is right."""
     written = row[RIGHT_LABEL.title]
     if not (named := label_in(written)):
@@ -162,7 +166,7 @@ def _named_label(row: Row, labels: Sequence[str], given: str, is_right: str | No
     return {LABEL_RIGHT: YES} if named == given else {LABEL_RIGHT: NO, RIGHT_LABEL: named}
 
 
-def _answer(row: Row, question: Question) -> str | None:
+def _answer(row: TableRow, question: Question) -> str | None:
     written = row[question.title]
     if is_skipped(written):
         return None

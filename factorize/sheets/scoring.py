@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from statistics import multimode
 
 from factorize.evaluation.marking import mark_verb
 from factorize.sheets.layout import (
@@ -126,10 +127,8 @@ def majority(evaluators: Iterable[Sequence[Judgement]]) -> list[Judgement]:
 
 def _votes(judgements: Sequence[Judgement]) -> Iterator[tuple[Question, str]]:
     for question in QUESTIONS:
-        votes = Counter(j[question] for j in judgements if _applies(question, j)).most_common(2)
-        if votes:
-            tied = len(votes) == 2 and votes[0][1] == votes[1][1]
-            yield question, DISPUTED if tied else votes[0][0]
+        if commonest := multimode(j[question] for j in judgements if _applies(question, j)):
+            yield question, commonest[0] if len(commonest) == 1 else DISPUTED
 
 
 def _applies(question: Question, judgement: Judgement) -> bool:

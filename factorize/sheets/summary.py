@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from factorize.sheets.layout import IDENTIFIED
 from factorize.sheets.scoring import DISPUTED, Accuracy, Outcomes, SheetScores, Tally
-from factorize.tables.numbers import NO_VALUE, p_phrase, p_text
+from factorize.tables.numbers import NO_VALUE, SIGNIFICANCE_LEVEL, p_phrase, p_text
 from factorize.tables.printing import Table
 
-_ALPHA = 0.05
 _CONTEXT_WORDS = 4
 _OUTCOME_HEADINGS = ("Improved", "Unchanged", "Worsened", "Total")
 
@@ -30,7 +29,7 @@ def verdict(scores: SheetScores) -> str:
     outcomes, p_value = scores.overall.translation, scores.overall.p_value
     if not outcomes.improved + outcomes.unchanged + outcomes.worsened:
         return "No verdict: no correctly identified verb has a judgement of its translation."
-    if p_value >= _ALPHA:
+    if p_value >= SIGNIFICANCE_LEVEL:
         finding = "The judgements do not show that either system translates the verbs better"
     else:
         direction = "better" if outcomes.improved > outcomes.worsened else "worse"

@@ -3,6 +3,7 @@
 import math
 
 NO_VALUE = "–"
+SIGNIFICANCE_LEVEL = 0.05
 
 
 def signed(value: float, digits: int = 2) -> str:

@@ -26,8 +26,8 @@ _NumberedCells = tuple[int, list[str]]
 
 
 def is_skipped(cell: str) -> bool:
-    """Whether a cell holds one of the ways in which people give no answer."""
-    return cell.strip().casefold() in ("", "-", "–", "n/a")
+    """Whether a cell gives no answer, as people, R, Excel or a database write that."""
+    return cell.strip().casefold() in ("", "-", "–", "—", "n/a", "na", "#n/a", "null")
 
 
 def fold(text: str) -> str:
@@ -45,7 +45,7 @@ class Header:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TableRow:
     header: Header
     number: int  # from 1, as a spreadsheet program shows it
     cells: Sequence[str]
@@ -64,7 +64,7 @@ class Row:
         return f"{self.header.file}:{self.number}: cell {cell}{within}"
 
 
-def read_table(path: Path, required: Columns, optional: Columns | None = None) -> list[Row]:
+def read_table(path: Path, required: Columns, optional: Columns | None = None) -> list[TableRow]:
     """Read the filled rows below the header, from every visible worksheet that has the header.
 
     Columns map a name to the other headings it may have: `{"label": ["boundedness"]}`.
@@ -117,12 +117,14 @@ class _HeaderFinder:
         )
 
 
-def _filled_rows(header: Header, rows: Iterable[_NumberedCells]) -> list[Row]:
-    filled = (Row(header, number, cells) for number, cells in rows if any(map(str.strip, cells)))
+def _filled_rows(header: Header, rows: Iterable[_NumberedCells]) -> list[TableRow]:
+    filled = (
+        TableRow(header, number, cells) for number, cells in rows if any(map(str.strip, cells))
+    )
     return [row for row in filled if not _repeats_header(row)]
 
 
-def _repeats_header(row: Row) -> bool:
+def _repeats_header(row: TableRow) -> bool:
     """Whether a row is the header again, as in joined files or under headings two rows high."""
     header = row.header
     return all(row[name] == header.headings[n].strip() for name, n in header.positions.items())
@@ -136,7 +138,7 @@ def _check_size(file: str, *, rows: int = 0, size: int = 0) -> None:
         )
 
 
-def _read_text(path: Path, finder: _HeaderFinder) -> list[Row]:
+def _read_text(path: Path, finder: _HeaderFinder) -> list[TableRow]:
     lines, size = [], 0
     for line in read_lines(path):
         lines.append(f"{line}\n")
@@ -181,7 +183,7 @@ def _split_cells(lines: Sequence[str], separator: str, header: Header) -> list[_
     return list(enumerate(rows, 1))[header.number :]
 
 
-def _read_workbook(path: Path, finder: _HeaderFinder) -> list[Row]:
+def _read_workbook(path: Path, finder: _HeaderFinder) -> list[TableRow]:
     from factorize.tables.workbooks import visible_worksheets  # openpyxl is slow to import
 
     tables = []

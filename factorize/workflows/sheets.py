@@ -56,9 +56,17 @@ def instructions_path_for(sheet: Path) -> Path | None:
 
 
 def _files_of(form: Form, output: Path) -> dict[Path, bytes]:
-    if instructions := instructions_path_for(output):
-        return {output: as_csv(form), instructions: instructions_as_text(form)}
-    return {output: as_xlsx(form)}
+    """Give the bytes of each file to write. Refuse to replace instructions that differ."""
+    path = instructions_path_for(output)
+    if not path:
+        return {output: as_xlsx(form)}
+    instructions = instructions_as_text(form)
+    if _has_content(path) and path.read_bytes() != instructions:
+        raise FactorizeError(
+            f"{path}: this file holds other instructions, which someone may have edited. "
+            "Choose another name with -o, or move it away."
+        )
+    return {output: as_csv(form), path: instructions}
 
 
 def _write_all(files: dict[Path, bytes]) -> None:
@@ -106,9 +114,10 @@ def new_table(
             candidates.append(candidate)
             advance(1)
     if not candidates:
+        beside = " beside the excluded" if taken else ""
         raise FactorizeError(
-            f"{name_of(text)}: found no Simple Past verb{' beside the excluded' * bool(taken)}, "
-            "so there is nothing to annotate. Give more English text."
+            f"{name_of(text)}: found no Simple Past verb{beside}, so there is nothing to "
+            "annotate. Give more English text."
         )
     drawn = candidates
     if uncertain:

@@ -76,6 +76,7 @@ def test_train_and_agreement_clean_a_label_alike(tmp_path):
     rows = [
         "He left.,non narrative,Non-Narrative",
         "She won.,NON-NARRATIVE.,non  narrative",
+        "He sat.,non–narrative,Non - narrative",
         "We met.,narrative,Narrative",
         "It fell.,NULL,NULL",
         "It rose.,NA,NA",
@@ -84,7 +85,15 @@ def test_train_and_agreement_clean_a_label_alike(tmp_path):
     path = tmp_path / "verbs.csv"
     path.write_text("\n".join(["Sentence,First,Second", *rows]))
     (pair,) = measure_agreement([path], ["First", "Second"]).annotators
-    assert (pair.verbs, pair.agreed) == (3, 3)
+    assert (pair.verbs, pair.agreed) == (4, 4)
     data = load_examples([path], Features(["lemma-1"]), DataSettings(("Second",)))
-    assert [each.label for each in data.examples] == ["NON-NARRATIVE", "NON-NARRATIVE", "NARRATIVE"]
+    assert [each.label for each in data.examples] == ["NON-NARRATIVE"] * 3 + ["NARRATIVE"]
     assert data.sources[0].unlabelled == 3
+
+
+def test_a_tense_that_r_left_out_is_no_tense(tmp_path):
+    path = tmp_path / "verbs.csv"
+    path.write_text("Label,Tense\nbounded,PC\nunbounded,IMP\nbounded,NA\n")
+    report = measure_agreement([path])
+    assert report.incomplete_rows == 1
+    assert list(report.tense.counts["BOUNDED"]) == ["imparfait", "passé composé"]

@@ -2,7 +2,7 @@ import io
 import shutil
 import tarfile
 from contextlib import suppress
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 import pytest
 from hypothesis import given
@@ -82,7 +82,8 @@ def test_archives_windows_text_and_published_quirks_change_nothing(corpus, tmp_p
         file.write("<annotation></annotations></document>")
     archive = tmp_path / "packed" / "corpus.tar.xz"
     shutil.make_archive(str(archive).removesuffix(".tar.xz"), "xztar", corpus)
-    for path in (corpus, archive, archive.parent):
+    zipped = Path(shutil.make_archive(str(tmp_path / "download"), "zip", corpus))
+    for path in (corpus, archive, archive.parent, zipped):
         assert read_standoff_corpus(path) == expected
 
 
@@ -132,7 +133,7 @@ def test_a_huge_or_cut_archive_is_refused(tmp_path):
     with pytest.raises(FactorizeError, match="limit of 20,000,000 bytes"):
         read_standoff_corpus(path)
     path.write_bytes(path.read_bytes()[:20])
-    with pytest.raises(FactorizeError, match="not a whole tar archive"):
+    with pytest.raises(FactorizeError, match="truncated or damaged"):
         read_standoff_corpus(path)
 
 
@@ -149,5 +150,5 @@ def test_a_span_survives_in_its_sentence(text, data):
 def test_damaged_xml_gives_a_tree_or_a_message(start, length, noise):
     xml = telicity_xml(mended="telic").replace("?>", " encoding='utf-8'?>").encode()
     with suppress(FactorizeError):
-        root = standoff.parse_xml(PurePath("a.xml"), xml[:start] + noise + xml[start + length :])
+        root = standoff._parse_xml(PurePath("a.xml"), xml[:start] + noise + xml[start + length :])
         assert root.tag == "document"

@@ -187,6 +187,14 @@ def test_sgml_as_wmt_and_nist_write_it(file):
     ]
 
 
+def test_nists_xml_with_a_comment_and_literal_text(file):
+    text = (
+        '<?xml version="1.0"?>\n<!-- one <seg\n> a sentence -->\n<mteval><srcset><doc docid="a">'
+        '<seg id="1"><![CDATA[R&amp;D cost <5.]]></seg></doc></srcset></mteval>'
+    )
+    assert list(read_sentences(file("test.xml", text))) == ["R&amp;D cost <5."]
+
+
 @pytest.mark.parametrize("line", ["<p> starts a paragraph.", "<doc id='1'>", "<dataset> is a tag."])
 def test_text_that_starts_with_a_tag_stays_text(file, line):
     assert list(read_sentences(file("a.en", f"{line}\nIt ran.\n"))) == [line, "It ran."]

@@ -178,6 +178,16 @@ def test_a_csv_sheet_has_its_instructions_beside_it(tmp_path, sheets):
     assert "UNBOUNDED\nThe sentence" in (tmp_path / "sheet.instructions.txt").read_text("utf-8")
 
 
+def test_edited_instructions_are_never_overwritten(tmp_path, sheets):
+    sheets.blank()
+    sheets.blank()
+    instructions = tmp_path / "sheet.instructions.txt"
+    instructions.write_text("Ask me about doubtful verbs.")
+    with pytest.raises(FactorizeError, match="other instructions"):
+        sheets.blank()
+    assert instructions.read_text() == "Ask me about doubtful verbs."
+
+
 @pytest.mark.parametrize("fault", [None, "shuffled", "swapped"])
 def test_mispaired_files_are_pointed_out(tmp_path, write_test_set, fault):
     chance = random.Random(0)

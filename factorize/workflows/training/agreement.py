@@ -18,7 +18,7 @@ from factorize.annotation.standoff import is_standoff_corpus, read_standoff_corp
 from factorize.bitext import target_language
 from factorize.classifier.training import MAX_LABELS
 from factorize.errors import FactorizeError
-from factorize.tables.reading import Row, fold, is_skipped, read_table
+from factorize.tables.reading import TableRow, fold, is_skipped, read_table
 
 LABEL, TENSE = "label", "French tense"
 _USUAL_HEADINGS = {LABEL: ("boundedness",), TENSE: ("FR tense", "tense")}
@@ -86,7 +86,7 @@ def _corpus_votes(path: Path) -> list[dict[str, str]]:
     return votes
 
 
-def _read_rows(path: Path, annotators: Sequence[str], label: str, tense: str) -> list[Row]:
+def _read_rows(path: Path, annotators: Sequence[str], label: str, tense: str) -> list[TableRow]:
     """Read a table. An unnamed tense column is optional, and so is a label beside annotators."""
     columns = {name: _USUAL_HEADINGS.get(name, ()) for name in (label, tense)}
     required: dict[str, Sequence[str]] = dict.fromkeys(annotators, ())
@@ -98,7 +98,7 @@ def _read_rows(path: Path, annotators: Sequence[str], label: str, tense: str) ->
     return read_table(path, {label: columns[label]}, columns | verb)
 
 
-def _votes_of_copies(rows: Sequence[Row], label_column: str) -> list[dict[str, str]]:
+def _votes_of_copies(rows: Sequence[TableRow], label_column: str) -> list[dict[str, str]]:
     """Gather each verb's label in each file, however the annotators sorted their rows."""
     votes: dict[tuple[str, str, int], dict[str, str]] = defaultdict(dict)
     repeats: Counter[tuple[str, str, str]] = Counter()
@@ -110,7 +110,7 @@ def _votes_of_copies(rows: Sequence[Row], label_column: str) -> list[dict[str, s
     return list(votes.values())
 
 
-def _votes(row: Row, annotators: Sequence[str]) -> dict[str, str]:
+def _votes(row: TableRow, annotators: Sequence[str]) -> dict[str, str]:
     return {name: label for name in annotators if (label := label_in(row[name]))}
 
 

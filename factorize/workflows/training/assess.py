@@ -19,7 +19,7 @@ from factorize.analysis.assessment import (
 )
 from factorize.annotation.records import Example
 from factorize.classifier.features import COLUMN_PREFIX, DEFAULT_FEATURES, Features
-from factorize.classifier.model import AspectModel
+from factorize.classifier.model import SHIPPED_MODEL, AspectModel
 from factorize.classifier.training import FitSettings
 from factorize.errors import FactorizeError
 from factorize.files import refuse_overwriting, safe_outputs
@@ -37,8 +37,12 @@ def assess_files(
     settings: DataSettings,
     progress: Progress = no_progress,
 ) -> tuple[ModelScores, list[str]]:
-    """Score the named models on the files' verbs, and give the figures and any warnings."""
-    models = {str(name): AspectModel.load(name) for name in names}
+    """Score the named models on the files' verbs, and give the figures and any warnings.
+
+    Without `names`, the default model is scored.
+    """
+    folders = {str(name): name for name in names} or {SHIPPED_MODEL.name: SHIPPED_MODEL}
+    models = {name: AspectModel.load(folder) for name, folder in folders.items()}
     if len(models) < len(names):
         raise FactorizeError("a model is given twice. Name each one once.")
     needed = Features([name for model in models.values() for name in model.features.names])

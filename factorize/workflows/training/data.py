@@ -1,10 +1,11 @@
 """Annotated verbs from every kind of file that `train`, `cv` and `assess` take."""
 
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import multimode
 from typing import Literal, get_args
 
 from factorize.annotation.readers import read_annotation_table, read_jsonl
@@ -100,14 +101,16 @@ def _one_vote_a_verb(examples: Sequence[Example]) -> tuple[list[Example], int]:
     """
     copies: dict[object, list[Example]] = defaultdict(list)
     for number, each in enumerate(examples):
-        line = each.columns.get("line")
-        verb = line, each.document, tuple(each.verb.sentence.words), each.verb.group.head
-        copies[verb if line else number].append(each)
+        if line := each.columns.get("line"):
+            words = tuple(each.verb.sentence.words)
+            copies[line, each.document, words, each.verb.group.head].append(each)
+        else:
+            copies[number].append(each)
     voted = []
     for same in copies.values():
-        (label, votes), *others = Counter(each.label for each in same).most_common(2)
-        if not others or others[0][1] < votes:
-            voted.append(replace(same[0], label=label))
+        commonest = multimode(each.label for each in same)
+        if len(commonest) == 1:
+            voted.append(replace(same[0], label=commonest[0]))
     return voted, len(copies) - len(voted)
 
 

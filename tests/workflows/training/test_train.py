@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
+from factorize import label, train
 from factorize.classifier.features import Features
 from factorize.classifier.model import SHIPPED_FOLDER, SHIPPED_MODEL
 from factorize.errors import FactorizeError, FactorizeWarning
-from factorize.workflows.labelling.labeller import label
 from factorize.workflows.training.data import DataSettings, load_examples
-from factorize.workflows.training.train import train, train_model
+from factorize.workflows.training.train import train_model
 
 NOUNS = "clerk judge mayor board guard nurse choir crowd team owner tenant club pupil"
 HEADER = ("Sentence", "Verb", "Narrativity", "Boundedness")
@@ -181,7 +181,7 @@ def test_a_model_with_parser_features_names_its_tagger(tmp_path, spacy_model):
     spacy_model("en_core_web_sm")
     data, model = [table(tmp_path / "v.csv", ROWS[:20])], tmp_path / "m"
     train_model(data, model, DataSettings(tagger="spacy"), ["loaiciga-grisot-1"])
-    with pytest.raises(FactorizeError, match="--tagger spacy"):
+    with pytest.raises(FactorizeError, match=r"needs a parse.* spacy"):
         list(label(["He left."], models=[model]))
     (sentence,) = label(["A duke owned the hall."], models=[model], tagger="spacy")
     assert sentence.verbs[0].label == "UNBOUNDED"
