@@ -9,6 +9,8 @@ moses=/path/to/mosesdecoder
 work=/path/to/work
 prepared=/path/to/prepared
 language=fr
+# The same without a region: fr for fr-CA.
+detokenizer_language=fr
 lm_text=$prepared/train.$language
 # Word links of the training pairs, in this file plus .grow-diag-final-and
 alignment=$work/aligned
@@ -62,4 +64,4 @@ search="-search-algorithm 1 -cube-pruning-pop-limit 400 -stack 400 -threads ${TH
 "$moses/scripts/training/filter-model-given-input.pl" filtered tuning/moses.ini "$prepared/test$kind.en"
 "$moses/bin/moses" -config filtered/moses.ini < "$prepared/test$kind.en" > test.tokens
 "$moses/scripts/recaser/detruecase.perl" < test.tokens |
-  "$moses/scripts/tokenizer/detokenizer.perl" -l "$language" > "test.$language"
+  "$moses/scripts/tokenizer/detokenizer.perl" -l "$detokenizer_language" > "test.$language"

@@ -1,11 +1,11 @@
-"""`factorize moses-config` and `factorize experiment`."""
+"""The commands that build and use translation systems."""
 
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from factorize.cli.common import JsonOption, print_json, say, warn
+from factorize.cli.common import JsonOption, OutputOption, print_json, progress, say, warn
 
 PreparedArgument = Annotated[
     Path, typer.Argument(metavar="PREPARED_DIR", help="A folder from `factorize prepare`.")
@@ -27,11 +27,14 @@ AlignmentOption = Annotated[
         help="Your own symmetrised links for the training pairs (0-0 1-2, English first).",
     ),
 ]
+CoresOption = Annotated[int, typer.Option("--jobs", "-j", min=1, max=512, help="Cores to use.")]
 
 
 def register(app: typer.Typer) -> None:
     app.command("moses-config")(moses_config)
     app.command("experiment")(experiment)
+    app.command("export")(export)
+    app.command("translate")(translate)
 
 
 def moses_config(
@@ -79,8 +82,9 @@ def experiment(
         typer.Option(
             "--system",
             metavar="NAME",
-            help="What to compare with the baseline; repeat it. One of aspect (the default), "
+            help="What to compare with the baseline; repeat it. One of tense, aspect, "
             "backoff, shared-weights, shuffled, oracle, oracle-tense, or a --variant. "
+            "The default is aspect, or tense for a folder from `prepare --factor tense`. "
             "NAME+backoff lets those labels back off to the bare word.",
         ),
     ] = None,
@@ -96,9 +100,27 @@ def experiment(
         bool,
         typer.Option(
             "--tune-all",
-            help="Tune controls and variants too; else they use the baseline's weights.",
+            help="Tune tense, the controls and variants too; else they use the baseline's weights.",
         ),
     ] = False,
+    weights: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--weights",
+            metavar="FILE",
+            help="The baseline's weights from an earlier experiment, in place of tuning it. "
+            "Repeat it: each file is a run, whatever --runs says.",
+        ),
+    ] = None,
+    tense_weight: Annotated[
+        float | None,
+        typer.Option(
+            min=0,
+            max=100,
+            help="How hard the tense system insists on its tense, as a multiple of the language "
+            "model's weight. The default was chosen on Europarl.",
+        ),
+    ] = None,
     evaluate_on: Annotated[
         Literal["test", "tune"],
         typer.Option(help="Choose among systems on the tuning set, to keep the test set unseen."),
@@ -119,20 +141,21 @@ def experiment(
         int, typer.Option(min=1, help="MERT's random starting points in each iteration.")
     ] = 20,
     moses_home: MosesHomeOption = None,
-    jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, max=512, help="Cores to use.")] = 1,
+    jobs: CoresOption = 1,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the commands, and run nothing.")
     ] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Train, tune and compare a baseline and an aspect-aware system.
+    """Train, tune and compare a baseline and a system with a factor.
 
     Run it again to resume, or to add systems: a step is redone only if its inputs have changed.
     """
     from factorize.smt.engine import Search
+    from factorize.smt.tense_score import DEFAULT_WEIGHT
     from factorize.tables.printing import print_table
     from factorize.workflows.experiment.plan import ExperimentSettings, Plan
-    from factorize.workflows.experiment.results import summary_table
+    from factorize.workflows.experiment.results import summary_table, table_notes
     from factorize.workflows.experiment.run import dry_run_script, run_experiment
 
     plan = Plan(
@@ -141,14 +164,16 @@ def experiment(
             output=output,
             engine=engine,
             moses_home=moses_home,
-            systems=tuple(systems or ["aspect"]),
+            systems=tuple(systems or ()),
             variants=_variants(variants or []),
-            runs=runs,
+            runs=len(weights) if weights else runs,
             tune_all=tune_all,
             evaluate_on=evaluate_on,
             lm=lm,
             alignment=alignment,
             search=Search(tune_size, iterations, pop_limit, restarts),
+            weights=tuple(weights or ()),
+            tense_weight=DEFAULT_WEIGHT if tense_weight is None else tense_weight,
         )
     )
     if dry_run:
@@ -161,7 +186,72 @@ def experiment(
         print_json({"systems": outcome.systems})
     elif outcome.systems:
         print_table(summary_table(outcome.systems))
+        for note in table_notes(outcome.systems):
+            typer.echo(note)
         for name, figures in outcome.systems.items():
             typer.echo(f"{name}: {figures['verdict']}")
     for path in filter(None, [*outcome.reports, outcome.sheet]):
         say(f"See {path}")
+
+
+def export(
+    run_folder: Annotated[
+        Path, typer.Argument(metavar="RUN", help="A folder from `factorize experiment`.")
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="A new or empty folder.")
+    ],
+    system: Annotated[
+        str | None,
+        typer.Option(
+            "--system",
+            metavar="NAME",
+            help="Which system. Leave it out if the experiment has one besides the baseline.",
+        ),
+    ] = None,
+    run: Annotated[int, typer.Option(min=1, help="The tuning run whose weights it gets.")] = 1,
+    moses_home: MosesHomeOption = None,
+    jobs: CoresOption = 1,
+) -> None:
+    """Write one system of an experiment as a folder that can translate any text.
+
+    The folder can be moved, and needs neither the experiment nor the prepared corpus.
+    """
+    from factorize.workflows.experiment.export import export_system
+
+    exported = export_system(
+        run_folder, system, output, run=run, moses_home=moses_home, jobs=jobs, say=say, warn=warn
+    )
+    say(f"Wrote the system {exported.name} to {output}. Use it with `factorize translate`.")
+
+
+def translate(
+    system: Annotated[
+        Path, typer.Argument(metavar="DIR", help="A folder from `factorize export`.")
+    ],
+    source: Annotated[
+        Path,
+        typer.Argument(metavar="[INPUT]", help="Plain English, a paragraph or a sentence a line."),
+    ] = Path("-"),
+    output: OutputOption = Path("-"),
+    split: Annotated[
+        bool,
+        typer.Option(help="Split each line into sentences. Turn it off for a test set."),
+    ] = True,
+    moses_home: MosesHomeOption = None,
+    jobs: CoresOption = 1,
+) -> None:
+    """Translate plain English with an exported system: one line out for each line in."""
+    from factorize.workflows.translate import translate_file
+
+    with progress("Translating") as advance:
+        translate_file(
+            system,
+            source,
+            output,
+            split=split,
+            moses_home=moses_home,
+            jobs=jobs,
+            advance=advance,
+            warn=warn,
+        )

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-# Becomes a number when the command starts. It changes no result, so it must not redo a step.
+# Becomes a number when the action starts. It changes no result, so it must not redo a step.
 THREADS = "${THREADS}"
 
 
@@ -35,7 +35,7 @@ class Command:
 
 @dataclass(frozen=True)
 class Call:
-    """A module-level function. The first line of its docstring describes it in a dry run."""
+    """A call of a module-level function, whose docstring's first line is shown in a dry run."""
 
     function: Callable[..., None]
     arguments: tuple[object, ...]
@@ -55,13 +55,21 @@ def call(function: Callable[..., None], *arguments: object) -> Call:
     return Call(function, arguments)
 
 
+def sort(file: str) -> Command:
+    """Sort a file in place, by byte, since steps run with LC_ALL=C."""
+    return command("sort", "-T", ".", "-S", "500M", "-o", file, file)
+
+
 @dataclass(frozen=True)
 class Step:
     folder: Path
     actions: list[Command | Call]
     outputs: list[str]  # all else that it writes is deleted when it succeeds
+    # Where a stamp of format 1 recorded other actions, whose output is still good: those actions.
+    actions_in_format_1: list[Command | Call] | None = None
 
     def arguments(self) -> Iterator[object]:
+        """Yield every argument of every action, with lists unpacked."""
         for action in self.actions:
             yield from _flattened(action.arguments)
             if isinstance(action, Command):
@@ -105,6 +113,8 @@ class Shared:
 
 @dataclass(frozen=True)
 class Search:
+    """How much effort tuning and decoding take."""
+
     tune_size: int = 1000
     iterations: int = 10
     pop_limit: int = 400
@@ -112,23 +122,49 @@ class Search:
 
 
 @dataclass(frozen=True)
+class TenseScore:
+    """A further score on a table of bare words: whether a translation has the labelled tense."""
+
+    table: Path
+    weight: float  # as a multiple of the language model's
+
+
+@dataclass(frozen=True)
 class Model:
-    source: CorpusSide
-    folder: Path
-    backoff: Path | None = None  # the folder of the model of bare words
+    """All that a decoder reads, besides its weights."""
+
+    tables: Path  # a folder from `Engine.train`
+    lm: Path
+    factors: int = 1  # of each token of the input, counting the word
+    backoff: Path | None = None  # the tables of bare words, for phrases that the first ones lack
+    tense: TenseScore | None = None
 
 
 class Engine(Protocol):
     def require_installed(self) -> None: ...
 
-    def shared_steps(self) -> list[Step]: ...
-
-    def train(self, model: Model) -> Step: ...
-
-    def tune(self, folder: Path, model: Model, seed: int) -> Step:
-        """Its output is `weights`."""
+    def check_weights(self, weights: Path) -> None:
+        """Refuse a file that does not hold this engine's weights."""
         ...
 
-    def translate(self, folder: Path, model: Model, weights: Path, split: str) -> Step:
-        """Its output is `tokens`, a line for each line of the split."""
+    def language_model(self, shared: Shared) -> Path:
+        """Name the file or folder in which `shared_steps` leave the language model."""
+        ...
+
+    def shared_steps(self, shared: Shared) -> list[Step]: ...
+
+    def train(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
+        """Build tables of the phrases that the tuning and test sets can use."""
+        ...
+
+    def train_unfiltered(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
+        """Build tables for any text. A phrase has the same entries as from `train`."""
+        ...
+
+    def tune(self, folder: Path, model: Model, source: Path, reference: Path, seed: int) -> Step:
+        """Tune the model, into the output `weights`."""
+        ...
+
+    def translate(self, folder: Path, model: Model, weights: Path, text: Path) -> Step:
+        """Translate the text, into the output `tokens`."""
         ...

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from factorize.corpus.lines import read_lines
 from factorize.errors import FactorizeError
-from factorize.smt import links, texts
-from factorize.smt.systems import System, choose_systems
-from factorize.smt.tuning import Candidates, best_iteration
+from factorize.smt import texts
+from factorize.smt.moses.ini import save_best_weights
+from factorize.smt.tuning import Candidates, is_untuned, save_best, weight_lines
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def test_labelled_text_must_be_the_plain_text_with_labels(file, line, message):
 )
 def test_links_must_fit_the_corpus(file, text, message):
     with pytest.raises(FactorizeError, match=message):
-        links.copy_links(file("links", text), file("en", "a\nb c\n"), file("fr", "x\ny\n"), "out")
+        texts.copy_links(file("links", text), file("en", "a\nb c\n"), file("fr", "x\ny\n"), "out")
 
 
 @given(st.text("012- \t\r٣²x", max_size=12))
@@ -74,7 +74,7 @@ def test_any_line_of_links_is_refused_or_copied_in_range(tmp_path_factory, line)
     (folder / "links").write_bytes(f"{line}\n".encode())
     (folder / "text").write_text("a b\n")
     try:
-        links.copy_links(folder / "links", folder / "text", folder / "text", str(folder / "out"))
+        texts.copy_links(folder / "links", folder / "text", folder / "text", str(folder / "out"))
     except FactorizeError:
         assert not (folder / "out").exists()
     else:
@@ -82,17 +82,20 @@ def test_any_line_of_links_is_refused_or_copied_in_range(tmp_path_factory, line)
         assert {int(n) for link in copied for n in link.split("-")} <= {0, 1}
 
 
-def test_a_corpus_aligned_in_parts_keeps_its_lines(file, prepared, thot, monkeypatch):
-    monkeypatch.setattr(links, "MAX_PAIRS_AT_ONCE", 130)
-    pair = prepared / "train.en", prepared / "train.fr"
-    links.align_corpus(*pair, "links")
-    links.copy_links(Path("links"), *pair, "checked")
+def test_a_corpus_aligned_in_parts_keeps_its_lines(file, monkeypatch):
+    pytest.importorskip("thot", reason="needs the thot extra")
+    monkeypatch.setattr(texts, "MAX_PAIRS_AT_ONCE", 130)
+    lines = "".join(f"word{n % 7} item{n % 5} part{n % 3}\n" for n in range(300))
+    pair = file("en", lines), file("fr", lines)
+    texts.align_corpus(*pair, "links")
+    texts.copy_links(Path("links"), *pair, "checked")
     assert sum("1-1" in line.split() for line in read_lines(Path("checked"))) > 200
 
 
-def test_output_is_detruecased_and_detokenised(file):
+@pytest.mark.parametrize("language", ["fr", "fr-CA", "fr_FR"])
+def test_output_is_detruecased_and_detokenised(file, language):
     file("tokens", "l&apos; auteur n&apos; a qu&apos; un livre .\n\na &#124; b\n")
-    texts.restore("tokens", file("source", "1\n2\n3\n"), "fr", True, "out")
+    texts.restore("tokens", file("source", "1\n2\n3\n"), language, True, "out")
     assert Path("out").read_text() == "L'auteur n'a qu'un livre.\n\nA | b\n"
 
 
@@ -103,13 +106,22 @@ def test_a_lost_translation_or_a_leaked_label_is_caught(file, tokens, message):
         texts.restore("tokens", file("source", "1\n2\n"), "fr", True, "out")
 
 
-def test_the_best_iteration_is_chosen_and_never_the_untuned_one():
-    poor, good = ["a b c x y"], ["a b c d e"]
-    assert best_iteration([poor, good, poor], good) == 1
-    assert best_iteration([good, poor], good) == 0  # nothing beats a perfect score
-    for iterations in [poor], [poor, poor], [["a b c d x"], poor]:
-        with pytest.raises(FactorizeError, match="untuned"):
-            best_iteration(iterations, good)
+POOR, FAIR, GOOD = ["a b c x y"], ["a b c d x"], ["a b c d e"]
+
+
+@pytest.mark.parametrize(
+    ("iterations", "best"), [([POOR, GOOD, FAIR], 1), ([FAIR, POOR], 0), ([POOR, POOR], 0)]
+)
+def test_the_best_weights_are_kept_and_marked_if_untuned(tmp_path, iterations, best):
+    save_best([["0"], ["1"], ["2"]], iterations, GOOD, tmp_path / "weights")
+    assert weight_lines(tmp_path / "weights") == [str(best)]
+    assert is_untuned(tmp_path / "weights") == (best == 0)
+
+
+def test_a_tuner_that_did_not_run_is_an_error(file):
+    file("run1.out", "a b\n")
+    with pytest.raises(FactorizeError, match="MERT did not run"):
+        save_best_weights(file("reference", "a b\n").name, "weights")
 
 
 def test_the_tuner_finds_weights_that_prefer_the_reference():
@@ -118,23 +130,3 @@ def test_the_tuner_finds_weights_that_prefer_the_reference():
     candidates.add(0, "a b c d e", [-9, -1])
     first, second = candidates.best_weights([1, 0.1], [(0, 1), (0, 1)], seed=1)
     assert second > first
-
-
-def test_systems_are_chosen_by_name():
-    assert choose_systems(["shared-weights", "mine+backoff", "baseline"], ["mine", "other"]) == [
-        System("baseline", "baseline", tuned=True),
-        System("shared-weights", "aspect"),
-        System("mine+backoff", "mine", backoff=True),
-        System("other", "other"),
-    ]
-    tuned = choose_systems(["backoff", "shuffled", "shared-weights"], tune_all=True)
-    assert [system.tuned for system in tuned] == [True, True, True, False]
-
-
-@pytest.mark.parametrize(
-    ("names", "variants"),
-    [(["aspects"], []), (["baseline+backoff"], []), ([], ["../up"]), ([], ["oracle"])],
-)
-def test_unknown_systems_and_unusable_names_are_refused(names, variants):
-    with pytest.raises(FactorizeError, match=(names or variants)[0].replace("+", ".")):
-        choose_systems(names, variants)

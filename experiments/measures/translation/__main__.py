@@ -1,107 +1,78 @@
-"""The paper's experiment on Europarl, with the Moses in MOSES_HOME. Run it again to resume."""
+"""The experiment on Europarl, with the Moses in MOSES_HOME. Run it again to resume."""
 
 import argparse
 import os
-import subprocess
-import sys
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import factorize
 from experiments.data import WORK
-from experiments.measures.translation import tables, variants
-from experiments.measures.translation.corpus import MERT_SENTENCES, write_corpus
+from experiments.measures.translation import tables
+from experiments.measures.translation.corpus import MERT_SENTENCES, TRAINING_PAIRS, write_corpus
 from factorize.smt.engine import Search
-from factorize.smt.systems import ASPECT, ORACLE, ORACLE_TENSE, SHUFFLED
-from factorize.workflows.compare import CompareSettings, compare_files
 from factorize.workflows.experiment.plan import ExperimentSettings, Plan
 from factorize.workflows.experiment.results import Figures
 from factorize.workflows.experiment.run import run_experiment
-from factorize.workflows.experiment.runner import Runner
+from factorize.workflows.experiment.systems import ORACLE_TENSE, SHUFFLED, TENSE
 
 FOLDER = WORK / "translation"
-JOBS = os.cpu_count() or 1
-SETTINGS = ExperimentSettings(
-    prepared=FOLDER / "prepared",
-    output=FOLDER / "run",
-    moses_home=Path(os.environ["MOSES_HOME"]) if "MOSES_HOME" in os.environ else None,
-    search=Search(tune_size=MERT_SENTENCES, iterations=8, pop_limit=100, restarts=10),
-)
-CANDIDATES = ("shared-weights", "backoff", *variants.NAMES, "tense+backoff", "tense-taught+backoff")
-# The last two are the best on the tuning set.
-CONTROLS = ("shared-weights", "backoff", SHUFFLED, ORACLE, ORACLE_TENSE, "tense", "tense-taught")
-
-DUELS = (("shared-weights", "tense"), ("tense", "tense-taught"))
+# Three MERT runs of the baseline, with these settings. `--tune` runs MERT anew.
+STORED_WEIGHTS = tuple(sorted(Path(__file__).with_name("weights").glob("baseline-*.ini")))
+SEARCH = Search(tune_size=MERT_SENTENCES, iterations=8, pop_limit=100, restarts=10)
+TENSE_WEIGHTS = (1.0, 2.0, 3.0, 5.0)
+SYSTEMS = (TENSE, "shared-weights", SHUFFLED, ORACLE_TENSE)
 
 
-def prepare() -> None:
-    if not (SETTINGS.prepared / "manifest.json").exists():
-        options = [*write_corpus(FOLDER / "raw"), "-o", str(SETTINGS.prepared), "-j", str(JOBS)]
-        subprocess.run([sys.executable, "-m", "factorize", "prepare", *options], check=True)
-    tables.publish_corpus(SETTINGS.prepared)
+def prepare(output: Path, jobs: int) -> None:
+    """Prepare the stored split. It is redone each time, since the labels follow the models."""
+    files = write_corpus(FOLDER / "raw")
+    factorize.prepare(output=output, train_size=TRAINING_PAIRS, jobs=jobs, **files)
+    tables.publish_corpus(output)
 
 
-def write_variants() -> None:
-    plan = Plan(replace(SETTINGS, systems=(ORACLE_TENSE,)))
-    texts = [step for step in plan.steps if step.folder.parent.name == "text"]
-    Runner(plan.folder, print).run(texts, JOBS)
-    if not all((FOLDER / name / "test.factored.en").exists() for name in variants.NAMES):
-        variants.write_variants(plan.source(ORACLE_TENSE).folder, FOLDER)
+def run(settings: ExperimentSettings, jobs: int) -> dict[str, Figures]:
+    return run_experiment(Plan(settings), jobs).systems
 
 
-def plan_for(systems: Sequence[str], split: str = "test", runs: int = 3) -> Plan:
-    labellings = {name.removesuffix("+backoff") for name in systems}
-    folders = {name: FOLDER / name for name in variants.NAMES if name in labellings}
-    settings = replace(
-        SETTINGS, systems=tuple(systems), variants=folders, evaluate_on=split, runs=runs
+def try_tense_weights(settings: ExperimentSettings, jobs: int) -> None:
+    """Translate the tuning set with each weight of the tense score, in the first run."""
+    on_tuning_set = replace(
+        settings, systems=(TENSE,), evaluate_on="tune", runs=1, weights=settings.weights[:1]
     )
-    return Plan(settings)
-
-
-def run(plan: Plan) -> dict[str, Figures]:
-    return run_experiment(plan, JOBS).systems
-
-
-def duel(plan: Plan, first: str, second: str) -> Figures:
-    """Two systems of a finished plan against each other, on the test set."""
-    comparison = compare_files(
-        references=[plan.reference],
-        baselines=plan.translations[first],
-        systems=plan.translations[second],
-        source=plan.source(ASPECT)["test"],
-        settings=CompareSettings(tense=True),
+    tables.publish_tense_weights(
+        {
+            weight: run(replace(on_tuning_set, tense_weight=weight), jobs)[TENSE]
+            for weight in TENSE_WEIGHTS
+        }
     )
-    return comparison.to_json()
-
-
-def paper() -> None:
-    systems = run(plan_for([ASPECT]))
-    tables.store_weights(SETTINGS.output)
-    tables.publish_runs(systems[ASPECT])
-    tables.publish_gains(systems)
-
-
-def diagnosis() -> None:
-    write_variants()
-    tables.publish_diagnosis(run(plan_for(CANDIDATES, "tune", runs=1)))
-
-
-def controls() -> None:
-    write_variants()
-    plan = plan_for([ASPECT, *CONTROLS])
-    tables.publish_gains(run(plan))
-    tables.publish_duels({f"`{b}` against `{a}`": duel(plan, a, b) for a, b in DUELS})
-    tables.publish_cost(SETTINGS.output)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (paper, diagnosis, controls)}
+    parts = ("prepare", "weights", "test")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts, help="run just this part")
-    chosen = parser.parse_args().only or list(parts)
-    prepare()
-    for name in chosen:
-        parts[name]()
+    parser.add_argument("--system", action="append", choices=SYSTEMS, help="test just this system")
+    parser.add_argument("--tune", action="store_true", help="tune the baseline anew")
+    parser.add_argument("--alignment", type=Path, help="the word links of an earlier run")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    given = parser.parse_args()
+    settings = ExperimentSettings(
+        prepared=FOLDER / "prepared",
+        output=FOLDER / "run",
+        moses_home=Path(os.environ["MOSES_HOME"]) if "MOSES_HOME" in os.environ else None,
+        systems=tuple(given.system or SYSTEMS),
+        alignment=given.alignment,
+        search=SEARCH,
+        weights=() if given.tune else STORED_WEIGHTS,
+    )
+    chosen = given.only or parts
+    if "prepare" in chosen:
+        prepare(settings.prepared, given.jobs)
+    if "weights" in chosen:
+        try_tense_weights(settings, given.jobs)
+    if "test" in chosen:
+        tables.publish_gains(run(settings, given.jobs))
+        tables.publish_cost(settings.output)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ replaces it.
 
 import random
 from pathlib import Path
+from typing import Any
 
 from experiments.data import (
     EUROPARL,
@@ -70,20 +71,19 @@ def draw() -> list[str]:
     return [roles.get(n, UNUSED) for n in range(len(english))]
 
 
-def write_corpus(folder: Path) -> list[str]:
-    """Write the sets, with the French elisions repaired. Returns the options for `prepare`."""
+def write_corpus(folder: Path) -> dict[str, Any]:
+    """Write the sets, with the French elisions repaired. Return them as keywords of `prepare`."""
     roles = "".join(read_lines(ROLES))
     sides = {"source": lines_of(EUROPARL), "target": normalize(lines_of(EUROPARL_FRENCH), "fr")}
     files = {
         f"{prefix}{side}": (lines, wanted)
-        for prefix, wanted in (("", TRAIN), ("tune-", MERT + DIAGNOSIS), ("test-", TEST))
+        for prefix, wanted in (("", TRAIN), ("tune_", MERT + DIAGNOSIS), ("test_", TEST))
         for side, lines in sides.items()
     }
     for name, (lines, wanted) in files.items():
         chosen = (lines[n] for letter in wanted for n, role in enumerate(roles) if role == letter)
         write_lines(folder / name, chosen)
-    options = [word for name in files for word in (f"--{name}", str(folder / name))]
-    return [*options, "--train-size", str(TRAINING_PAIRS)]
+    return {name: folder / name for name in files}
 
 
 if __name__ == "__main__":

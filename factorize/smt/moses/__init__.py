@@ -7,7 +7,7 @@ reuses stale files, ignores a factor that it is not told of, and scores every ph
 from dataclasses import dataclass
 from pathlib import Path
 
-from factorize.smt import phrases
+from factorize.smt import phrases, tense_score
 from factorize.smt.engine import (
     THREADS,
     Call,
@@ -19,134 +19,174 @@ from factorize.smt.engine import (
     Step,
     call,
     command,
+    sort,
 )
-from factorize.smt.moses.ini import save_best_weights, write_ini
+from factorize.smt.moses.ini import read_weights, save_best_weights, write_ini
 from factorize.smt.moses.installation import Installation
 from factorize.smt.texts import concatenate, first_lines
 
 _KENLM_MAGIC = b"mmap lm "
+_REORDERING_MODEL = "wbe-msd-bidirectional-fe"
+_TABLES = ["phrases", "reordering"]
+
+Actions = list[Command | Call]
 
 
 @dataclass(frozen=True)
 class Moses:
     programs: Installation
-    shared: Shared
     search: Search
-
-    @property
-    def _lm(self) -> Path:
-        return self.shared.folder / "lm" / "lm.bin"
-
-    @property
-    def _reordering(self) -> Path:
-        return self.shared.folder / "reordering" / "table"
 
     def require_installed(self) -> None:
         self.programs.require_complete()
 
-    def shared_steps(self) -> list[Step]:
+    def check_weights(self, weights: Path) -> None:
+        read_weights(weights)
+
+    def language_model(self, shared: Shared) -> Path:
+        return shared.folder / "lm" / "lm.bin"
+
+    def shared_steps(self, shared: Shared) -> list[Step]:
+        lm, reordering = self.language_model(shared), _shared_reordering(shared)
+        texts = [shared.source["tune"], shared.source["test"]]
+        reordering_actions = [
+            self._extract_orientations(shared),
+            call(phrases.keep_usable, "extract.o", texts, "usable"),
+            *self._score_orientations("usable", reordering.name),
+        ]
         return [
-            Step(self._lm.parent, self._lm_actions(), [self._lm.name]),
-            Step(self._reordering.parent, self._reordering_actions(), [self._reordering.name]),
+            Step(lm.parent, self._lm_actions(shared, lm.name), [lm.name]),
+            Step(reordering.parent, reordering_actions, [reordering.name]),
         ]
 
-    def _lm_actions(self) -> list[Command | Call]:
-        given, binarise = self.shared.users_lm, self.programs["build_binary"]
+    def _lm_actions(self, shared: Shared, output: str) -> Actions:
+        given, binarise = shared.users_lm, self.programs["build_binary"]
         if given is None:
-            # The fallback applies only to a text too small to estimate discounts from.
-            options = [
-                "--order",
-                "3",
-                "--memory",
-                "1G",
-                "--temp_prefix",
-                ".",
-                "--discount_fallback",
-            ]
-            return [
-                call(concatenate, self.shared.lm_texts, "text"),
-                command(self.programs["lmplz"], *options, stdin="text", stdout="lm.arpa"),
-                command(binarise, "lm.arpa", self._lm.name),
-            ]
+            estimate = command(
+                self.programs["lmplz"],
+                *("--order", "3", "--memory", "1G", "--temp_prefix", "."),
+                "--discount_fallback",  # applies only to a text too small to estimate discounts
+                stdin="text",
+                stdout="lm.arpa",
+            )
+            joining = call(concatenate, shared.lm_texts, "text")
+            return [joining, estimate, command(binarise, "lm.arpa", output)]
         with given.open("rb") as file:
             if file.read(len(_KENLM_MAGIC)) == _KENLM_MAGIC:
-                return [call(link, given, self._lm.name)]
-        return [command(binarise, given, self._lm.name)]
+                return [call(_link, given, output)]
+        return [command(binarise, given, output)]
 
-    def _extract(self, source: CorpusSide, *options: str) -> Command:
-        corpus = self.shared.target["train"], source["train"], self.shared.links
+    def _extract(self, shared: Shared, source: CorpusSide, *options: str) -> Command:
+        corpus = shared.target["train"], source["train"], shared.links
         length = str(phrases.MAX_PHRASE_LENGTH)
         return command(self.programs["extract"], *corpus, "extract", length, *options)
 
-    def _reordering_actions(self) -> list[Command | Call]:
-        source, name = self.shared.source, "wbe-msd-bidirectional-fe"
-        scorer = self.programs["lexical-reordering-score"]
+    def _extract_orientations(self, shared: Shared) -> Command:
+        options = "orientation", "--model", "wbe-msd", "--NoTTable"
+        return self._extract(shared, shared.source, *options)
+
+    def _score_orientations(self, extracted: str, output: str) -> Actions:
+        scorer, smoothing = self.programs["lexical-reordering-score"], "0.5"
         return [
-            self._extract(source, "orientation", "--model", "wbe-msd", "--NoTTable"),
-            call(phrases.keep_usable, "extract.o", [source["tune"], source["test"]], "usable"),
-            _sort("usable"),
-            command(scorer, "usable", "0.5", "./", "--model", f"wbe msd {name}"),
-            command("gzip", "-cd", f"{name}.gz", stdout=self._reordering.name),
+            sort(extracted),
+            command(scorer, extracted, smoothing, "./", "--model", f"wbe msd {_REORDERING_MODEL}"),
+            command("gzip", "-cd", f"{_REORDERING_MODEL}.gz", stdout=output),
         ]
 
-    def train(self, model: Model) -> Step:
-        source, score = model.source, self.programs["score"]
-        corpus = source["train"], self.shared.target["train"], self.shared.links
-        actions: list[Command | Call] = [
-            command(self.programs["get-lexical.perl"], *corpus, "lex"),
-            self._extract(source),
+    def _lexicons(self, shared: Shared, source: CorpusSide) -> Command:
+        corpus = source["train"], shared.target["train"], shared.links
+        return command(self.programs["get-lexical.perl"], *corpus, "lex")
+
+    def train(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
+        score = self.programs["score"]
+        actions: Actions = [
+            self._lexicons(shared, source),
+            self._extract(shared, source),
             call(phrases.keep_usable, "extract", [source["tune"], source["test"]], "direct"),
-            _sort("direct"),
+            sort("direct"),
             command(score, "direct", "lex.f2e", "direct.scored"),
             call(phrases.keep_frequent, "direct.scored", "direct.half"),
             call(phrases.keep_inverse, "extract.inv", "direct.half", "inverse"),
-            _sort("inverse"),
+            sort("inverse"),
             command(score, "inverse", "lex.e2f", "inverse.scored", "--Inverse"),
             call(phrases.match_halves, "inverse.scored", "direct.half", "inverse.half"),
             command(self.programs["consolidate"], "direct.half", "inverse.half", "phrases"),
-            call(phrases.keep_reordering, self._reordering, "phrases", "reordering"),
+            call(phrases.keep_reordering, _shared_reordering(shared), "phrases", "reordering"),
         ]
-        return Step(model.folder, actions, ["phrases", "reordering"])
+        return Step(folder, actions, _TABLES)
 
-    def _configure(self, model: Model, text: str | Path, weights: Path | None) -> list[Call]:
-        folders, factors = [model.folder], [model.source.factors]
+    def train_unfiltered(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
+        score = self.programs["score"]
+        # Nothing is held in memory here, and each large file is removed once it has been read.
+        actions: Actions = [
+            self._lexicons(shared, source),
+            self._extract(shared, source),
+            sort("extract"),
+            command(score, "extract", "lex.f2e", "direct.half"),
+            sort("extract.inv"),
+            command(score, "extract.inv", "lex.e2f", "inverse.half", "--Inverse"),
+            command("rm", "extract", "extract.inv"),
+            sort("inverse.half"),
+            command(self.programs["consolidate"], "direct.half", "inverse.half", "all"),
+            call(phrases.keep_frequent, "all", "phrases"),
+            command("rm", "direct.half", "inverse.half", "all"),
+            self._extract_orientations(shared),
+            *self._score_orientations("extract.o", "reordering"),
+        ]
+        return Step(folder, actions, _TABLES)
+
+    def _configure(self, model: Model, text: str | Path, weights: Path | None) -> Actions:
+        """Leave start.ini in the step's folder, with the tables that it names."""
+        folders, factors = [model.tables], [model.factors]
         if model.backoff:
             folders, factors = [*folders, model.backoff], [*factors, 1]
         tables = [(folder / "phrases", folder / "reordering") for folder in folders]
-        return [
-            call(phrases.select_for, text, tables),
-            call(write_ini, factors, self._lm, self.search.pop_limit, weights),
-        ]
+        selecting = call(phrases.select_for, text, tables)
+        settings = factors, model.lm, self.search.pop_limit, weights
+        if not model.tense:
+            return [selecting, call(write_ini, *settings)]
+        scoring = call(tense_score.add_to_moses_table, text, model.tense.table, "phrases0")
+        return [selecting, scoring, call(write_ini, *settings, model.tense.weight)]
 
-    def tune(self, folder: Path, model: Model, seed: int) -> Step:
-        mert = command(
-            self.programs["mert-moses.pl"],
-            *("source", "reference", self.programs["moses"], "start.ini"),
-            *("--working-dir", ".", "--no-filter-phrase-table"),
-            *("--maximum-iterations", str(self.search.iterations), "--mertargs", f"-r {seed}"),
-            *("--random-restarts", str(self.search.restarts), "--threads", THREADS),
-            *("--decoder-flags", f"-threads {THREADS}"),
+    def tune(self, folder: Path, model: Model, source: Path, reference: Path, seed: int) -> Step:
+        def actions(mert_seed: object) -> Actions:
+            mert = command(
+                self.programs["mert-moses.pl"],
+                *("source", "reference", self.programs["moses"], "start.ini"),
+                *("--working-dir", ".", "--no-filter-phrase-table"),
+                *("--maximum-iterations", str(self.search.iterations)),
+                *("--mertargs", f"-r {mert_seed}"),
+                *("--random-restarts", str(self.search.restarts), "--threads", THREADS),
+                *("--decoder-flags", f"-threads {THREADS}"),
+            )
+            return [
+                call(first_lines, source, self.search.tune_size, "source"),
+                call(first_lines, reference, self.search.tune_size, "reference"),
+                *self._configure(model, "source", None),
+                mert,
+                call(save_best_weights, "reference", "weights"),
+            ]
+
+        # Each iteration needs other random restarts. The script's own --predictable-seeds gives
+        # that, but the same to every run. So its shell adds the iteration to this run's seed.
+        iteration = "$(ls run*.moses.ini | wc -l)"
+        return Step(
+            folder,
+            actions(f"$((1000 * {iteration} + {seed}))"),
+            ["weights"],
+            actions_in_format_1=actions(seed),
         )
-        actions: list[Command | Call] = [
-            call(first_lines, model.source["tune"], self.search.tune_size, "source"),
-            call(first_lines, self.shared.target["tune"], self.search.tune_size, "reference"),
-            *self._configure(model, "source", None),
-            mert,
-            call(save_best_weights, "reference", "weights"),
-        ]
-        return Step(folder, actions, ["weights"])
 
-    def translate(self, folder: Path, model: Model, weights: Path, split: str) -> Step:
-        text = model.source[split]
+    def translate(self, folder: Path, model: Model, weights: Path, text: Path) -> Step:
         options = "-config", "start.ini", "-threads", THREADS
         decode = command(self.programs["moses"], *options, stdin=text, stdout="tokens")
         return Step(folder, [*self._configure(model, text, weights), decode], ["tokens"])
 
 
-def _sort(file: str) -> Command:
-    return command("sort", "-T", ".", "-S", "500M", "-o", file, file)
+def _shared_reordering(shared: Shared) -> Path:
+    return shared.folder / "reordering" / "table"
 
 
-def link(file: Path, name: str) -> None:
+def _link(file: Path, name: str) -> None:
     """Link to the file, under a path that Moses can take."""
     Path(name).symlink_to(file)

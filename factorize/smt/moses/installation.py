@@ -51,17 +51,33 @@ class Installation:
             )
 
 
-def find_moses(home: Path | None) -> Installation:
+def _given(home: Path | None) -> Path:
     if home is None:
         raise FactorizeError(
             "Moses was not found. Set MOSES_HOME, or give --moses-home: the built mosesdecoder "
             "folder, which holds bin/ and scripts/."
         )
-    return Installation(path_for_moses(home))
+    return home
+
+
+def find_moses(home: Path | None) -> Installation:
+    """Locate Moses for training, without looking into it yet."""
+    return Installation(path_for_moses(_given(home)))
+
+
+def find_decoder(home: Path | None) -> Installation:
+    """Locate Moses for translating, which needs no script and no program but the decoder."""
+    installation = Installation(_given(home).resolve())
+    if not shutil.which(installation["moses"]):
+        raise FactorizeError(
+            f"{installation['moses']}: the decoder is missing or not executable. "
+            "MOSES_HOME must name a built mosesdecoder folder."
+        )
+    return installation
 
 
 def path_for_moses(path: Path) -> Path:
-    """The real path, which Moses' scripts will paste into shell commands without quotes."""
+    """Give the real path, which Moses' scripts will paste into shell commands without quotes."""
     real = path.resolve()
     if unsafe := _UNSAFE.search(str(real)):
         raise FactorizeError(
@@ -78,7 +94,7 @@ _FOLDERS = Path(__file__).with_name("moses_configs"), Path(__file__).parents[3] 
 
 
 def filled(name: str, values: dict[str, str]) -> str:
-    """The template with these variables set. EMS writes `lm-text` for the shell's `lm_text`."""
+    """Set these variables in a template. EMS writes `lm-text` for the shell's `lm_text`."""
     text = (next(filter(Path.is_dir, _FOLDERS)) / name).read_text(encoding="utf-8")
     return re.sub(
         r"^([\w-]+)( ?= ?)(.*)$",

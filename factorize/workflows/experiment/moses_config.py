@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from factorize.bitext import base_code
 from factorize.corpus.manifest import SOURCE_LANGUAGE
 from factorize.errors import FactorizeError
 from factorize.files import write_text
-from factorize.smt.links import align_corpus, copy_links
 from factorize.smt.moses import installation
 from factorize.smt.moses.installation import find_moses, path_for_moses
-from factorize.smt.texts import concatenate, count_factors
+from factorize.smt.texts import align_corpus, concatenate, copy_links, count_factors
 from factorize.workflows.experiment.plan import read_prepared
 
 
@@ -20,7 +20,7 @@ def write_configs(
     alignment: Path | None = None,
     say: Callable[[str], None] = lambda message: None,
 ) -> Path:
-    """Returns the folder's real path."""
+    """Write the configurations and the word alignment, and return the folder's real path."""
     manifest, layout = read_prepared(prepared)
     folder, moses = path_for_moses(output), find_moses(moses_home)
     values = {
@@ -28,6 +28,7 @@ def write_configs(
         "work": str(folder),
         "prepared": str(path_for_moses(prepared)),
         "language": layout.target_language,
+        "detokenizer_language": base_code(layout.target_language),
     }
     moses.require_complete()
     labelled = layout.factored("train", SOURCE_LANGUAGE)

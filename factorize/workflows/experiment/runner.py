@@ -1,4 +1,4 @@
-"""Running steps: each with a log, and only if its inputs or its actions have changed."""
+"""Running steps: each with a log, and only if its inputs or its code have changed."""
 
 import hashlib
 import json
@@ -14,22 +14,26 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from factorize import __version__
 from factorize.errors import FactorizeError
 from factorize.files import write_text
 from factorize.smt.engine import THREADS, Call, Command, Step
+from factorize.workflows.experiment.fingerprints import code_fingerprint
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 STAMP = "step.json"
+# Format 1 hashed this, the version of factorize, in place of a step's code.
+_VERSION_IN_FORMAT_1 = "0.1.0"
 # A call runs in a process of its own, so that it has a log and a folder, and can be stopped.
 _CALLER = (sys.executable, "-P", "-c", f"import {__name__}; {__name__}.call_from_stdin()")
 _LOG_LINES_SHOWN = 6
 
 
 def call_from_stdin() -> None:
+    """Make the call that the parent process sent."""
     call = pickle.load(sys.stdin.buffer)
     try:
         call.function(*call.arguments)
@@ -37,8 +41,107 @@ def call_from_stdin() -> None:
         sys.exit(str(error))
 
 
+class _FailedActionError(Exception):
+    """Its message says how the process ended."""
+
+
+class _Processes:
+    """Runs actions, each in a process group, so that all that they start can be stopped."""
+
+    def __init__(self) -> None:
+        self._groups: set[int] = set()
+        self._stopped = False
+        self._guard = threading.Lock()
+
+    def stop(self) -> None:
+        with self._guard:
+            self._stopped = True
+            for group in self._groups:
+                with suppress(ProcessLookupError):
+                    os.killpg(group, signal.SIGKILL)
+
+    def run(self, actions: Sequence[Command | Call], work: Path, log: Path, threads: int) -> float:
+        """Run the actions one after another in `work`, and return their CPU seconds."""
+        seconds = 0.0
+        with log.open("wb", buffering=0) as messages:
+            for action in actions:
+                messages.write(f"$ {action}\n".encode(errors="replace"))
+                with self._guard:
+                    if self._stopped:
+                        raise _FailedActionError("stopped")
+                    process = _start(action, work, messages, threads)
+                    self._groups.add(process.pid)
+                seconds += self._wait_for(process)
+        return seconds
+
+    def _wait_for(self, process: subprocess.Popen[bytes]) -> float:
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        with self._guard:
+            self._groups.discard(process.pid)
+        if process.returncode < 0:
+            raise _FailedActionError(f"stopped by {signal.Signals(-process.returncode).name}")
+        if process.returncode:
+            raise _FailedActionError(f"exit status {process.returncode}")
+        return usage.ru_utime + usage.ru_stime
+
+
+def _start(
+    action: Command | Call, work: Path, log: IO[bytes], threads: int
+) -> subprocess.Popen[bytes]:
+    environment = {
+        "LC_ALL": "C",  # Moses needs its files sorted by byte
+        "PYTHONUTF8": "1",
+        "PYTHONPATH": os.pathsep.join(str(Path(path).resolve()) for path in sys.path),
+        "OMP_NUM_THREADS": str(threads),
+    }
+    with ExitStack() as files:
+        stdin: IO[bytes] = files.enter_context(tempfile.TemporaryFile(buffering=0))
+        stdout = log
+        if isinstance(action, Call):
+            arguments = list(_CALLER)
+            values = tuple(threads if value == THREADS else value for value in action.arguments)
+            pickle.dump(Call(action.function, values), stdin)
+            stdin.seek(0)
+        else:
+            arguments = [str(word).replace(THREADS, str(threads)) for word in action.arguments]
+            if action.stdin:
+                stdin = files.enter_context((work / action.stdin).open("rb"))
+            if action.stdout:
+                stdout = files.enter_context((work / action.stdout).open("wb"))
+        return subprocess.Popen(
+            arguments,
+            stdin=stdin,
+            stdout=stdout,
+            stderr=log,
+            cwd=work,
+            env=os.environ | environment,
+            start_new_session=True,
+        )
+
+
+def _end_of(log: Path) -> str:
+    with log.open(encoding="utf-8", errors="replace") as lines:
+        return "\n".join(f"  {line[:600].rstrip()}" for line in deque(lines, _LOG_LINES_SHOWN))
+
+
+def run_actions(actions: Sequence[Command | Call], work: Path, threads: int) -> None:
+    """Run actions once in a temporary folder, with nothing to resume from."""
+    processes, log = _Processes(), work / "log"
+    try:
+        processes.run(actions, work, log, threads)
+    except _FailedActionError as error:
+        raise FactorizeError(f"the decoder failed ({error}):\n{_end_of(log)}") from error
+    finally:
+        processes.stop()
+
+
 def _needs(step: Step, other: Step) -> bool:
     return any(path.is_relative_to(other.folder) for path in step.inputs())
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
 
 
 class Runner:
@@ -48,9 +151,8 @@ class Runner:
         self.folder = folder
         self._say = say
         self._hashes: dict[tuple[Path, int, int], str] = {}
-        self._running: set[int] = set()
-        self._stopped = False
-        self._guard = threading.Lock()
+        self._processes = _Processes()
+        self._parsing = threading.Lock()  # Python 3.11's parser fails when threads share it
 
     def name(self, step: Step) -> str:
         return step.folder.relative_to(self.folder).as_posix()
@@ -69,27 +171,55 @@ class Runner:
                 self._hashes[key] = hashlib.file_digest(file, "sha256").hexdigest()
         return self._hashes[key]
 
-    def _fingerprint(self, step: Step) -> str:
-        """Of content, not of paths or dates: a corpus prepared again redoes only what differs."""
-        parts = [self._hash(a) if isinstance(a, Path) else repr(a) for a in step.arguments()]
-        return hashlib.sha256(json.dumps([__version__, parts]).encode()).hexdigest()
+    def _arguments(self, step: Step) -> list[str]:
+        """Describe the arguments, each file by its content: a moved corpus redoes nothing."""
+        return [
+            self._hash(argument) if isinstance(argument, Path) else repr(argument)
+            for argument in step.arguments()
+        ]
 
-    def _state(self, step: Step, folder: Path) -> dict[str, object]:
+    def _outputs(self, step: Step, folder: Path) -> dict[str, str]:
+        return {name: self._hash(folder / name) for name in step.outputs}
+
+    def _causes(self, step: Step) -> dict[str, object]:
+        """Hash all that decides a step's output. A program is among its command's arguments."""
+        with self._parsing:
+            calls = [action for action in step.actions if isinstance(action, Call)]
+            code = [code_fingerprint(call.function) for call in calls]
         return {
             "format_version": FORMAT_VERSION,
-            "inputs": self._fingerprint(step),
-            "outputs": {name: self._hash(folder / name) for name in step.outputs},
+            "inputs": _digest(self._arguments(step)),
+            "code": _digest(code),
         }
 
-    def is_finished(self, step: Step) -> bool:
+    def _causes_in_format_1(self, step: Step) -> dict[str, object]:
+        recorded = replace(step, actions=step.actions_in_format_1 or step.actions)
+        return {"inputs": _digest([_VERSION_IN_FORMAT_1, self._arguments(recorded)])}
+
+    def _valid_stamp(self, step: Step) -> dict[str, object] | None:
+        """Read the step's stamp, if the step would give the same again and its output is whole."""
         try:
             stamp = json.loads((step.folder / STAMP).read_bytes())
-            return all(stamp[key] == value for key, value in self._state(step, step.folder).items())
+            is_format_1 = stamp["format_version"] == 1
+            expected = self._causes_in_format_1(step) if is_format_1 else self._causes(step)
+            expected["outputs"] = self._outputs(step, step.folder)
+            return stamp if all(stamp[key] == value for key, value in expected.items()) else None
         except (OSError, ValueError, KeyError, TypeError):
-            return False
+            return None
+
+    def is_finished(self, step: Step) -> bool:
+        return self._valid_stamp(step) is not None
+
+    def unfinished_for(self, output: Path, steps: Sequence[Step]) -> Step | None:
+        """Find the first step that is not finished, among those that this file comes from."""
+        needed: list[Step] = []
+        for step in reversed(steps):
+            if output.parent == step.folder or any(_needs(later, step) for later in needed):
+                needed.append(step)
+        return next((step for step in reversed(needed) if not self.is_finished(step)), None)
 
     def script(self, steps: Sequence[Step]) -> str:
-        """What a run would do. A step may still be skipped, if those before it change nothing."""
+        """Describe a run. A step may still be skipped, if those before it change nothing."""
         lines: list[str] = []
         unfinished: list[Step] = []
         for step in steps:
@@ -101,13 +231,18 @@ class Runner:
         return "\n".join(lines)
 
     def run(self, steps: Sequence[Step], jobs: int = 1) -> None:
+        """Run the unfinished steps, `jobs` at a time. A failure or a signal stops them all."""
         waiting = list(steps)
         started: dict[Future[None], Step] = {}
         with ThreadPoolExecutor(jobs) as pool:
             try:
                 while waiting or started:
                     open_steps = [*waiting, *started.values()]
-                    ready = [s for s in waiting if not any(_needs(s, o) for o in open_steps)]
+                    ready = [
+                        step
+                        for step in waiting
+                        if not any(_needs(step, other) for other in open_steps)
+                    ]
                     threads = max(1, jobs // (len(ready) + len(started)))
                     for step in ready[: jobs - len(started)]:
                         waiting.remove(step)
@@ -116,42 +251,37 @@ class Runner:
                         del started[future]
                         future.result()
             except BaseException:
-                self._stop()
+                self._processes.stop()
                 raise
 
-    def _stop(self) -> None:
-        with self._guard:
-            self._stopped = True
-            for group in self._running:
-                with suppress(ProcessLookupError):
-                    os.killpg(group, signal.SIGKILL)
-
     def _run_step(self, step: Step, threads: int) -> None:
-        if self.is_finished(step):
+        causes = self._causes(step)
+        if stamp := self._valid_stamp(step):
+            if stamp["format_version"] == 1:  # from now on, a change to its code is noticed
+                write_text(step.folder / STAMP, json.dumps(stamp | causes, indent=2))
             self._say(f"{self.name(step)}: finished earlier")
             return
         self._say(f"{self.name(step)}: running")
-        inputs = self._fingerprint(step)
         work = self._empty_folder(step)
         self.log(step).parent.mkdir(exist_ok=True)
-        with self.log(step).open("wb", buffering=0) as log:
-            seconds = sum(self._act(step, action, work, log, threads) for action in step.actions)
+        try:
+            seconds = self._processes.run(step.actions, work, self.log(step), threads)
+        except _FailedActionError as error:
+            raise self._failure(step, str(error)) from error
         for name in step.outputs:
             if not ((work / name).exists() and (work / name).stat().st_size):
                 raise self._failure(step, f"it left no {name}")
-        state = self._state(step, work)
-        if state["inputs"] != inputs:
+        if self._causes(step) != causes:
             raise FactorizeError(f"{self.name(step)}: an input changed while it ran. Run it again.")
-        for path in work.iterdir():
-            if path.name not in step.outputs:
-                shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
-        write_text(work / STAMP, json.dumps({**state, "cpu_seconds": round(seconds, 1)}, indent=2))
+        _delete_all_but(step.outputs, work)
+        stamp = causes | {"outputs": self._outputs(step, work), "cpu_seconds": round(seconds, 1)}
+        write_text(work / STAMP, json.dumps(stamp, indent=2))
         if step.folder.exists():
             shutil.rmtree(step.folder)
         work.rename(step.folder)
 
     def _empty_folder(self, step: Step) -> Path:
-        """A new name each time, so that what a killed run left running cannot write into it."""
+        """Make a folder with a new name, which a program left by a killed run cannot write into."""
         step.folder.parent.mkdir(parents=True, exist_ok=True)
         prefix = f"{step.folder.name}.partial."
         for stale in step.folder.parent.glob(f"{prefix}*"):
@@ -160,53 +290,19 @@ class Runner:
         shutil.copymode(self.folder, work)
         return work
 
-    def _act(
-        self, step: Step, action: Command | Call, work: Path, log: IO[bytes], threads: int
-    ) -> float:
-        """Returns the CPU seconds that it took."""
-        log.write(f"$ {action}\n".encode(errors="replace"))
-        # Moses needs its files sorted by byte.
-        environment = {"LC_ALL": "C", "PYTHONUTF8": "1", "OMP_NUM_THREADS": str(threads)}
-        environment["PYTHONPATH"] = os.pathsep.join(str(Path(p).resolve()) for p in sys.path)
-        with ExitStack() as files, self._guard:
-            if self._stopped:
-                raise FactorizeError("stopped.")
-            stdin: IO[bytes] = files.enter_context(tempfile.TemporaryFile(buffering=0))
-            stdout = log
-            if isinstance(action, Call):
-                arguments = list(_CALLER)
-                pickle.dump(action, stdin)
-                stdin.seek(0)
-            else:
-                arguments = [str(word).replace(THREADS, str(threads)) for word in action.arguments]
-                if action.stdin:
-                    stdin = files.enter_context((work / action.stdin).open("rb"))
-                if action.stdout:
-                    stdout = files.enter_context((work / action.stdout).open("wb"))
-            process = subprocess.Popen(
-                arguments,
-                stdin=stdin,
-                stdout=stdout,
-                stderr=log,
-                cwd=work,
-                env=os.environ | environment,
-                start_new_session=True,
-            )
-            self._running.add(process.pid)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        with self._guard:
-            self._running.discard(process.pid)
-        if process.returncode < 0:
-            raise self._failure(step, f"stopped by {signal.Signals(-process.returncode).name}")
-        if process.returncode:
-            raise self._failure(step, f"exit status {process.returncode}")
-        return usage.ru_utime + usage.ru_stime
-
     def _failure(self, step: Step, cause: str) -> FactorizeError:
-        with self.log(step).open(encoding="utf-8", errors="replace") as log:
-            last = "".join(f"  {line[:600].rstrip()}\n" for line in deque(log, _LOG_LINES_SHOWN))
+        log = self.log(step)
         return FactorizeError(
-            f"the step {self.name(step)} failed ({cause}). The end of {self.log(step)}:\n{last}"
+            f"the step {self.name(step)} failed ({cause}). The end of {log}:\n{_end_of(log)}\n"
             "Mend the cause and run the command again: finished steps are kept."
         )
+
+
+def _delete_all_but(kept: Sequence[str], folder: Path) -> None:
+    for path in folder.iterdir():
+        if path.name in kept:
+            continue
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()

@@ -1,18 +1,27 @@
 """The whole experiment, through the command, with each engine."""
 
+import copy
 import json
+import re
 import shutil
+import subprocess
+import tarfile
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from openpyxl import load_workbook
 
+import factorize
 from factorize.corpus.lines import read_lines
-from factorize.factors.moses import split_factors
 from factorize.files import write_lines
+from factorize.smt.engine import Search
 from factorize.smt.moses.installation import PROGRAMS
-from factorize.workflows.experiment import controls
+from factorize.smt.texts import restored
+from factorize.workflows.experiment.plan import ExperimentSettings, Plan
+from factorize.workflows.experiment.results import summary_table, table_notes
 from factorize.workflows.experiment.run import MARKER
+from factorize.workflows.experiment.runner import Runner
 
 QUICK = "--runs", "1", "--iterations", "3", "--pop-limit", "50"
 AWKWARD = [
@@ -70,6 +79,18 @@ def test_awkward_sentences_keep_their_lines_and_leak_no_label(finished):
         assert "signed" not in translation(finished[1], "backoff")[-2]
 
 
+def test_mert_gets_another_seed_in_each_iteration(finished):
+    if "backoff" not in finished[3]:
+        pytest.skip("only Moses has MERT")
+    log = (finished[1] / "logs" / "tuning.baseline-1.log").read_text()
+    (seed,) = set(re.findall(r"bin/mert .* -r (\$\(\(.*\)\))", log))
+    seeds = []
+    for iteration in 1, 2:
+        (finished[0] / f"run{iteration}.moses.ini").touch()
+        seeds.append(subprocess.check_output(f"echo {seed}", shell=True, cwd=finished[0]))
+    assert seeds == [b"1001\n", b"2001\n"]
+
+
 def test_a_second_run_does_nothing_and_keeps_a_filled_sheet(finished, cli):
     _, output, arguments, _ = finished
     sheet = output / "sheets" / "test-aspect.xlsx"
@@ -93,22 +114,23 @@ def test_new_labels_leave_the_baseline_finished(finished, cli, tmp_path):
     lines = cli("experiment", again, *arguments[2:], "--dry-run").stdout.splitlines()
     for step in "alignment", "lm", "models/baseline", "tuning/baseline-1":
         assert f"## {step}: finished" in lines
-    assert {"## models/boundedness", "## tuning/aspect-1", "## results/test/aspect"} <= set(lines)
+    assert {"## models/aspect", "## tuning/aspect-1", "## results/test/aspect"} <= set(lines)
 
 
 def test_a_dry_run_needs_no_moses_and_writes_nothing(prepared, cli, tmp_path):
     options = "--moses-home", tmp_path / "absent", "--system", "shuffled", "--dry-run"
     script = cli("experiment", prepared, "-o", tmp_path / "out", *options).stdout
-    assert [script.count(f"--mertargs '-r {seed}'") for seed in (1, 2, 3, 4)] == [1, 1, 1, 0]
+    assert [script.count(f" + {seed}))'") for seed in (1, 2, 3, 4)] == [1, 1, 1, 0]
     assert "## translations/test/shuffled-3" in script
-    assert script.index("## text/shuffled") < script.index("## alignment")
+    assert script.index("## text/aspect") < script.index("## alignment")
     assert not (tmp_path / "out").exists()
 
 
 def test_a_variant_is_checked_before_the_slow_oracle(prepared, cli, tmp_path):
     options = "--system", "oracle-tense", "--variant", f"mine={prepared}", "--dry-run"
-    script = cli("experiment", prepared, "-o", tmp_path, "--moses-home", tmp_path, *options).stdout
-    assert script.index("## text/mine") < script.index("## text/oracle-tense")
+    folders = "-o", tmp_path / "out", "--moses-home", tmp_path
+    script = cli("experiment", prepared, *folders, *options).stdout
+    assert script.index("## text/mine") < script.index("## tenses/train")
 
 
 def test_all_that_moses_lacks_is_listed_before_any_work(prepared, cli, tmp_path):
@@ -132,6 +154,8 @@ def test_all_that_moses_lacks_is_listed_before_any_work(prepared, cli, tmp_path)
         (["-o", "out", "--engine", "thot", "--system", "backoff"], "needs --engine moses"),
         (["-o", "out", "--engine", "thot", "--lm", "prepared/train.fr"], "--lm needs Moses"),
         (["-o", "out", "--engine", "thot", "--variant", "mine=."], "lacks train.factored.en"),
+        (["-o", "out", "--engine", "thot", "--weights", "prepared/test.fr"], "7 numbers"),
+        (["-o", "out", "--moses-home", "m", "--weights", "prepared/test.fr"], "no section"),
     ],
 )
 def test_impossible_requests_are_refused(prepared, cli, monkeypatch, options, message):
@@ -148,33 +172,45 @@ def test_a_folder_in_other_use_is_refused(prepared, cli, tmp_path, thot):
         assert "another experiment" in cli(*arguments, tmp_path, status=1).stderr
 
 
-def splits(prepared, suffix):
-    return [prepared / f"{split}.{suffix}" for split in ("train", "tune", "test")]
+def test_a_perfect_decoder_scores_100_whatever_the_references_typography(tmp_path, thot):
+    english = ["The President's vote ended.", "It cost 10,000 euros."]
+    french = ["Le vote de l’Assemblée s’est « achevé ».", "Cela a coûté 10\u00a0000 euros."]
+    write_lines(tmp_path / "en", english)
+    write_lines(tmp_path / "fr", french)
+    write_lines(tmp_path / "train.en", ["A vote began.", "A vote was held."])
+    write_lines(tmp_path / "train.fr", ["Un vote a commencé.", "Un vote a eu lieu."])
+    factorize.prepare(
+        source=tmp_path / "train.en",
+        target=tmp_path / "train.fr",
+        test_source=tmp_path / "en",
+        test_target=tmp_path / "fr",
+        tune_size=1,
+        language="fr-CA",
+        output=tmp_path / "prepared",
+    )
+    plan = Plan(ExperimentSettings(tmp_path / "prepared", tmp_path, "thot", systems=("baseline",)))
+    runner = Runner(plan.folder)
+    runner.run([step for step in plan.steps if runner.name(step).startswith(("text", "ref"))])
+    perfect = list(restored(read_lines(plan.shared.target["test"]), "fr-CA", truecased=True))
+    assert list(read_lines(plan.reference)) == perfect != french
+    assert perfect[0].startswith("Le vote de l'Assemblée s'est")
 
 
-def labels_of(path):
-    return [label for line in read_lines(path) for (label,) in split_factors(line)[1]]
+def test_the_slow_steps_of_the_first_release_are_kept(prepared, tmp_path, thot):
+    with tarfile.open(Path(__file__).with_name("run-v1.tar.xz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    search = Search(iterations=3)
+    plan = Plan(ExperimentSettings(prepared, tmp_path / "run", "thot", runs=1, search=search))
+    runner = Runner(plan.folder)
+    unfinished = [runner.name(step) for step in plan.steps if not runner.is_finished(step)]
+    assert unfinished == ["references/test", "results/test/aspect"]
 
 
-def test_shuffling_moves_labels_among_the_verbs_alone(prepared, monkeypatch):
-    monkeypatch.chdir(prepared)
-    controls.shuffle_labels(splits(prepared, "factored.en"))
-    real, shuffled = labels_of(prepared / "train.factored.en"), labels_of(prepared / "train")
-    assert sorted(real) == sorted(shuffled)
-    assert [label == "NULL" for label in real] == [label == "NULL" for label in shuffled]
-    assert 100 < sum(a != b for a, b in zip(real, shuffled, strict=True)) < 200
-
-
-def test_the_oracle_reads_labels_off_the_french(prepared, monkeypatch, spacy_model, thot):
-    spacy_model("fr_core_news_md")
-    right = labels_of(prepared / "test.factored.en")
-    labelled = splits(prepared, "factored.en")
-    for path in labelled:
-        write_lines(path, [line.replace("UNBOUNDED", "BOUNDED") for line in read_lines(path)])
-    monkeypatch.chdir(prepared)
-    controls.label_with_tenses(labelled, splits(prepared, "fr"))
-    assert {"PC", "IMP"} <= set(labels_of(prepared / "test"))
-    monkeypatch.chdir(prepared.parent)
-    controls.label_from_tenses(labelled, [prepared / name for name in ("train", "tune", "test")])
-    oracle = labels_of(prepared.parent / "test")
-    assert sum(a != b for a, b in zip(right, oracle, strict=True)) <= 2
+def test_the_table_shows_the_constant_and_marks_untuned_weights(finished):
+    figures = copy.deepcopy(finished[3]["aspect"])
+    figures["untuned_runs"] = {"baseline": [], "system": [1]}
+    rows = summary_table({"aspect": figures}).rows
+    assert [(row[2].endswith("*"), row[3].endswith("*")) for row in rows[:1]] == [(False, True)]
+    assert any(note.startswith("*") for note in table_notes({"aspect": figures}))
+    if figures["tense"]:
+        assert rows[-1][-1] == f"{figures['tense']['labels']['all']['commonest_share']:.2f}"

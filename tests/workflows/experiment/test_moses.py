@@ -3,8 +3,6 @@
 import subprocess
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from factorize.corpus.lines import read_lines
 from factorize.smt import phrases
@@ -13,7 +11,14 @@ from factorize.smt.moses import installation
 from factorize.workflows.experiment.plan import ExperimentSettings, Plan
 from factorize.workflows.experiment.runner import Runner
 
-VALUES = {"moses": "/m", "work": "/w", "prepared": "/p", "language": "de", "lm_text": "/w/lm"}
+VALUES = {
+    "moses": "/m",
+    "work": "/w",
+    "prepared": "/p",
+    "language": "de-CH",
+    "detokenizer_language": "de",
+    "lm_text": "/w/lm",
+}
 
 
 @pytest.mark.parametrize("name", installation.NAMES)
@@ -22,14 +27,6 @@ def test_every_path_of_a_template_is_filled_in(name):
     changed = [new for old, new in zip(before, after, strict=True) if old != new]
     assert [line.split("=")[1].strip() for line in changed] == list(VALUES.values())
     assert not any("/path/to" in line for line in after)
-
-
-@given(st.lists(st.lists(st.sampled_from(["a", "b|X", "é\u00a0"]), max_size=9), max_size=3))
-def test_usable_phrases_are_the_short_spans_within_a_line(tmp_path_factory, sentences):
-    text = tmp_path_factory.getbasetemp() / "phrases"
-    text.write_text("".join(" ".join(tokens) + "\n" for tokens in sentences), encoding="utf-8")
-    spans = {" ".join(s[i:j]) for s in sentences for j in range(len(s) + 1) for i in range(j)}
-    assert phrases.phrases_in([text]) == {s.encode() for s in spans if s.count(" ") < 7}
 
 
 @pytest.fixture(scope="module")
@@ -93,7 +90,7 @@ def test_filtered_tables_have_the_scores_of_train_model_perl(trained, moses_home
         lm=work / "aspect" / "lm.arpa",
         search=Search(),
     )
-    wanted = ("text/", "alignment", "lm", "reordering", "models/boundedness")
+    wanted = ("text/", "alignment", "lm", "reordering", "models/aspect")
     runner = Runner(tmp_path)
     runner.run([step for step in Plan(settings).steps if runner.name(step).startswith(wanted)])
     usable = phrases.phrases_in(prepared / f"{split}.factored.en" for split in ("tune", "test"))

@@ -1,13 +1,17 @@
+import importlib
 import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from factorize.errors import FactorizeError
+from factorize.files import write_text
 from factorize.smt.engine import THREADS, Step, call, command
 from factorize.smt.texts import first_lines
+from factorize.workflows.experiment import fingerprints
 from factorize.workflows.experiment.runner import Runner
 
 
@@ -46,9 +50,9 @@ def test_a_damaged_step_is_redone(tmp_path, chain, damaged):
     assert run(tmp_path, chain[1]) == ["sorted"]
 
 
-def test_a_stamp_of_format_1_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr("factorize.workflows.experiment.runner.__version__", "0.1.0")
-    step = Step(tmp_path / "step", [command("echo", "a", stdout="out")], ["out"])
+def test_a_stamp_of_format_1_is_read_and_brought_up_to_date(tmp_path):
+    recorded = [command("echo", "a", stdout="out")]
+    step = Step(tmp_path / "step", [command("echo", "b", stdout="out")], ["out"], recorded)
     step.folder.mkdir()
     (step.folder / "out").write_text("a\n")
     (step.folder / "step.json").write_text(
@@ -56,7 +60,68 @@ def test_a_stamp_of_format_1_is_read(tmp_path, monkeypatch):
         '"inputs": "227cbaee448587dd0c1c21a705ba13d0ec2370b037692ff8eec386c6c7affe2a",'
         '"outputs": {"out": "87428fc522803d31065e7bce3cf03fe475096631e5e07bbd7a0fde60c4cf25c7"}}'
     )
+    assert not Runner(tmp_path).is_finished(replace(step, actions_in_format_1=None))
     assert run(tmp_path, [step]) == []
+    assert Runner(tmp_path).is_finished(replace(step, actions_in_format_1=None))
+
+
+PACKAGE = {
+    "__init__.py": "",
+    "steps.py": """
+from pathlib import Path
+from toy import helpers
+
+def write(output):
+    "Write a word."
+    from toy.helpers import ENDING
+    if not output:
+        raise ValueError("no name")
+    Path(output).write_text(helpers.word() + ENDING)  # a remark
+""",
+    "helpers.py": """
+from pathlib import Path
+ENDING = "s"
+def word():
+    return Path(__file__).with_name("word.txt").read_text().lower()
+def unused():
+    return 1
+""",
+    "word.txt": "Verb",
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_redone"),
+    [
+        ("+ ENDING", "+ ENDING * 2", True),
+        ("lower", "upper", True),
+        ('"s"', '"ing"', True),
+        ("Verb", "Noun", True),
+        ("Write a word", "Save it", False),
+        ("a remark", "another", False),
+        ("no name", "give a name", False),
+        ("return 1", "return 2", False),
+    ],
+)
+def test_a_step_is_redone_when_the_code_that_it_runs_changes(
+    tmp_path, monkeypatch, old, new, is_redone
+):
+    def run_with(version, files):
+        for name, text in files.items():
+            write_text(tmp_path / version / "toy" / name, text)
+        monkeypatch.syspath_prepend(tmp_path / version)
+        fingerprints._package.cache_clear()
+        try:
+            action = call(importlib.import_module("toy.steps").write, "out")
+            return run(tmp_path, [Step(tmp_path / "step", [action], ["out"])])
+        finally:
+            for name in "toy", "toy.steps", "toy.helpers":
+                del sys.modules[name]
+
+    assert run_with("old", PACKAGE) == ["step"]
+    edited = {name: text.replace(old, new) for name, text in PACKAGE.items()}
+    assert edited != PACKAGE
+    assert bool(run_with("new", edited)) == is_redone
 
 
 def test_other_arguments_redo_a_step_in_an_empty_folder_and_other_threads_do_not(tmp_path):
@@ -107,25 +172,32 @@ def test_the_script_quotes_paths_and_marks_finished_steps(tmp_path, chain):
     assert "finished" not in Runner(tmp_path).script(steps)
 
 
-def test_an_interrupt_stops_the_programs_that_a_step_started(tmp_path):
-    pipe = tmp_path / "pipe"
-    os.mkfifo(pipe)
-    program = (
-        "import sys, pathlib\n"
-        "from factorize.smt.engine import Step, command\n"
-        "from factorize.workflows.experiment.runner import Runner\n"
-        "folder = pathlib.Path(sys.argv[1])\n"
-        "action = command('sh', '-c', '(echo up; sleep 100; echo late) > ../pipe; true')\n"
-        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "Runner(folder).run([Step(folder / 'step', [action], [])])\n"
-    )
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("command_name", ["experiment", "translate"])
+def test_a_signal_stops_the_programs_that_were_started(tmp_path, stop, command_name):
+    os.mkfifo(tmp_path / "pipe")
+    work = {
+        "experiment": "runner.Runner(folder).run([Step(folder / 'step', [action], [])])",
+        "translate": "runner.run_actions([action], folder, 1)",
+    }
+    # The work is a command of the real program, so that its handlers are in place.
+    program = f"""
+import pathlib, signal
+from factorize.cli import app, main
+from factorize.smt.engine import Step, command
+from factorize.workflows.experiment import runner
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+folder = pathlib.Path.cwd()
+action = command('sh', '-c', '(echo up; sleep 100; echo late) > "$0"; true', str(folder / 'pipe'))
+app.command("work")(lambda: {work[command_name]})
+main()
+"""
     with (
-        subprocess.Popen(
-            [sys.executable, "-c", program, tmp_path], stderr=subprocess.PIPE
-        ) as runner,
-        pipe.open() as messages,
+        subprocess.Popen([sys.executable, "-c", program, "work"], cwd=tmp_path) as process,
+        (tmp_path / "pipe").open() as messages,
     ):
         assert messages.readline() == "up\n"
-        runner.send_signal(signal.SIGINT)
+        process.send_signal(stop)
         assert messages.read() == ""
-        assert b"KeyboardInterrupt" in runner.communicate()[1]
+    assert process.returncode != 0
