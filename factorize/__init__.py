@@ -12,6 +12,7 @@ from factorize.labels import LabelledSentence, LabelledVerb
 if TYPE_CHECKING:
     from factorize.workflows.compare import compare
     from factorize.workflows.labelling.label_strings import label
+    from factorize.workflows.prepare.run import prepare
     from factorize.workflows.training.train import train
 
 __version__ = "0.1.0"
@@ -23,6 +24,7 @@ __all__ = [
     "__version__",
     "compare",
     "label",
+    "prepare",
     "train",
 ]
 
@@ -30,6 +32,7 @@ __all__ = [
 _MODULE_OF_FUNCTION = {
     "compare": "factorize.workflows.compare",
     "label": "factorize.workflows.labelling.label_strings",
+    "prepare": "factorize.workflows.prepare.run",
     "train": "factorize.workflows.training.train",
 }
 

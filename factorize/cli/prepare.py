@@ -1,5 +1,6 @@
 """`factorize prepare` and `factorize prepare-input`."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -18,6 +19,7 @@ from factorize.cli.common import (
     say,
     warn,
 )
+from factorize.errors import FactorizeError
 
 Format = Literal["moses", "sockeye", "marian", "opennmt"]
 
@@ -39,12 +41,24 @@ def _step(text: str) -> Any:
     return typer.Option(help=text)
 
 
+def _column_numbers(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r" *([0-9]{1,9}) *, *([0-9]{1,9}) *", text)):
+        raise FactorizeError(f"--columns takes two numbers, such as 2,3, and not {text!r}.")
+    return int(match[1]), int(match[2])
+
+
 def prepare(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")],
     source: Annotated[Path | None, _file("English, one sentence a line.")] = None,
     target: Annotated[Path | None, _file("Its translation, line by line.")] = None,
-    zip: Annotated[Path | None, _file("OPUS' download in Moses format, unopened.")] = None,
-    tmx: Annotated[Path | None, _file("A translation memory.")] = None,
+    zip: Annotated[
+        Path | None, _file("OPUS' zip in Moses format or the UN's tar, opened or not.")
+    ] = None,
+    tsv: Annotated[Path | None, _file("Pairs with a tab between the sides.")] = None,
+    columns: Annotated[
+        str | None, typer.Option(metavar="N,N", help="The columns of --tsv: English, then target.")
+    ] = None,
+    tmx: Annotated[Path | None, _file("A translation memory, or a zip of them.")] = None,
     xces: Annotated[
         Path | None, _file("An OPUS alignment, with its documents in folders or zips beside it.")
     ] = None,
@@ -54,6 +68,10 @@ def prepare(
     test_size: Annotated[int | None, _count("Pairs to draw for testing (default: 2500).")] = None,
     train_size: Annotated[
         int | None, _count("Sample this many training pairs (default: keep all).", 1)
+    ] = None,
+    test_with: Annotated[
+        Literal["simple-past"] | None,
+        typer.Option(help="Draw only pairs with a Simple Past verb for tuning and testing."),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Decides what is drawn.")] = 1,
     documents: Annotated[
@@ -79,15 +97,22 @@ def prepare(
     deduplicate: Annotated[bool, _step("Keep only the first copy of a pair.")] = True,
     truecase: Annotated[bool, _step("Truecase, with a model of the training part.")] = True,
     label: Annotated[bool, _step("Label Simple Past verbs.")] = True,
+    factor: Annotated[
+        Literal["boundedness", "tense"],
+        typer.Option(help="tense: the French or Spanish tense, learnt from the training part."),
+    ] = "boundedness",
+    large: Annotated[
+        bool, typer.Option("--large", help="Learn the tense with a pretrained encoder. It is slow.")
+    ] = False,
     tagger: TaggerOption = "builtin",
     tagger_model: TaggerModelOption = None,
     models: ModelsOption = None,
     min_confidence: MinConfidenceOption = 0.0,
-    format_name: Annotated[
+    format: Annotated[
         Format, typer.Option("--format", help="Also write the factored source for this toolkit.")
     ] = "moses",
     list_dropped: Annotated[
-        bool, typer.Option("--list-dropped", help="Write their line numbers to dropped.tsv.")
+        bool, typer.Option("--list-dropped", help="List every dropped line in dropped.tsv.")
     ] = False,
     jobs: JobsOption = 1,
     scheduler: Annotated[
@@ -97,53 +122,24 @@ def prepare(
 ) -> None:
     """Turn a parallel corpus into train, tune and test files, plain and factored.
 
-    Give --source and --target, or --zip, --tmx or --xces. If a run is stopped, the same command
-    resumes it.
+    Give --source and --target, or --zip, --tsv, --tmx or --xces. If a run is stopped, the same
+    command resumes it.
     """
-    from factorize.corpus.cleaning import Limits
-    from factorize.errors import FactorizeError
+    options = {**locals(), "columns": _column_numbers(columns) if columns else None}
     from factorize.tables.printing import print_table
-    from factorize.workflows.cluster import cluster_workers
-    from factorize.workflows.labelling.labeller import LabelSettings
-    from factorize.workflows.prepare import report, run
-    from factorize.workflows.prepare.settings import Inputs, Settings, TextSettings
-    from factorize.workflows.shards import local_workers
+    from factorize.workflows.prepare import report
+    from factorize.workflows.prepare.run import open_workers, prepare_folder
+    from factorize.workflows.prepare.settings import from_options
 
-    if scheduler and jobs > 1:
-        raise FactorizeError("--jobs starts workers here, and --scheduler uses others. Give one.")
-    inputs = Inputs(
-        source=source,
-        target=target,
-        zip=zip,
-        tmx=tmx,
-        xces=xces,
-        documents=documents,
-        tune_source=tune_source,
-        tune_target=tune_target,
-        test_source=test_source,
-        test_target=test_target,
-        monolingual=monolingual,
-    )
-    labelling = LabelSettings(tagger, tagger_model, tuple(models or ()), min_confidence)
-    settings = Settings(
-        # Normalising would glue tokens together again, as in `( a )` and `note :`.
-        text=TextSettings(language, tokenize if normalize is None else normalize, tokenize),
-        limits=Limits(min_tokens, max_tokens, max_ratio) if clean else None,
-        deduplicate=deduplicate,
-        tune_size=tune_size,
-        test_size=test_size,
-        train_size=train_size,
-        by_document=by_document,
-        seed=seed,
-        truecase=truecase,
-        labelling=labelling if label else None,
-        format=format_name,
-        list_dropped=list_dropped,
-    )
-    with cluster_workers(scheduler) if scheduler else local_workers(jobs) as workers:
-        done = run.prepare(inputs, output, settings, workers=workers, progress=progress, warn=warn)
-    if done.reused_shards:
-        say(f"Resumed: {done.reused_shards:,} finished shards were reused.")
+    inputs, settings = from_options(options)
+    with open_workers(jobs, scheduler) as workers:
+        done = prepare_folder(
+            inputs, output, settings, workers=workers, progress=progress, warn=warn
+        )
+    if done.reused_batches:
+        say(f"Resumed: {done.reused_batches:,} finished batches were reused.")
+    if done.tense_summary:
+        say(done.tense_summary)
     if as_json:
         print_json(done.manifest.as_json())
         return
@@ -168,7 +164,9 @@ def prepare_input(
     ] = None,
     models: Annotated[
         list[Path] | None,
-        typer.Option("--model", metavar="DIR", help="Where the folder's model is, if it moved."),
+        typer.Option(
+            "--model", metavar="DIR", help="For an older folder: where its model has moved."
+        ),
     ] = None,
     jobs: JobsOption = 1,
 ) -> None:

@@ -1,4 +1,4 @@
-"""What becomes of each pair, and the keys by which copies are found without keeping text."""
+"""Deciding which pairs are dropped, and the keys by which copies are found without their text."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,31 +8,46 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
+# Each of these has one entry for each pair.
 Keys = NDArray[np.uint64]
-Fates = NDArray[np.uint8]
+Decisions = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
 
 
-class Fate(IntEnum):
-    """A split, or the reason for dropping a pair. Manifests hold the names in lower case."""
+class Decision(IntEnum):
+    """The split that a pair goes to, or the reason for dropping it."""
 
     TRAIN = 0
     TUNE = 1
     TEST = 2
     UNALIGNED = 3
-    EMPTY = 4
-    TOO_SHORT = 5
-    TOO_LONG = 6
-    RATIO = 7
-    DUPLICATE = 8
-    HELD_OUT = 9
-    NOT_SAMPLED = 10
+    FLAWED = 4
+    EMPTY = 5
+    TOO_SHORT = 6
+    TOO_LONG = 7
+    RATIO = 8
+    DUPLICATE = 9
+    HELD_OUT = 10
+    NOT_SAMPLED = 11
 
-    @property
-    def label(self) -> str:
-        return self.name.lower()
+    @classmethod
+    def named(cls, name: str) -> "Decision":
+        """Find a decision by its name in a manifest, such as `tune` or `too_long`."""
+        return cls[name.upper()]
 
 
-DROP_REASONS = tuple(fate for fate in Fate if fate > Fate.TEST)
+# Each reason's name and meaning. The braces take a manifest's settings.
+DROP_REASONS = {
+    "unaligned": "one language is missing",
+    "flawed": "its unit or document could not be read",
+    "empty": "a side is empty",
+    "too_short": "a side has under {min_tokens} tokens",
+    "too_long": "a side has over {max_tokens} tokens",
+    "ratio": "a side is over {max_ratio:g} times as long as the other",
+    "duplicate": "the same pair came earlier",
+    "held_out": "its source or document is in the tune or test set",
+    "not_sampled": "beyond --train-size",
+}
 
 
 @dataclass(frozen=True)
@@ -46,25 +61,28 @@ def token_counts(lines: Sequence[str]) -> NDArray[np.int64]:
     return np.array([line.count(" ") + 1 if line else 0 for line in lines], dtype=np.int64)
 
 
-def judge(sources: Sequence[str], targets: Sequence[str], limits: Limits) -> Fates:
-    """The verdicts of Moses' clean-corpus-n.perl on tokenised pairs."""
+def judge(sources: Sequence[str], targets: Sequence[str], limits: Limits) -> Decisions:
+    """Decide on tokenised pairs as Moses' clean-corpus-n.perl does."""
     lengths = token_counts(sources), token_counts(targets)
     shorter, longer = np.minimum(*lengths), np.maximum(*lengths)
     faults = {
-        Fate.EMPTY: (shorter == 0) & (limits.min_tokens > 0),
-        Fate.TOO_SHORT: shorter < limits.min_tokens,
-        Fate.TOO_LONG: longer > limits.max_tokens,
-        Fate.RATIO: longer > limits.max_ratio * np.maximum(shorter, 1),
+        Decision.EMPTY: (shorter == 0) & (limits.min_tokens > 0),
+        Decision.TOO_SHORT: shorter < limits.min_tokens,
+        Decision.TOO_LONG: longer > limits.max_tokens,
+        Decision.RATIO: longer > limits.max_ratio * np.maximum(shorter, 1),
     }
-    return np.select(list(faults.values()), list(faults), Fate.TRAIN).astype(np.uint8)
+    return np.select(list(faults.values()), list(faults), Decision.TRAIN).astype(np.uint8)
 
 
 def keys_of(texts: Iterable[str]) -> Keys:
-    """64 bits each: among 13 million texts, two share a key in one corpus in 200,000."""
+    """Hash each text to 64 bits.
+
+    Among 13 million texts, two share a key in one corpus in 200,000.
+    """
     digests = [blake2b(text.encode(), digest_size=8).digest() for text in texts]
     return np.frombuffer(b"".join(digests), dtype="<u8")
 
 
 def sentence_keys(lines: Iterable[str]) -> Keys:
-    """Blind to case and spacing, since truecasing can make two sentences one."""
+    """Hash sentences without their case and spacing, since truecasing can make two of them one."""
     return keys_of(line.lower().replace(" ", "") for line in lines)

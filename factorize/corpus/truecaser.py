@@ -24,20 +24,25 @@ def tokens_of(text: str) -> list[str]:
     return text.replace("\n", " ").split(" ")
 
 
-def count_forms(text: str) -> dict[str, int]:
-    """How often each cased form occurs inside a sentence, where its case is its own."""
+def count_forms(text: str) -> tuple[dict[str, int], set[str]]:
+    """Count each cased form inside sentences, where its case is its own.
+
+    Also give the forms that start a sentence.
+    """
     counts = Counter(tokens_of(text))
-    counts.subtract(word for _, word in _SENTENCE_START.findall(f"\n{text}"))
-    return {
+    first_words = Counter([word for _, word in _SENTENCE_START.findall(f"\n{text}")])
+    counts.subtract(first_words)
+    inside = {
         form: count
         for form, count in counts.items()
         # A form with a no-break space could not be told from two in the model's file.
         if count and form.lower() != form.upper() and form.isprintable() and form not in _OPENERS
     }
+    return inside, set(first_words)
 
 
 def model_lines(counts: Mapping[str, int]) -> Iterator[str]:
-    """`the (90/100) The (10)`, a word a line. Lower case wins a tie."""
+    """Write the model, a word a line, as in `the (90/100) The (10)`. Lower case wins a tie."""
     for _, group in groupby(sorted(counts, key=str.lower), key=str.lower):
         forms = list(group)
         if len(forms) > 1:
@@ -56,8 +61,9 @@ class Recasing:
     anywhere: dict[str, str]  # those of them never seen inside one
 
     def apply(self, text: str) -> str:
-        tokens = text.replace("\n", " \n ").split(" ")
-        text = " ".join(map(self.anywhere.get, tokens, tokens)).replace(" \n ", "\n")
+        if self.anywhere:
+            tokens = text.replace("\n", " \n ").split(" ")
+            text = " ".join(map(self.anywhere.get, tokens, tokens)).replace(" \n ", "\n")
         recase = self.first.get
         return _SENTENCE_START.sub(lambda m: m[1] + recase(m[2], m[2]), f"\n{text}")[1:]
 
@@ -81,9 +87,17 @@ class Truecaser:
         return cls(read_lines(path), str(path))
 
     def recasing(self, vocabulary: Iterable[str]) -> Recasing:
+        """Take from the model what it says about these forms."""
         best_of = self._best.get
         first = {form: best for form in vocabulary if (best := best_of(form.lower(), form)) != form}
         return Recasing(first, {form: first[form] for form in first if form not in self._rarer})
+
+    def recasing_of_training(self, first_words: Iterable[str]) -> Recasing:
+        """Take what the model's own training text needs, given the forms that start a sentence.
+
+        The model has seen every other form of that text, and so leaves it as it is.
+        """
+        return Recasing(self.recasing(first_words).first, anywhere={})
 
     def truecase(self, text: str) -> str:
         return self.recasing(set(tokens_of(text))).apply(text)

@@ -22,14 +22,14 @@ REFERENCE = MosesTruecaser()
 
 
 def learn(*lines):
-    return list(model_lines(count_forms("\n".join(lines))))
+    return list(model_lines(count_forms("\n".join(lines))[0]))
 
 
 @given(st.lists(LINE.filter(lambda line: not WORDLESS_SENTENCE.search(line))))
 def test_counts_equal_those_of_sacremoses(lines):
     casing = REFERENCE.train([line.split() for line in lines])["casing"]
     expected = {form: count for forms in casing.values() for form, count in forms.items()}
-    assert count_forms("\n".join(lines)) == expected
+    assert count_forms("\n".join(lines))[0] == expected
 
 
 @given(training=LINES, lines=LINES)
@@ -39,6 +39,14 @@ def test_sacremoses_reads_the_model_and_recases_alike(tmp_path_factory, training
     reference = MosesTruecaser(load_from=str(path))
     expected = [reference.truecase(line, return_str=True, use_known=True) for line in lines]
     assert Truecaser.load(path).truecase("\n".join(lines)).split("\n") == expected
+
+
+@given(LINES)
+def test_its_own_training_text_needs_only_the_first_words(lines):
+    text = "\n".join(lines)
+    counts, first_words = count_forms(text)
+    truecaser = Truecaser(model_lines(counts))
+    assert truecaser.recasing_of_training(first_words).apply(text) == truecaser.truecase(text)
 
 
 def test_moses_reads_the_model_and_recases_alike(tmp_path):

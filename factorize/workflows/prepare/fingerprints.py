@@ -3,18 +3,19 @@
 import hashlib
 import importlib.metadata
 import os
+import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
 import factorize
+from factorize.classifier.model import SHIPPED_FOLDER, is_shipped_name
 from factorize.errors import FactorizeError
 from factorize.workflows.labelling.labeller import Labeller, LabelSettings
 
 _PACKAGE = Path(factorize.__file__).parent
-SHIPPED_MODELS = _PACKAGE / "models"
 
 
 def file_sha256(path: Path) -> str:
@@ -34,13 +35,15 @@ def _version(distribution: str) -> str:
 
 
 def code_sha256() -> str:
-    """Not the version number, which stays the same while a checkout changes."""
+    """Hash the package's code, since the version stays the same while a checkout changes."""
     return _combined(_PACKAGE.rglob("*.py"), _version("sacremoses"))
 
 
 def _tagger_sha256(settings: LabelSettings) -> str:
     if settings.tagger == "builtin":
-        return _combined((SHIPPED_MODELS / "tagger").iterdir())
+        return _combined(
+            path for path in (SHIPPED_FOLDER / "tagger").iterdir() if path.suffix != ".md"
+        )
     if settings.tagger == "treetagger":
         folder = settings.tagger_model or os.getenv("TAGDIR") or os.getenv("TREETAGGER_HOME")
         return _combined(Path(folder).glob("lib/english*") if folder else ())
@@ -60,22 +63,29 @@ class PinnedLabelling:
     tagger_sha256: str
     model_sha256s: tuple[str, ...]
     label_sets: tuple[tuple[str, ...], ...]
-
-    def describe_models(self) -> list[dict[str, object]]:
-        names = list(map(str, self.settings.models)) or ["builtin"]
-        return [
-            {"name": name, "sha256": sha256, "labels": list(labels)}
-            for name, sha256, labels in zip(names, self.model_sha256s, self.label_sets, strict=True)
-        ]
+    # The first model's files, if this run trained it: a worker on another machine has no copy.
+    trained_files: dict[str, bytes] = field(default_factory=dict, compare=False, repr=False)
 
 
 def pin(settings: LabelSettings) -> PinnedLabelling:
-    """Paths become absolute, since workers and later commands start elsewhere."""
-    models = tuple(path if path == Path("builtin") else path.resolve() for path in settings.models)
+    """Load the models, and record their hashes.
+
+    Paths become absolute, since workers and later commands start elsewhere.
+    """
+    models = tuple(
+        path if is_shipped_name(path) else Path(os.path.realpath(path)) for path in settings.models
+    )
     settings = replace(settings, models=models)
     if settings.tagger_model and Path(settings.tagger_model).is_dir():
         settings = replace(settings, tagger_model=str(Path(settings.tagger_model).resolve()))
     return _pinned(Labeller(settings))
+
+
+def pin_with_trained(settings: LabelSettings, trained: Path) -> PinnedLabelling:
+    """Pin the settings with a model before their own, which travels to the workers."""
+    pinned = pin(replace(settings, models=(trained, *settings.models)))
+    files = {path.name: path.read_bytes() for path in trained.iterdir()}
+    return replace(pinned, trained_files=files)
 
 
 def _pinned(labeller: Labeller) -> PinnedLabelling:
@@ -89,11 +99,22 @@ def _pinned(labeller: Labeller) -> PinnedLabelling:
 
 @lru_cache(maxsize=1)
 def pinned_labeller(pinned: PinnedLabelling) -> Labeller:
-    """Keyed by the hashes, because a cluster's worker outlives a model that is trained again."""
-    labeller = Labeller(pinned.settings)
-    if _pinned(labeller) != pinned:
+    """Load a labeller once in each process, and check that its files are the pinned ones.
+
+    The cache is keyed by the hashes, because a cluster's worker outlives a retrained model.
+    """
+    labeller = _with_trained_files(pinned) if pinned.trained_files else Labeller(pinned.settings)
+    if replace(_pinned(labeller), settings=pinned.settings) != pinned:
         raise FactorizeError(
             "a worker's tagger or model differs from the one that this run began with. "
             "Give every machine the same files at the same paths, and run again."
         )
     return labeller
+
+
+def _with_trained_files(pinned: PinnedLabelling) -> Labeller:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in pinned.trained_files.items():
+            Path(folder, name).write_bytes(content)
+        models = (Path(folder), *pinned.settings.models[1:])
+        return Labeller(replace(pinned.settings, models=models))

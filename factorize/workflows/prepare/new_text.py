@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from factorize.corpus.lines import in_batches, name_of, read_lines
+from factorize.classifier.model import DEFAULT_ALIAS, SHIPPED_FOLDER
+from factorize.corpus.lines import in_batches, name_of
 from factorize.corpus.manifest import (
     MANIFEST,
     SOURCE_LANGUAGE,
@@ -16,21 +17,21 @@ from factorize.corpus.manifest import (
     read_manifest,
 )
 from factorize.corpus.normalizer import NORMALIZER_VERSION
+from factorize.corpus.sentences import read_sentences
 from factorize.corpus.truecaser import Truecaser
 from factorize.errors import FactorizeError
-from factorize.factors.formats import writer_for
+from factorize.factors.formats import FACTOR_WRITERS, writer_for
 from factorize.files import refuse_overwriting, write_lines
 from factorize.workflows.labelling.labeller import LabelSettings
 from factorize.workflows.prepare import worker
-from factorize.workflows.prepare.fingerprints import SHIPPED_MODELS, PinnedLabelling, pin
+from factorize.workflows.prepare.fingerprints import PinnedLabelling, pin
 from factorize.workflows.prepare.folder import copy_models, sizes_of_files
-from factorize.workflows.prepare.reading import refuse_factored
+from factorize.workflows.prepare.reading import decode_lines, refuse_factored
 from factorize.workflows.prepare.settings import TextSettings
 from factorize.workflows.shards import Workers
 
-# A folder without a copy of its model calls this one `builtin`, though it is no longer the default.
-_FIRST_BUILTIN = SHIPPED_MODELS / "boundedness-1"
-_FIRST_BUILTIN_SHA256 = "95fbabfcb6486c1e50e5ec1996d123da2a7c55d7711c598ae4373a9946d819ec"
+# An older folder holds no copy of its model, and calls this one `builtin`.
+_FIRST_BUILTIN = SHIPPED_FOLDER / "boundedness-1"
 _SETTINGS_NEEDED = (
     *("normalize", "tokenize", "truecase"),
     *("label", "tagger", "tagger_model", "min_confidence", "format"),
@@ -93,7 +94,7 @@ class Preparation:
             raise FactorizeError(f"{self.folder}: it was prepared without labels.")
         tokenized = worker.tokenized(lines, SOURCE_LANGUAGE, self.text)
         factored, _ = worker.labelled(tokenized, self.truecased(tokenized), self.labelling)
-        return worker.decode_lines(factored)
+        return decode_lines(factored)
 
     def truecased(self, tokenized: Sequence[str]) -> list[str]:
         return self.truecaser.truecase("\n".join(tokenized)).split("\n") if tokenized else []
@@ -125,9 +126,11 @@ class Preparation:
 
 def _text_settings(folder: Path, manifest: Manifest) -> TextSettings:
     stored = manifest.settings
-    if missing := [name for name in _SETTINGS_NEEDED if name not in stored]:
+    missing = [name for name in _SETTINGS_NEEDED if name not in stored]
+    if missing or stored["format"] not in FACTOR_WRITERS:
+        lacking = ", ".join(missing) or "a known format"
         raise FactorizeError(
-            f"{folder / MANIFEST}: damaged, as its settings lack {', '.join(missing)}. "
+            f"{folder / MANIFEST}: damaged, as its settings lack {lacking}. "
             "Run `factorize prepare` again."
         )
     version = manifest.normalizer_version
@@ -158,9 +161,7 @@ def _truecaser(folder: Path, manifest: Manifest, warn: Callable[[str], None]) ->
 def _model_path(folder: Path, model: StoredModel) -> Path:
     if "folder" in model:
         return folder / model["folder"]
-    if model["sha256"] == _FIRST_BUILTIN_SHA256 and _FIRST_BUILTIN.is_dir():
-        return _FIRST_BUILTIN
-    return Path(model["name"])
+    return _FIRST_BUILTIN if model["name"] == DEFAULT_ALIAS else Path(model["name"])
 
 
 def _check_labelling(
@@ -209,7 +210,7 @@ def prepare_new_text(
 
 
 def _plain_batches(source: Path, warn: Callable[[str], None]) -> Iterator[list[str]]:
-    for batch in in_batches(read_lines(source)):
+    for batch in in_batches(read_sentences(source, warn=warn)):
         if batch.first_line == 1:
             refuse_factored(batch.lines, name_of(source))
         yield batch.lines

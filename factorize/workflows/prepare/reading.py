@@ -1,106 +1,177 @@
-"""Opening the inputs, and cutting them into parcels."""
+"""Opening the inputs, and cutting them into batches."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from factorize.corpus import doubts
-from factorize.corpus.lines import in_batches, read_lines
+from factorize.corpus.lines import in_batches, require_same_length
+from factorize.corpus.manifest import InputFile
 from factorize.corpus.opus import read_xces
 from factorize.corpus.pairs import AlignedText, Pair, is_rereadable, moses_zip
+from factorize.corpus.sentences import Warn, read_sentences
 from factorize.corpus.tmx import read_tmx
+from factorize.corpus.tsv import read_tsv
 from factorize.errors import FactorizeError
 from factorize.factors.moses import looks_factored
 from factorize.files import STANDARD_STREAM, encode_lines
 from factorize.workflows.prepare.fingerprints import file_sha256
 from factorize.workflows.prepare.settings import Inputs, Settings
-from factorize.workflows.prepare.store import Parcel
-from factorize.workflows.prepare.worker import decode_lines
 
 # Fixed, so that the output cannot depend on the number of workers.
-SHARD_PAIRS = 5000
-SHARD_CHARACTERS = 3_000_000
-_SAMPLED_LINES = 1000
+BATCH_PAIRS = 5000
+BATCH_BYTES = 3_000_000
+_INSPECTED_LINES = 1000
 
 
-def describe_inputs(inputs: Inputs) -> dict[str, dict[str, Any]]:
-    """A pipe cannot be read twice, so it has no hash."""
-    for path in inputs.given.values():
-        if path != STANDARD_STREAM and (path.is_dir() or not path.exists()):
-            fault = "this is a folder" if path.is_dir() else "no such file"
-            raise FactorizeError(f"{path}: {fault}. Check the name.")
-    return {
-        option: {"path": str(path), "sha256": file_sha256(path) if is_rereadable(path) else None}
-        for option, path in inputs.given.items()
-    }
+@dataclass(frozen=True)
+class RawPairs:
+    """A batch of pairs as they were read. Each text is UTF-8, with a line for each pair."""
+
+    line_numbers: bytes  # 64 bits each
+    source: bytes
+    target: bytes
+    documents: bytes = b""  # empty unless the corpus is split by document
+    documents_are_ids: bool = False  # lines of an .ids file, which say more than the name
+    # By place in the batch: the pairs that lack a side, and those that could not be read.
+    unaligned: list[int] = field(default_factory=list)
+    flaws: dict[int, str] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.line_numbers) // 8
 
 
-def open_corpus(inputs: Inputs, settings: Settings) -> Iterable[Pair]:
+def decode_lines(text: bytes) -> list[str]:
+    return text.decode().split("\n")[:-1]
+
+
+def describe_inputs(inputs: Inputs) -> dict[str, InputFile]:
+    """Give each input's path and hash. A pipe or a folder has no hash."""
+    described = {}
+    for option, path in inputs.given.items():
+        if path != STANDARD_STREAM and not path.exists():
+            raise FactorizeError(f"{path}: no such file. Check the name.")
+        sha256 = file_sha256(path) if is_rereadable(path) else None
+        described[option] = InputFile(path=str(path), sha256=sha256)
+    return described
+
+
+def open_corpus(inputs: Inputs, settings: Settings, warn: Warn) -> Iterable[Pair]:
     languages = settings.text.languages
     documents = [inputs.documents] if inputs.documents else []
-    from_corpus = settings.by_document and not documents
     if inputs.xces:
-        return read_xces(inputs.xces, languages)
-    if inputs.zip:
-        sides = moses_zip(inputs.zip, languages, documents=from_corpus).sides
-        return AlignedText([*sides, *documents])
-    if from_corpus:
-        raise FactorizeError(
-            "--by-document takes the documents from --zip or --xces. For two files, give "
-            "--documents FILE, which names each line's document."
-        )
+        return read_xces(inputs.xces, languages, warn)
     if inputs.tmx:
-        return read_tmx(inputs.tmx, languages)
+        return read_tmx(inputs.tmx, languages, warn)
+    if inputs.tsv:
+        return read_tsv(inputs.tsv, languages, warn, settings.columns)
+    if inputs.zip:
+        with_ids = settings.by_document and not documents
+        sides = moses_zip(inputs.zip, languages, documents=with_ids).sides
+        return AlignedText([*sides, *documents], settings.language, warn)
     assert inputs.source and inputs.target
-    return AlignedText([inputs.source, inputs.target, *documents])
+    return AlignedText([inputs.source, inputs.target, *documents], settings.language, warn)
 
 
-def pair_parcels(pairs: Iterable[Pair], *, documents: bool = False) -> Iterator[tuple[int, Parcel]]:
+def in_pair_batches(pairs: Iterable[Pair], *, documents: bool = False) -> Iterator[RawPairs]:
+    if isinstance(pairs, AlignedText):
+        yield from _cut_aligned(pairs.blocks())
+        return
     batch: list[Pair] = []
     characters = 0
     for pair in pairs:
         batch.append(pair)
         characters += len(pair.source or "") + len(pair.target or "") + len(pair.document)
-        if len(batch) == SHARD_PAIRS or characters > SHARD_CHARACTERS:
-            yield len(batch), _parcel(batch, documents)
+        if len(batch) == BATCH_PAIRS or characters > BATCH_BYTES:
+            yield _raw_pairs(batch, documents)
             batch, characters = [], 0
     if batch:
-        yield len(batch), _parcel(batch, documents)
+        yield _raw_pairs(batch, documents)
 
 
-def _parcel(pairs: list[Pair], documents: bool) -> Parcel:
-    lines, sources, targets, names = zip(*pairs, strict=True)
-    return {
-        "lines": np.array(lines, "<u8").tobytes(),
-        "source.raw": encode_lines([source or "" for source in sources]),
-        "target.raw": encode_lines([target or "" for target in targets]),
-        "unaligned": bytes([s is None or t is None for s, t in zip(sources, targets, strict=True)]),
-        "documents": encode_lines(names if documents else ()),
-    }
+def _raw_pairs(pairs: Sequence[Pair], documents: bool) -> RawPairs:
+    return RawPairs(
+        line_numbers=np.array([pair.line for pair in pairs], np.uint64).tobytes(),
+        source=encode_lines([pair.source or "" for pair in pairs]),
+        target=encode_lines([pair.target or "" for pair in pairs]),
+        documents=encode_lines([pair.document for pair in pairs] if documents else ()),
+        unaligned=[n for n, pair in enumerate(pairs) if pair.source is None or pair.target is None],
+        # A flaw names a file, and that name need not be UTF-8.
+        flaws={
+            n: pair.flaw.encode(errors="backslashreplace").decode()
+            for n, pair in enumerate(pairs)
+            if pair.flaw
+        },
+    )
 
 
-def monolingual_parcels(path: Path) -> Iterator[tuple[int, Parcel]]:
-    for batch in in_batches(read_lines(path), SHARD_PAIRS):
-        yield len(batch.lines), {"target.raw": encode_lines(batch.lines)}
+class _LineBuffer:
+    """One side of a line-aligned text, cut at line ends without making an object of each line."""
+
+    def __init__(self, blocks: Iterable[bytes]) -> None:
+        self._blocks = iter(blocks)
+        self._text = bytearray()
+        self._ends = np.zeros(0, dtype=np.intp)  # the offset after each line
+
+    def fill(self) -> int:
+        """Read on, and say how many lines the next batch can have."""
+        while len(self._ends) < BATCH_PAIRS and len(self._text) <= BATCH_BYTES:
+            block = next(self._blocks, None)
+            if block is None:
+                break
+            newlines = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+            self._ends = np.concatenate([self._ends, len(self._text) + newlines + 1])
+            self._text += block
+        within_limit = int(np.searchsorted(self._ends, BATCH_BYTES, side="right"))
+        return min(len(self._ends), BATCH_PAIRS, max(within_limit, 1))
+
+    def take(self, lines: int) -> bytes:
+        end = self._ends[lines - 1]
+        taken = bytes(memoryview(self._text)[:end])
+        del self._text[:end]
+        self._ends = self._ends[lines:] - end
+        return taken
+
+    def count_rest(self) -> int:
+        return len(self._ends) + sum(block.count(b"\n") for block in self._blocks)
 
 
-def inspected(
-    parcels: Iterable[tuple[int, Parcel]], name: str, warn: Callable[[str], None]
-) -> Iterator[tuple[int, Parcel]]:
-    """Pass the parcels on, after looking in the first for a mix-up of files."""
-    for number, (lines, parcel) in enumerate(parcels):
-        if number == 0:
-            sources = decode_lines(parcel["source.raw"])[:_SAMPLED_LINES]
-            targets = decode_lines(parcel["target.raw"])[:_SAMPLED_LINES]
-            refuse_factored(sources, name)
-            if doubt := doubts.about_languages(sources, targets):
-                warn(f"{name}: {doubt}")
-        yield lines, parcel
+def _cut_aligned(sides: Sequence[tuple[str, Iterable[bytes]]]) -> Iterator[RawPairs]:
+    """Cut a source, a target and perhaps their documents after the same lines."""
+    buffers = [_LineBuffer(blocks) for _, blocks in sides]
+    done = 0
+    while lines := min(buffer.fill() for buffer in buffers):
+        source, target, *ids = (buffer.take(lines) for buffer in buffers)
+        numbers = np.arange(done + 1, done + lines + 1, dtype=np.uint64).tobytes()
+        yield RawPairs(numbers, source, target, b"".join(ids), documents_are_ids=True)
+        done += lines
+    names = [name for name, _ in sides]
+    require_same_length(zip(names, [done + buffer.count_rest() for buffer in buffers], strict=True))
+
+
+def monolingual_batches(path: Path, language: str, warn: Warn) -> Iterator[tuple[int, bytes]]:
+    for batch in in_batches(
+        read_sentences(path, "reference", language=language, warn=warn), BATCH_PAIRS
+    ):
+        yield len(batch.lines), encode_lines(batch.lines)
+
+
+def inspect_start(batch: RawPairs, name: str, language: str, warn: Warn) -> None:
+    """Look in a corpus's first batch for a mix-up of files."""
+    sources = decode_lines(batch.source)[:_INSPECTED_LINES]
+    targets = decode_lines(batch.target)[:_INSPECTED_LINES]
+    refuse_factored(sources, name)
+    if doubt := doubts.about_languages(sources, targets, language):
+        warn(f"{name}: {doubt}")
 
 
 def refuse_factored(lines: list[str], name: str) -> None:
-    """One odd line must not stop a corpus, so its bars are escaped like any others."""
-    if 2 * sum(map(looks_factored, lines)) > sum(map(bool, lines)):
+    """Refuse a text in which most lines have factors.
+
+    One odd line must not stop a corpus, so its bars are escaped like any others.
+    """
+    with_factors = sum(looks_factored(line) for line in lines if not line.isascii() or "|" in line)
+    if 2 * with_factors > sum(map(bool, lines)):
         raise FactorizeError(f"{name}: this text already has factors. Give the plain text.")

@@ -1,29 +1,37 @@
 """What `prepare` reads, and all that decides what it writes."""
 
+import operator
 import re
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
 from factorize.corpus.cleaning import Limits
-from factorize.corpus.manifest import SOURCE_LANGUAGE
+from factorize.corpus.manifest import SOURCE_LANGUAGE, StoredSettings
 from factorize.corpus.normalizer import NORMALIZER_VERSION
 from factorize.errors import FactorizeError
 from factorize.files import STANDARD_STREAM
 from factorize.workflows.labelling.labeller import LabelSettings
 
+Factor = Literal["boundedness", "tense"]
+Format = Literal["moses", "sockeye", "marian", "opennmt"]
+TestWith = Literal["simple-past"]
+
 # Those of Loáiciga & Grisot.
 DEFAULT_SIZES = {"tune": 3000, "test": 2500}
+_CORPUS_OPTIONS = {"source", "zip", "tsv", "tmx", "xces"}
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:[_-][A-Za-z0-9]{2,8})?")
 
 
 @dataclass(frozen=True)
 class Inputs:
-    """Named as the command's options are."""
+    """The files to read, named as the command's options are."""
 
     source: Path | None = None
     target: Path | None = None
     zip: Path | None = None
+    tsv: Path | None = None
     tmx: Path | None = None
     xces: Path | None = None
     documents: Path | None = None
@@ -39,11 +47,13 @@ class Inputs:
             if (f"{prefix}source" in given) != (f"{prefix}target" in given):
                 option = "--" + prefix.replace("_", "-")
                 raise FactorizeError(f"{option}source and {option}target go together. Give both.")
-        if len(given.keys() & {"source", "zip", "tmx", "xces"}) != 1:
-            raise FactorizeError("give one corpus: --source and --target, --zip, --tmx or --xces.")
-        if self.documents and (self.tmx or self.xces):
+        if len(given.keys() & _CORPUS_OPTIONS) != 1:
             raise FactorizeError(
-                "--documents goes with line-aligned text. With --xces, use --by-document."
+                "give one corpus: --source and --target, --zip, --tsv, --tmx or --xces."
+            )
+        if self.documents and not (self.source or self.zip):
+            raise FactorizeError(
+                "--documents goes with --source or --zip. With --xces, use --by-document."
             )
         if list(given.values()).count(STANDARD_STREAM) > 1:
             raise FactorizeError("only one file can come from stdin. Name the others.")
@@ -52,7 +62,18 @@ class Inputs:
     def given(self) -> dict[str, Path]:
         return {option: path for option, path in asdict(self).items() if path}
 
+    @property
+    def corpus_option(self) -> str:
+        """The option that gives the corpus."""
+        (option,) = self.given.keys() & _CORPUS_OPTIONS
+        return option
+
+    @property
+    def corpus(self) -> Path:
+        return self.given[self.corpus_option]
+
     def supplied(self, split: str) -> tuple[Path, Path] | None:
+        """Give the two sides of the user's own tune or test set, if there is one."""
         given = self.given
         source = given.get(f"{split}_source")
         return (source, given[f"{split}_target"]) if source else None
@@ -60,6 +81,8 @@ class Inputs:
 
 @dataclass(frozen=True)
 class TextSettings:
+    """How a line becomes tokens."""
+
     language: str = "fr"  # of the target
     normalize: bool = True
     tokenize: bool = True
@@ -79,27 +102,79 @@ class TextSettings:
 
 @dataclass(frozen=True)
 class Settings:
-    text: TextSettings = field(default_factory=TextSettings)
-    limits: Limits | None = field(default_factory=Limits)  # None turns cleaning off
+    """The options that decide the output, named as the command's are."""
+
+    language: str = "fr"
+    columns: tuple[int, int] | None = None
+    normalize: bool | None = None  # None follows `tokenize`
+    tokenize: bool = True
+    clean: bool = True
+    min_tokens: int = 1
+    max_tokens: int = 80
+    max_ratio: float = 9.0
     deduplicate: bool = True
     # None means the default size, unless the set is supplied.
     tune_size: int | None = None
     test_size: int | None = None
     train_size: int | None = None
+    test_with: TestWith | None = None
     by_document: bool = False
     seed: int = 1
     truecase: bool = True
-    labelling: LabelSettings | None = field(default_factory=LabelSettings)
-    format: str = "moses"
+    label: bool = True
+    factor: Factor = "boundedness"
+    large: bool = False
+    tagger: str = "builtin"
+    tagger_model: str | None = None
+    models: tuple[Path, ...] = ()
+    min_confidence: float = 0.0
+    format: Format = "moses"
     list_dropped: bool = False
 
     def __post_init__(self) -> None:
-        if self.limits and self.limits.min_tokens > self.limits.max_tokens:
+        _require_choice("--factor", self.factor, Factor)
+        _require_choice("--format", self.format, Format)
+        if self.test_with is not None:
+            _require_choice("--test-with", self.test_with, TestWith)
+        _require_count("--min-tokens", self.min_tokens, least=0)
+        _require_count("--max-tokens", self.max_tokens, least=1)
+        _require_count("--tune-size", self.tune_size, least=0)
+        _require_count("--test-size", self.test_size, least=0)
+        _require_count("--train-size", self.train_size, least=1)
+        if self.clean and self.min_tokens > self.max_tokens:
             raise FactorizeError("--min-tokens is above --max-tokens, so no pair could be kept.")
-        if self.limits and not 1 <= self.limits.max_ratio < float("inf"):
+        if self.clean and not 1 <= self.max_ratio < float("inf"):
             raise FactorizeError("--max-ratio is the longer side over the shorter: give 1 or more.")
-        if self.format != "moses" and not self.labelling:
-            raise FactorizeError("--format writes labels, so it cannot go with --no-label.")
+        if not self.label and (self.format != "moses" or self.factor != "boundedness"):
+            option = "--format" if self.format != "moses" else "--factor"
+            raise FactorizeError(f"{option} needs labels, and --label is turned off.")
+        if self.large and self.factor != "tense":
+            raise FactorizeError(
+                "--large is for learning the tense. For boundedness, the large model is named "
+                "boundedness-large."
+            )
+
+    @property
+    def text(self) -> TextSettings:
+        # Normalising would glue a tokenised text together again, as in `( a )` and `note :`.
+        normalize = self.tokenize if self.normalize is None else self.normalize
+        return TextSettings(self.language, bool(normalize), bool(self.tokenize))
+
+    @property
+    def limits(self) -> Limits | None:
+        """What cleaning keeps, or None if it is turned off."""
+        return Limits(self.min_tokens, self.max_tokens, self.max_ratio) if self.clean else None
+
+    @property
+    def labelling(self) -> LabelSettings:
+        return LabelSettings(self.tagger, self.tagger_model, self.models, self.min_confidence)
+
+    @property
+    def factor_count(self) -> int:
+        """How many labels each token gets. The tense comes before those of `models`."""
+        if not self.label:
+            return 0
+        return len(self.models) + 1 if self.factor == "tense" else len(self.models) or 1
 
     def size_to_draw(self, split: str, inputs: Inputs) -> int:
         size = self.tune_size if split == "tune" else self.test_size
@@ -111,23 +186,65 @@ class Settings:
             )
         return 0
 
-    def as_json(self, inputs: Inputs) -> dict[str, Any]:
-        labelling = self.labelling or LabelSettings()
-        return {
-            "normalize": self.text.normalize,
-            "tokenize": self.text.tokenize,
-            "clean": self.limits is not None,
-            **asdict(self.limits or Limits()),
-            "deduplicate": self.deduplicate,
-            "tune_size": self.size_to_draw("tune", inputs),
-            "test_size": self.size_to_draw("test", inputs),
-            "train_size": self.train_size,
-            "by_document": self.by_document or bool(inputs.documents),
-            "seed": self.seed,
-            "truecase": self.truecase,
-            "label": self.labelling is not None,
-            "tagger": labelling.tagger,
-            "tagger_model": labelling.tagger_model,
-            "min_confidence": labelling.min_confidence,
-            "format": self.format,
-        }
+    def refuse_contradictions(self, inputs: Inputs) -> None:
+        """Refuse the options that do not fit these inputs."""
+        drawn = self.size_to_draw("tune", inputs) + self.size_to_draw("test", inputs)
+        if self.test_with and not drawn:
+            raise FactorizeError(
+                "--test-with chooses the pairs that are drawn for tuning and testing, and none "
+                "are drawn. Leave it out."
+            )
+        if self.columns and not inputs.tsv:
+            raise FactorizeError("--columns chooses among those of --tsv. Leave it out.")
+        if self.by_document and not (inputs.documents or inputs.zip or inputs.xces):
+            raise FactorizeError(
+                "--by-document takes the documents from --zip or --xces. For two files, give "
+                "--documents, a file that names each line's document."
+            )
+
+    def for_manifest(self, inputs: Inputs) -> StoredSettings:
+        limits = self.limits or Limits()
+        return StoredSettings(
+            normalize=self.text.normalize,
+            tokenize=self.text.tokenize,
+            clean=bool(self.clean),
+            min_tokens=limits.min_tokens,
+            max_tokens=limits.max_tokens,
+            max_ratio=float(limits.max_ratio),
+            deduplicate=bool(self.deduplicate),
+            tune_size=self.size_to_draw("tune", inputs),
+            test_size=self.size_to_draw("test", inputs),
+            train_size=self.train_size,
+            test_with=self.test_with,
+            by_document=bool(self.by_document or inputs.documents),
+            seed=self.seed,
+            truecase=bool(self.truecase),
+            label=bool(self.label),
+            factor=self.factor,
+            tagger=self.tagger,
+            tagger_model=self.tagger_model,
+            min_confidence=float(self.min_confidence),
+            format=self.format,
+        )
+
+
+def _require_choice(option: str, value: str, choices: object) -> None:
+    if value not in get_args(choices):
+        raise FactorizeError(
+            f"{option} cannot be {value!r}. Give {' or '.join(get_args(choices))}."
+        )
+
+
+def _require_count(option: str, value: int | None, *, least: int) -> None:
+    if value is not None and not (isinstance(value, int) and value >= least):
+        raise FactorizeError(f"{option} is a whole number from {least} up, not {value!r}.")
+
+
+def from_options(options: Mapping[str, Any]) -> tuple[Inputs, Settings]:
+    """Sort the arguments of the command, or of the public function, into inputs and settings."""
+    paths = {field.name: options[field.name] for field in fields(Inputs)}
+    chosen = {field.name: options[field.name] for field in fields(Settings)}
+    chosen["models"] = tuple(map(Path, chosen["models"] or ()))
+    chosen["seed"] = operator.index(chosen["seed"])
+    inputs = Inputs(**{name: Path(path) for name, path in paths.items() if path is not None})
+    return inputs, Settings(**chosen)

@@ -1,57 +1,70 @@
-"""Finished shards on disk, each named by a hash of all that went into it.
+"""Running a step on every batch, with each result kept on disk so that a run can resume.
 
-So a run resumes by finding them, and a shard made from other text, settings, models or code has
-another name and cannot be taken by mistake. Only the calling process touches the disk.
+A result is named by a hash of all that went into it. One that was made from other text, settings,
+models or code has another name, and cannot be taken by mistake. Workers never touch the disk.
 """
 
 import hashlib
-import zipfile
+import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar, get_type_hints
 
-from factorize.files import safe_path
+from msgspec import msgpack
+
 from factorize.workflows.prepare.fingerprints import code_sha256
 from factorize.workflows.shards import Workers
 
-# What travels to a worker and back: named blocks of bytes.
-Parcel = dict[str, bytes]
 Job = TypeVar("Job")
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
 # Given a description and a total, it yields a function that advances by so many lines.
 Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], None]]]
+_CHECKSUM_BYTES = 4
+
+
+def no_progress(
+    description: str, total: int | None
+) -> AbstractContextManager[Callable[[int], None]]:
+    return nullcontext(lambda lines: None)
 
 
 @dataclass(frozen=True)
-class Shard:
+class Saved(Generic[Result]):
+    """One batch's result, on disk."""
+
     path: Path
+    kind: type[Result]
     lines: int
 
-    def __getitem__(self, name: str) -> bytes:
-        with zipfile.ZipFile(self.path) as archive:
-            return archive.read(name)
-
-    def names(self) -> list[str]:
-        with zipfile.ZipFile(self.path) as archive:
-            return archive.namelist()
+    def load(self) -> Result:
+        return msgpack.decode(memoryview(self.path.read_bytes())[:-_CHECKSUM_BYTES], type=self.kind)
 
     def is_intact(self) -> bool:
-        try:
-            with zipfile.ZipFile(self.path) as archive:
-                return archive.testzip() is None
-        except (OSError, EOFError, zipfile.BadZipFile):
+        """Whether it is there, and neither cut short by a killed run nor damaged."""
+        if not self.path.is_file():
             return False
-
-    def save(self, parcel: Parcel) -> None:
-        with safe_path(self.path) as unfinished, zipfile.ZipFile(unfinished, "w") as archive:
-            for name, content in parcel.items():
-                archive.writestr(zipfile.ZipInfo(name), content)
+        content = self.path.read_bytes()
+        record, checksum = content[:-_CHECKSUM_BYTES], content[-_CHECKSUM_BYTES:]
+        return bool(record) and _checksum(record) == checksum
 
 
-class ShardStore:
+def _checksum(record: bytes) -> bytes:
+    return zlib.crc32(record).to_bytes(_CHECKSUM_BYTES)
+
+
+def _run_step(step: Callable[[Job, Batch], Result], job: Job, encoded: bytes) -> bytes:
+    """Run in a worker, and give the content of the result's file."""
+    _, batch_type, _ = get_type_hints(step).values()
+    record = msgpack.encode(step(job, msgpack.decode(encoded, type=batch_type)))
+    return record + _checksum(record)
+
+
+class BatchStore:
     def __init__(self, folder: Path, workers: Workers, progress: Progress) -> None:
         self.reused = 0
         self._folder = folder
@@ -62,36 +75,48 @@ class ShardStore:
     def run(
         self,
         description: str,
-        work: Callable[[Job, Parcel], Parcel],
+        step: Callable[[Job, Batch], Result],
         job: Job,
-        parcels: Iterable[tuple[int, Parcel]],
+        batches: Iterable[tuple[int, Batch]],
         total: int | None = None,
-    ) -> list[Shard]:
-        """`parcels` come with their numbers of lines. The `repr` of `job` must say all of it."""
-        shards: list[Shard] = []
-        waiting: deque[Shard] = deque()
+    ) -> list[Saved[Result]]:
+        """Call `step(job, batch)` on the workers, for each batch whose result is not saved yet.
 
-        def unfinished() -> Iterator[Parcel]:
-            for lines, parcel in parcels:
-                shard = Shard(self._path(work.__name__, job, parcel), lines)
-                shards.append(shard)
-                if shard.is_intact():
+        `batches` come with their numbers of lines. The `repr` of `job` must say all of it. The
+        annotations of `step` say how its batch and its result are decoded.
+        """
+        result_type = get_type_hints(step)["return"]
+        results: list[Saved[Result]] = []
+        waiting: deque[Saved[Result]] = deque()
+
+        def unfinished() -> Iterator[bytes]:
+            for lines, batch in batches:
+                encoded = msgpack.encode(batch)
+                result = Saved(self._path(step.__name__, job, encoded), result_type, lines)
+                results.append(result)
+                if result.is_intact():
                     self.reused += 1
                     advance(lines)
                 else:
-                    waiting.append(shard)
-                    yield parcel
+                    waiting.append(result)
+                    yield encoded
 
         with self._progress(description, total) as advance:
-            for result in self._workers.map(partial(work, job), unfinished()):
+            for content in self._workers.map(partial(_run_step, step, job), unfinished()):
                 finished = waiting.popleft()
-                finished.save(result)
+                self._write(finished.path, content)
                 advance(finished.lines)
-        return shards
+        return results
 
-    def _path(self, step: str, job: object, parcel: Parcel) -> Path:
-        sizes = {name: len(content) for name, content in parcel.items()}
-        digest = hashlib.sha256(ascii((self._code, job, sizes)).encode())
-        for content in parcel.values():
-            digest.update(content)
-        return self._folder / f"{step}-{digest.hexdigest()[:32]}.zip"
+    def _path(self, step: str, job: object, batch: bytes) -> Path:
+        digest = hashlib.sha256(ascii((self._code, job)).encode())
+        digest.update(batch)
+        return self._folder / f"{step}-{digest.hexdigest()[:32]}.msgpack"
+
+    def _write(self, path: Path, content: bytes) -> None:
+        self._folder.mkdir(exist_ok=True)
+        try:
+            path.write_bytes(content)
+        except OSError as error:
+            error.filename = str(path)  # a full disk is reported without a name
+            raise

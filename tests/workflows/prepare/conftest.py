@@ -24,12 +24,17 @@ def write_corpus():
 
 @pytest.fixture
 def corpus(tmp_path, write_corpus, monkeypatch):
-    """Six shards of ten pairs."""
-    monkeypatch.setattr(reading, "SHARD_PAIRS", 10)
+    """Six batches of ten pairs."""
+    monkeypatch.setattr(reading, "BATCH_PAIRS", 10)
     return Inputs(*write_corpus(tmp_path / "corpus", 60))
 
 
 @pytest.fixture(scope="session")
 def contents():
     """A folder's visible files, by name."""
-    return lambda folder: {path.name: path.read_bytes() for path in folder.glob("[!.]*")}
+
+    def read(folder):
+        paths = [*folder.glob("[!.]*"), *folder.glob("models/*/*")]
+        return {str(p.relative_to(folder)): p.read_bytes() for p in paths if p.is_file()}
+
+    return read

@@ -7,7 +7,7 @@ import pytest
 
 from factorize.errors import FactorizeError
 from factorize.workflows import cluster
-from factorize.workflows.prepare.run import prepare
+from factorize.workflows.prepare.run import prepare_folder
 from factorize.workflows.prepare.settings import Settings
 
 distributed = pytest.importorskip("distributed", reason="needs the dask extra")
@@ -52,15 +52,15 @@ def two_workers(scheduler, tmp_path):
 def test_same_bytes_though_a_worker_is_killed_halfway(
     scheduler, two_workers, corpus, tmp_path, contents
 ):
-    prepare(corpus, tmp_path / "local", SMALL)
+    prepare_folder(corpus, tmp_path / "local", SMALL)
 
     def progress(description, total):
-        # Its first shard is back, and both workers hold others.
-        return nullcontext(lambda lines: description == "Learning case" and two_workers[0].kill())
+        # Its first batch is back, and both workers hold others.
+        return nullcontext(lambda lines: description == "Counting case" and two_workers[0].kill())
 
     with cluster.cluster_workers(scheduler.scheduler_address) as workers:
         assert workers.count == 2
-        prepare(corpus, tmp_path / "dask", SMALL, workers=workers, progress=progress)
+        prepare_folder(corpus, tmp_path / "dask", SMALL, workers=workers, progress=progress)
         with pytest.raises(FileNotFoundError):
             list(workers.map(os.stat, [tmp_path / "absent"]))
         assert len(scheduler.scheduler.workers) == 1

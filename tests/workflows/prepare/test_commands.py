@@ -1,14 +1,18 @@
+import inspect
 import json
-import shutil
-from pathlib import Path
+import os
+import signal
+import subprocess
+import sys
+import time
 
 import pytest
 
+import factorize
+from factorize.cli import prepare as command
 from factorize.corpus.manifest import read_manifest
-from factorize.errors import FactorizeError
-from factorize.workflows.prepare.new_text import prepare_new_text
+from factorize.errors import FactorizeError, FactorizeWarning
 
-VERSION_1 = Path(__file__).parent / "prepared-v1"
 SIZES = ("--tune-size", 2, "--test-size", 2)
 
 
@@ -62,22 +66,48 @@ def test_unequal_sides_leave_no_output(cli, corpus, tmp_path, contents):
     assert not contents(tmp_path / "out")
 
 
-def test_a_version_1_folder_still_opens(tmp_path):
-    assert read_manifest(VERSION_1).splits["train"].pairs == 2
-    (tmp_path / "in").write_text("The COUNCIL met.\n")
-    prepare_new_text(VERSION_1, tmp_path / "in", tmp_path / "out", plain=True)
-    assert (tmp_path / "out").read_text() == "the Council met .\n"
+def test_the_function_has_the_commands_options_and_defaults():
+    keywords = inspect.signature(factorize.prepare).parameters
+    options = inspect.signature(command.prepare).parameters
+    assert keywords.keys() == options.keys() - {"as_json"}
+    assert [name for name in keywords if keywords[name].default != options[name].default] == [
+        "models"  # none is () here, and None there
+    ]
 
 
-def test_a_newer_or_missing_manifest_is_refused(tmp_path):
-    with pytest.raises(FactorizeError, match="not a finished output"):
-        read_manifest(tmp_path)
-    (tmp_path / "manifest.json").write_text('{"format_version": 2}')
-    with pytest.raises(FactorizeError, match="Upgrade factorize"):
-        read_manifest(tmp_path)
+def test_the_function_writes_the_commands_bytes(cli, corpus, tmp_path, contents):
+    files = {"source": str(corpus.source), "target": corpus.target}
+    manifest = factorize.prepare(**files, output=tmp_path / "a", tune_size=2, test_size=2)
+    options = ("--source", corpus.source, "--target", corpus.target, *SIZES)
+    cli("prepare", *options, "-o", tmp_path / "b")
+    assert contents(tmp_path / "a") == contents(tmp_path / "b")
+    assert manifest == read_manifest(tmp_path / "b")
 
 
-def test_new_text_cannot_replace_a_prepared_file(tmp_path):
-    folder = shutil.copytree(VERSION_1, tmp_path / "prepared")
-    with pytest.raises(FactorizeError, match="Choose another name"):
-        prepare_new_text(folder, folder / "manifest.json", folder / "truecase-model.en")
+def test_the_function_speaks_of_keywords(corpus, tmp_path):
+    files = {"source": corpus.source, "target": corpus.target, "output": tmp_path / "out"}
+    with pytest.raises(FactorizeError, match="Lower `tune_size` and `test_size`"):
+        factorize.prepare(**files)
+    with pytest.warns(FactorizeWarning, match="fewer than `train_size`") as caught:
+        factorize.prepare(**files, tune_size=0, test_size=0, train_size=99)
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP])
+def test_a_signal_stops_a_run_with_workers(write_corpus, tmp_path, contents, number):
+    source, target = write_corpus(tmp_path / "a", 100_000)
+    out = tmp_path / "out"
+    options = ["--source", source, "--target", target, "-o", out, "--jobs", "2"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "factorize", "prepare", *options],
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    ) as process:
+        while process.poll() is None and not any(out.glob(".prepare/batches/*")):
+            time.sleep(0.01)
+        os.killpg(process.pid, number)
+        # The pipe closes only when the workers have ended too.
+        assert process.communicate(timeout=120)[1] == b""
+    assert process.returncode == 128 + number
+    assert not contents(out) and not (out / ".prepare/staging").exists()

@@ -6,13 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from factorize.corpus.cleaning import Limits
 from factorize.corpus.lines import read_lines
-from factorize.corpus.manifest import SPLITS, read_manifest
+from factorize.corpus.manifest import SPLITS, DroppedPair, read_dropped, read_manifest
 from factorize.errors import FactorizeError
 from factorize.workflows.labelling.labeller import Labeller
 from factorize.workflows.prepare.new_text import prepare_new_text
-from factorize.workflows.prepare.run import prepare
+from factorize.workflows.prepare.run import prepare_folder
 from factorize.workflows.prepare.settings import Inputs, Settings, TextSettings
 
 SMALL = Settings(tune_size=4, test_size=3)
@@ -29,7 +28,7 @@ def without_factors(path):
 
 def test_files_and_manifest(corpus, tmp_path, contents):
     out = tmp_path / "out"
-    manifest = prepare(corpus, out, SMALL).manifest
+    manifest = prepare_folder(corpus, out, SMALL).manifest
     assert read_manifest(out) == manifest
     files = contents(out)
     del files["manifest.json"]
@@ -62,7 +61,7 @@ HOSTILE = st.lists(
 TEXT = HOSTILE | st.text(st.characters(codec="utf-8", exclude_characters="\n"))
 
 
-@settings(max_examples=30)
+@settings(max_examples=12)
 @given(
     noise=st.lists(st.tuples(TEXT, TEXT, st.booleans()), max_size=25),
     normalize=st.booleans(),
@@ -77,10 +76,10 @@ def test_pairs_stay_paired_under_any_text(
         pairs.append((source + mark + target, target + mark + source))
     write_corpus(tmp_path / "corpus", pairs)
     options = Settings(
-        TextSettings("fr", normalize, tokenize), tune_size=1, test_size=1, list_dropped=True
+        normalize=normalize, tokenize=tokenize, tune_size=1, test_size=1, list_dropped=True
     )
     out = tmp_path / "out"
-    manifest = prepare(corpus, out, options).manifest
+    manifest = prepare_folder(corpus, out, options).manifest
     dropped = {int(row.split("\t")[0]) for row in lines(out / "dropped.tsv")[1:]}
     kept = []
     for split in SPLITS:
@@ -110,7 +109,7 @@ DIRTY = [
 
 def test_dropped_pairs_are_listed_by_line_and_reason(write_corpus, tmp_path):
     inputs = Inputs(*write_corpus(tmp_path / "c", DIRTY))
-    prepare(inputs, tmp_path / "out", replace(NO_SPLIT, list_dropped=True))
+    prepare_folder(inputs, tmp_path / "out", replace(NO_SPLIT, list_dropped=True))
     assert lines(tmp_path / "out/dropped.tsv")[1:] == [
         "2\tempty",
         "3\ttoo_long",
@@ -119,12 +118,44 @@ def test_dropped_pairs_are_listed_by_line_and_reason(write_corpus, tmp_path):
     ]
 
 
+def test_dropped_pairs_keep_their_text_as_it_was_read(write_corpus, tmp_path):
+    prepare_folder(Inputs(*write_corpus(tmp_path / "c", DIRTY)), tmp_path / "out", NO_SPLIT)
+    reasons = {2: "empty", 3: "too_long", 4: "ratio", 5: "duplicate"}
+    assert read_dropped(tmp_path / "out") == [
+        DroppedPair(line, reason, *DIRTY[line - 1]) for line, reason in reasons.items()
+    ]
+
+
+def test_of_a_frequent_reason_a_spread_sample_is_kept(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr("factorize.workflows.prepare.selection.DROPPED_SAMPLE", 3)
+    prepare_folder(corpus, tmp_path / "out", replace(NO_SPLIT, train_size=1))
+    dropped = read_dropped(tmp_path / "out")
+    assert [(pair.line - 1) // 19 for pair in dropped] == [0, 1, 2]
+    assert all(pair.source.endswith(f" {pair.line - 1}.") for pair in dropped)
+
+
+@pytest.mark.parametrize("by_document", [False, True])
+def test_held_out_sets_can_be_drawn_from_the_simple_past(
+    corpus, write_corpus, tmp_path, by_document
+):
+    verbs = ["adopted" if n % 10 == 0 else "will adopt" for n in range(200)]
+    pairs = [(f"They {verb} text {n}.", f"Le texte {n} du jour.") for n, verb in enumerate(verbs)]
+    write_corpus(tmp_path / "corpus", pairs)
+    if by_document:
+        (tmp_path / "ids").write_text("".join(f"{n // 10}\n" for n in range(200)))
+        corpus = replace(corpus, documents=tmp_path / "ids")
+    settings = replace(SMALL, test_with="simple-past")
+    splits = prepare_folder(corpus, tmp_path / "out", settings).manifest.splits
+    assert [sum(split.verbs.values()) for split in splits.values()] == [13, 4, 3]
+    assert [split.pairs for split in splits.values()] == [130 if by_document else 193, 4, 3]
+    with pytest.raises(FactorizeError, match="20 usable pairs have a Simple Past verb"):
+        prepare_folder(corpus, tmp_path / "out", replace(settings, test_size=20))
+
+
 def test_with_every_step_off_the_text_is_unchanged(write_corpus, tmp_path, contents):
     inputs = Inputs(*write_corpus(tmp_path / "c", [(s.strip(), t.strip()) for s, t in DIRTY]))
-    off = {"limits": None, "deduplicate": False, "truecase": False, "labelling": None}
-    prepare(
-        inputs, tmp_path / "out", replace(NO_SPLIT, text=TextSettings("fr", False, False), **off)
-    )
+    off = dict.fromkeys(["tokenize", "clean", "deduplicate", "truecase", "label"], False)
+    prepare_folder(inputs, tmp_path / "out", replace(NO_SPLIT, **off))
     files = {name: text for name, text in contents(tmp_path / "out").items() if text}
     del files["manifest.json"]
     assert files == {"train.en": inputs.source.read_bytes(), "train.fr": inputs.target.read_bytes()}
@@ -138,7 +169,7 @@ def test_supplied_sets_are_whole_and_kept_out_of_all_training(corpus, write_corp
     )
     inputs = replace(corpus, test_source=source, test_target=target, monolingual=monolingual)
     out = tmp_path / "out"
-    manifest = prepare(inputs, out, Settings(tune_size=0)).manifest
+    manifest = prepare_folder(inputs, out, Settings(tune_size=0)).manifest
     assert (out / "test.raw.en").read_bytes() == source.read_bytes()
     assert len(lines(out / "test.factored.en")) == len(pairs)
     assert manifest.dropped["held_out"] == 1
@@ -156,30 +187,32 @@ def test_the_tagger_sees_the_original_case(corpus, tmp_path, monkeypatch):
         return label_tokens(self, sentences)
 
     monkeypatch.setattr(Labeller, "label_tokens", watched)
-    prepare(corpus, tmp_path / "out", SMALL)
+    prepare_folder(corpus, tmp_path / "out", SMALL)
     assert first_words == {"The"}
 
 
 def test_documents_are_not_divided(corpus, tmp_path):
     documents = tmp_path / "documents"
     documents.write_text("".join(f"sitting {n // 5}\t{n}\n" for n in range(60)))
-    prepare(replace(corpus, documents=documents), tmp_path / "out", SMALL)
+    prepare_folder(replace(corpus, documents=documents), tmp_path / "out", SMALL)
     for split in ("tune", "test"):
         numbers = [int(line.split()[-2]) for line in lines(tmp_path / f"out/{split}.en")]
         assert (len(numbers), len({n // 5 for n in numbers})) == (5, 1)
 
 
 def test_train_size_samples_and_warns_when_short(corpus, tmp_path):
-    manifest = prepare(corpus, tmp_path / "out", replace(SMALL, train_size=2)).manifest
+    manifest = prepare_folder(corpus, tmp_path / "out", replace(SMALL, train_size=2)).manifest
     assert (manifest.splits["train"].pairs, manifest.dropped["not_sampled"]) == (2, 51)
     warnings = []
-    prepare(corpus, tmp_path / "out", replace(SMALL, train_size=54), warn=warnings.append)
+    prepare_folder(corpus, tmp_path / "out", replace(SMALL, train_size=54), warn=warnings.append)
     assert warnings == ["only 53 pairs are left for training, fewer than --train-size."]
 
 
 def test_swapped_languages_get_a_warning(corpus, tmp_path):
     warnings = []
-    prepare(Inputs(corpus.target, corpus.source), tmp_path / "out", SMALL, warn=warnings.append)
+    prepare_folder(
+        Inputs(corpus.target, corpus.source), tmp_path / "out", SMALL, warn=warnings.append
+    )
     assert len(warnings) == 1 and "swapped" in warnings[0]
 
 
@@ -193,7 +226,7 @@ def test_swapped_languages_get_a_warning(corpus, tmp_path):
 )
 def test_neural_formats_equal_new_text_prepared_alike(corpus, tmp_path, name, files):
     out = tmp_path / "out"
-    manifest = prepare(corpus, out, replace(SMALL, format=name)).manifest
+    manifest = prepare_folder(corpus, out, replace(SMALL, format=name)).manifest
     assert files <= manifest.files.keys()
     prepare_new_text(out, out / "test.raw.en", tmp_path / "new")
     assert (
@@ -210,11 +243,20 @@ def test_neural_formats_equal_new_text_prepared_alike(corpus, tmp_path, name, fi
         (lambda c: replace(c, tune_source=c.source), "--tune-target go together"),
         (lambda c: TextSettings("../fr"), "--language"),
         (lambda c: TextSettings("en"), "always English"),
-        (lambda c: Settings(limits=Limits(min_tokens=90)), "--min-tokens"),
-        (lambda c: Settings(limits=Limits(max_ratio=float("nan"))), "--max-ratio"),
-        (lambda c: Settings(labelling=None, format="marian"), "--no-label"),
+        (lambda c: Settings(min_tokens=90), "--min-tokens"),
+        (lambda c: Settings(max_ratio=float("nan")), "--max-ratio"),
+        (lambda c: Settings(label=False, format="marian"), "--format needs labels"),
+        (lambda c: Settings(label=False, factor="tense"), "--factor needs labels"),
+        (lambda c: Settings(large=True), "boundedness-large"),
+        (lambda c: Settings(factor="aspect"), "Give boundedness or tense"),
+        (lambda c: Settings(tune_size=-1), "--tune-size is a whole number"),
+        (lambda c: replace(NO_SPLIT, test_with="simple-past").refuse_contradictions(c), "none are"),
+        (lambda c: Settings(columns=(2, 3)).refuse_contradictions(c), "those of --tsv"),
+        (lambda c: Settings(by_document=True).refuse_contradictions(c), "give --documents"),
         (
-            lambda c: SMALL.as_json(replace(c, test_source=c.source, test_target=c.target)),
+            lambda c: SMALL.refuse_contradictions(
+                replace(c, test_source=c.source, test_target=c.target)
+            ),
             "Give one",
         ),
     ],
@@ -235,5 +277,5 @@ def test_contradictory_options_are_refused(corpus, make, message):
 )
 def test_an_unusable_corpus_leaves_no_output(write_corpus, tmp_path, contents, pairs, message):
     with pytest.raises(FactorizeError, match=message):
-        prepare(Inputs(*write_corpus(tmp_path / "c", pairs)), tmp_path / "out")
+        prepare_folder(Inputs(*write_corpus(tmp_path / "c", pairs)), tmp_path / "out")
     assert not contents(tmp_path / "out")

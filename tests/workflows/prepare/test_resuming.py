@@ -8,17 +8,16 @@ from pathlib import Path
 import pytest
 
 from factorize.classifier.model import SHIPPED_MODEL, AspectModel
-from factorize.corpus.cleaning import Limits
 from factorize.errors import FactorizeError
-from factorize.workflows.labelling.labeller import LabelSettings
 from factorize.workflows.prepare.folder import OutputFolder, claim_folder
-from factorize.workflows.prepare.new_text import prepare_new_text
-from factorize.workflows.prepare.run import prepare
-from factorize.workflows.prepare.settings import Inputs, Settings, TextSettings
+from factorize.workflows.prepare.run import prepare_folder
+from factorize.workflows.prepare.settings import Inputs, Settings
 from factorize.workflows.shards import local_workers
 
 SMALL = Settings(tune_size=4, test_size=3)
-ALL_SHARDS = 18  # six in each of three passes
+# Six each to tokenise, count case and label, four that hold tune or test pairs, two truecasers,
+# and the tune and test sets, each tokenised and labelled.
+ALL_BATCHES = 3 * 6 + 4 + 2 + 2 * 2
 KILLED_RUN = """
 import os, sys
 from contextlib import nullcontext
@@ -28,10 +27,10 @@ from factorize.workflows.prepare import reading, run, settings
 def progress(description, total):
     return nullcontext(lambda lines: description == "Labelling" and os._exit(9))
 
-reading.SHARD_PAIRS = 10
+reading.BATCH_PAIRS = 10
 source, target, output = map(Path, sys.argv[1:])
 small = settings.Settings(tune_size=4, test_size=3)
-run.prepare(settings.Inputs(source, target), output, small, progress=progress)
+run.prepare_folder(settings.Inputs(source, target), output, small, progress=progress)
 """
 
 
@@ -41,12 +40,12 @@ def stop(*arguments):
 
 @pytest.fixture
 def interrupt(monkeypatch):
-    """Run until every shard is finished, but nothing is published."""
+    """Run until every batch is finished, but nothing is published."""
 
     def run(*arguments):
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
             patch.setattr(OutputFolder, "publish", stop)
-            prepare(*arguments)
+            prepare_folder(*arguments)
 
     return run
 
@@ -61,15 +60,17 @@ def test_a_killed_run_resumes_to_the_same_bytes(corpus, tmp_path, contents):
     killed = subprocess.run([sys.executable, "-c", KILLED_RUN, corpus.source, corpus.target, out])
     assert killed.returncode == 9
     assert not contents(out)
-    assert prepare(corpus, out, SMALL).reused_shards == 13
-    prepare(corpus, tmp_path / "fresh", SMALL)
+    assert prepare_folder(corpus, out, SMALL).reused_batches == ALL_BATCHES - 7
+    prepare_folder(corpus, tmp_path / "fresh", SMALL)
     assert contents(out) == contents(tmp_path / "fresh")
 
 
-@pytest.mark.parametrize("change", ["input", "limits", "seed", "text", "model", "code", "damage"])
-def test_stale_shards_are_not_reused(corpus, tmp_path, interrupt, contents, monkeypatch, change):
+@pytest.mark.parametrize(
+    "change", ["input", "max_tokens", "seed", "normalize", "model", "code", "damage"]
+)
+def test_stale_batches_are_not_reused(corpus, tmp_path, interrupt, contents, monkeypatch, change):
     out, model = tmp_path / "out", shutil.copytree(SHIPPED_MODEL, tmp_path / "model")
-    settings = replace(SMALL, labelling=LabelSettings(models=(model,)))
+    settings = replace(SMALL, models=(model,))
     interrupt(corpus, out, settings)
     if change == "input":
         corpus.source.write_text(corpus.source.read_text().replace("text 59", "TEXT 59"))
@@ -78,36 +79,36 @@ def test_stale_shards_are_not_reused(corpus, tmp_path, interrupt, contents, monk
     elif change == "code":
         monkeypatch.setattr("factorize.workflows.prepare.store.code_sha256", lambda: "newer")
     elif change == "damage":
-        shard = next(out.glob(".prepare/shards/finish*"))
-        shard.write_bytes(shard.read_bytes().replace(b"Council", b"Counsel"))
+        batch = next(out.glob(".prepare/batches/finish*"))
+        batch.write_bytes(batch.read_bytes().replace(b"Council", b"Counsel"))
     else:
-        other = {"limits": Limits(max_tokens=70), "seed": 2, "text": TextSettings(normalize=False)}
+        other = {"max_tokens": 70, "seed": 2, "normalize": False}
         settings = replace(settings, **{change: other[change]})
-    assert prepare(corpus, out, settings).reused_shards < ALL_SHARDS
-    prepare(corpus, tmp_path / "fresh", settings)
+    assert prepare_folder(corpus, out, settings).reused_batches < ALL_BATCHES
+    prepare_folder(corpus, tmp_path / "fresh", settings)
     assert contents(out) == contents(tmp_path / "fresh")
 
 
-def test_unchanged_shards_are_all_reused(corpus, tmp_path, interrupt):
+def test_unchanged_batches_are_all_reused(corpus, tmp_path, interrupt):
     interrupt(corpus, tmp_path / "out", SMALL)
-    assert prepare(corpus, tmp_path / "out", SMALL).reused_shards == ALL_SHARDS
+    assert prepare_folder(corpus, tmp_path / "out", SMALL).reused_batches == ALL_BATCHES
 
 
 def test_a_second_run_is_refused_while_the_first_holds_the_folder(corpus, tmp_path):
     with claim_folder(tmp_path / "out") as first:
         with pytest.raises(FactorizeError, match="another `factorize prepare` is writing"):
-            prepare(corpus, tmp_path / "out", SMALL)
+            prepare_folder(corpus, tmp_path / "out", SMALL)
         assert first.staging.is_dir()
 
 
 def test_a_later_run_replaces_all_of_an_earlier_one(corpus, tmp_path, contents, interrupt):
-    out, later = tmp_path / "out", replace(SMALL, labelling=None, seed=2)
-    prepare(corpus, out, replace(SMALL, format="sockeye"))
+    out, later = tmp_path / "out", replace(SMALL, label=False, seed=2)
+    prepare_folder(corpus, out, replace(SMALL, format="sockeye"))
     (out / "notes.txt").write_text("mine")
     before = contents(out)
     interrupt(corpus, out, later)
     assert contents(out) == before
-    manifest = prepare(corpus, out, later).manifest
+    manifest = prepare_folder(corpus, out, later).manifest
     assert contents(out).keys() == {*manifest.files, "manifest.json", "notes.txt"}
 
 
@@ -115,23 +116,23 @@ def test_a_run_stopped_while_publishing_is_cleared_by_the_next(
     corpus, tmp_path, contents, monkeypatch
 ):
     out, move = tmp_path / "out", Path.replace
-    prepare(corpus, out, SMALL)
+    prepare_folder(corpus, out, SMALL)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(
             Path, "replace", lambda a, b: stop() if b == out / "truecase-model.en" else move(a, b)
         )
-        prepare(corpus, out, replace(SMALL, format="sockeye"))
+        prepare_folder(corpus, out, replace(SMALL, format="sockeye"))
     assert "manifest.json" not in contents(out) and "train.sockeye.en" in contents(out)
-    manifest = prepare(corpus, out, SMALL).manifest
+    manifest = prepare_folder(corpus, out, SMALL).manifest
     assert contents(out).keys() == {*manifest.files, "manifest.json"}
 
 
 def test_inputs_and_foreign_manifests_are_never_overwritten(write_corpus, corpus, tmp_path):
     with pytest.raises(FactorizeError, match="also an input"):
-        prepare(Inputs(*write_corpus(tmp_path / "train", 20)), tmp_path, SMALL)
+        prepare_folder(Inputs(*write_corpus(tmp_path / "train", 20)), tmp_path, SMALL)
     (tmp_path / "manifest.json").write_text('{"name": "a web app"}')
     with pytest.raises(FactorizeError, match="not written by factorize"):
-        prepare(corpus, tmp_path, SMALL)
+        prepare_folder(corpus, tmp_path, SMALL)
 
 
 def test_local_workers_give_the_same_bytes(corpus, tmp_path, contents):
@@ -140,26 +141,31 @@ def test_local_workers_give_the_same_bytes(corpus, tmp_path, contents):
     def progress(description, total):
         return nullcontext(shown.append)
 
-    prepare(corpus, tmp_path / "one", SMALL)
+    prepare_folder(corpus, tmp_path / "one", SMALL)
     with local_workers(2) as workers:
-        prepare(corpus, tmp_path / "two", SMALL, workers=workers, progress=progress)
+        prepare_folder(corpus, tmp_path / "two", SMALL, workers=workers, progress=progress)
     assert contents(tmp_path / "one") == contents(tmp_path / "two")
-    assert shown == [10] * ALL_SHARDS
+    assert len(shown) == ALL_BATCHES and shown[:6] == [10] * 6
 
 
-def test_new_text_warns_of_a_changed_model(corpus, tmp_path):
-    out, model = tmp_path / "out", shutil.copytree(SHIPPED_MODEL, tmp_path / "model")
-    prepare(corpus, out, replace(SMALL, labelling=LabelSettings(models=(model,))))
-    warnings = []
-    prepare_new_text(out, corpus.source, tmp_path / "new", warn=warnings.append)
-    assert not warnings
-    reverse_labels(model)
-    prepare_new_text(out, corpus.source, tmp_path / "new", warn=warnings.append)
-    assert "has changed" in warnings[0]
+def test_fewer_models_leave_no_stale_factor_file_or_model(corpus, tmp_path):
+    out, sockeye = tmp_path / "out", replace(SMALL, format="sockeye")
+    prepare_folder(corpus, out, replace(sockeye, models=(Path("builtin"), Path("builtin"))))
+    assert len([*out.glob("*.factor2"), *out.glob("models/2")]) == 4
+    prepare_folder(corpus, out, replace(sockeye, models=(out / "models/2",)))
+    assert not [*out.glob("*.factor2"), *out.glob("models/2")]
 
 
-def test_a_users_file_with_the_name_of_an_output_is_kept(corpus, tmp_path):
-    (tmp_path / "test.en").write_text("mine")
-    with pytest.raises(FactorizeError, match="`prepare` did not write it"):
-        prepare(corpus, tmp_path, SMALL)
-    assert (tmp_path / "test.en").read_text() == "mine"
+@pytest.mark.parametrize("name", ["test.en", "models", "models/1/config.json"])
+def test_a_users_file_with_the_name_of_an_output_is_kept(corpus, tmp_path, name):
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(FactorizeError, match="Move it"):
+        prepare_folder(corpus, tmp_path, SMALL)
+    assert (tmp_path / name).read_text() == "mine"
+
+
+def test_a_link_that_leads_to_itself_is_refused_as_the_folder(corpus, tmp_path):
+    (tmp_path / "loop").symlink_to(tmp_path / "loop")
+    with pytest.raises(FactorizeError, match="leads nowhere"):
+        prepare_folder(corpus, tmp_path / "loop", SMALL)
