@@ -3,11 +3,15 @@
 import importlib
 import importlib.util
 import re
+import shlex
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 
+# A remedy names this environment's Python, since `just` may run another than the user's shell does.
+PYTHON = shlex.quote(sys.executable)
 # An option in a message. Text in backticks is a quoted command line, and stays as it is.
 _OPTION = re.compile(r"`[^`]*`|(?<![\w-])--([a-z][a-z-]*[a-z])")
 
@@ -24,7 +28,7 @@ class FactorizeWarning(UserWarning):
     """Input that is doubtful, but that can be used."""
 
 
-def _with_keywords(message: str) -> str:
+def with_keywords(message: str) -> str:
     """Name each option as Python's keyword argument: --tune-size becomes `tune_size`."""
     return _OPTION.sub(lambda m: f"`{m[1].replace('-', '_')}`" if m[1] else m[0], message)
 
@@ -40,12 +44,12 @@ def reporting_to_python() -> Iterator[Callable[[str], None]]:
     try:
         yield messages.append
     except FactorizeError as error:
-        error.args = (_with_keywords(str(error)),)
+        error.args = (with_keywords(str(error)),)
         raise
     finally:
         for message in messages:
             # The frames are this one, contextlib's, the public function's and its caller's.
-            warnings.warn(_with_keywords(message), FactorizeWarning, stacklevel=4)
+            warnings.warn(with_keywords(message), FactorizeWarning, stacklevel=4)
 
 
 def is_installed(*modules: str) -> bool:
@@ -59,6 +63,6 @@ def import_extra(module: str, *, extra: str, needed_for: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise MissingDependencyError(
-            f"{needed_for} needs the '{extra}' extra ({error}). "
-            f'In the factorize checkout, run: pip install ".[{extra}]"'
+            f"{needed_for} needs the '{extra}' extra, which {sys.prefix} lacks ({error}). "
+            f'In the factorize checkout, run: {PYTHON} -m pip install ".[{extra}]"'
         ) from error

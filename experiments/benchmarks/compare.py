@@ -1,12 +1,12 @@
-"""Time and memory of `factorize compare` beside `sacrebleu --paired-bs`."""
+"""Time and memory of `factorize compare`, beside `sacrebleu --paired-bs` and the first release."""
 
-import os
-import subprocess
+import argparse
+import statistics
 import sys
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 
+from experiments.benchmarks.timing import Command, Cost, alternate, measure, median_and_range
 from experiments.measures.evaluation.wmt14 import REFERENCE, SOURCE, SYSTEMS
 from experiments.results import machine, publish
 from factorize.corpus.lines import read_lines
@@ -14,47 +14,86 @@ from factorize.files import write_lines
 from factorize.tables.printing import Table, markdown
 
 COPIES = 10
+ROUNDS = 2
+FILES = {
+    "--reference": REFERENCE,
+    "--baseline": SYSTEMS["bloom-7b1"],
+    "--system": SYSTEMS["bloom"],
+    "--source": SOURCE,
+}
+INDEPENDENT = ["--unmatched", "wrong"]
+FACTORIZE = [sys.executable, "-m", "factorize"]
 
 
-def measure(name: str, sentences: int, arguments: Sequence[str | Path]) -> list[str]:
-    command = [sys.executable, "-m", *map(str, arguments)]
-    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen(command, stdout=quiet, stderr=quiet, env=one_thread)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"this failed: {' '.join(command)}")
-    seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
-    return [name, f"{sentences:,}", f"{seconds:.1f}", f"{megabytes:,.0f}"]
-
-
-def ours(source: Path, reference: Path, baseline: Path, system: Path) -> list[str | Path]:
-    files: list[str | Path] = ["--reference", reference, "--baseline", baseline, "--system", system]
-    return ["factorize", "compare", *files, "--source", source]
+def arguments(files: dict[str, Path]) -> list[object]:
+    return ["compare", *(part for option in files.items() for part in option)]
 
 
 def enlarged(path: Path, folder: Path) -> Path:
-    """Each copy ends its lines differently, so that no cache makes it cheaper than the first."""
+    """Write copies of a text. Each ends its lines differently, so that none is cheaper."""
     lines = list(read_lines(path))
     write_lines(folder / path.name, (f"{line} {n}" for n in range(COPIES) for line in lines))
     return folder / path.name
 
 
-def main() -> None:
-    files = [SOURCE, REFERENCE, SYSTEMS["bloom-7b1"], SYSTEMS["bloom"]]
+def megabytes(cost: Cost) -> str:
+    return f"{cost.memory_bytes / 1e6:,.0f}"
+
+
+def row(name: str, sentences: int, command: Command) -> list[str]:
+    cost = measure(command)
+    return [name, f"{sentences:,}", f"{cost.cpu_seconds:.1f}", megabytes(cost)]
+
+
+def publish_timed(block: str, header: list[str], rows: list[list[str]]) -> None:
+    publish("evaluation", block, f"{markdown(Table('', header, rows))}\nMeasured on {machine()}.")
+
+
+def by_option() -> None:
     size = len(list(read_lines(SOURCE)))
-    theirs: list[str | Path] = ["sacrebleu", REFERENCE, "-i", *files[2:], "-m", "bleu", "chrf"]
+    outputs = FILES["--baseline"], FILES["--system"]
+    sacrebleu = [sys.executable, "-m", "sacrebleu", REFERENCE, "-i", *outputs, "-m", "bleu", "chrf"]
+    translations = {option: path for option, path in FILES.items() if option != "--source"}
     rows = [
-        measure("`sacrebleu --paired-bs`", size, [*theirs, "--paired-bs", "-f", "text"]),
-        measure("`factorize compare`", size, ours(*files)[:-2]),
-        measure("with `--source --no-tense`", size, [*ours(*files), "--no-tense"]),
-        measure("with `--source --tense`", size, [*ours(*files), "--tense"]),
+        row("`sacrebleu --paired-bs`", size, [*sacrebleu, "--paired-bs", "-f", "text"]),
+        row("`factorize compare`", size, [*FACTORIZE, *arguments(translations)]),
+        row("with `--source --no-tense`", size, [*FACTORIZE, *arguments(FILES), "--no-tense"]),
     ]
     with tempfile.TemporaryDirectory() as folder:
-        large = ours(*(enlarged(path, Path(folder)) for path in files))
-        rows.append(measure("with `--source --no-tense`", COPIES * size, [*large, "--no-tense"]))
-    table = Table("", ["Command", "Sentences", "CPU seconds", "Peak MB"], rows)
-    publish("evaluation", "speed", f"{markdown(table)}\nMeasured on {machine()}.")
+        large = {option: enlarged(path, Path(folder)) for option, path in FILES.items()}
+        report = Path(folder, "report.html")
+        command = [*FACTORIZE, *arguments(large), "--tense", *INDEPENDENT, "--report", report]
+        name, *figures = row("with tense, `--unmatched wrong` and a report", COPIES * size, command)
+        rows.append([f"{name} of {report.stat().st_size / 1e6:.1f} MB", *figures])
+    publish_timed("speed", ["Command", "Sentences", "CPU seconds", "Peak MB"], rows)
+
+
+def beside_release(release: Path) -> None:
+    options = [*arguments(FILES), "--tense"]
+    commands = {
+        "The first release": [release, *options],
+        "`--unmatched wrong`, as with `--candidate`": [*FACTORIZE, *options, *INDEPENDENT],
+        "`--unmatched skip`, as with `--system`": [*FACTORIZE, *options],
+    }
+    costs = alternate(commands, ROUNDS)
+    seconds = {name: [cost.cpu_seconds for cost in runs] for name, runs in costs.items()}
+    before = statistics.median(seconds["The first release"])
+    rows = []
+    for name, times in seconds.items():
+        share = statistics.median(times) / before
+        rows.append([name, median_and_range(times), f"{share:.2f}", megabytes(costs[name][0])])
+    publish_timed("release", ["Version", "CPU seconds", "Share", "Peak MB"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--release", type=Path, help="time tense accuracy beside this older `factorize` command"
+    )
+    if release := parser.parse_args().release:
+        beside_release(release)
+    else:
+        by_option()
 
 
 if __name__ == "__main__":

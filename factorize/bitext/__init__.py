@@ -14,7 +14,13 @@ from pathlib import Path
 from typing import Any
 
 from factorize.corpus.lines import read_lines
-from factorize.errors import FactorizeError, MissingDependencyError, import_extra, is_installed
+from factorize.errors import (
+    PYTHON,
+    FactorizeError,
+    MissingDependencyError,
+    import_extra,
+    is_installed,
+)
 
 Tokens = Sequence[str]
 
@@ -139,7 +145,7 @@ class TargetLanguage:
         if not is_installed(self.pipeline):
             raise MissingDependencyError(
                 f"{needed_for} needs the spaCy pipeline {self.pipeline}. "
-                f"Run: python -m spacy download {self.pipeline}"
+                f"Run: {PYTHON} -m spacy download {self.pipeline}"
             )
 
     def verbs(self, sentences: Sequence[Tokens]) -> list[list[TargetVerb]]:

@@ -1,9 +1,9 @@
 """The result of a comparison, as Python, scripts and notebooks get it."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypeVar
 
-from factorize.errors import FactorizeError
+from factorize.errors import FactorizeError, with_keywords
 from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.report import tables, verdict
 from factorize.evaluation.resampling import Difference, Measure, Score
@@ -11,6 +11,7 @@ from factorize.evaluation.tense_accuracy import TenseAccuracy
 from factorize.tables.printing import markdown
 
 Figures = dict[str, Any]
+Choice = TypeVar("Choice")
 
 
 class Comparison:
@@ -72,15 +73,22 @@ class Comparison:
         }
 
     def __repr__(self) -> str:
-        return f"{markdown(tables.overview(self.measurements))}\n{self.verdict}"
+        table = markdown(tables.overview(self.measurements))
+        return "\n".join([table, *self._remarks()])
 
     def _repr_html_(self) -> str:
         from factorize.evaluation.report.page import render_summary
 
-        return render_summary(self.measurements)
+        return render_summary(tables.overview(self.measurements), self._remarks())
+
+    def _remarks(self) -> list[str]:
+        """Give the lines under the table: its footnotes, what it leaves out, and the verdict."""
+        found = self.measurements
+        footnotes = tables.footnotes(found, tables.overview(found))
+        return [*footnotes, *map(with_keywords, found.notes), *self.verdict.splitlines()]
 
 
-def _chosen(choices: dict[str, Any], name: str, kind: str) -> Any:
+def _chosen(choices: dict[str, Choice], name: str, kind: str) -> Choice:
     if name not in choices:
         raise FactorizeError(f"no figures for the {kind} {name!r}, only for {', '.join(choices)}.")
     return choices[name]

@@ -8,7 +8,7 @@ import numpy as np
 
 from factorize.bitext import base_code, has_tenses, target_language
 from factorize.corpus.doubts import about_translations, other_language
-from factorize.errors import FactorizeError, MissingDependencyError
+from factorize.errors import PYTHON, FactorizeError, MissingDependencyError
 from factorize.evaluation.metrics import (
     MEASURE_NAMES,
     Counts,
@@ -286,8 +286,8 @@ def _tokenizer(settings: CompareSettings, warnings: list[str]) -> str:
     if chosen := settings.tokenize or usual_tokenizer(settings.language):
         return chosen
     warnings.append(
-        f"sacrebleu's tokeniser for this --language is not installed, so BLEU counts characters. "
-        f'For the usual scores, run: pip install "sacrebleu[{settings.language}]"'
+        f"sacrebleu's tokeniser for {settings.language} is missing, so BLEU counts characters. "
+        f'For the usual scores, run: {PYTHON} -m pip install "sacrebleu[{settings.language}]"'
     )
     return "char"
 
@@ -371,16 +371,17 @@ def _tense(
             raise FactorizeError(f"tense accuracy cannot be measured: {reason}")
         notes.append(f"Tense accuracy was left out: {reason}")
         return None
+    # Skipping lets the worst system decide which verbs all are scored on. It stays the default for
+    # a pair, with its joint alignment, so that scripts get the figures that they always did.
+    is_pair = texts.baseline and not texts.are_candidates
+    unmatched = settings.unmatched or ("skip" if is_pair else "wrong")
     try:
-        verbs = translated_verbs(texts, language, workers_map)
+        verbs = translated_verbs(texts, language, workers_map, jointly=unmatched == "skip")
     except MissingDependencyError as error:
         if settings.needs_tense:
             raise
         notes.append(f"Tense accuracy was left out: {error}")
         return None
-    # Among many systems, the worst would otherwise decide which verbs all are scored on.
-    is_pair = texts.baseline and not texts.are_candidates
-    unmatched = settings.unmatched or ("skip" if is_pair else "wrong")
     by_label = scores_by_label(verbs, texts, unmatched, resampling)
     tense = TenseAccuracy(language, unmatched, verbs, by_label, shown)
     if tense.matched_share() < 0.5:

@@ -102,13 +102,20 @@ class TenseAccuracy:
 
 
 def translated_verbs(
-    texts: Translations, language: TargetLanguage, workers_map: Map = map
+    texts: Translations, language: TargetLanguage, workers_map: Map = map, *, jointly: bool
 ) -> list[TranslatedVerb]:
-    """Find what each Simple Past verb became in the first reference and in every output."""
+    """Find what each Simple Past verb became in the first reference and in every output.
+
+    The aligner learns from the reference alone, so that no system's score depends on its rivals.
+    If `jointly`, it learns from the outputs too, which takes four times as long.
+    """
     reference = texts.references[0]
     lines = [line for line, sentence in enumerate(texts.labelled) if sentence.verbs]
-    # A translation is read once, and in an order that hides its system, so none is favoured.
-    distinct = sorted({(n, text.lines[n]) for n in lines for text in (reference, *texts.outputs)})
+    # A translation that several texts share is read once.
+    translations = ((n, text.lines[n]) for text in (reference, *texts.outputs) for n in lines)
+    distinct = list(dict.fromkeys(translations))
+    if jointly:
+        distinct.sort()  # an order that hides each translation's system, so that none is favoured
     tokenize = tokenizer_for(language.code).tokenize
     pairs = [
         SentencePair(
@@ -118,7 +125,7 @@ def translated_verbs(
         )
         for line, translation in distinct
     ]
-    matches = translated_by(pairs, language, workers_map)
+    matches = translated_by(pairs, language, workers_map, None if jointly else len(lines))
     found = {
         key: [Rendering(verb.tense, verb.indices, pair.target) if verb else None for verb in verbs]
         for key, pair, verbs in zip(distinct, pairs, matches, strict=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from factorize.errors import FactorizeError, MissingDependencyError, import_extra
+from factorize.errors import PYTHON, FactorizeError, MissingDependencyError, import_extra
 from factorize.tagging.protocol import TaggedSentence, Tagger
 
 DEFAULT_PIPELINE = "en_core_web_sm"
@@ -21,7 +21,7 @@ def load_pipeline(name: str, *, exclude: Sequence[str], needed_for: str) -> Any:
                 f"{name}: not a spaCy pipeline. Name the folder that holds its config.cfg."
             ) from error
         raise MissingDependencyError(
-            f"{needed_for} needs the spaCy pipeline {name}. Run: python -m spacy download {name}"
+            f"{needed_for} needs the spaCy pipeline {name}. Run: {PYTHON} -m spacy download {name}"
         ) from error
 
 

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import subprocess
 import sys
 import unicodedata
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from experiments.data import ROOT
 from experiments.measures.evaluation.wmt14 import REFERENCE, SYSTEMS
 from factorize.corpus.lines import read_lines
 from factorize.corpus.tokenizer import tokenizer_for
@@ -390,3 +392,16 @@ def test_latex_on_stdout_is_appended_to_a_file(files, tmp_path):
     text = log.read_text(encoding="utf-8")
     assert text.startswith("earlier\n% Needs")
     assert "The system is significantly better" in text.split(r"\end{table*}")[-1]
+
+
+@pytest.mark.skipif(not shutil.which("just"), reason="needs just")
+def test_mt_eval_passes_names_and_the_status_on(files, tmp_path):
+    files()
+    recipe = ["just", "--justfile", ROOT / "justfile", "mt-eval", "reference", "new=system"]
+    recipe += ["old one=baseline", "b=system", "b=reference", "source"]
+    options = ["--no-tense", "--json", "--fail-if-worse", "chrf", "--test", "bootstrap"]
+    done = subprocess.run([*recipe, *options, "--level", "0.9"], cwd=tmp_path, capture_output=True)
+    old, b = json.loads(done.stdout)["candidates"].values()
+    assert old["names"] == {"baseline": "new", "system": "old one"}
+    assert (b["runs"]["system"], b["subsets"]["simple_past"]["sentences"]) == (2, 6)
+    assert done.returncode == 3

@@ -1,4 +1,5 @@
 import csv
+import sys
 
 import pytest
 
@@ -29,13 +30,23 @@ SPANISH["system"] = SPANISH["reference"]
 
 
 def test_without_the_tense_extra_the_rest_runs(run, monkeypatch):
-    def missing(*arguments):
+    def missing(*arguments, **options):
         raise MissingDependencyError("install it")
 
     monkeypatch.setattr(measuring, "translated_verbs", missing)
-    assert run(tense=None).to_json()["notes"][-1] == "Tense accuracy was left out: install it"
+    found = run(tense=None)
+    assert found.to_json()["notes"][-1] == "Tense accuracy was left out: install it"
+    assert "left out: install it" in found._repr_html_()
     with pytest.raises(MissingDependencyError):
         run(tense=True)
+
+
+def test_a_missing_extra_names_the_environment(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "spacy", None)
+    with pytest.raises(MissingDependencyError) as raised:
+        run(tense=True)
+    assert f"which {sys.prefix} lacks" in str(raised.value)
+    assert sys.executable in str(raised.value)
 
 
 def test_tense_accuracy(run, tense_extra):
@@ -109,8 +120,20 @@ def test_the_table_of_verbs(run, lines, tense_extra, tmp_path):
     }
 
 
+def test_spanish(run, spacy_model, tmp_path):
+    spacy_model("es_core_news_md")
+    pytest.importorskip("thot", reason="needs the tense extra")
+    found = run(**SPANISH, tense=True, language="es-MX", report=tmp_path / "report.html")
+    assert (found.score("tense", "baseline").score, found.score("tense").score) == (50, 100)
+    assert found.warnings == []
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "<h2>Spanish tense</h2>" in page
+    assert '<mark class="differs">tuvo<small>pretérito' in page
+
+
 def test_spanish_is_not_read_as_french(run):
     found = run(**SPANISH, tense=None).to_json()
     assert found["tense"] is None
     assert "is not French" in found["notes"][-1]
+    assert "set `language` to es" in repr(run(**SPANISH, tense=None))
     assert "--language to es" in run(**SPANISH, source=None).warnings[0]

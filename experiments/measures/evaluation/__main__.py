@@ -1,9 +1,9 @@
-"""Measure everything in docs/results/evaluation.md."""
+"""Measure all of docs/results/evaluation.md that needs no older release."""
 
 from experiments.benchmarks import compare as speed
 from experiments.measures.evaluation import false_alarms, scores
 
 if __name__ == "__main__":
-    # Speed comes first: a child process's peak memory includes its parent's at the fork.
-    for experiment in (speed, scores, false_alarms):
-        experiment.main()
+    scores.main()
+    false_alarms.main()
+    speed.by_option()

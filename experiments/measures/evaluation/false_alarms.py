@@ -17,6 +17,7 @@ TRIALS = 1000
 MIXED = ("bloom-7b1", "mt0-xxl")
 NAMES = ("baseline", "first", "second", "third")
 ALPHA = 0.05
+SHUFFLES = 360  # they are slow; with this many, a corrected p can lie just under ALPHA
 
 
 def p_values(
@@ -70,13 +71,13 @@ def rates(corrected: np.ndarray) -> list[str]:
 def main() -> None:
     real = real_counts()
     bootstrap = p_values(real, 1000, Resampling())
-    shuffled = p_values({"bleu": real["bleu"]}, 200, Resampling(test="randomization"))
+    shuffled = p_values({"bleu": real["bleu"]}, 200, Resampling(SHUFFLES, test="randomization"))
     rows = [
         [MEASURE_NAMES[name], "bootstrap", "1,000", *rates(values[None])]
         for name, values in bootstrap.items()
     ]
     rows += [
-        ["BLEU", "randomization", "200", *rates(shuffled["bleu"][None])],
+        ["BLEU", f"randomization, {SHUFFLES} shuffles", "200", *rates(shuffled["bleu"][None])],
         ["any of the three", "bootstrap", "1,000", *rates(np.stack(list(bootstrap.values())))],
     ]
     header = ["Measure", "Test", "Sentences", "Two systems", "Four, uncorrected", "Four, corrected"]

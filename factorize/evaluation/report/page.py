@@ -18,12 +18,12 @@ from factorize.evaluation.resampling import Difference
 from factorize.evaluation.tense_accuracy import Rendering, TenseAccuracy, TranslatedVerb, tense_of
 from factorize.labels import LabelledVerb
 from factorize.tables.numbers import bracketed, p_phrase, signed
+from factorize.tables.printing import Table
 
 # The page has the same size for any test set. The systems share these, down to the least.
 _VERBS_A_LIST, _LEAST_VERBS_A_LIST = 200, 10
 _SENTENCES_A_LIST = 10
 _SUMMARY = """\
-{% set table = show.overview(found) %}
 <table>
 <caption>{{ table.title }}</caption>
 <thead><tr>{% for name in table.header %}<th>{{ name }}</th>{% endfor %}</tr></thead>
@@ -31,7 +31,7 @@ _SUMMARY = """\
 <tr>{% for cell in row %}<td>{{ cell }}</td>{% endfor %}</tr>
 {% endfor %}
 </table>
-{% for line in show.footnotes(found, table) + say.verdicts(found).values() | list %}
+{% for line in remarks %}
 <p>{{ line }}</p>
 {% endfor %}
 """
@@ -79,9 +79,9 @@ def render_report(found: Measurements, title: str | None = None) -> str:
     )
 
 
-def render_summary(found: Measurements) -> str:
-    """Write the overview and the verdict alone, for a notebook."""
-    return _environment().from_string(_SUMMARY).render(found=found)
+def render_summary(table: Table, remarks: Sequence[str]) -> str:
+    """Write one table and the lines under it, for a notebook."""
+    return _environment().from_string(_SUMMARY).render(table=table, remarks=remarks)
 
 
 def _environment() -> jinja2.Environment:
