@@ -25,6 +25,9 @@ def unescape(text: str) -> str:
 
 def escape_reserved(text: str) -> str:
     """Escape what would corrupt a factored corpus, and leave escaped text as it is."""
+    # Looking for six characters is several times as quick as the pattern, and seldom finds one.
+    if not any(map(text.__contains__, "&|<>[]")):
+        return text
     return RESERVED.sub(lambda match: ENTITIES[match[0]], text)
 
 

@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -16,6 +18,34 @@ tricky_text = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 @given(tricky_text, st.sampled_from(list(MOSES)))
 def test_tokens_equal_those_of_sacremoses(text, language):
     assert tokenizer_for(language).tokenize(text) == MOSES[language].tokenize(text)
+
+
+plain_chunk = st.tuples(
+    st.sampled_from(["", "(", "l'", "qu'"]),
+    st.sampled_from(["a", "B", "5", "é", "No", "Mr", "M", "-", "s", "x", "X", "a-5"]),
+    st.sampled_from(["", "", "'s"]),
+    st.sampled_from(["", *".,;:?!)"]),
+).map("".join)
+
+
+@settings(max_examples=500)
+@given(st.lists(plain_chunk, max_size=4).map(" ".join), st.sampled_from(list(MOSES)))
+def test_the_short_cut_for_plain_words_equals_sacremoses(text, language):
+    assert tokenizer_for(language).tokenize(text) == MOSES[language].tokenize(text)
+
+
+def test_a_long_run_of_accents_is_normalised_in_short_parts(monkeypatch):
+    sizes = []
+    normalize = unicodedata.normalize
+    monkeypatch.setattr(
+        unicodedata,
+        "normalize",
+        lambda form, text: sizes.append(len(text)) or normalize(form, text),
+    )
+    accents = "\u0301\u0323" * 500
+    tokens = tokenizer_for("en").tokenize(f"a{accents} cafe\u0301s")
+    assert max(sizes) <= 30
+    assert (len(tokens), tokens[-1]) == (1 + len(accents) + 1, "caf\u00e9s")
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
