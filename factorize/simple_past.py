@@ -1,11 +1,11 @@
 """Simple Past verb groups, found from words and Penn tags alone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from factorize.tagging import TaggedSentence, Tagger
-from factorize.tagging.penn import penn_words
+from factorize.tagging.penn import SPLIT_HYPHEN, hyphenated_span, penn_words
 from factorize.tagging.verb_forms import is_participle, past_lemma
 
 Pattern = Literal["simple", "do-support", "passive"]
@@ -66,8 +66,8 @@ class _Reader:
 
     def groups(self) -> Iterator[VerbGroup]:
         taken: set[int] = set()
-        for index, tag in enumerate(self.tags):
-            if tag == "VBD" and index not in taken and (group := self._group_at(index, taken)):
+        for index in [index for index, tag in enumerate(self.tags) if tag == "VBD"]:
+            if index not in taken and (group := self._group_at(index, taken)):
                 taken.update(group.indices)
                 yield group
 
@@ -95,7 +95,7 @@ class _Reader:
             mistagged = ("VBP", "NN") if self.words[verb - 1] in ("not", "n't") else ("VBP",)
             if self.tags[verb] == "VB" or (self.tags[verb] in mistagged and verb == following):
                 return self._compound(finite, verb, "do-support")
-            if hidden := self._verb_tagged_as_noun(finite, following):
+            if hidden := self._verb_of_question(finite, following):
                 return self._compound(finite, hidden, "do-support")
         elif self.words[finite - 1] in _PERFECT_AUXILIARIES:
             return None
@@ -132,7 +132,7 @@ class _Reader:
         return tag == "CC" and before in _ADVERBS and after in _ADVERBS
 
     def _skip_aside(self, opening: int) -> int | None:
-        """The position after `, in our view ,`, if a verb form or an adverb stands there."""
+        """Find the position after `, in our view ,`, if a verb form or an adverb stands there."""
         closer = _ASIDE_CLOSERS[self.words[opening]]
         for index in range(opening + 2, min(opening + ASIDE_REACH, self.length)):
             if self.words[index] == closer:
@@ -140,7 +140,7 @@ class _Reader:
         return None
 
     def _verb_after(self, auxiliary: int, following: int) -> int:
-        """Where the auxiliary's verb would stand: after the subject, if that comes second."""
+        """Find where the auxiliary's verb would stand: after the subject, if that comes second."""
         if self.tags[following] in _VERBS or not self._is_inverted(auxiliary):
             return following
         if self.tags[following] in ("PRP", "EX") and self.tags[following + 1] != "NNS":
@@ -155,10 +155,24 @@ class _Reader:
                 return index
         return following
 
-    def _verb_tagged_as_noun(self, auxiliary: int, subject: int) -> int | None:
-        """A question that opens with `did` has a verb: in `Did the plan work?`, the last noun."""
+    def _verb_of_question(self, auxiliary: int, subject: int) -> int | None:
+        """Look further for the verb of a question that opens with `did` or `why did`."""
         if (auxiliary and self.tags[auxiliary - 1] != "WRB") or not self._asks(auxiliary):
             return None
+        return self._verb_after_clause(subject) or self._verb_tagged_as_noun(subject)
+
+    def _verb_after_clause(self, subject: int) -> int | None:
+        """Find the verb after a subject that holds a clause: `Did the man who called leave?`."""
+        for index in range(subject + 1, min(subject + QUESTION_REACH, self.length)):
+            if self.words[index] in _CLAUSE_ENDS:
+                break
+            ends_subject = self.tags[index - 1] in ("VBD", "VBZ", "VBP")
+            if self.tags[index] == "VB" and (ends_subject or self._follows_noun_phrase(index)):
+                return index
+        return None
+
+    def _verb_tagged_as_noun(self, subject: int) -> int | None:
+        """Take the subject's last noun for the verb, as in `Did the plan work?`."""
         last = subject
         while self.tags[last] in _NOUN_PHRASE_ENDS | {"JJ", "PRP$", "POS"}:
             last += 1
@@ -178,7 +192,7 @@ class _Reader:
         return self.tags[index] in _NOUN_PHRASE_ENDS and self.words[index] not in ("the", "a", "an")
 
     def _is_inverted(self, auxiliary: int) -> bool:
-        """Whether the subject comes after the auxiliary, as in a question."""
+        """Tell whether the subject comes after the auxiliary, as in a question."""
         if self.words[auxiliary] == "did":
             return True  # no other clause has `did`, a noun phrase and a bare infinitive
         before = self.words[auxiliary - 1]
@@ -212,7 +226,7 @@ class _Reader:
         )
 
     def _conjuncts(self, head: int, form: str) -> list[int]:
-        """Further verbs of the same form that share the head's auxiliary."""
+        """List further verbs of the same form that share the head's auxiliary."""
         found: list[int] = []
         listed: list[int] = []  # after commas; they count once `and` closes the list
         last = head
@@ -268,7 +282,7 @@ def _pieces(words: list[str]) -> Iterator[tuple[int, list[str]]]:
 
 
 def find_verbs(tagger: Tagger, sentences: Sequence[Sequence[str]]) -> list[list[FoundVerb]]:
-    """The Simple Past verbs of each sentence, which is given in Moses or Penn tokens."""
+    """Find the Simple Past verbs of each sentence, which is given in Moses or Penn tokens."""
     places, pieces = [], []
     for number in tagger.worth_tagging(sentences):
         penn = penn_words(sentences[number])
@@ -277,12 +291,21 @@ def find_verbs(tagger: Tagger, sentences: Sequence[Sequence[str]]) -> list[list[
             pieces.append(words)
     verbs: list[list[FoundVerb]] = [[] for _ in sentences]
     for (number, positions), tagged in zip(places, tagger.tag(pieces), strict=True):
-        verbs[number] += verbs_of(tagged, positions)
+        found, tokens = verbs_of(tagged, positions), sentences[number]
+        if found and SPLIT_HYPHEN in tokens:
+            found = [_with_whole_words(verb, tokens) for verb in found]
+        verbs[number] += found
     return verbs
 
 
+def _with_whole_words(verb: FoundVerb, tokens: Sequence[str]) -> FoundVerb:
+    """Give a verb all the tokens of a word that is split at its hyphens."""
+    spans = (hyphenated_span(tokens, position) for position in verb.positions)
+    return replace(verb, positions=tuple(position for span in spans for position in span))
+
+
 def verbs_of(tagged: TaggedSentence, positions: Sequence[int]) -> list[FoundVerb]:
-    """`positions` gives each word's place among the user's tokens."""
+    """Find the verbs of a tagged sentence. `positions` places each word among the user's tokens."""
     return [
         FoundVerb(tagged, group, tuple(positions[i] for i in group.indices), positions[group.head])
         for group in find_groups(tagged)

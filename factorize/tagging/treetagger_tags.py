@@ -71,13 +71,14 @@ def penn_tags(tags: Sequence[str]) -> list[str]:
 
 
 def read_tagged(path: Path) -> Iterator[str]:
-    """Stored output, a sentence at a time, as its words and tags in turn, tab-separated."""
+    """Read stored output, and yield each sentence as its words and tags in turn, tab-separated."""
     fields: list[str] = []
     for number, line in enumerate(read_lines(path), 1):
         row = [cell.strip() for cell in line.split("\t") if cell.strip()]
         is_markup = len(row) == 1 and row[0].startswith("<") and row[0].endswith(">")
         if len(row) >= 2:
-            fields += ["_".join(row[0].split()), row[1]]
+            # With -prob or -proto, the lemma and more follow the tag, after spaces.
+            fields += ["_".join(row[0].split()), row[1].split()[0]]
         elif row and not is_markup:
             raise FactorizeError(
                 f"{name_of(path)}:{number}: expected a word, a tab and its tag. "

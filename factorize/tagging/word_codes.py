@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from factorize.memo import Memo
-from factorize.tagging.penn import plain_word
+from factorize.tagging.penn import plain_word, without_joined_marks
 from factorize.tagging.verb_forms import is_past_tense
 
 Codes = NDArray[np.uint16]
@@ -30,12 +30,12 @@ class Cue(IntEnum):
 
 
 def normal_form(word: str) -> str:
-    return _DIGIT.sub("0", word.lower())
+    return word.lower() if word.isalpha() else _DIGIT.sub("0", word.lower())
 
 
 class WordCoder:
     def __init__(self, words: Sequence[str], suffixes: Sequence[str]) -> None:
-        self._words = {word: number for number, word in enumerate(words)}
+        self._words = dict(zip(words, range(len(words)), strict=True))
         self._suffixes = {suffix: number for number, suffix in enumerate(suffixes)}
         self._packed = Memo(self._pack)
 
@@ -44,7 +44,7 @@ class WordCoder:
         return packed.view("<u2").reshape(count, 4)
 
     def _pack(self, token: str) -> int:
-        word = plain_word(token)
+        word = without_joined_marks(plain_word(token))
         form = normal_form(word)
         last_part = form.rpartition("-")[2] or form
         number = self._words.get(form) or self._words.get(last_part, 0)

@@ -14,7 +14,9 @@ from factorize.tagging.verb_forms import past_lemma
         ("didn ’ t go", "did n't go", [0, 1, 3]),
         ("didn't go", "did n't go", [0, 0, 1]),
         ("WASN &apos;T", "WAS N'T", [0, 1]),
-        ("it ’ s co @-@ led", "it 's co - led", [0, 1, 3, 4, 5]),
+        ("it ’ s co @-@ led", "it 's co-led", [0, 1, 5]),
+        ("@-@ a @-@ b @-@ c @-@", "- a-b-c -", [0, 5, 6]),
+        ("it failed. mr. li agreed&apos;", "it failed . mr. li agreed '", [0, 1, 1, 2, 3, 4, 4]),
         ("&quot; O'Neill &quot;", '" O\'Neill "', [0, 1, 2]),
     ],
 )
