@@ -14,8 +14,8 @@ INTRODUCTION = """# Commands
 
 This is each command's `--help`; `just docs` rewrites the page. Data goes to stdout, and progress,
 summaries and errors to stderr. A fault that you can repair exits with 1, a usage error with 2.
-`factorize --install-completion` sets up completion in your shell. The Python API is in
-[labelling](labelling.md#from-python).
+`factorize --install-completion` sets up completion in your shell.
+[Python](python.md) has its own page.
 """
 
 

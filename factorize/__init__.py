@@ -10,17 +10,22 @@ from factorize.errors import FactorizeError, FactorizeWarning
 from factorize.labels import LabelledSentence, LabelledVerb
 
 if TYPE_CHECKING:
+    from factorize.corpus.manifest import Manifest
+    from factorize.evaluation.comparison import Comparison
     from factorize.workflows.compare import compare
     from factorize.workflows.labelling.label_strings import label
     from factorize.workflows.prepare.run import prepare
-    from factorize.workflows.training.train import train
+    from factorize.workflows.training.train import TrainingResult, train
 
 __version__ = "0.1.0"
 __all__ = [
+    "Comparison",
     "FactorizeError",
     "FactorizeWarning",
     "LabelledSentence",
     "LabelledVerb",
+    "Manifest",
+    "TrainingResult",
     "__version__",
     "compare",
     "label",
@@ -29,7 +34,10 @@ __all__ = [
 ]
 
 # Imported on first use, so that `factorize --help` need not wait for numpy.
-_MODULE_OF_FUNCTION = {
+_MODULE_OF_NAME = {
+    "Comparison": "factorize.evaluation.comparison",
+    "Manifest": "factorize.corpus.manifest",
+    "TrainingResult": "factorize.workflows.training.train",
     "compare": "factorize.workflows.compare",
     "label": "factorize.workflows.labelling.label_strings",
     "prepare": "factorize.workflows.prepare.run",
@@ -38,8 +46,8 @@ _MODULE_OF_FUNCTION = {
 
 
 def __getattr__(name: str) -> object:
-    if name in _MODULE_OF_FUNCTION:
-        return getattr(import_module(_MODULE_OF_FUNCTION[name]), name)
+    if name in _MODULE_OF_NAME:
+        return getattr(import_module(_MODULE_OF_NAME[name]), name)
     raise AttributeError(f"module 'factorize' has no attribute {name!r}")
 
 

@@ -80,5 +80,4 @@ def test_json_keeps_its_keys(release, folder):
 def test_json_about_french_keeps_its_keys(release, folder, spacy_model):
     spacy_model("fr_core_news_md")
     pytest.importorskip("thot")
-    outputs = {"prepare": interface.JSON_OUTPUTS["prepare"]} | interface.FRENCH_JSON_OUTPUTS
-    assert missing_keys(release, interface.json_keys(outputs, folder)) == {}
+    assert missing_keys(release, interface.json_keys(interface.FRENCH_JSON_OUTPUTS, folder)) == {}
