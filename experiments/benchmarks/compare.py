@@ -21,7 +21,6 @@ FILES = {
     "--system": SYSTEMS["bloom"],
     "--source": SOURCE,
 }
-INDEPENDENT = ["--unmatched", "wrong"]
 FACTORIZE = [sys.executable, "-m", "factorize"]
 
 
@@ -62,19 +61,15 @@ def by_option() -> None:
     with tempfile.TemporaryDirectory() as folder:
         large = {option: enlarged(path, Path(folder)) for option, path in FILES.items()}
         report = Path(folder, "report.html")
-        command = [*FACTORIZE, *arguments(large), "--tense", *INDEPENDENT, "--report", report]
-        name, *figures = row("with tense, `--unmatched wrong` and a report", COPIES * size, command)
+        command = [*FACTORIZE, *arguments(large), "--tense", "--report", report]
+        name, *figures = row("with tense and a report", COPIES * size, command)
         rows.append([f"{name} of {report.stat().st_size / 1e6:.1f} MB", *figures])
     publish_timed("speed", ["Command", "Sentences", "CPU seconds", "Peak MB"], rows)
 
 
 def beside_release(release: Path) -> None:
     options = [*arguments(FILES), "--tense"]
-    commands = {
-        "The first release": [release, *options],
-        "`--unmatched wrong`, as with `--candidate`": [*FACTORIZE, *options, *INDEPENDENT],
-        "`--unmatched skip`, as with `--system`": [*FACTORIZE, *options],
-    }
+    commands = {"The first release": [release, *options], "This version": [*FACTORIZE, *options]}
     costs = alternate(commands, ROUNDS)
     seconds = {name: [cost.cpu_seconds for cost in runs] for name, runs in costs.items()}
     before = statistics.median(seconds["The first release"])

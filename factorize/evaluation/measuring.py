@@ -372,11 +372,11 @@ def _tense(
         notes.append(f"Tense accuracy was left out: {reason}")
         return None
     # Skipping lets the worst system decide which verbs all are scored on. It stays the default for
-    # a pair, with its joint alignment, so that scripts get the figures that they always did.
+    # a pair, whose figures thus keep the meaning that scripts rely on.
     is_pair = texts.baseline and not texts.are_candidates
     unmatched = settings.unmatched or ("skip" if is_pair else "wrong")
     try:
-        verbs = translated_verbs(texts, language, workers_map, jointly=unmatched == "skip")
+        verbs = translated_verbs(texts, language, workers_map)
     except MissingDependencyError as error:
         if settings.needs_tense:
             raise

@@ -102,20 +102,15 @@ class TenseAccuracy:
 
 
 def translated_verbs(
-    texts: Translations, language: TargetLanguage, workers_map: Map = map, *, jointly: bool
+    texts: Translations, language: TargetLanguage, workers_map: Map = map
 ) -> list[TranslatedVerb]:
-    """Find what each Simple Past verb became in the first reference and in every output.
-
-    The aligner learns from the reference alone, so that no system's score depends on its rivals.
-    If `jointly`, it learns from the outputs too, which takes four times as long.
-    """
+    """Find what each Simple Past verb became in the first reference and in every output."""
     reference = texts.references[0]
     lines = [line for line, sentence in enumerate(texts.labelled) if sentence.verbs]
     # A translation that several texts share is read once.
-    translations = ((n, text.lines[n]) for text in (reference, *texts.outputs) for n in lines)
-    distinct = list(dict.fromkeys(translations))
-    if jointly:
-        distinct.sort()  # an order that hides each translation's system, so that none is favoured
+    distinct = dict.fromkeys(
+        (line, text.lines[line]) for text in (reference, *texts.outputs) for line in lines
+    )
     tokenize = tokenizer_for(language.code).tokenize
     pairs = [
         SentencePair(
@@ -125,7 +120,8 @@ def translated_verbs(
         )
         for line, translation in distinct
     ]
-    matches = translated_by(pairs, language, workers_map, None if jointly else len(lines))
+    # The aligner learns from the reference alone, so no system's links depend on its rivals.
+    matches = translated_by(pairs, language, workers_map, learn_from=len(lines))
     found = {
         key: [Rendering(verb.tense, verb.indices, pair.target) if verb else None for verb in verbs]
         for key, pair, verbs in zip(distinct, pairs, matches, strict=True)

@@ -14,6 +14,7 @@ from factorize.evaluation.texts import Translations
 from factorize.tables.printing import Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_WIDEST_HEADER = 60  # characters
 _LATEX_ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -50,6 +51,14 @@ def _latex_figure(cell: str) -> str:
     return text + (rf"\rlap{{{mark.translate(_LATEX_ESCAPES)}}}" if mark else "")
 
 
+def _latex_header(table: Table) -> list[str]:
+    """Write the column heads, on two lines if they would make the table wider than a page."""
+    heads = [cell.translate(_LATEX_ESCAPES) for cell in table.header]
+    if sum(map(len, table.header)) <= _WIDEST_HEADER:
+        return heads
+    return [r"\shortstack[r]{" + r"\\".join(head.rsplit(" ", 1)) + "}" for head in heads]
+
+
 def _latex_table(table: Table, notes: list[str], label: str | None = None) -> str:
     def line(cells: list[str]) -> str:
         return "    " + " & ".join(cells) + r" \\"
@@ -61,7 +70,7 @@ def _latex_table(table: Table, notes: list[str], label: str | None = None) -> st
         r"  \centering\small",
         rf"  \begin{{tabular}}{{{columns}}}",
         r"    \toprule",
-        line([cell.translate(_LATEX_ESCAPES) for cell in table.header]),
+        line(_latex_header(table)),
         r"    \midrule",
         *(
             line([name.translate(_LATEX_ESCAPES), *map(_latex_figure, figures)])

@@ -79,7 +79,10 @@ def _drawings(found: Measurements) -> Iterator[Drawing]:
     if found.tense and found.tense.overall.scored:
         caption = f"Verbs in the reference's tense, {intervals}."
         yield "tense", caption, _tense_scores(found, found.tense)
-        caption = "The same for each tense of the reference, in percent, with its number of verbs."
+        key = ", ".join(
+            f"{short} {name}" for name, short in found.tense.language.abbreviations.items()
+        )
+        caption = f"Accuracy (%) by the reference's tense, with the number of verbs: {key}."
         yield "tense-by-reference", caption, _by_reference_tense(found.tense)
 
     yield "bleu", f"BLEU, {intervals}.", _scores(found, "bleu")
@@ -166,7 +169,7 @@ def _by_reference_tense(tense: TenseAccuracy) -> Axes:
     axes = _axes(len(systems))
     axes.pcolormesh(shares, cmap="Blues", vmin=0, vmax=1.15, edgecolors="white", linewidth=2)
     for (row, column), share in np.ndenumerate(shares):
-        colour = "white" if share > 0.7 else _INK
+        colour = "white" if share > 0.65 else _INK
         text = f"{100 * share:.0f}"
         axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour)
     abbreviations = tense.language.abbreviations
