@@ -6,7 +6,8 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from importlib.metadata import version
+from itertools import chain, islice
 from pathlib import Path
 
 from factorize import __version__
@@ -14,7 +15,7 @@ from factorize.annotation.projection import SourceSentence, project_tensed
 from factorize.annotation.records import BATCH_SENTENCES, Example
 from factorize.bitext import target_language
 from factorize.classifier.cross_validation import majority_label
-from factorize.classifier.features import DEFAULT_FEATURES, Features
+from factorize.classifier.features import Features
 from factorize.classifier.model import AspectModel
 from factorize.classifier.training import FitSettings, fit_rows
 from factorize.corpus.escaping import split_tokens
@@ -25,6 +26,8 @@ from factorize.files import write_lines
 from factorize.labels import NULL
 from factorize.simple_past import FoundVerb, find_verbs
 from factorize.tagging import load_tagger
+from factorize.workflows.labelling.labeller import LabelSettings
+from factorize.workflows.prepare.fingerprints import code_sha256, pin
 from factorize.workflows.shards import Workers
 
 Pair = tuple[str, str]  # an English line and its translation, both in Moses tokens
@@ -36,7 +39,8 @@ SAMPLE_PAIRS = 500_000
 SAMPLE_SENTENCES = 100_000  # those with a tense; more hardly improve the predictor
 FEWEST_VERBS = 20
 _FEWEST_TO_TEST = 200
-_INVERSE_PENALTY = 0.1
+_INVERSE_PENALTY = 0.03
+_NO_POSITION = "-"
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class TenseSettings:
     language: str
     tagger: str = "builtin"
     tagger_model: str | None = None
-    features: tuple[str, ...] = DEFAULT_FEATURES
+    features: tuple[str, ...] = ("clause-1", "context-1")
 
 
 @dataclass(frozen=True)
@@ -90,18 +94,22 @@ def project_tenses(
     cache: Path,
     workers: Workers | None = None,
     advance: Callable[[int], None] = lambda pairs: None,
+    with_positions: bool = False,
 ) -> Iterator[str]:
     """Give each pair's English as `word|TENSE`, where a verb has the tense of its translation.
 
-    Each finished shard is stored in `cache` under a hash of its text, so a second run resumes.
+    `with_positions` adds a factor: where the translating verb begins among the target's tokens,
+    or `-`. Each finished shard is stored in `cache` under a hash of its text and of the tools
+    that read it, so a second run resumes.
     """
     require_tense_support(settings.language)
+    tools = _tools(settings)
     paths: deque[Path] = deque()
 
     def unfinished_shards() -> Iterator[list[Pair]]:
         remaining = iter(pairs)
         while shard := list(islice(remaining, SHARD_PAIRS)):
-            paths.append(cache / f"{_fingerprint(shard, settings)}.tenses.zst")
+            paths.append(cache / f"{_fingerprint(shard, tools)}.tenses.zst")
             yield [] if paths[-1].is_file() else shard  # an empty shard keeps the order
 
     for lines in (workers or Workers()).map(partial(_project_shard, settings), unfinished_shards()):
@@ -111,13 +119,23 @@ def project_tenses(
         else:
             lines = list(read_lines(path))
         advance(len(lines))
-        yield from lines
+        yield from lines if with_positions else map(_without_positions, lines)
 
 
-def _fingerprint(shard: Sequence[Pair], settings: TenseSettings) -> str:
-    language = target_language(settings.language).code
-    everything = (__version__, language, settings.tagger, settings.tagger_model, shard)
-    return hashlib.sha256(ascii(everything).encode()).hexdigest()
+def _without_positions(line: str) -> str:
+    return " ".join(token.rpartition("|")[0] for token in split_tokens(line))
+
+
+def _tools(settings: TenseSettings) -> tuple[str, ...]:
+    """Identify all that decides a shard's tenses, besides its text."""
+    language = target_language(settings.language)
+    tagging = LabelSettings(tagger=settings.tagger, tagger_model=settings.tagger_model)
+    versions = (version(name) for name in ("sil-thot", language.pipeline))
+    return language.code, code_sha256(), pin(tagging).tagger_sha256, *versions
+
+
+def _fingerprint(shard: Sequence[Pair], tools: Sequence[str]) -> str:
+    return hashlib.sha256(ascii((tools, shard)).encode()).hexdigest()
 
 
 def _project_shard(settings: TenseSettings, shard: Sequence[Pair]) -> list[str]:
@@ -131,11 +149,12 @@ def _project_shard(settings: TenseSettings, shard: Sequence[Pair]) -> list[str]:
         if verbs
     }
     projections = project_tensed(list(with_verbs.values()), language, language.abbreviations)
-    factors = [[NULL] * len(tokens) for tokens in english]
+    factors = [[f"{NULL}|{_NO_POSITION}"] * len(tokens) for tokens in english]
     for number, of_sentence in zip(with_verbs, projections, strict=True):
         for projection in of_sentence:
+            start = projection.translation[0] if projection.translation else _NO_POSITION
             for position in projection.verb.positions:
-                factors[number][position] = projection.label or NO_TENSE
+                factors[number][position] = f"{projection.label or NO_TENSE}|{start}"
     return [
         " ".join(map("|".join, zip(tokens, labels, strict=True)))
         for tokens, labels in zip(english, factors, strict=True)
@@ -211,12 +230,13 @@ def _sample_with_tense(projected: Iterable[str], tenses: set[str]) -> tuple[list
 
 def _examples(lines: Sequence[str], tenses: set[str], settings: TenseSettings) -> list[Example]:
     # A formula that a corpus repeats counts once, and cannot be both learnt and held out.
-    distinct = list(dict.fromkeys(lines))
-    found = _verbs_of([split_factors(line)[0] for line in distinct], settings)
-    examples = []
-    for line, verbs in zip(distinct, found, strict=True):
-        factors = split_factors(line)[1]
-        examples += [Example(verb, factors[verb.head_position][0]) for verb in verbs]
+    distinct = {tuple(words): factors for words, factors in map(split_factors, lines)}
+    found = _verbs_of(list(map(list, distinct)), settings)
+    examples = [
+        Example(verb, factors[verb.head_position][0])
+        for factors, verbs in zip(distinct.values(), found, strict=True)
+        for verb in verbs
+    ]
     return [example for example in examples if example.label in tenses]
 
 
@@ -225,7 +245,7 @@ def _fit(
 ) -> tuple[AspectModel, float | None, float | None]:
     """The model, then its accuracy and the constant's, which a model of nine tenths measures."""
     features = Features(settings.features)
-    rows = [features.of(example.verb) for example in examples]
+    rows = _rows(examples, features)
     labels = [example.label for example in examples]
     fit_settings = FitSettings(features.names, _INVERSE_PENALTY)
     model = fit_rows(rows, labels, fit_settings)
@@ -239,3 +259,12 @@ def _fit(
     )
     constant = held_out.count(majority_label(labels[:learnt]))
     return model, round(100 * right / len(held_out), 1), round(100 * constant / len(held_out), 1)
+
+
+def _rows(examples: Sequence[Example], features: Features) -> list[list[str]]:
+    """Extract the features. One that a single verb has would only enlarge the model."""
+    rows = features.rows([example.verb for example in examples])
+    counts = Counter(chain.from_iterable(rows))
+    for row in rows:
+        row[:] = [name for name in row if counts[name] > 1]
+    return rows

@@ -16,7 +16,7 @@ PAIRS = [
     ("", ""),
     ("it is late .", "il est tard ."),
     ("the text was long .", "le texte était long ."),
-    ("prices fell .", "baisse des prix ."),
+    ("prices fell .", "la chute des prix ."),
 ]
 PROJECTED = [
     "the|NULL Council|NULL adopted|PC the|NULL report|NULL .|NULL",
@@ -53,6 +53,21 @@ def test_a_changed_translation_is_projected_again(tmp_path):
     list(project_tenses(PAIRS[:1], FRENCH, tmp_path))
     changed = [(PAIRS[0][0], "le Conseil adoptait le rapport .")]
     assert list(project_tenses(changed, FRENCH, tmp_path)) == [PROJECTED[0].replace("PC", "IMP")]
+
+
+@needs_french
+def test_a_shard_is_projected_again_when_the_code_changes(tmp_path, monkeypatch):
+    list(project_tenses(PAIRS[:1], FRENCH, tmp_path))
+    monkeypatch.setattr(tense, "code_sha256", lambda: "another")
+    list(project_tenses(PAIRS[:1], FRENCH, tmp_path))
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+@needs_french
+def test_positions_say_where_the_translating_verb_begins(tmp_path):
+    lines = list(project_tenses(PAIRS, FRENCH, tmp_path, with_positions=True))
+    assert lines[0].split()[1:3] == ["Council|NULL|-", "adopted|PC|2"]
+    assert lines[4].split()[1] == "fell|OTHER|-"
 
 
 @needs_french
