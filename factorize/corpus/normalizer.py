@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from operator import methodcaller
 
 Rule = Callable[[str], str]
 
@@ -60,11 +61,12 @@ def _rule(pattern: str, replacement: str, version: int) -> Rule:
         return _CORRECTED[pattern]
     if pattern in _RESTATED:
         return _RESTATED[pattern]
+    substitute: Rule = partial(re.compile(pattern).sub, replacement)
     if set(pattern).isdisjoint("\\[](){}.*+?^$|"):
-        return lambda text: text.replace(pattern, replacement)
-    substitute = partial(re.compile(pattern).sub, replacement)
-    if "\u00a0" in pattern:
-        return lambda text: substitute(text) if "\u00a0" in text else text
+        substitute = methodcaller("replace", pattern, replacement)
+    # One character is found many times faster than several, and these are rare in most texts.
+    if rare := next((character for character in pattern if not character.isascii()), None):
+        return lambda text: substitute(text) if rare in text else text
     return substitute
 
 

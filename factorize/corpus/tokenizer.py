@@ -56,7 +56,7 @@ class Tokenizer:
     def tokenize_to_text(self, line: str) -> str:
         if not line.isprintable():
             line = INVISIBLE.sub("", line)
-        if not line.isascii():
+        if not unicodedata.is_normalized("NFC", line):
             line = _composed(line)
         chunks = line.split()
         if not chunks:

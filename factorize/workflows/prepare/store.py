@@ -109,7 +109,8 @@ class BatchStore:
         return results
 
     def _path(self, step: str, job: object, batch: bytes) -> Path:
-        digest = hashlib.sha256(ascii((self._code, job)).encode())
+        # Twice as fast as SHA-256 on older processors, and nobody forges their own batches.
+        digest = hashlib.sha1(ascii((self._code, job)).encode(), usedforsecurity=False)
         digest.update(batch)
         return self._folder / f"{step}-{digest.hexdigest()[:32]}.msgpack"
 
