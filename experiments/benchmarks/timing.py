@@ -4,7 +4,6 @@ import os
 import re
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterable, Mapping, Sequence
@@ -29,11 +28,6 @@ class Cost:
     # The sum of each process's own peak, so never less than what they held at one time.
     memory_bytes: int
     disk_bytes: int
-
-
-def prepare_command(source: Path, target: Path, output: Path, jobs: int) -> list[str]:
-    options = ["--source", source, "--target", target, "-o", output, "--jobs", jobs]
-    return [sys.executable, "-m", "factorize", "prepare", *map(str, options)]
 
 
 def measure(command: Command, output: Path | None = None) -> Cost:

@@ -38,6 +38,7 @@ def _run_checked(software: str, work: Callable[[Shard], Result], shard: Shard) -
 @dataclass(frozen=True)
 class _ClusterWorkers(Workers):
     client: Any = None
+    share_files = False
 
     def map(self, work: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
         from distributed import KilledWorker

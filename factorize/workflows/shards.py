@@ -11,7 +11,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from factorize.errors import FactorizeError
 
@@ -27,6 +27,7 @@ class Workers:
 
     executor: Executor | None = None
     count: int = 1
+    share_files: ClassVar[bool] = True  # whether they see the files that this process sees
 
     def map(self, work: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
         """Yield each shard's result in order. Only a few are read ahead, which bounds memory."""

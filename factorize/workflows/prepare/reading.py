@@ -1,6 +1,7 @@
 """Opening the inputs, and cutting them into batches."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from factorize.factors.moses import looks_factored
 from factorize.files import STANDARD_STREAM, encode_lines
 from factorize.workflows.prepare.fingerprints import file_sha256
 from factorize.workflows.prepare.settings import Inputs, Settings
+from factorize.workflows.shards import Workers
 
 # Fixed, so that the output cannot depend on the number of workers.
 BATCH_PAIRS = 5000
@@ -47,15 +49,31 @@ def decode_lines(text: bytes) -> list[str]:
     return text.decode().split("\n")[:-1]
 
 
-def describe_inputs(inputs: Inputs) -> dict[str, InputFile]:
-    """Give each input's path and hash. A pipe or a folder has no hash."""
-    described = {}
-    for option, path in inputs.given.items():
-        if path != STANDARD_STREAM and not path.exists():
-            raise FactorizeError(f"{path}: no such file. Check the name.")
-        sha256 = file_sha256(path) if is_rereadable(path) else None
-        described[option] = InputFile(path=str(path), sha256=sha256)
-    return described
+class InputHashes:
+    """The inputs' hashes for the manifest, which local workers compute beside their other work."""
+
+    def __init__(self, inputs: Inputs, workers: Workers) -> None:
+        self._paths = inputs.given
+        self._hashes: dict[str, str] = {}
+        self._pending: dict[str, Future[str]] = {}
+        for option, path in self._paths.items():
+            if path != STANDARD_STREAM and not path.exists():
+                raise FactorizeError(f"{path}: no such file. Check the name.")
+            if not is_rereadable(path):
+                continue
+            real = path.resolve()  # a name such as /dev/fd/3 means nothing to another process
+            if workers.executor and workers.share_files and real.is_file():
+                self._pending[option] = workers.executor.submit(file_sha256, real)
+            else:
+                self._hashes[option] = file_sha256(path)
+
+    def described(self) -> dict[str, InputFile]:
+        """Give each input's path and hash. A pipe or a folder has no hash."""
+        hashes = self._hashes | {option: each.result() for option, each in self._pending.items()}
+        return {
+            option: InputFile(path=str(path), sha256=hashes.get(option))
+            for option, path in self._paths.items()
+        }
 
 
 def open_corpus(inputs: Inputs, settings: Settings, warn: Warn) -> Iterable[Pair]:

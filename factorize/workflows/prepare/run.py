@@ -123,13 +123,14 @@ def prepare_folder(
     pinned = _check_labelling(settings, workers)
     if pinned:
         settings = replace(settings, tagger_model=pinned.settings.tagger_model)
-    described_inputs = reading.describe_inputs(inputs)
+    input_hashes = reading.InputHashes(inputs, workers)
     with claim_folder(output) as folder:
         layout = replace(layout, folder=folder.staging)
         staged = output_paths(layout, inputs, settings)
         folder.refuse_clashes(staged, inputs.given.values())
         store = BatchStore(folder.batches, workers, progress)
         selection = Selector(inputs, settings, store, warn).select(pinned)
+        described_inputs = input_hashes.described()
         if selection.text_sha256:
             described_inputs[inputs.corpus_option]["text_sha256"] = selection.text_sha256
         writer = FolderWriter(selection, layout, store)

@@ -1,7 +1,7 @@
 """Running a step on every batch, with each result kept on disk so that a run can resume.
 
 A result is named by a hash of all that went into it. One that was made from other text, settings,
-models or code has another name, and cannot be taken by mistake. Workers never touch the disk.
+models or code has another name, and cannot be taken by mistake.
 """
 
 import hashlib
@@ -57,17 +57,36 @@ def _checksum(record: bytes) -> bytes:
     return zlib.crc32(record).to_bytes(_CHECKSUM_BYTES)
 
 
-def _run_step(step: Callable[[Job, Batch], Result], job: Job, encoded: bytes) -> bytes:
-    """Run in a worker, and give the content of the result's file."""
+def _run_step(
+    step: Callable[[Job, Batch], Result], job: Job, task: tuple[bytes, Path | None]
+) -> bytes | None:
+    """Run a step on an encoded batch, and write the result's file.
+
+    A worker on another machine gets no path, and returns the file's content instead.
+    """
+    encoded, path = task
     _, batch_type, _ = get_type_hints(step).values()
     record = msgpack.encode(step(job, msgpack.decode(encoded, type=batch_type)))
-    return record + _checksum(record)
+    content = record + _checksum(record)
+    if path is None:
+        return content
+    _write(path, content)
+    return None
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(exist_ok=True)
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        error.filename = str(path)  # a full disk is reported without a name
+        raise
 
 
 class BatchStore:
     def __init__(self, folder: Path, workers: Workers, progress: Progress) -> None:
         self.reused = 0
-        self._folder = folder
+        self._folder = folder.resolve()
         self._workers = workers
         self._progress = progress
         self._code = code_sha256()
@@ -89,7 +108,7 @@ class BatchStore:
         results: list[Saved[Result]] = []
         waiting: deque[Saved[Result]] = deque()
 
-        def unfinished() -> Iterator[bytes]:
+        def unfinished() -> Iterator[tuple[bytes, Path | None]]:
             for lines, batch in batches:
                 encoded = msgpack.encode(batch)
                 result = Saved(self._path(step.__name__, job, encoded), result_type, lines)
@@ -99,12 +118,13 @@ class BatchStore:
                     advance(lines)
                 else:
                     waiting.append(result)
-                    yield encoded
+                    yield encoded, result.path if self._workers.share_files else None
 
         with self._progress(description, total) as advance:
             for content in self._workers.map(partial(_run_step, step, job), unfinished()):
                 finished = waiting.popleft()
-                self._write(finished.path, content)
+                if content is not None:
+                    _write(finished.path, content)
                 advance(finished.lines)
         return results
 
@@ -113,11 +133,3 @@ class BatchStore:
         digest = hashlib.sha1(ascii((self._code, job)).encode(), usedforsecurity=False)
         digest.update(batch)
         return self._folder / f"{step}-{digest.hexdigest()[:32]}.msgpack"
-
-    def _write(self, path: Path, content: bytes) -> None:
-        self._folder.mkdir(exist_ok=True)
-        try:
-            path.write_bytes(content)
-        except OSError as error:
-            error.filename = str(path)  # a full disk is reported without a name
-            raise
