@@ -1,12 +1,23 @@
-"""Measure what added verbs gain, drawn by doubt or at random, for docs/results/adapting.md."""
+"""Measure what added verbs gain, drawn by doubt or at random, for docs/results/adapting.md.
+
+It also runs the commands of docs/adapt.md and two more pages, and puts their output there.
+"""
 
 import random
+import shutil
+import subprocess
+import sys
+import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from statistics import fmean, stdev
 
-from experiments.papers.corpora import masc_simple_past
+from openpyxl import load_workbook
+
+from experiments.data import DATA, UN_HELD_OUT
+from experiments.papers.corpora import masc_simple_past, sitent
 from experiments.results import publish
 from experiments.standoff import marked_sentences
 from factorize.analysis.assessment import Rows, feature_rows
@@ -17,6 +28,7 @@ from factorize.classifier.model import SHIPPED_MODEL, AspectModel
 from factorize.sheets.drawing import by_doubt
 from factorize.tables.numbers import signed
 from factorize.tables.printing import Table
+from factorize.tables.reading import fold
 from factorize.tagging import load_tagger
 from factorize.workflows.training.train import fit_and_tune
 
@@ -26,6 +38,19 @@ SEEDS = range(10)
 RANDOM, UNCERTAIN = "random", "uncertain"
 SURE = 0.9
 SHOWN_SIZE = 100  # of the draws whose contents are tabulated
+
+# By page of the manual, and by block within it.
+MANUAL_COMMANDS = {
+    "adapt": {
+        "draw": "sheet new corpus.en -o test.xlsx --size 200",
+        "measure": "assess test.xlsx",
+        "doubts": "sheet new corpus.en -o doubtful.xlsx --size 100 --uncertain --exclude test.xlsx",
+        "train": "train doubtful.xlsx --start-from boundedness -o my-model",
+        "check": "assess test.xlsx --model boundedness --model my-model",
+    },
+    "training": {"train": "train verbs.xlsx -o my-model"},
+    "cross-validation": {"cv": "cv verbs.xlsx"},
+}
 
 
 def held_out_texts() -> dict[str, list[Annotation]]:
@@ -40,7 +65,20 @@ def held_out_texts() -> dict[str, list[Annotation]]:
         for each in masc_simple_past()
         if (label := each.verb.boundedness)
     ]
-    return {"UN": un, "MASC": masc}
+    return {"UN": un, "MASC": masc, "MASC, SitEnt's labels": masc_by_sitent()}
+
+
+def masc_by_sitent() -> list[Annotation]:
+    """Give MASC's Simple Past verbs as SitEnt labels them, which is by another guideline."""
+    labels = {
+        (verb.document.partition("_")[2], verb.sentence, verb.start): verb.boundedness
+        for verb in sitent()
+    }
+    return [
+        Annotation(tuple(each.tokens), (each.head_position,), label, each.verb.document)
+        for each in masc_simple_past()
+        if (label := labels.get((each.verb.document, each.verb.sentence, each.verb.start)))
+    ]
 
 
 def for_rows(model: AspectModel, rows: Rows) -> AspectModel:
@@ -165,7 +203,47 @@ def contents_table(curves: dict[str, Curve]) -> Table:
     return Table("", ["Text", "Draw", *kinds], rows)
 
 
+def fill_in(table: Path) -> None:
+    """Copy the model-labelled verbs of the UN text into a table, as an annotator would."""
+    labels = defaultdict(set)
+    for sentence in marked_sentences("un-dev"):
+        for positions, label in sentence.groups.items():
+            labels[sentence.line, fold(" ".join(pick(sentence.tokens, positions)))].add(label)
+    workbook = load_workbook(table)
+    for line, _, verb, answer, _ in workbook["Verbs"].iter_rows(min_row=2):
+        fitting = labels[line.value, fold(verb.value)]
+        if len(fitting) == 1:
+            (answer.value,) = fitting
+    workbook.save(table)
+
+
+def transcript(command: str, folder: Path) -> str:
+    """Run a command in the folder, fill in any table that it draws, and give what it printed."""
+    words = command.split()
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "factorize", *words],
+        cwd=folder,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    )
+    if words[:2] == ["sheet", "new"]:
+        fill_in(folder / words[words.index("-o") + 1])
+    lines = [line.rstrip() for line in printed.strip().splitlines()]
+    return "\n".join(["```console", f"$ factorize {command}", *lines, "```"])
+
+
+def publish_transcripts(folder: Path) -> None:
+    """Run the manual's commands on the UN text, and put their output into its pages."""
+    shutil.copyfile(DATA / UN_HELD_OUT, folder / "corpus.en")
+    transcript("sheet new corpus.en -o verbs.xlsx --size 500", folder)
+    for page, commands in MANUAL_COMMANDS.items():
+        for block, command in commands.items():
+            publish(f"../{page}", block, transcript(command, folder))
+
+
 def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        publish_transcripts(Path(folder))
     curves = {text: learning_curve(verbs) for text, verbs in held_out_texts().items()}
     publish(PAGE, "start", start_table(curves))
     publish(PAGE, "curve", curve_table(curves))

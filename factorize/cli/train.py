@@ -93,10 +93,10 @@ def train(
         baselines = f"starting model: {result.starting_accuracy:.1%}; {baselines}"
     if result.cross_validated_accuracy is not None:
         say(f"Cross-validated accuracy: {result.cross_validated_accuracy:.1%}; {baselines}.")
+    elif start_from:
+        say(f"These are too few to cross-validate. Accuracy of the {baselines}.")
     else:
         say("These are too few to cross-validate, so the probabilities are not calibrated.")
-        if start_from:
-            say(f"Accuracy of the {baselines}.")
     if result.against_start:
         say(paired_verdict(str(output), str(start_from), result.against_start))
     if model.features.columns:

@@ -14,6 +14,7 @@ from factorize.annotation.guideline import whole_label_set
 from factorize.annotation.readers import MAX_SENTENCE_TOKENS, read_verb_rows, sentence_of
 from factorize.corpus import doubts
 from factorize.corpus.lines import name_of
+from factorize.corpus.manifest import read_manifest
 from factorize.corpus.sentences import read_parallel, read_sentences
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.errors import FactorizeError
@@ -254,6 +255,7 @@ def _read_segments(
         english = [" ".join(sentence.tokens) for sentence in labelled]
     else:
         labels = sorted(labeller_for(labelling or LabelSettings()).models[0].labels)
+        warnings += _labels_of_another_system(paths[0], labels)
         english = sources
 
     # Factors left in a translation are removed, as they would give its system away.
@@ -278,6 +280,18 @@ def _read_segments(
     )
     columns = zip(labelled, sources, reference.lines, baseline.lines, system.lines, strict=True)
     return [Segment(number, *line) for number, line in enumerate(columns, 1)], labels, warnings
+
+
+def _labels_of_another_system(source: Path, labels: Sequence[str]) -> Iterator[str]:
+    """Warn if a plain source comes from a prepared folder whose systems read other labels."""
+    with suppress(FactorizeError):  # most folders have no manifest
+        manifest = read_manifest(source.parent)
+        prepared = sorted(manifest.label_sets[0])
+        if source.name in manifest.files and prepared != sorted(labels):
+            yield (
+                f"{name_of(source)}: the sheet labels it {', '.join(labels)}, but its folder was "
+                f"prepared with {', '.join(prepared)}. To judge those, give the factored file."
+            )
 
 
 def _giveaways(segments: Sequence[Segment]) -> Iterator[str]:

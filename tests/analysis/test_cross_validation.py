@@ -88,7 +88,7 @@ def test_ablation_finds_the_feature_that_matters(assessment):
     assert next(iter(assessment.ablation)) == "verb"
     assert max(verb.f1_changes["BOUNDED"]) < 0
     assert noise.f1_changes["BOUNDED"] == [0] * 5
-    assert assessment_tables(assessment)[-1].rows[1][:2] == ["column:$\\no{$", "+0.0"]
+    assert assessment_tables(assessment)[-1].rows[1][:2] == ["column:$\\no{$", "0.0"]
 
 
 def test_the_plot_shows_users_names_as_text_and_repeats(assessment):

@@ -1,3 +1,4 @@
+import json
 import random
 import shutil
 from collections import Counter
@@ -176,6 +177,18 @@ def test_labels_too_many_for_a_list_are_offered_from_the_instructions(tmp_path, 
 def test_a_csv_sheet_has_its_instructions_beside_it(tmp_path, sheets):
     sheets.blank()
     assert "UNBOUNDED\nThe sentence" in (tmp_path / "sheet.instructions.txt").read_text("utf-8")
+
+
+def test_a_plain_source_of_a_folder_with_other_labels_is_pointed_out(tmp_path, write_test_set):
+    files = write_test_set(bounded=1, unbounded=0, source=["The ferry left."])
+    stored = Path(__file__).parent.parent / "workflows/prepare/prepared-v1/manifest.json"
+    manifest = json.loads(stored.read_bytes())
+    manifest["files"]["source.txt"] = manifest["files"]["test.raw.en"]
+    for labels, is_doubted in (["BOUNDED", "UNBOUNDED"], False), (["IMP", "PC"], True):
+        manifest["models"][0]["labels"] = labels
+        (tmp_path / "manifest.json").write_text(json.dumps(manifest))
+        warnings = export_sheet(**files, output=tmp_path / "s.csv", size=1).warnings
+        assert any("was prepared with" in each for each in warnings) == is_doubted
 
 
 def test_edited_instructions_are_never_overwritten(tmp_path, sheets):

@@ -14,7 +14,7 @@ from factorize import __version__
 from factorize.analysis.assessment import Progress, Rows, feature_rows, no_progress
 from factorize.analysis.scores import are_right
 from factorize.annotation.records import Example
-from factorize.classifier.calibration import held_out_scores, scaled
+from factorize.classifier.calibration import HeldOutScores, held_out_scores, scaled
 from factorize.classifier.cross_validation import Fold, fold_units, make_folds, pick
 from factorize.classifier.features import DEFAULT_FEATURES, Features
 from factorize.classifier.model import (
@@ -230,18 +230,10 @@ def _check_folder(folder: Path) -> None:
         )
 
 
-def fit_tuned(
-    examples: Sequence[Example], features: Features, base: AspectModel | None
-) -> tuple[AspectModel, Tuning]:
-    """Extract the examples' features, and fit a model on them as `train` does."""
-    fit = fit_and_tune(examples, feature_rows(examples, features), features, base)
-    return fit.model, fit.tuning
-
-
 def fit_and_tune(
     examples: Sequence[Example], rows: Rows, features: Features, base: AspectModel | None
 ) -> Fit:
-    """Fit a model. Cross-validation chooses its penalty, then the scale of its confidence."""
+    """Fit a model. Cross-validation chooses its penalty, and a new model's confidence."""
     labels = [example.label for example in examples]
 
     def fit_on(c: float, indices: Sequence[int]) -> AspectModel:
@@ -249,11 +241,17 @@ def fit_and_tune(
             return adapt(base, pick(rows, indices), pick(labels, indices), c)
         return fit_rows(pick(rows, indices), pick(labels, indices), FitSettings(features.names, c))
 
+    def scale_for(trial: HeldOutScores) -> float:
+        # Verbs that were drawn for being doubtful would make the base doubt every verb.
+        return 1.0 if base else trial.best_scale()
+
     tuning, held_out_labels = Tuning(), None
     if folds := _usable_folds(examples):
         trials = {c: held_out_scores(rows, labels, folds, partial(fit_on, c)) for c in PENALTIES}
-        c, best = min(trials.items(), key=lambda trial: trial[1].loss(trial[1].best_scale()))
-        tuning = Tuning(c, best.best_scale(), round(best.accuracy, 4))
+        losses = {c: trial.loss(scale_for(trial)) for c, trial in trials.items()}
+        c = min(losses, key=losses.__getitem__)
+        best = trials[c]
+        tuning = Tuning(c, scale_for(best), round(best.accuracy, 4))
         held_out_labels = pick(sorted(set(labels)), best.scores.argmax(axis=1).tolist())
     model = scaled(fit_on(tuning.c, range(len(rows))), tuning.probability_scale)
     return Fit(model, tuning, held_out_labels)

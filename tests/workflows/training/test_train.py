@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 from hypothesis import given
@@ -97,6 +98,16 @@ def test_the_starting_models_score_shows_what_was_gained(tmp_path, is_flipped):
     assert result.starting_accuracy == (0.75 if is_flipped else 1)
     assert result.cross_validated_accuracy == 1
     assert result.against_start.only_first_right == (13 if is_flipped else 0)
+
+
+def test_hard_verbs_do_not_make_the_starting_model_doubt_the_rest(tmp_path):
+    labels = random.Random(0).choices(["bounded", "unbounded"], k=len(ROWS))
+    data = table(
+        tmp_path / "v.csv", [(*row[:3], each) for row, each in zip(ROWS, labels, strict=True)]
+    )
+    model = train(data, output=tmp_path / "model", start_from="boundedness").output
+    (sentence,) = label(["It was cold."], models=[model])
+    assert sentence.verbs[0].probability > 0.95
 
 
 def test_python_gets_warnings_and_errors_in_its_own_words(tmp_path):
