@@ -17,6 +17,7 @@ from factorize.corpus.lines import name_of
 from factorize.corpus.manifest import read_manifest
 from factorize.corpus.sentences import read_parallel, read_sentences
 from factorize.corpus.tokenizer import tokenizer_for
+from factorize.corpus.wmt import Role
 from factorize.errors import FactorizeError
 from factorize.evaluation.texts import Text
 from factorize.factors.moses import looks_factored
@@ -245,8 +246,9 @@ def _read_segments(
 ) -> tuple[list[Segment], list[str], list[str]]:
     """Read the source, the reference and both translations. Give them, the labels and warnings."""
     warnings: list[str] = []
-    roles = zip(paths, ("source", "reference", "translation", "translation"), strict=True)
-    rows = list(read_parallel(list(roles), language=language, warn=warnings.append))
+    roles: list[Role] = ["source", "reference", "translation", "translation"]
+    files = list(zip(paths, roles, strict=True))
+    rows = list(read_parallel(files, language=language, warn=warnings.append))
     sources = [row[0] for row in rows]
     labelled = label_source(sources, name_of(paths[0]), labelling)
     if any("|" in line and looks_factored(line) for line in sources):

@@ -121,7 +121,7 @@ def _one_or_more(value: PathName | Iterable[PathName], keyword: str) -> list[str
     names = [] if is_table else list(values)
     if is_table or not all(isinstance(name, str | os.PathLike) for name in names):
         raise TypeError(f"`{keyword}` takes a name or a list of names. Save a table as CSV first.")
-    return list(map(os.fspath, names))
+    return [os.fspath(name) for name in names]
 
 
 def train_model(
