@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ from factorize.annotation.projection import SourceSentence, project_tensed
 from factorize.annotation.records import BATCH_SENTENCES, Example
 from factorize.bitext import target_language
 from factorize.classifier.cross_validation import majority_label
-from factorize.classifier.features import Features
+from factorize.classifier.features import ENCODER_FEATURES, Features
 from factorize.classifier.model import AspectModel
 from factorize.classifier.training import FitSettings, fit_rows
 from factorize.corpus.escaping import split_tokens
@@ -37,8 +38,10 @@ NO_TENSE = "OTHER"  # the label of a verb that is translated in none of the tens
 SHARD_PAIRS = 50_000
 SAMPLE_PAIRS = 500_000
 SAMPLE_SENTENCES = 100_000  # those with a tense; more hardly improve the predictor
+ENCODER_SENTENCES = 20_000  # in its place with the encoder, which reads about 20 verbs a second
 FEWEST_VERBS = 20
 _FEWEST_TO_TEST = 200
+_VERBS_AT_ONCE = 5000
 _INVERSE_PENALTY = 0.03
 _NO_POSITION = "-"
 
@@ -175,9 +178,8 @@ def train_tense_model(
     `drawn_from` is the size of the corpus, if the lines are a sample of it.
     """
     language = target_language(settings.language)
-    tenses = set(language.abbreviations.values())
-    lines, pairs, with_tense = _sample_with_tense(projected, tenses)
-    examples = _examples(lines, tenses, settings)
+    lines, pairs, with_tense = _sample_with_tense(projected, settings)
+    examples = tense_examples(lines, settings)
     verbs = dict(Counter(example.label for example in examples).most_common())
     if len(examples) < FEWEST_VERBS or len(verbs) < 2:
         raise FactorizeError(
@@ -185,7 +187,7 @@ def train_tense_model(
             f"tense: {len(examples)}; different tenses: {len(verbs)}. That takes at least "
             f"{FEWEST_VERBS} verbs and 2 tenses. Give more text, and check the target language."
         )
-    model, accuracy, constant = _fit(examples, settings)
+    model, accuracy, constant = _fit_and_test(examples, settings)
     sample = f"{pairs:,} training pairs"
     if drawn_from > pairs:
         sample = f"an evenly spread sample of {pairs:,} of the {drawn_from:,} training pairs"
@@ -211,9 +213,16 @@ def train_tense_model(
     return TenseModel(model, verbs, accuracy, constant, summary)
 
 
-def _sample_with_tense(projected: Iterable[str], tenses: set[str]) -> tuple[list[str], int, int]:
+def _tenses(settings: TenseSettings) -> set[str]:
+    return set(target_language(settings.language).abbreviations.values())
+
+
+def _sample_with_tense(
+    projected: Iterable[str], settings: TenseSettings
+) -> tuple[list[str], int, int]:
     """Draw among the lines that have a tense. Also count all lines, and all such lines."""
-    marks = [f"|{tense}" for tense in tenses]
+    marks = [f"|{tense}" for tense in _tenses(settings)]
+    size = ENCODER_SENTENCES if ENCODER_FEATURES in settings.features else SAMPLE_SENTENCES
     generator = random.Random(1)
     sample: list[str] = []
     count = with_tense = 0
@@ -221,38 +230,42 @@ def _sample_with_tense(projected: Iterable[str], tenses: set[str]) -> tuple[list
         count += 1
         if any(mark in line for mark in marks):
             with_tense += 1
-            if len(sample) < SAMPLE_SENTENCES:
+            if len(sample) < size:
                 sample.append(line)
-            elif (place := generator.randrange(with_tense)) < SAMPLE_SENTENCES:
+            elif (place := generator.randrange(with_tense)) < size:
                 sample[place] = line  # reservoir sampling
     return sample, count, with_tense
 
 
-def _examples(lines: Sequence[str], tenses: set[str], settings: TenseSettings) -> list[Example]:
+def tense_examples(projected: Iterable[str], settings: TenseSettings) -> list[Example]:
+    """List the verbs that have a tense in lines from `project_tenses`."""
     # A formula that a corpus repeats counts once, and cannot be both learnt and held out.
-    distinct = {tuple(words): factors for words, factors in map(split_factors, lines)}
+    distinct = {tuple(words): factors for words, factors in map(split_factors, projected)}
     found = _verbs_of(list(map(list, distinct)), settings)
-    examples = [
-        Example(verb, factors[verb.head_position][0])
+    tenses = _tenses(settings)
+    return [
+        Example(verb, tense)
         for factors, verbs in zip(distinct.values(), found, strict=True)
         for verb in verbs
+        if (tense := factors[verb.head_position][0]) in tenses
     ]
-    return [example for example in examples if example.label in tenses]
 
 
-def _fit(
+def fit_tenses(examples: Sequence[Example], settings: TenseSettings) -> AspectModel:
+    """Fit the predictor, with no test of it."""
+    return _fit(_rows(examples, settings), [example.label for example in examples], settings)
+
+
+def _fit_and_test(
     examples: Sequence[Example], settings: TenseSettings
 ) -> tuple[AspectModel, float | None, float | None]:
-    """The model, then its accuracy and the constant's, which a model of nine tenths measures."""
-    features = Features(settings.features)
-    rows = _rows(examples, features)
-    labels = [example.label for example in examples]
-    fit_settings = FitSettings(features.names, _INVERSE_PENALTY)
-    model = fit_rows(rows, labels, fit_settings)
+    """Give the model, then its accuracy and the constant's, as a model of nine tenths has them."""
+    rows, labels = _rows(examples, settings), [example.label for example in examples]
+    model = _fit(rows, labels, settings)
     learnt = len(rows) * 9 // 10
     if len(rows) < _FEWEST_TO_TEST or len(set(labels[:learnt])) < 2:
         return model, None, None
-    trial = fit_rows(rows[:learnt], labels[:learnt], fit_settings)
+    trial = _fit(rows[:learnt], labels[:learnt], settings)
     held_out = labels[learnt:]
     right = sum(
         trial.decide(row).label == label for row, label in zip(rows[learnt:], held_out, strict=True)
@@ -261,9 +274,17 @@ def _fit(
     return model, round(100 * right / len(held_out), 1), round(100 * constant / len(held_out), 1)
 
 
-def _rows(examples: Sequence[Example], features: Features) -> list[list[str]]:
+def _fit(rows: Sequence[list[str]], labels: Sequence[str], settings: TenseSettings) -> AspectModel:
+    return fit_rows(rows, labels, FitSettings(settings.features, _INVERSE_PENALTY))
+
+
+def _rows(examples: Sequence[Example], settings: TenseSettings) -> list[list[str]]:
     """Extract the features. One that a single verb has would only enlarge the model."""
-    rows = features.rows([example.verb for example in examples])
+    features, rows = Features(settings.features), []
+    for start in range(0, len(examples), _VERBS_AT_ONCE):
+        for row in features.rows([each.verb for each in examples[start : start + _VERBS_AT_ONCE]]):
+            row[:] = map(sys.intern, row)  # millions of copies of a name would fill the memory
+            rows.append(row)
     counts = Counter(chain.from_iterable(rows))
     for row in rows:
         row[:] = [name for name in row if counts[name] > 1]

@@ -1,14 +1,24 @@
 import json
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from factorize import label
 from factorize.bitext import target_language
+from factorize.classifier.features import encoder
+from factorize.classifier.model import AspectModel
 from factorize.errors import FactorizeError
 from factorize.workflows import tense
-from factorize.workflows.tense import TenseSettings, learn_tenses, project_tenses, train_tense_model
+from factorize.workflows.tense import (
+    TenseSettings,
+    learn_tenses,
+    project_tenses,
+    tense_examples,
+    train_tense_model,
+)
 
 FRENCH = TenseSettings("fr-CA")
 PAIRS = [
@@ -93,6 +103,19 @@ def test_many_sentences_are_sampled_from_the_whole_corpus(tmp_path, monkeypatch)
     assert sum(learnt.verbs.values()) == 50
     assert min(learnt.verbs.values()) > 10
     assert "50 sentences drawn at random from 400 training pairs" in learnt.summary
+
+
+def test_the_encoder_learns_from_a_smaller_sample(tmp_path, monkeypatch):
+    def vectors(verbs, advance):
+        signs = [[1.0 if verb.group.lemma == "be" else -1.0] for verb in verbs]
+        return np.float32(signs).repeat(encoder.DIMENSIONS, axis=1)
+
+    monkeypatch.setattr(encoder, "verb_vectors", vectors)
+    monkeypatch.setattr(tense, "ENCODER_SENTENCES", 30)
+    learnt = train_tense_model(numbered(100), tmp_path, replace(FRENCH, features=("roberta-1",)))
+    assert "30 sentences drawn at random" in learnt.summary
+    verbs = [example.verb for example in tense_examples(PROJECTED, FRENCH)]
+    assert [each.label for each in AspectModel.load(tmp_path).predict(verbs)] == ["PC", "IMP"]
 
 
 @pytest.mark.parametrize("lines", [[], numbered(10), numbered(100)[::2]])

@@ -1,7 +1,7 @@
-"""Measure everything in docs/results/tense.md but the predictor, which needs Europarl projected."""
+"""Measure everything in docs/results/tense.md."""
 
-from experiments.measures.tense import matching, projection, recognition
+from experiments.measures.tense import matching, predictor, projection, recognition
 
 if __name__ == "__main__":
-    for measure in (recognition, matching, projection):
+    for measure in (recognition, matching, projection, predictor):
         measure.main()
