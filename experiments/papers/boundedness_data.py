@@ -6,7 +6,8 @@ from experiments.data import EUROPARL_FRENCH, EUROPARL_SITTINGS, lines_of
 from experiments.papers.corpora import masc_simple_past, sitent
 from experiments.standoff import marked_sentences
 from factorize.annotation.records import Annotation, Example, examples_of
-from factorize.bitext.translations import EnglishVerb, SentencePair, french_translations
+from factorize.bitext.french import FRENCH
+from factorize.bitext.translations import EnglishVerb, SentencePair, translated_by
 from factorize.corpus.normalizer import normalize
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.labels import BOUNDED, UNBOUNDED
@@ -52,7 +53,7 @@ def europarl_examples() -> list[Example]:
     english = {sentence.line: sentence.tokens for sentence, _, _ in marked}
     targets = map(tokenizer_for("fr").tokenize, normalize([french[n - 1] for n in verbs], "fr"))
     pairs = list(map(SentencePair, english.values(), targets, verbs.values()))
-    found = [verb for of_pair in french_translations(pairs) for verb in of_pair]
+    found = [verb for of_pair in translated_by(pairs, FRENCH) for verb in of_pair]
     return [
         replace(example, columns={FRENCH_TENSE: verb.tense} if verb else {})
         for example, verb in zip(examples, found, strict=True)

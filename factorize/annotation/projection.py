@@ -20,9 +20,8 @@ from factorize.tagging.verb_forms import past_lemma
 
 Tokens = Sequence[str]
 
-BOUNDEDNESS_OF_TENSE = FRENCH.boundedness
 LABEL_OF_TENSE = FRENCH.past_boundedness
-LABEL_OF_ANY_TENSE = LABEL_OF_TENSE | {FRENCH.present: FRENCH.boundedness[FRENCH.present]}
+LABEL_OF_ANY_TENSE = FRENCH.plain_boundedness(with_present=True)
 UNALIGNED = "no aligned verb"
 LABEL_OF_ASPECT = {PERFECTIVE: "TELIC", IMPERFECTIVE: "ATELIC"}
 ASPECT_NAMES = {PERFECTIVE: "perfective", IMPERFECTIVE: "imperfective", None: "both aspects"}

@@ -158,7 +158,8 @@ class _FrenchReader(VerbReader):
         is_avoir = word.text in AVOIR
         participle = self._participle_after(first, after_avoir=is_avoir)
         is_perfect = is_avoir and participle == first + 1
-        if word.text in HOMOGRAPHS and word.pos not in VERB_TAGS and not is_perfect:
+        has_subject = _SUBJECT_AFTER.fullmatch(self.words[first + 1].text)
+        if word.text in HOMOGRAPHS and not (word.pos in VERB_TAGS or is_perfect or has_subject):
             return None
         indices = [first]
         if participle is not None:
@@ -244,7 +245,3 @@ FRENCH = TargetLanguage(
     split_words=french_words,
     reader=_FrenchReader,
 )
-
-FrenchVerb = TargetVerb
-ABBREVIATIONS, TENSES, PIPELINE = FRENCH.abbreviations, FRENCH.tenses, FRENCH.pipeline
-french_pipeline, french_verbs = FRENCH.load, FRENCH.verbs

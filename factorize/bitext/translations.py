@@ -7,7 +7,7 @@ from itertools import chain
 from operator import call
 from typing import Any, TypeVar
 
-from factorize.bitext import OTHER, TargetLanguage, TargetVerb, target_language
+from factorize.bitext import OTHER, TargetLanguage, TargetVerb
 from factorize.bitext.alignment import MAX_TOKENS, Alignment, align, stem
 from factorize.bitext.czech import CzechVerb, czech_verbs
 
@@ -66,9 +66,6 @@ def translated_by(
         match_tensed(pair, next(found), alignment, language) if pair.verbs else []
         for pair, alignment in zip(pairs, alignments, strict=True)
     ]
-
-
-french_translations = partial(translated_by, language=target_language("fr"))
 
 
 def czech_translations(

@@ -1,5 +1,6 @@
 import pytest
 
+from factorize.bitext import TargetVerb, Word
 from factorize.bitext.french import FRENCH, french_words, tense_by_ending
 from factorize.corpus.tokenizer import tokenizer_for
 
@@ -31,6 +32,11 @@ def test_tenses(spacy_model, sentence, words, tense):
     tokens = tokenizer_for("fr").tokenize(sentence)
     verb = FRENCH.verbs([tokens])[0][0]
     assert (" ".join(tokens[i] for i in verb.indices), verb.tense) == (words, tense)
+
+
+def test_a_subject_after_it_makes_a_homograph_a_verb():
+    words = [Word("a", "ADP"), Word("-t-elle", "PRON"), Word("dit", "VERB", "VerbForm=Part")]
+    assert list(FRENCH.reader(words).verbs()) == [TargetVerb((0, 2), "passé composé")]
 
 
 def test_a_joined_participle_shares_the_auxiliary(spacy_model):
