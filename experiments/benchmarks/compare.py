@@ -14,7 +14,6 @@ from factorize.files import write_lines
 from factorize.tables.printing import Table, markdown
 
 COPIES = 10
-ROUNDS = 2
 FILES = {
     "--reference": REFERENCE,
     "--baseline": SYSTEMS["bloom-7b1"],
@@ -48,7 +47,14 @@ def publish_timed(block: str, header: list[str], rows: list[list[str]]) -> None:
     publish("evaluation", block, f"{markdown(Table('', header, rows))}\nMeasured on {machine()}.")
 
 
-def by_option() -> None:
+def large_row(sentences: int) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        files = {option: enlarged(path, Path(folder)) for option, path in FILES.items()}
+        command = [*FACTORIZE, *arguments(files), "--tense", "--report", Path(folder, "a.html")]
+        return row("with `--source --tense --report`", sentences, command)
+
+
+def by_option(*, large: bool = False) -> None:
     size = len(list(read_lines(SOURCE)))
     outputs = FILES["--baseline"], FILES["--system"]
     sacrebleu = [sys.executable, "-m", "sacrebleu", REFERENCE, "-i", *outputs, "-m", "bleu", "chrf"]
@@ -58,26 +64,23 @@ def by_option() -> None:
         row("`factorize compare`", size, [*FACTORIZE, *arguments(translations)]),
         row("with `--source --no-tense`", size, [*FACTORIZE, *arguments(FILES), "--no-tense"]),
     ]
-    with tempfile.TemporaryDirectory() as folder:
-        large = {option: enlarged(path, Path(folder)) for option, path in FILES.items()}
-        report = Path(folder, "report.html")
-        command = [*FACTORIZE, *arguments(large), "--tense", "--report", report]
-        name, *figures = row("with tense and a report", COPIES * size, command)
-        rows.append([f"{name} of {report.stat().st_size / 1e6:.1f} MB", *figures])
+    if large:
+        rows.append(large_row(COPIES * size))
     publish_timed("speed", ["Command", "Sentences", "CPU seconds", "Peak MB"], rows)
 
 
-def beside_release(release: Path) -> None:
+def beside_release(release: Path, rounds: int) -> None:
     options = [*arguments(FILES), "--tense"]
     commands = {"The first release": [release, *options], "This version": [*FACTORIZE, *options]}
-    costs = alternate(commands, ROUNDS)
+    costs = alternate(commands, rounds)
     seconds = {name: [cost.cpu_seconds for cost in runs] for name, runs in costs.items()}
     before = statistics.median(seconds["The first release"])
     rows = []
     for name, times in seconds.items():
         share = statistics.median(times) / before
-        rows.append([name, median_and_range(times), f"{share:.2f}", megabytes(costs[name][0])])
-    publish_timed("release", ["Version", "CPU seconds", "Share", "Peak MB"], rows)
+        shown = median_and_range(times) if rounds > 1 else f"{times[0]:.1f}"
+        rows.append([name, str(rounds), shown, f"{share:.2f}", megabytes(costs[name][0])])
+    publish_timed("release", ["Version", "Runs", "CPU seconds", "Share", "Peak MB"], rows)
 
 
 def main() -> None:
@@ -85,10 +88,13 @@ def main() -> None:
     parser.add_argument(
         "--release", type=Path, help="time tense accuracy beside this older `factorize` command"
     )
-    if release := parser.parse_args().release:
-        beside_release(release)
+    parser.add_argument("--rounds", type=int, default=3, help="how often each of the two runs")
+    parser.add_argument("--large", action="store_true", help=f"add {COPIES} copies of the test set")
+    given = parser.parse_args()
+    if given.release:
+        beside_release(given.release, given.rounds)
     else:
-        by_option()
+        by_option(large=given.large)
 
 
 if __name__ == "__main__":
