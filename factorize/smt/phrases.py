@@ -77,8 +77,8 @@ def keep_frequent(scored: str, output: str) -> None:
     """Keep the most frequent translations of each source phrase."""
 
     def count(line: bytes) -> float:
-        counts = line.split(BARS)[4]  # the pair's own count is the last of them
-        return float(counts.split()[-1])
+        counts = line.split(BARS)[4].partition(b"|")[0]  # bars may end the line
+        return float(counts.split()[-1])  # the pair's own count is the last
 
     groups = (lines for _, lines in groupby(_lines(scored), _first))
     best = (heapq.nlargest(MAX_TRANSLATIONS, lines, key=count) for lines in groups)
