@@ -1,69 +1,63 @@
-"""Measure the shipped classifier on verbs that it never saw, for docs/results/boundedness.md."""
+"""Measure the shipped classifiers on verbs that they never saw, for docs/results/boundedness.md."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
-from experiments.data import DATA
-from experiments.measures import projection
-from experiments.recipes.boundedness.labelled import masc_verbs, model_labelled
-from experiments.recipes.boundedness.tenses import verbs_with_tense
+from experiments.cache import cached
+from experiments.data import DATA, ROOT, UN_HELD_OUT, lines_of
+from experiments.papers.corpora import masc_simple_past
+from experiments.recipes.boundedness import written
+from experiments.recipes.boundedness.labelled import (
+    finder_fingerprint,
+    masc_verbs,
+    model_labelled,
+    tagged,
+)
+from experiments.recipes.boundedness.telicity import telicity_of
+from experiments.recipes.boundedness.vectors import rows_of
 from experiments.results import publish
+from factorize import label
 from factorize.analysis.scores import are_right, score
-from factorize.annotation.projection import LABEL_OF_ANY_TENSE, LABEL_OF_TENSE
-from factorize.annotation.records import Annotation, Example, examples_of
+from factorize.annotation.projection import project_tensed
+from factorize.annotation.records import Annotation, Example
+from factorize.bitext.french import FRENCH
 from factorize.classifier.cross_validation import be_have_rule
-from factorize.classifier.model import SHIPPED_MODEL, AspectModel
-from factorize.corpus.lines import read_lines
-from factorize.labels import BOUNDED, UNBOUNDED, Prediction
+from factorize.classifier.model import AspectModel
+from factorize.labels import BOUNDED, NULL, UNBOUNDED, Prediction
 from factorize.statistics import cohen_kappa, mcnemar
 from factorize.tables.numbers import p_text
 from factorize.tables.printing import Table
-from factorize.tagging import load_tagger
-from factorize.workflows.labelling.labeller import label
+from factorize.workflows.project import ProjectSettings, source_sentences
 
 PAGE = "boundedness"
-CASES = DATA.parent / "cases" / "simple-past.tsv"
+MODELS = ("boundedness-1", "boundedness", "boundedness-large")
+UN_FRENCH = "parallel/un/un-dev.fr"
 THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
-@dataclass(frozen=True)
-class Judged:
-    examples: list[Example]
-    predictions: list[Prediction]
-
-    @property
-    def gold(self) -> list[str]:
-        return [example.label for example in self.examples]
-
-    @property
-    def by_model(self) -> list[str]:
-        return [prediction.label for prediction in self.predictions]
-
-    @property
-    def by_rule(self) -> list[str]:
-        return [be_have_rule(example.verb.group.lemma) for example in self.examples]
-
-
-def judge(annotations: Sequence[Annotation]) -> Judged:
-    """Every annotated verb counts, those that the finder misses too."""
-    examples = examples_of(annotations, load_tagger())
-    return Judged(examples, AspectModel.load(SHIPPED_MODEL).predict([e.verb for e in examples]))
-
-
 @cache
-def test_sets() -> dict[str, Judged]:
+def held_out_verbs() -> dict[str, list[Example]]:
+    """Every annotated verb counts, those that the finder misses too."""
+    return {"UN": tagged(model_labelled("un-dev")), "MASC": tagged(masc_verbs())}
+
+
+def predictions(model_name: str, examples: Sequence[Example]) -> list[Prediction]:
+    model = AspectModel.load(Path(model_name))
+    return [model.decide(row) for row in rows_of(model.features, [e.verb for e in examples])]
+
+
+def labels_by(model_name: str, examples: Sequence[Example]) -> list[str]:
+    return [prediction.label for prediction in predictions(model_name, examples)]
+
+
+def _baselines(examples: Sequence[Example]) -> dict[str, list[str]]:
     return {
-        "UN, model-labelled": judge(model_labelled("un-dev")),
-        "MASC, annotated by people": judge(masc_verbs()),
+        "Always BOUNDED": [BOUNDED] * len(examples),
+        "*be*/*have* rule": [be_have_rule(each.verb.group.lemma) for each in examples],
     }
-
-
-def _p_value(gold: list[str], first: list[str], second: list[str]) -> str:
-    return p_text(mcnemar(are_right(gold, first), are_right(gold, second)).p_value)
 
 
 def _accuracy(gold: list[str], predicted: list[str]) -> str:
@@ -72,59 +66,118 @@ def _accuracy(gold: list[str], predicted: list[str]) -> str:
     return f"{100 * scores.accuracy:.1f} [{100 * low:.1f}, {100 * high:.1f}]"
 
 
-def accuracy_table() -> Table:
-    rows = []
-    for name, judged in test_sets().items():
-        gold, rule = judged.gold, judged.by_rule
-        systems = {"Always BOUNDED": [BOUNDED] * len(gold), "*be*/*have* rule": rule}
-        for system, labels in (systems | {"Shipped model": judged.by_model}).items():
-            rows.append(
-                (
-                    f"{name} ({len(gold):,})" if system == "Always BOUNDED" else "",
-                    system,
-                    _accuracy(gold, labels),
-                    f"{score(gold, labels).classes[UNBOUNDED].f1:.3f}",
-                    str(are_right(gold, labels).count(False)),
-                    "" if system in systems else _p_value(gold, labels, rule),
-                )
-            )
-    header = (
-        "Verbs",
-        "Classifier",
-        "Accuracy, %",
-        "F1 of UNBOUNDED",
-        "Errors",
-        "p against the rule",
+def _p_value(gold: list[str], first: list[str], second: list[str]) -> str:
+    return p_text(mcnemar(are_right(gold, first), are_right(gold, second)).p_value)
+
+
+def _accuracy_rows(
+    title: str, examples: Sequence[Example], models: Sequence[str]
+) -> Iterator[tuple[str, ...]]:
+    gold = [each.label for each in examples]
+    systems = _baselines(examples) | {f"`{name}`": labels_by(name, examples) for name in models}
+    above = None
+    for system, labels in systems.items():
+        yield (
+            "" if above else f"{title} ({len(gold):,})",
+            system,
+            _accuracy(gold, labels),
+            f"{score(gold, labels).classes[UNBOUNDED].f1:.3f}",
+            _p_value(gold, labels, above) if above else "",
+        )
+        above = labels
+
+
+def accuracy_table(sets: Mapping[str, Sequence[Example]], models: Sequence[str] = MODELS) -> Table:
+    rows = [row for title in sets for row in _accuracy_rows(title, sets[title], models)]
+    header = ("Verbs", "Classifier", "Accuracy, %", "F1 of UNBOUNDED", "p against the row above")
+    return Table("", header, rows)
+
+
+def everyday_table(models: Sequence[str] = MODELS) -> Table:
+    """Count whole sentences: those whose groups are right, and of those, whose labels are too."""
+    sentences = written.everyday_sentences()
+    kinds = np.array([kind for kind, _, _ in sentences])
+    lines = [" ".join(tokens) for _, tokens, _ in sentences]
+    gold = [factors for _, _, factors in sentences]
+    by_model = {
+        f"`{name}`": [list(each.factors()) for each in label(lines, tokenized=True, models=[name])]
+        for name in models
+    }
+    found = by_model[f"`{models[0]}`"]
+    has_right_groups = np.array(
+        [_all_bounded(wanted) == _all_bounded(got) for wanted, got in zip(gold, found, strict=True)]
     )
-    return Table("Boundedness", header, rows)
+    systems = {"Always BOUNDED": list(map(_all_bounded, found))} | by_model
+    is_right = {
+        system: np.array([wanted == got for wanted, got in zip(gold, factors, strict=True)])
+        for system, factors in systems.items()
+    }
+    rows = []
+    for kind in [*dict.fromkeys(kinds.tolist()), "all"]:
+        of_kind = (kinds == kind) | (kind == "all")
+        counted = of_kind & has_right_groups
+        shares = [f"{100 * each[counted].mean():.1f}" for each in is_right.values()]
+        rows.append((kind, str(of_kind.sum()), str(counted.sum()), *shares))
+    return Table("", ("Kind", "Sentences", "With the right groups", *systems), rows)
+
+
+def _all_bounded(factors: list[str]) -> list[str]:
+    return [factor if factor == NULL else BOUNDED for factor in factors]
 
 
 def confidence_table() -> Table:
     rows = [[f"{threshold}"] for threshold in THRESHOLDS]
-    for judged in test_sets().values():
-        right = np.array(are_right(judged.gold, judged.by_model))
-        chances = np.array([prediction.probability for prediction in judged.predictions])
+    for examples in held_out_verbs().values():
+        predicted = predictions("boundedness", examples)
+        right = np.array(are_right([e.label for e in examples], [p.label for p in predicted]))
+        chances = np.array([prediction.probability for prediction in predicted])
         for row, threshold in zip(rows, THRESHOLDS, strict=True):
             kept = chances >= threshold
             row += [f"{100 * each.mean():.1f}" for each in (kept, chances[kept], right[kept])]
     kinds = ("kept, %", "mean probability, %", "right, %")
-    return Table(
-        "", ["--min-confidence", *(f"{s}: {k}" for s in ("UN", "MASC") for k in kinds)], rows
+    columns = [f"{name}: {kind}" for name in held_out_verbs() for kind in kinds]
+    return Table("", ["--min-confidence", *columns], rows)
+
+
+def telicity_table() -> Table:
+    examples = tagged(
+        [
+            Annotation(tuple(each.tokens), (each.head_position,), telicity)
+            for each in masc_simple_past()
+            if (telicity := telicity_of(each.verb))
+        ]
     )
+    gold = [each.label for each in examples]
+    is_be_or_have = [each.verb.group.lemma in ("be", "have") for each in examples]
+    systems = {
+        "Always TELIC": ["TELIC"] * len(gold),
+        "STATIVE for *be* and *have*": ["STATIVE" if each else "TELIC" for each in is_be_or_have],
+        "`telicity`": labels_by("telicity", examples),
+    }
+    classes = sorted(set(gold))
+    rows = []
+    for system, labels in systems.items():
+        f1 = [f"{score(gold, labels).classes[name].f1:.3f}" for name in classes]
+        rows.append((system, _accuracy(gold, labels), *f1))
+    columns = [f"F1 of {name} ({gold.count(name):,})" for name in classes]
+    return Table("", ["Classifier", "Accuracy, %", *columns], rows)
+
+
+def _projected_un_verbs() -> list[Example]:
+    pairs = list(zip(lines_of(UN_HELD_OUT), lines_of(UN_FRENCH), strict=True))
+    sentences = [each for each in source_sentences(pairs, ProjectSettings("fr")) if each.verbs]
+    return [
+        Example(each.verb, each.label)
+        for of_sentence in project_tensed(sentences, FRENCH, FRENCH.past_boundedness)
+        for each in of_sentence
+        if each.label
+    ]
 
 
 def french_table() -> Table:
-    rows = []
-    for name, text in (("UN", "held-out-un"), ("Europarl", "held-out-europarl")):
-        for tenses, labels in (("past", LABEL_OF_TENSE), ("past and présent", LABEL_OF_ANY_TENSE)):
-            judged = judge([verb for verb in verbs_with_tense(text) if verb.label in labels])
-            gold = [labels[tense] for tense in judged.gold]
-            systems = ([BOUNDED] * len(gold), judged.by_rule, judged.by_model)
-            accuracies = (_accuracy(gold, system) for system in systems)
-            p_value = _p_value(gold, judged.by_model, judged.by_rule)
-            rows.append((name, tenses, f"{len(gold):,}", *accuracies, p_value))
-    header = ("Text", "French tenses", "Verbs", "Always BOUNDED", "Rule", "Shipped model", "p")
-    return Table("Agreement with the French tense", header, rows)
+    code = _projected_un_verbs, project_tensed, ROOT / "factorize" / "bitext", finder_fingerprint()
+    examples = cached("un-tenses", _projected_un_verbs, *code, DATA / UN_HELD_OUT, DATA / UN_FRENCH)
+    return accuracy_table({"UN": examples}, ["boundedness"])
 
 
 def consistency() -> str:
@@ -135,32 +188,19 @@ def consistency() -> str:
     shared = sorted(first.keys() & second.keys())
     labels = [first[verb] for verb in shared], [second[verb] for verb in shared]
     return (
-        f"The two passes mark {len(first)} and {len(second)} groups, {len(shared)} of them alike. "
-        f"On those, {sum(are_right(*labels))} labels agree: κ = {cohen_kappa(*labels):.2f}."
-    )
-
-
-def cases() -> str:
-    counts: Counter[str] = Counter()
-    for sentence, _, wanted in [line.split("\t") for line in read_lines(CASES)][1:]:
-        for verb in next(label([sentence], tokenized=True)).verbs if wanted else ():
-            counts.update(
-                all=1, model=verb.label == wanted, rule=be_have_rule(verb.lemma) == wanted
-            )
-    return (
-        f"Of {counts['all']} labelled verbs in the test cases, the model gets {counts['model']} "
-        f"and the rule {counts['rule']}."
+        f"Two readings of the UN text mark {len(first)} and {len(second)} groups, {len(shared)} of "
+        f"them alike. On those, {sum(are_right(*labels))} labels agree: "
+        f"κ = {cohen_kappa(*labels):.2f}."
     )
 
 
 def main() -> None:
-    publish(PAGE, "accuracy", accuracy_table())
+    publish(PAGE, "accuracy", accuracy_table(held_out_verbs()))
+    publish(PAGE, "everyday", everyday_table())
     publish(PAGE, "confidence", confidence_table())
+    publish(PAGE, "telicity", telicity_table())
     publish(PAGE, "consistency", consistency())
-    if CASES.exists():
-        publish(PAGE, "cases", cases())
     publish(PAGE, "french", french_table())
-    publish(PAGE, "projection", projection.accuracy_table())
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from factorize.bitext import TargetLanguage
 from factorize.bitext.czech import IMPERFECTIVE, PERFECTIVE, CzechVerb, Dictionary
-from factorize.bitext.french import FRENCH
 from factorize.bitext.translations import (
     EnglishVerb,
     SentencePair,
@@ -20,8 +19,6 @@ from factorize.tagging.verb_forms import past_lemma
 
 Tokens = Sequence[str]
 
-LABEL_OF_TENSE = FRENCH.past_boundedness
-LABEL_OF_ANY_TENSE = FRENCH.plain_boundedness(with_present=True)
 UNALIGNED = "no aligned verb"
 LABEL_OF_ASPECT = {PERFECTIVE: "TELIC", IMPERFECTIVE: "ATELIC"}
 ASPECT_NAMES = {PERFECTIVE: "perfective", IMPERFECTIVE: "imperfective", None: "both aspects"}
@@ -133,9 +130,3 @@ def _project_aspect(
         return Projection(verb, NOT_IN_DICTIONARY)
     label = LABEL_OF_ASPECT.get(czech.aspect or "")
     return Projection(verb, ASPECT_NAMES[czech.aspect], label, czech.indices)
-
-
-def project_french(
-    sentences: Sequence[SourceSentence], labels: Mapping[str, str] = LABEL_OF_TENSE
-) -> list[list[Projection]]:
-    return project_tensed(sentences, FRENCH, labels)

@@ -1,4 +1,4 @@
-"""Cross-validation that keeps each document in one fold, and the baselines to beat."""
+"""Cross-validation that keeps each document in one fold, its baselines, and calibration by it."""
 
 import random
 from collections import Counter
@@ -6,12 +6,20 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax
 from sklearn.model_selection import GroupKFold
 
 from factorize.annotation.records import Example
+from factorize.classifier.model import AspectModel
 from factorize.classifier.training import FitSettings, fit_rows
 from factorize.errors import FactorizeError
 from factorize.labels import BOUNDED, UNBOUNDED
+
+# Scores for a label that a fold's training verbs lack, and limits that keep tiny data sane.
+_UNSEEN_SCORE = -20.0
+_SCALES = (0.25, 2.0)
 
 
 def be_have_rule(lemma: str) -> str:
@@ -93,3 +101,45 @@ def majority_predictions(labels: Sequence[str], folds: Sequence[Fold]) -> list[s
     return out_of_fold(
         folds, lambda fold: [majority_label(pick(labels, fold.training))] * len(fold.test)
     )
+
+
+@dataclass(frozen=True)
+class HeldOutScores:
+    """Each verb's scores from a model that never saw it."""
+
+    scores: np.ndarray  # a row for each verb, a column for each label
+    gold: np.ndarray  # the right column
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.mean(self.scores.argmax(axis=1) == self.gold))
+
+    def loss(self, scale: float = 1.0) -> float:
+        chances = log_softmax(scale * self.scores, axis=1)
+        return float(-chances[np.arange(len(self.gold)), self.gold].mean())
+
+    def best_scale(self) -> float:
+        """Find the scale at which probabilities mean what they say (Guo et al. 2017)."""
+        return round(float(minimize_scalar(self.loss, bounds=_SCALES).x), 3)
+
+
+def held_out_scores(
+    rows: Sequence[Sequence[str]],
+    labels: Sequence[str],
+    folds: Sequence[Fold],
+    fit_on: Callable[[list[int]], AspectModel],
+) -> HeldOutScores:
+    """Score each verb out of its fold. `fit_on` takes the indices of a fold's training verbs."""
+    names = sorted(set(labels))
+
+    def predict(fold: Fold) -> list[list[float]]:
+        model = fit_on(fold.training)
+        scores = (dict(zip(model.labels, model.scores(rows[i]), strict=True)) for i in fold.test)
+        return [[each.get(name, _UNSEEN_SCORE) for name in names] for each in scores]
+
+    return HeldOutScores(np.array(out_of_fold(folds, predict)), np.searchsorted(names, labels))
+
+
+def scaled(model: AspectModel, scale: float) -> AspectModel:
+    """Make a model give the same labels with more confidence or with less."""
+    return replace(model, weights=(model.weights * scale).astype(np.float32))

@@ -26,23 +26,10 @@ class FitSettings:
     penalty: Literal["l1", "l2"] = "l2"
 
 
-@dataclass(frozen=True)
-class FeatureVectors:
-    """What is known of features beforehand, such as a word vector for each `verb=…`.
-
-    Features with similar vectors get similar weights, even those that no example has. The
-    vectors are folded into the weights, so the model needs none of them afterwards.
-    """
-
-    names: Sequence[str]
-    vectors: np.ndarray
-
-
 def fit_rows(
     rows: Sequence[Sequence[str]],
     labels: Sequence[str],
     settings: FitSettings,
-    vectors: Sequence[FeatureVectors] = (),
     weights: Sequence[float] | None = None,
 ) -> AspectModel:
     """Fit on features that are already extracted, as cross-validation and ablation want."""
@@ -53,24 +40,12 @@ def fit_rows(
         nothing = np.zeros((1, len(names) - 1), np.float32)
         blank = AspectModel(names, Features(settings.features), [BIAS], nothing)
         return adapt(blank, rows, labels, settings.c, weights)
-    seen = {name for row in rows for name in row}
-    vocabulary = sorted(seen.union([BIAS], *(known.names for known in vectors)))
+    vocabulary = sorted({name for row in rows for name in row} | {BIAS})
     index = {name: number for number, name in enumerate(vocabulary)}
-    counts = _counts(rows, index)
-    own = [index[name] for name in sorted(seen)]
-    tied = [([index[name] for name in known.names], known.vectors) for known in vectors]
-    design = sparse.hstack(
-        [counts[:, own], *(sparse.csr_matrix(counts[:, ids] @ each) for ids, each in tied)], "csr"
-    )
-    classes, coefficients, intercept = _regress(design, labels, settings, weights)
-    folded = np.zeros((len(vocabulary), len(classes) - 1))
-    folded[own] = coefficients[: len(own)]
-    folded[index[BIAS]] += intercept
-    start = len(own)
-    for ids, each in tied:
-        folded[ids] += each @ coefficients[start : start + each.shape[1]]
-        start += each.shape[1]
-    return AspectModel(classes, Features(settings.features), vocabulary, folded.astype(np.float32))
+    classes, coefficients, intercept = _regress(_counts(rows, index), labels, settings, weights)
+    coefficients[index[BIAS]] += intercept
+    features = Features(settings.features)
+    return AspectModel(classes, features, vocabulary, coefficients.astype(np.float32))
 
 
 def adapt(

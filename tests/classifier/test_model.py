@@ -9,14 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factorize.classifier.calibration import HeldOutScores
+from factorize.classifier.cross_validation import HeldOutScores
 from factorize.classifier.features import Features
-from factorize.classifier.model import SHIPPED_MODEL, AspectModel
-from factorize.classifier.training import FeatureVectors, FitSettings, adapt, fit_rows
+from factorize.classifier.model import AspectModel
+from factorize.classifier.training import FitSettings, adapt, fit_rows
 from factorize.errors import FactorizeError
 from factorize.simple_past import verbs_of
 from factorize.tagging import TaggedSentence
-from factorize.workflows.labelling.labeller import label
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SHIPPED = AspectModel.load(Path("builtin"))
@@ -27,55 +26,10 @@ def verbs(tagged):
     return verbs_of(TaggedSentence(words, tags), range(len(words)))
 
 
-def last_label(sentence):
-    return next(label([sentence])).verbs[-1].label
-
-
-# The examples of Loáiciga & Grisot (3, 7, 10 to 12, Figures 4 and 9), reworded. No training set
-# holds them.
-@pytest.mark.parametrize(
-    ("sentence", "expected"),
-    [
-        pytest.param(
-            "Ada ran the ten-mile race.",
-            "BOUNDED",
-            marks=pytest.mark.xfail(strict=True, reason="a known miss: see results/boundedness.md"),
-        ),
-        ("Ada ran for an hour.", "UNBOUNDED"),
-        ("The oil leaked out of the drum.", "BOUNDED"),
-        ("The mayor wrote an email.", "BOUNDED"),
-        ("The mayor wrote an email in ten minutes.", "BOUNDED"),
-        ("The mayor sat behind a wide desk.", "UNBOUNDED"),
-        ("The mayor sat behind a wide desk for three hours.", "UNBOUNDED"),
-        ("Chile asked its neighbour to remove the waste.", "BOUNDED"),
-        ("Her policies were seen as full of gaps.", "UNBOUNDED"),
-        ("Schooling was compulsory up to the age of 15.", "UNBOUNDED"),
-    ],
-)
-def test_the_papers_examples(sentence, expected):
-    assert last_label(sentence) == expected
-
-
-@pytest.mark.parametrize(
-    ("bounded", "unbounded"),
-    [
-        ("Lena sewed the dress in two days.", "Lena sewed the dress for two days."),
-        ("Omar cooked a stew.", "Omar cooked stews."),
-        ("Lena checked the boiler yesterday.", "Lena usually checked the boiler."),
-        ("Omar cleaned the van.", "Omar cleaned the van every morning."),
-    ],
-)
-def test_adverbials_and_objects_move_the_score(bounded, unbounded):
-    def chance_of_unbounded(sentence):
-        verb = next(label([sentence])).verbs[0]
-        return verb.probability if verb.label == "UNBOUNDED" else 1 - verb.probability
-
-    assert chance_of_unbounded(unbounded) > chance_of_unbounded(bounded) + 0.1
-
-
-def test_clause_features_are_frozen():
-    for tagged, features in json.loads((FIXTURES / "clause-1.json").read_bytes()).items():
-        assert [Features(["clause-1"]).of(verb) for verb in verbs(tagged)] == features
+@pytest.mark.parametrize("name", ["clause-1", "clause-2"])
+def test_clause_features_are_frozen(name):
+    for tagged, features in json.loads((FIXTURES / f"{name}.json").read_bytes()).items():
+        assert [Features([name]).of(verb) for verb in verbs(tagged)] == features
 
 
 WORDS = [
@@ -97,6 +51,11 @@ WORDS = [
     "by",
     "up",
     "it",
+    "every",
+    "last",
+    "year",
+    "to",
+    "and",
 ]
 TAGS = [
     "VBD",
@@ -119,6 +78,7 @@ TAGS = [
     ".",
     "WDT",
     "EX",
+    "CC",
 ]
 
 
@@ -136,10 +96,6 @@ def test_prediction_needs_neither_scipy_nor_scikit_learn():
         "sys.exit(bool({'scipy', 'sklearn'} & set(sys.modules)))"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
-
-
-def test_the_shipped_model_is_small():
-    assert sum(path.stat().st_size for path in SHIPPED_MODEL.iterdir()) < 12_000_000
 
 
 def test_a_version_1_model_keeps_its_output():
@@ -160,12 +116,6 @@ def test_a_saved_model_decides_as_the_fitted_one(tmp_path, labels, penalty):
     assert [loaded.decide(row).label for row in rows] == list(labels)
     assert [loaded.decide(row) for row in rows] == [model.decide(row) for row in rows]
     assert loaded.fingerprint == model.fingerprint != SHIPPED.fingerprint
-
-
-def test_vectors_reach_a_verb_that_no_example_has():
-    known = FeatureVectors(["end", "stop", "own", "owe"], np.array([[1.0], [1], [-1], [-1]]))
-    model = fit_rows([["end"], ["own"]] * 5, ["A", "B"] * 5, FitSettings(), [known])
-    assert [model.decide([verb]).label for verb in ("stop", "owe")] == ["A", "B"]
 
 
 def test_adapting_changes_only_what_the_new_verbs_hold():

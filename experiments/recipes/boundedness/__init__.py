@@ -1,1 +1,1 @@
-"""The recipe of the shipped classifier, and its measurements."""
+"""The recipes of the shipped classifiers: boundedness-large, boundedness and telicity."""

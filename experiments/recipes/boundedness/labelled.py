@@ -1,23 +1,38 @@
 """The sets of labelled verbs, tagged by the builtin tagger. No training set holds MASC."""
 
 import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from experiments.data import ROOT, is_held_out, lines_of
+from experiments.cache import cached, fingerprint_of
+from experiments.data import EUROPARL, ROOT, TRAINING_TREEBANK, is_held_out, lines_of
 from experiments.papers.corpora import intercorp_study, masc_simple_past, sitent_without_masc
 from experiments.recipes.boundedness import written
-from experiments.recipes.boundedness.tenses import TEXTS
 from experiments.standoff import marked_sentences
+from factorize import simple_past
+from factorize.annotation import records
 from factorize.annotation.records import Annotation, Example, examples_of
 from factorize.annotation.standoff import MarkedVerb
+from factorize.classifier.model import SHIPPED_FOLDER
 from factorize.corpus.escaping import unescape
 from factorize.corpus.lines import read_lines
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.tagging import load_tagger
+from factorize.tagging.verb_forms import past_lemma
+
+TEXTS = {
+    "un-train": "parallel/un/un-train.en.xz",
+    "europarl": EUROPARL,
+    "ewt": TRAINING_TREEBANK,
+    "novels": "parallel/novels/novels.en",
+    "ntrex": "parallel/ntrex/ntrex.en",
+}
+TREEBANK_TEXT = "# text = "
+TEMPLATE_SEEDS = (0, 1, 2)
 
 
 def model_labelled(*names: str) -> list[Annotation]:
+    """Read files in which every Simple Past verb of each sentence is labelled."""
     return [
         Annotation(tuple(sentence.tokens), positions, label, f"{name} {sentence.line}")
         for name in names
@@ -27,12 +42,12 @@ def model_labelled(*names: str) -> list[Annotation]:
 
 
 def sampled_verbs(text: str) -> list[Annotation]:
-    """Single verbs of a text, where `model_labelled` gives all of a sentence's."""
-    lines, tokenize = lines_of(TEXTS[text][0]), tokenizer_for("en").tokenize
+    """Read the labels of single verbs of a text."""
+    lines, tokenize = lines_of(TEXTS[text]), tokenizer_for("en").tokenize
     table = read_lines(ROOT / "experiments" / "labels" / f"{text}-verbs.tsv")
     return [
         Annotation(
-            tuple(tokenize(lines[int(row["line"]) - 1])),
+            tuple(tokenize(lines[int(row["line"]) - 1].removeprefix(TREEBANK_TEXT))),
             tuple(map(int, row["positions"].split(","))),
             row["label"],
         )
@@ -40,36 +55,75 @@ def sampled_verbs(text: str) -> list[Annotation]:
     ]
 
 
-def _annotated_by_people(verbs: Iterable[MarkedVerb]) -> list[Example]:
+def annotated_by_people(
+    verbs: Iterable[MarkedVerb], label_of: Callable[[MarkedVerb], str | None]
+) -> list[Annotation]:
+    """Give the verbs that get a label, and whose form leaves open that they are in the past."""
     annotations = []
     for verb in verbs:
         may_be_past = verb.word not in ("is", "are", "has") and not verb.word.endswith("ing")
-        if verb.boundedness and may_be_past:
+        if may_be_past and (label := label_of(verb)):
             tokens, position = verb.tokens_and_position()
-            annotations.append(Annotation(tuple(tokens), (position,), verb.boundedness))
-    return _for_training(annotations)
+            annotations.append(Annotation(tuple(tokens), (position,), label, verb.document))
+    return annotations
 
 
-def _for_training(annotations: Sequence[Annotation]) -> list[Example]:
-    allowed = [a for a in annotations if not is_held_out(unescape(" ".join(a.tokens)))]
-    return examples_of(allowed, load_tagger())
+def past_forms_of_sitent() -> list[MarkedVerb]:
+    """Leave out the verbs in the present or the infinitive, which would only cost tagging."""
+    return [verb for verb in sitent_without_masc() if _is_past_form(verb.word.lower())]
+
+
+def _is_past_form(word: str) -> bool:
+    return word in ("was", "were") or word.endswith("ed") or past_lemma(word) != word
+
+
+def _written(annotations: Iterable[Annotation]) -> list[Annotation]:
+    return written.without_echoes_of_tests(annotations)
+
+
+SETS: dict[str, Callable[[], list[Annotation]]] = {
+    "un": lambda: model_labelled("un-test-1", "un-test-2"),
+    "europarl": lambda: model_labelled("europarl"),
+    "stories": lambda: sampled_verbs("novels") + sampled_verbs("ntrex"),
+    "doubtful-un": lambda: sampled_verbs("un-train"),
+    "doubtful-europarl": lambda: sampled_verbs("europarl"),
+    "doubtful-web": lambda: sampled_verbs("ewt"),
+    # Telicity does not depend on tense, so the study's other verbs serve too.
+    "intercorp": lambda: annotated_by_people(intercorp_study(), lambda verb: verb.boundedness),
+    "sitent": lambda: annotated_by_people(past_forms_of_sitent(), lambda verb: verb.boundedness),
+    "sentences": lambda: _written(written.free_sentences("plain", "senses", "reports", "scenes")),
+    "templates": lambda: _written(written.templated_sentences(TEMPLATE_SEEDS[0])),
+    "more-templates": lambda: _written(
+        each for seed in TEMPLATE_SEEDS[1:] for each in written.templated_sentences(seed)
+    ),
+}
+
+
+@cache
+def finder_fingerprint() -> str:
+    """Hash all that decides which verbs are found in a sentence's tokens."""
+    tagging = ROOT / "factorize" / "tagging"
+    return fingerprint_of(SHIPPED_FOLDER / "tagger", tagging, simple_past, records)
+
+
+def tagged(annotations: Sequence[Annotation]) -> list[Example]:
+    """Give an example for each annotation. They are kept until the labels or the finder change."""
+    contents = [(each.tokens, each.positions, each.label, each.document) for each in annotations]
+    return cached(
+        "examples", lambda: examples_of(annotations, load_tagger()), contents, finder_fingerprint()
+    )
+
+
+def for_training(annotations: Sequence[Annotation]) -> list[Example]:
+    """Tag the annotations, without those of held-out lines."""
+    return tagged(
+        [each for each in annotations if not is_held_out(unescape(" ".join(each.tokens)))]
+    )
 
 
 @cache
 def training_set(name: str) -> list[Example]:
-    return {
-        "un": lambda: _for_training(model_labelled("un-test-1", "un-test-2")),
-        "europarl": lambda: _for_training(model_labelled("europarl")),
-        "doubtful": lambda: _for_training(sampled_verbs("europarl")),
-        "stories": lambda: _for_training(sampled_verbs("novels") + sampled_verbs("ntrex")),
-        # Telicity does not depend on tense, so the study's other verbs serve too.
-        "intercorp": lambda: _annotated_by_people(intercorp_study()),
-        "sitent": lambda: [
-            e for e in _annotated_by_people(sitent_without_masc()) if e.is_simple_past
-        ],
-        "sentences": lambda: _for_training(written.sentences()),
-        "contrasts": lambda: _for_training(written.contrasts()),
-    }[name]()
+    return for_training(SETS[name]())
 
 
 def masc_verbs() -> list[Annotation]:

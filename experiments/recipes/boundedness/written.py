@@ -1,81 +1,173 @@
-"""Sentences that a language model wrote, for the contrasts that real text seldom shows."""
+"""Sentences that a language model wrote and labelled, for contrasts that real text seldom has."""
 
-import csv
 import random
 import re
-from collections.abc import Iterator
-from pathlib import Path
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
 
+from experiments.data import DATA, ROOT
 from factorize.annotation.records import Annotation
 from factorize.corpus.lines import read_lines
 from factorize.corpus.tokenizer import tokenizer_for
-from factorize.labels import BOUNDED, UNBOUNDED
+from factorize.labels import BOUNDED, NULL, UNBOUNDED
 
-FOLDER = Path(__file__).parent
-DURATIONS = [
-    "two hours",
-    "a week",
-    "three days",
-    "an afternoon",
-    "ten minutes",
-    "six months",
-    "a year",
-]
-OPEN_DURATIONS = [*DURATIONS, "hours", "years", "many weeks", "a while"]
-HABITS = [
-    "every day",
-    "every morning",
-    "each year",
-    "each week",
-    "every summer",
-    "daily",
-    "regularly",
-]
-FREQUENCIES = [
-    "often",
-    "usually",
-    "always",
-    "sometimes",
-    "regularly",
-    "rarely",
-    "normally",
-    "frequently",
-]
+FOLDER = ROOT / "experiments" / "labels" / "written"
+EVERYDAY = DATA.parent / "cases" / "everyday.tsv"
+FINDER_CASES = DATA.parent / "cases" / "simple-past.tsv"
+DEMO = ROOT / "factorize" / "sample" / "source.en"
+SHORTEST_ECHO = 4  # tokens: a verb, two words and a full stop
+_LABELS = {"B": BOUNDED, "U": UNBOUNDED}
+_BRACKETS = re.compile(r"\[([^]]+)]([BU])")
 _MARK = re.compile(r"\|([BU])")
+_SLOT = re.compile(r"{(\w+)}")
+
+# A slot takes a filler of that name from phrases.toml. `{verb}` and `{rest}` are the verb phrase.
+_ONCE = [
+    "{subject} {verb}|B {rest}.",
+    "{subject} {verb}|B {rest} {occasions}.",
+    "{subject} {verb}|B {rest} {occasions}.",
+    "{occasions} {subject} {verb}|B {rest}.",
+    "{subject} {sudden} {verb}|B {rest}.",
+]
+_HABIT = [
+    "{subject} {frequencies} {verb}|U {rest}.",
+    "{subject} {frequencies} {verb}|U {rest}.",
+    "{subject} {verb}|U {rest} {recurrences}.",
+    "{subject} {verb}|U {rest} {recurrences}.",
+    "{subject} {verb}|U {rest} {recurrences}.",
+    "{recurrences} {subject} {verb}|U {rest}.",
+    "{eras}, {subject} {verb}|U {rest}.",
+]
+_PLAINLY_UNBOUNDED = ["{subject} {verb}|U {rest}."]
+_LASTING = [
+    "{subject} {verb}|U {rest} {durations}.",
+    "{subject} {verb}|U {rest} {durations}.",
+    "{durations} {subject} {verb}|U {rest}.",
+    "{subject} {verb}|U {rest} {occasions}.",
+]
+_COMPLETED = ["{subject} {verb}|B {rest} {deadlines}."]
+_TO_A_GOAL = [
+    "{subject} {verb}|B {rest} {goals}.",
+    "{subject} {verb}|B {rest} {goals} {occasions}.",
+]
+_ON_A_PATH = ["{subject} {verb}|U {rest} {paths}."]
+# For each kind of verb phrase: one sentence is drawn from each of these lists of templates.
+TEMPLATES = {
+    "deeds": [_ONCE, _ONCE, _HABIT],
+    "happenings": [_ONCE, _ONCE, _HABIT],
+    "changes": [_ONCE, _ONCE],
+    "activities": [_PLAINLY_UNBOUNDED, _LASTING],
+    "processes": [_PLAINLY_UNBOUNDED, _LASTING],
+    "states": [_PLAINLY_UNBOUNDED],
+    "scenes": [_PLAINLY_UNBOUNDED],
+    "measured": [_ONCE, _ONCE + _COMPLETED * 5 + _HABIT],
+    "unmeasured": [_PLAINLY_UNBOUNDED, _PLAINLY_UNBOUNDED + _LASTING[:3]],
+    "motion": [
+        _TO_A_GOAL,
+        _TO_A_GOAL,
+        _ON_A_PATH,
+        _ON_A_PATH,
+        ["{subject} {verb}|B {distances}.", "{subject} {verb}|B {distances} {deadlines}."],
+        ["{subject} {verb}|U {goals} {recurrences}.", "{subject} {verb}|U {durations}."],
+    ],
+    "moving": [_TO_A_GOAL, _TO_A_GOAL, _ON_A_PATH, _PLAINLY_UNBOUNDED + _LASTING[:3]],
+}
+# The phrases of these kinds begin with their own subject.
+_OF_THINGS = ("happenings", "processes", "scenes")
 
 
-def _annotations(line: str, document: str) -> Iterator[Annotation]:
+def annotations(lines: Iterable[str]) -> list[Annotation]:
+    """Read sentences in which each verb is followed by |B or |U. `# name` opens a section."""
+    tokenize, section, found = tokenizer_for("en").tokenize, "", []
+    for line in lines:
+        if line.startswith("#"):
+            section = line.lstrip("# ")
+            continue
+        tokens = tuple(tokenize(_MARK.sub("", line)))
+        for mark in _MARK.finditer(line):
+            position = len(tokenize(_MARK.sub("", line[: mark.start()]))) - 1
+            found.append(Annotation(tokens, (position,), _LABELS[mark[1]], section))
+    return found
+
+
+def free_sentences(*names: str) -> list[Annotation]:
+    return [each for name in names for each in annotations(read_lines(FOLDER / f"{name}.txt"))]
+
+
+def _listed(text: str) -> list[str]:
+    return [phrase.strip() for phrase in text.split(",")]
+
+
+def _verb_phrases(verbs: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Yield each verb phrase with its kind."""
+    for kind, text in verbs.items():
+        if kind != "incremental":
+            yield from ((kind, phrase) for phrase in _listed(text))
+    for line in verbs["incremental"].splitlines():
+        verb, measured, unmeasured = line.split(": ")
+        yield from (("measured", f"{verb} {target}") for target in measured.split(" / "))
+        yield from (("unmeasured", f"{verb} {target}") for target in unmeasured.split(" / "))
+
+
+def _filled(template: str, fillers: dict[str, list[str]], rng: random.Random) -> str:
+    text = _SLOT.sub(lambda slot: rng.choice(fillers[slot[1]]), template)
+    text = " ".join(text.split()).replace(" .", ".")
+    return text[0].upper() + text[1:]
+
+
+def templated_sentences(seed: int) -> list[Annotation]:
+    """Put every verb phrase into a few templates. Each seed gives other sentences.
+
+    A sentence's document is `habit`, or else the kind of its verb phrase.
+    """
+    rng = random.Random(seed)
+    phrases = tomllib.loads((FOLDER / "phrases.toml").read_text(encoding="utf-8"))
+    fillers = {slot: _listed(text) for slot, text in phrases["fillers"].items()}
+    lines = []
+    for kind, phrase in _verb_phrases(phrases["verbs"]):
+        words = phrase.split()
+        subjects = [f"the {words.pop(0)}"] if kind in _OF_THINGS else fillers["people"]
+        own = {"subject": subjects, "verb": words[:1], "rest": [" ".join(words[1:])]}
+        for templates in TEMPLATES[kind]:
+            template = rng.choice(templates)
+            is_habit = template in _HABIT or "{recurrences}" in template
+            lines += f"# {'habit' if is_habit else kind}", _filled(template, fillers | own, rng)
+    return annotations(lines)
+
+
+def everyday_sentences() -> list[tuple[str, list[str], list[str]]]:
+    """Read the test of plain sentences: each one's kind, its tokens, and their factors."""
+    tokenize, sentences = tokenizer_for("en").tokenize, []
+    for kind, marked in [line.split("\t") for line in read_lines(EVERYDAY)][1:]:
+        tokens = tokenize(_BRACKETS.sub(r"\1", marked))
+        factors = [NULL] * len(tokens)
+        for mark in _BRACKETS.finditer(marked):
+            position = len(tokenize(_BRACKETS.sub(r"\1", marked[: mark.start()])))
+            factors[position] = _LABELS[mark[2]]
+        sentences.append((kind, tokens, factors))
+    return sentences
+
+
+def _endings(tokens: Sequence[str]) -> set[tuple[str, ...]]:
+    """Give the sentence, and each of its endings that has a few words."""
+    words = tuple(token.lower() for token in tokens)
+    return {words, *(words[start:] for start in range(len(words) - SHORTEST_ECHO + 1))}
+
+
+def without_echoes_of_tests(written: Iterable[Annotation]) -> list[Annotation]:
+    """Drop each verb whose sentence is a test's, or is a test's from the verb on.
+
+    One language model wrote both, and it tends to write the same plain sentences twice.
+    """
     tokenize = tokenizer_for("en").tokenize
-    tokens = tuple(tokenize(_MARK.sub("", line)))
-    for mark in _MARK.finditer(line):
-        position = len(tokenize(_MARK.sub("", line[: mark.start()]))) - 1
-        yield Annotation(tokens, (position,), BOUNDED if mark[1] == "B" else UNBOUNDED, document)
+    tests: list[Sequence[str]] = [each.tokens for each in free_sentences("development", "papers")]
+    tests += [tokenize(line) for line in read_lines(DEMO)]
+    tests += [line.split("\t")[0].split() for line in read_lines(FINDER_CASES)]
+    tests += [tokens for _, tokens, _ in everyday_sentences()]
+    endings = set().union(*map(_endings, tests))
 
+    def is_echo(verb: Annotation) -> bool:
+        words = tuple(token.lower() for token in verb.tokens)
+        return words in endings or words[verb.positions[0] :] in endings
 
-def _variants(row: dict[str, str], rng: random.Random) -> list[str]:
-    subject, verb, measured, unmeasured = row.values()
-    either = rng.choice([measured, unmeasured])
-    return [
-        f"{subject} {verb}|B {measured}.",
-        f"{subject} {verb}|B {measured} in {rng.choice(DURATIONS)}.",
-        f"{subject} {verb}|U {unmeasured}.",
-        f"{subject} {verb}|U {unmeasured} for {rng.choice(OPEN_DURATIONS)}.",
-        f"{subject} {verb}|U {either} for {rng.choice(OPEN_DURATIONS)}.",
-        f"{subject} {verb}|U {measured} {rng.choice(HABITS)}.",
-        f"{subject} {rng.choice(FREQUENCIES)} {verb}|U {either}.",
-    ]
-
-
-def contrasts() -> list[Annotation]:
-    """Each verb with a measured and an unmeasured object, and with each kind of adverbial."""
-    rng = random.Random(1)
-    rows = csv.DictReader(read_lines(FOLDER / "contrasts.tsv"), delimiter="\t")
-    return [
-        a for row in rows for line in _variants(row, rng) for a in _annotations(line, row["verb"])
-    ]
-
-
-def sentences() -> list[Annotation]:
-    """Verbs in both their readings, mostly in the style of summary records."""
-    lines = [line for line in read_lines(FOLDER / "sentences.txt") if not line.startswith("#")]
-    return [each for line in lines for each in _annotations(line, line)]
+    return [verb for verb in written if not is_echo(verb)]

@@ -27,6 +27,7 @@ class FeatureSet:
 FEATURE_SETS = {
     "clause-1": FeatureSet(".clause_1:clause_features"),
     "context-1": FeatureSet(".context_1:context_features"),
+    "clause-2": FeatureSet(".clause_2:clause_features"),
     "lemma-1": FeatureSet(":lemma_features"),
     "loaiciga-grisot-1": FeatureSet(".papers:loaiciga_grisot_features", needs_parse=True),
     "friedrich-gateva-1": FeatureSet(".papers:friedrich_gateva_features", needs_parse=True),

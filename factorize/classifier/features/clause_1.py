@@ -145,15 +145,15 @@ _ADVERB_CLASSES, _NOUN_CLASSES = WORD_CLASSES["adverb"], WORD_CLASSES["noun"]
 _TIME_MARKERS = frozenset(
     "for in within on at during throughout since until by every each all last this".split()
 )
-_NEGATIONS = frozenset({"not", "n't", "never", "no"})
-_REPORTING_VERBS = frozenset(
+NEGATIONS = frozenset({"not", "n't", "never", "no"})
+REPORTING_VERBS = frozenset(
     "added agreed argued believed claimed considered emphasised emphasized "
     "explained felt indicated knew noted observed out recalled reiterated "
     "replied reported said stated stressed suggested thought told "
     "underlined underscored view".split()
 )
 # With these about, the sentence is likely to be backshifted from the present.
-_SHIFTED_MODALS = frozenset({"would", "could", "should", "might", "must"})
+SHIFTED_MODALS = frozenset({"would", "could", "should", "might", "must"})
 
 
 def clause_features(verb: FoundVerb) -> list[str]:
@@ -238,14 +238,14 @@ def _cues(clause: Clause) -> list[str]:
                 cues.append(f"time={time}")
         elif word in _ADVERB_CLASSES and (tags[index] in ADVERBS or word == "yesterday"):
             cues.append(f"adverb={_ADVERB_CLASSES[word]}")
-    if not _NEGATIONS.isdisjoint(words[max(0, clause.first - 1) : clause.complement + 1]):
+    if not NEGATIONS.isdisjoint(words[max(0, clause.first - 1) : clause.complement + 1]):
         cues.append("negated=yes")
     opener = clause.start - 1
     cues.append(f"opener={tags[opener] if tags[opener][:1] in ('V', 'M') else words[opener]}")
     before = words[: clause.first]
-    if not _REPORTING_VERBS.isdisjoint(before):
+    if not REPORTING_VERBS.isdisjoint(before):
         cues.append("sentence=reported")
-    if not _SHIFTED_MODALS.isdisjoint(words):
+    if not SHIFTED_MODALS.isdisjoint(words):
         cues.append("sentence=modal")
     if "VBZ" in tags or "VBP" in tags:
         cues.append("sentence=present")

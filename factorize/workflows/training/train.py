@@ -14,8 +14,15 @@ from factorize import __version__
 from factorize.analysis.assessment import Progress, Rows, feature_rows, no_progress
 from factorize.analysis.scores import are_right
 from factorize.annotation.records import Example
-from factorize.classifier.calibration import HeldOutScores, held_out_scores, scaled
-from factorize.classifier.cross_validation import Fold, fold_units, make_folds, pick
+from factorize.classifier.cross_validation import (
+    Fold,
+    HeldOutScores,
+    fold_units,
+    held_out_scores,
+    make_folds,
+    pick,
+    scaled,
+)
 from factorize.classifier.features import DEFAULT_FEATURES, Features
 from factorize.classifier.model import (
     DEFAULT_ALIAS,

@@ -1,0 +1,22 @@
+"""Rebuild the shipped classifiers. Slow steps are kept in the work folder, so a run resumes."""
+
+import argparse
+
+from experiments.recipes.boundedness import student, telicity
+from factorize.classifier.model import SHIPPED_FOLDER
+
+RECIPES = {"boundedness": student, "telicity": telicity}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=RECIPES, help="build just this model")
+    for name in parser.parse_args().only or RECIPES:
+        print(f"# {name}", flush=True)
+        model = RECIPES[name].build()
+        model.save(SHIPPED_FOLDER / name)
+        print(f"{len(model.vocabulary):,} named features", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,123 @@
+"""Verbs with what a model should learn of each, and the fit that the three recipes share."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import softmax
+
+from experiments.recipes.boundedness.fitting import Design
+from experiments.recipes.boundedness.vectors import rows_of
+from experiments.recipes.boundedness.word_knowledge import knowledge_of_verbs
+from factorize.annotation.records import Example
+from factorize.classifier.cross_validation import HeldOutScores, make_folds, pick, scaled
+from factorize.classifier.features import BIAS, Features
+from factorize.classifier.model import AspectModel
+from factorize.simple_past import FoundVerb
+
+FOLDS = 3
+# A smaller weight changes no label to speak of, and only slows loading.
+SMALLEST_WEIGHT = 0.01
+
+
+@dataclass(frozen=True)
+class Lesson:
+    source: str
+    verb: FoundVerb
+    targets: Sequence[float]  # a probability for each label
+    importance: float
+
+
+def lessons_of(
+    source: str, examples: Sequence[Example], labels: Sequence[str], importance: float
+) -> list[Lesson]:
+    """Take the examples' labels as certain."""
+    return [
+        Lesson(source, each.verb, [label == each.label for label in labels], importance)
+        for each in examples
+    ]
+
+
+def scores_of(model: AspectModel, verbs: Sequence[FoundVerb]) -> np.ndarray:
+    """Give each verb's log-odds for each label."""
+    return np.array([model.scores(row) for row in rows_of(model.features, verbs)])
+
+
+def taught(
+    source: str, verbs: Sequence[FoundVerb], scores: np.ndarray, importance: float
+) -> list[Lesson]:
+    """Take another model's scores as the truth, with all their doubt."""
+    chances = softmax(scores, axis=1).tolist()
+    return [Lesson(source, *each, importance) for each in zip(verbs, chances, strict=True)]
+
+
+def _freedom(feature: str) -> float:
+    """Let a time phrase overrule the verb, and the verb overrule its class."""
+    if feature.startswith("time="):
+        return 2.0
+    if feature.startswith(("verb", "agency+verb", "active=", "passive=")):
+        return 1.6
+    return 0.6 if feature.startswith("class+") else 1.0
+
+
+class Course:
+    """Lessons, with the features and the penalty of the model that learns them."""
+
+    def __init__(
+        self,
+        lessons: Sequence[Lesson],
+        labels: Sequence[str],
+        features: Features,
+        c: float,
+        named_freedom: float = 1.0,
+    ) -> None:
+        """`named_freedom` below 1 holds named features back, in favour of the encoder's."""
+        self.lessons, self.labels, self.c = lessons, labels, c
+        self.sources = np.array([lesson.source for lesson in lessons])
+        self.targets = np.array([lesson.targets for lesson in lessons], float)
+        self.importance = np.array([lesson.importance for lesson in lessons])
+        self.design = Design(
+            features,
+            rows_of(features, [lesson.verb for lesson in lessons]),
+            knowledge_of_verbs(named_freedom),
+            lambda name: named_freedom * _freedom(name),
+        )
+
+    def fit(self) -> AspectModel:
+        return self.design.fit(self.labels, self.targets, self.importance, self.c)
+
+    def cross_validated_scores(self) -> np.ndarray:
+        """Score each verb with a model that never saw its sentence."""
+        scores = np.zeros_like(self.targets)
+        for fold in make_folds([tuple(each.verb.sentence.words) for each in self.lessons], FOLDS):
+            importance = self.importance.copy()
+            importance[fold.test] = 0
+            model = self.design.fit(self.labels, self.targets, importance, self.c)
+            scores[fold.test] = self.design.scores(model.weights)[fold.test]
+        return scores
+
+    def finished_model(self, task: str, representative: Sequence[str]) -> AspectModel:
+        """Fit, calibrate on the sources that are random samples of real text, and prune."""
+        scores, gold = self.cross_validated_scores(), self.targets.argmax(axis=1)
+        counts = Counter(self.sources.tolist())
+        for source in counts:
+            chosen = self.sources == source
+            accuracy = HeldOutScores(scores[chosen], gold[chosen]).accuracy
+            print(f"{source}: {counts[source]:,} verbs, {accuracy:.1%} in cross-validation")
+        chosen = np.isin(self.sources, representative)
+        scale = HeldOutScores(scores[chosen], gold[chosen]).best_scale()
+        training = {
+            "sources": [{"name": source, "verbs": count} for source, count in counts.items()],
+            "tagger": "builtin",
+            "c": self.c,
+            "probability_scale": scale,
+        }
+        return replace(_pruned(scaled(self.fit(), scale)), task=task, training=training)
+
+
+def _pruned(model: AspectModel) -> AspectModel:
+    is_weighty = np.abs(model.weights).max(axis=1) >= SMALLEST_WEIGHT
+    kept = [n for n, name in enumerate(model.vocabulary) if name == BIAS or is_weighty[n]]
+    weights = np.vstack([model.weights[kept], model.vector_weights])
+    return replace(model, vocabulary=pick(model.vocabulary, kept), weights=weights)

@@ -1,0 +1,74 @@
+"""The recipe of `telicity`: Friedrich & Gateva's three classes, from the sources that may ship.
+
+MASC is left out, so that it can measure the model.
+"""
+
+import numpy as np
+
+from experiments.papers.corpora import intercorp_study
+from experiments.recipes.boundedness.labelled import (
+    annotated_by_people,
+    for_training,
+    past_forms_of_sitent,
+    training_set,
+)
+from experiments.recipes.boundedness.lessons import Course, Lesson, lessons_of, scores_of, taught
+from factorize.annotation.records import Example
+from factorize.annotation.standoff import STATIVE, MarkedVerb
+from factorize.classifier.features import Features
+from factorize.classifier.model import AspectModel
+from factorize.labels import BOUNDED
+
+LABELS = ("ATELIC", "STATIVE", "TELIC")
+FEATURES = Features(["clause-2"])
+C = 0.5
+TEMPLATE_IMPORTANCE = 0.3
+# Sets that are labelled for boundedness, and how much a verb of each counts.
+RELATED = {"un": 0.5, "europarl": 0.5, "stories": 0.5, "sentences": 0.5}
+SITENT_IMPORTANCE = 0.5
+# What a related label adds to the log-odds of each class that it speaks for. An UNBOUNDED verb
+# may still be a telic habit.
+EVIDENCE = {
+    "BOUNDED": (0, 0, 4),
+    "UNBOUNDED": (3, 3, 0),
+    "stative": (0, 4, 0),
+    "dynamic": (4, 0, 4),
+}
+
+
+def telicity_of(verb: MarkedVerb) -> str | None:
+    label = STATIVE if verb.aspectual_class == STATIVE else verb.telicity
+    return label.upper() if label else None
+
+
+def _template_lesson(example: Example) -> Lesson:
+    """A template's kind decides. Only telic phrases are made into habits."""
+    if example.label == BOUNDED or example.document == "habit":
+        label = "TELIC"
+    else:
+        label = "STATIVE" if example.document in ("states", "scenes") else "ATELIC"
+    return Lesson(
+        "templates", example.verb, [each == label for each in LABELS], TEMPLATE_IMPORTANCE
+    )
+
+
+def _related_lessons(
+    name: str, examples: list[Example], judge: AspectModel, importance: float
+) -> list[Lesson]:
+    """Let a model choose among the classes that each related label leaves open."""
+    verbs = [each.verb for each in examples]
+    evidence = np.array([EVIDENCE[each.label] for each in examples])
+    return taught(name, verbs, scores_of(judge, verbs) + evidence, importance)
+
+
+def build() -> AspectModel:
+    study = for_training(annotated_by_people(intercorp_study(), telicity_of))
+    lessons = lessons_of("intercorp", study, LABELS, 1.0)
+    lessons += map(_template_lesson, training_set("templates"))
+    judge = Course(lessons, LABELS, FEATURES, C).fit()
+    sitent = for_training(annotated_by_people(past_forms_of_sitent(), lambda v: v.aspectual_class))
+    in_the_past = [each for each in sitent if each.is_simple_past]
+    lessons += _related_lessons("sitent", in_the_past, judge, SITENT_IMPORTANCE)
+    for name, importance in RELATED.items():
+        lessons += _related_lessons(name, training_set(name), judge, importance)
+    return Course(lessons, LABELS, FEATURES, C).finished_model("telicity", ["intercorp"])

@@ -1,0 +1,56 @@
+"""The encoder's vectors for verbs, kept on disk, as the encoder is by far the slowest step.
+
+A vector is stored under the words that the encoder read, so a new tagger or a new label costs
+only the verbs that it adds.
+"""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+from rich.progress import track
+
+from experiments.cache import cached_path
+from factorize.classifier.features import Features, Row, encoder
+from factorize.simple_past import FoundVerb
+
+VERBS_A_COMMIT = 600
+
+
+def _key(verb: FoundVerb) -> str:
+    return json.dumps(encoder.passage_around(verb.sentence.words, verb.group.head))
+
+
+def _create(path: Path) -> None:
+    with closing(sqlite3.connect(path)) as store:
+        store.execute("CREATE TABLE vectors (verb TEXT PRIMARY KEY, vector BLOB)")
+
+
+def pooled_vectors(verbs: Sequence[FoundVerb]) -> np.ndarray:
+    """Give a row for each verb, before standardising. Only new verbs are encoded."""
+    path = cached_path("vectors.sqlite", _create, encoder)
+    with closing(sqlite3.connect(path, timeout=60)) as store:
+        known = {key for (key,) in store.execute("SELECT verb FROM vectors")}
+        new = [verb for verb in verbs if _key(verb) not in known]
+        starts = range(0, len(new), VERBS_A_COMMIT)
+        for start in track(starts, "Encoding", disable=not new):
+            batch = new[start : start + VERBS_A_COMMIT]
+            word_vectors = encoder.load_encoder().word_vectors
+            vectors = encoder.pooled_vectors(batch, word_vectors, lambda done: None)
+            records = zip(map(_key, batch), map(np.ndarray.tobytes, vectors), strict=True)
+            store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", records)
+            store.commit()
+        query = "SELECT vector FROM vectors WHERE verb = ?"
+        stored = (store.execute(query, [_key(verb)]).fetchone()[0] for verb in verbs)
+        return np.array([np.frombuffer(vector, np.float32) for vector in stored])
+
+
+def rows_of(features: Features, verbs: Sequence[FoundVerb]) -> Sequence[list[str]]:
+    """Give what `features.rows` gives, with the encoder's vectors taken from the store."""
+    if not features.needs_encoder:
+        return features.rows(verbs)
+    named = Features([name for name in features.names if name != "roberta-1"])
+    return list(map(Row, named.rows(verbs), encoder.standardised(pooled_vectors(verbs))))
