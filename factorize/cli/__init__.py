@@ -1,5 +1,6 @@
 """The `factorize` command. Its modules import the library late, so that `--help` is quick."""
 
+import gc
 import io
 import os
 import signal
@@ -130,6 +131,8 @@ def _on_stop_signals(handler: Any) -> None:
 def main() -> None:
     # Parallel work is done by --jobs; threads inside numpy would only compete with it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A batch is many small lists and no cycle, which Python would otherwise search again and again.
+    gc.set_threshold(100_000)
     _on_stop_signals(_stop)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for file names that are not UTF-8

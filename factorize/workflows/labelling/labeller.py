@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 
 from factorize.classifier.model import MODEL_FILES, SHIPPED_MODEL, AspectModel, model_folder
@@ -89,7 +90,7 @@ class Labeller:
         by_model = (model.predict(verbs, explain=self.settings.explain) for model in self.models)
         labelled = map(self._labelled, verbs, zip(*by_model, strict=True))
         return [
-            LabelledSentence(tokens, tuple(next(labelled) for _ in of_sentence), len(self.models))
+            LabelledSentence(tokens, tuple(islice(labelled, len(of_sentence))), len(self.models))
             for tokens, of_sentence in zip(sentences, found, strict=True)
         ]
 
