@@ -97,11 +97,18 @@ class _Reader:
                 return self._compound(finite, verb, "do-support")
             if hidden := self._verb_of_question(finite, following):
                 return self._compound(finite, hidden, "do-support")
-        elif self.words[finite - 1] in _PERFECT_AUXILIARIES:
+        elif self._follows_have(finite):
             return None
         elif word == "got" and self._is_passive_participle(following):
             return self._compound(finite, following, "passive")
         return self._simple(finite)
+
+    def _follows_have(self, verb: int) -> bool:
+        """Tell a participle that was tagged as a past tense, as in `has just said`."""
+        index = verb - 1
+        while self.tags[index] in _ADVERBS and is_participle(self.words[verb]):
+            index -= 1
+        return self.words[index] in _PERFECT_AUXILIARIES
 
     def _simple(self, verb: int) -> VerbGroup:
         lemma = past_lemma(self.words[verb])

@@ -43,10 +43,15 @@ def test_cases_with_spacy(spacy_model):
         ),
         ("we/PRP did/VBD not/RB eat/VB or/CC drink/VB", [("do-support", "did eat drink", "eat")]),
         ("why/WRB did/VBD the/DT old/JJ dam/NN fail/VB ?/.", [("do-support", "did fail", "fail")]),
+        (
+            "did/VBD the/DT man/NN who/WP called/VBD leave/VB ?/.",
+            [("do-support", "did leave", "leave"), ("simple", "called", "call")],
+        ),
         ("we/PRP did/VBD our/PRP$ best/JJS to/TO help/VB", [("simple", "did", "do")]),
         ("there/EX was/VBD limited/VBN progress/NN", [("simple", "was", "be")]),
         ("they/PRP were/VBD skilled/JJ workers/NNS", [("simple", "were", "be")]),
         ("we/PRP had/VBD it/PRP mended/VBN", [("simple", "had", "have")]),
+        ("she/PRP has/VBZ just/RB said/VBD so/RB", []),
         ("Had/VBD she/PRP known/VBN", []),
         ("she/PRP 'd/VBD gone/VBN", []),
         ("Were/VBD they/PRP waiting/VBG ?/.", []),
@@ -78,6 +83,18 @@ def test_a_long_line_is_tagged_in_pieces():
     assert groups_in("They didn &apos;t reply . " * 300, load_tagger()) == "; ".join(
         ["didn reply"] * 300
     )
+
+
+def test_a_verb_split_at_its_hyphen_gets_all_its_tokens():
+    assert groups_in("They re @-@ elected her .", load_tagger()) == "re @-@ elected"
+
+
+def test_the_plain_sentences_of_the_development_set():
+    from experiments.measures.finder import PLAIN_DEVELOPMENT, FormTagger, mistaken, plain_sentences
+
+    sentences = plain_sentences(PLAIN_DEVELOPMENT)
+    wrong, of_baseline = (len(mistaken(each, sentences)) for each in (load_tagger(), FormTagger()))
+    assert wrong <= 0.03 * len(sentences) < of_baseline
 
 
 def test_whole_groups_on_the_development_treebank(data):

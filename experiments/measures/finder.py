@@ -1,18 +1,34 @@
-"""Precision, recall and F1 of whole Simple Past groups, for each tagger."""
+"""How well each tagger finds whole Simple Past groups, in real text and in plain sentences."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from experiments.data import HELD_OUT_TREEBANKS
+from experiments.data import DATA, HELD_OUT_TREEBANKS
 from experiments.results import publish
 from experiments.standoff import marked_sentences
 from experiments.treebanks import gold_sentences
+from factorize.corpus.lines import read_lines
+from factorize.corpus.tokenizer import tokenizer_for
 from factorize.simple_past import find_verbs
 from factorize.tables.printing import Table
 from factorize.tagging import TaggedSentence, Tagger, load_tagger
 from factorize.tagging.verb_forms import is_past_tense
 
+EVERYDAY = DATA.parent / "cases" / "everyday.tsv"
+PLAIN_DEVELOPMENT = Path(__file__).with_name("plain-sentences.tsv")
+# `[word]` belongs to a group. A letter after it gives its label, which plays no part here.
+_BRACKETED = re.compile(r"\[([^]]+)\][BU]?")
+
 Marked = list[tuple[list[str], set[tuple[int, ...]]]]
+
+
+@dataclass(frozen=True)
+class PlainSentence:
+    kind: str
+    tokens: list[str]
+    in_groups: set[int]  # the positions of the words of all its groups
 
 
 @dataclass(frozen=True)
@@ -55,6 +71,30 @@ def model_labelled(name: str) -> Marked:
     return [(sentence.tokens, set(sentence.groups)) for sentence in marked_sentences(name)]
 
 
+def plain_sentences(path: Path) -> list[PlainSentence]:
+    """Read a table of kinds and sentences, in which the words of the groups are bracketed."""
+
+    def tokens_of(text: str) -> list[str]:
+        return tokenizer_for("en").tokenize(_BRACKETED.sub(r"\1", text))
+
+    sentences = []
+    for row in list(read_lines(path))[1:]:
+        kind, text = row.split("\t")
+        positions = {len(tokens_of(text[: word.end()])) - 1 for word in _BRACKETED.finditer(text)}
+        sentences.append(PlainSentence(kind, tokens_of(text), positions))
+    return sentences
+
+
+def mistaken(tagger: Tagger, sentences: list[PlainSentence]) -> list[PlainSentence]:
+    """List the sentences in which a word is wrongly in a group, or wrongly in none."""
+    found = find_verbs(tagger, [sentence.tokens for sentence in sentences])
+    return [
+        sentence
+        for sentence, verbs in zip(sentences, found, strict=True)
+        if {position for verb in verbs for position in verb.positions} != sentence.in_groups
+    ]
+
+
 def lowercased(marked: Marked) -> Marked:
     return [([token.lower() for token in tokens], groups) for tokens, groups in marked]
 
@@ -66,23 +106,44 @@ def score(tagger: Tagger, marked: Marked) -> Score:
     return Score(len(found & expected), len(found), len(expected))
 
 
-def main() -> None:
+def real_text_table(taggers: dict[str, Tagger]) -> Table:
     sets = {name: treebank(path) for name, path in HELD_OUT_TREEBANKS.items()}
     sets["Held-out UN, model-labelled"] = model_labelled("un-dev")
+    sizes = (sum(len(groups) for _, groups in marked) for marked in sets.values())
+    rows = [["Groups", *map(str, sizes)]]
+    for name, tagger in taggers.items():
+        rows.append([name, *(str(score(tagger, marked)) for marked in sets.values())])
+        if not isinstance(tagger, FormTagger):  # which ignores capitals
+            scores = (score(tagger, lowercased(marked)) for marked in sets.values())
+            rows.append([f"{name}, lowercased", *map(str, scores)])
+    return Table("", ["Precision / recall / F1", *sets], rows)
+
+
+def plain_table(taggers: dict[str, Tagger]) -> Table:
+    sets = {
+        "Everyday set": plain_sentences(EVERYDAY),
+        "Development set": plain_sentences(PLAIN_DEVELOPMENT),
+    }
+
+    def share_right(tagger: Tagger, sentences: list[PlainSentence]) -> str:
+        right = len(sentences) - len(mistaken(tagger, sentences))
+        return f"{right / len(sentences):.1%} ({right} of {len(sentences)})"
+
+    rows = [
+        [name, *(share_right(tagger, sentences) for sentences in sets.values())]
+        for name, tagger in taggers.items()
+    ]
+    return Table("", ["Sentences with the right groups", *sets], rows)
+
+
+def main() -> None:
     taggers = {
         "`builtin`": load_tagger("builtin"),
         "`spacy`, en_core_web_sm": load_tagger("spacy"),
+        "Baseline: every past form": FormTagger(),
     }
-    rows = [["Groups", *(str(sum(len(groups) for _, groups in s)) for s in sets.values())]]
-    for name, tagger in taggers.items():
-        rows.append([name, *(str(score(tagger, s)) for s in sets.values())])
-        rows.append(
-            [f"{name}, lowercased", *(str(score(tagger, lowercased(s))) for s in sets.values())]
-        )
-    rows.append(
-        ["Baseline: every past form", *(str(score(FormTagger(), s)) for s in sets.values())]
-    )
-    publish("finder", "scores", Table("", ["Precision / recall / F1", *sets], rows))
+    publish("finder", "plain", plain_table(taggers))
+    publish("finder", "scores", real_text_table(taggers))
 
 
 if __name__ == "__main__":

@@ -1,105 +1,225 @@
-"""The tagger that ships: a screen for past verbs, then a two-layer LSTM on what passes it.
+"""The tagger that ships, in three steps of rising cost: a screen, a quick pass and an LSTM.
 
-Whether `adopted` is finite depends on the whole clause, which the LSTM reads. Most lines hold no
-past verb, and a window of words around each possible one is enough to see that.
+Most lines hold no past verb, and the screen sees that from the words around each possible one.
+The quick pass tags the others. Whether `adopted` is finite can hang on the whole sentence, so
+where the quick pass is in doubt, the LSTM tags the sentence again.
+
+Short sentences cost little and read differently: `the shop closed in May` is a whole sentence,
+but in a long one it is often a noun phrase. They go straight to an LSTM of their own.
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from factorize.tagging.lstm import BidirectionalLstm, Floats
-from factorize.tagging.protocol import TaggedSentence, Tagger
+from factorize.tagging import TaggedSentence, Tagger
+from factorize.tagging.layers import BidirectionalLstm, Floats, Integers, convolve
+from factorize.tagging.penn import SPLIT_HYPHEN, penn_words
 from factorize.tagging.word_codes import CUE, SHAPE, SUFFIX, WORD, Codes, Cue, WordCoder
 
 FOLDER = Path(__file__).parent.parent / "models" / "tagger"
+# The words that the screen reads, counted from a possible past form.
 WINDOW = np.arange(-4, 4)
-# Sentences that go through the LSTM together; more would fall out of the processor's cache.
-GROUP_SENTENCES = 160
-GROUP_WORDS = 12_000
+# How far each layer of the quick pass looks, in words.
+REACHES = (1, 2, 5, 12)
+# The most words of a short sentence, and of a question that counts as one.
+SHORT_WORDS = 14
+SHORT_QUESTION_WORDS = 24
+# Begins the names of the weights of the LSTM for short sentences.
+SHORT_PREFIX = "short_"
+# The quick pass is in doubt where a past tense, or a particle soon after one, scores within so much
+# of a rival tag. Scores are logarithms of chances.
+PAST_MARGIN = 3.0
+PARTICLE_MARGIN = 2.0
+PARTICLE_WORDS = 9
+# How many go through the LSTM and the screen together. More would not fit the CPU's cache.
+GROUP_SENTENCES = 48
+SCREEN_GROUP_WINDOWS = 256
 
-Integers = NDArray[np.intp]
+Booleans = NDArray[np.bool_]
 
 
 def lengths_of(sentences: Sequence[Sequence[str]]) -> Integers:
     return np.fromiter(map(len, sentences), np.intp, len(sentences))
 
 
-def _groups(lengths: Integers) -> Iterator[Integers]:
-    """Sentences of about one length, longest first."""
-    order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
-    while len(order):
-        longest = lengths[order[0]]
-        group = order[: min(GROUP_SENTENCES, GROUP_WORDS // longest + 1)]
-        similar = np.count_nonzero(lengths[group] * 4 >= longest * 3)
-        group = group[: max(similar, 16)]
-        yield group
-        order = order[len(group) :]
+def is_short(words: Sequence[str]) -> bool:
+    return len(words) <= SHORT_WORDS or (len(words) <= SHORT_QUESTION_WORDS and words[-1] == "?")
+
+
+def _side_by_side(lengths: Integers, chosen: Integers) -> Iterator[tuple[Integers, list[int]]]:
+    """Group the chosen sentences by length, in the form that the LSTM reads.
+
+    For each group, yield the places of its first words among all words, then of its second words,
+    and so on, and the number of sentences that reach each step.
+    """
+    starts = np.cumsum(lengths) - lengths
+    chosen = chosen[lengths[chosen] > 0]
+    order = chosen[np.argsort(-lengths[chosen], kind="stable")]
+    for first in range(0, len(order), GROUP_SENTENCES):
+        group = order[first : first + GROUP_SENTENCES]
+        steps = np.arange(lengths[group[0]])[:, None]
+        inside = steps < lengths[group]
+        yield (starts[group] + steps)[inside], inside.sum(axis=1).tolist()
+
+
+def _sentences_at(places: Integers, lengths: Integers) -> Integers:
+    """Return the number of the sentence that holds each of these words."""
+    return np.searchsorted(np.cumsum(lengths), places, side="right")
+
+
+def _neighbours(lengths: Integers) -> Iterator[Integers]:
+    """Yield, for each of REACHES, each word's place between those so far before and after it.
+
+    A neighbour outside the sentence gets the place after the last word, which holds padding.
+    """
+    ends = np.repeat(np.cumsum(lengths), lengths)
+    starts = ends - np.repeat(lengths, lengths)
+    places, padding = np.arange(len(ends)), len(ends)
+    for reach in REACHES:
+        before, after = places - reach, places + reach
+        before[before < starts] = padding
+        after[after >= ends] = padding
+        yield np.stack([before, places, after], axis=1)
+
+
+def _close_calls(scores: Floats, tag: int, floors: Floats) -> Integers:
+    """List the words for which this tag and at least one other score above the word's floor."""
+    words = np.flatnonzero(scores[:, tag] > floors)
+    return words[np.count_nonzero(scores[words] > floors[words, None], axis=1) > 1]
+
+
+class Embedding:
+    """A word's vector is the sum of three: for the word, for its suffix and for its capitals."""
+
+    def __init__(self, words: Floats, suffixes: Floats, shapes: Floats) -> None:
+        self._words = words
+        self._shape_count = len(shapes)
+        self._suffixes_and_shapes = (suffixes[:, None] + shapes).reshape(-1, shapes.shape[1])
+
+    def __call__(self, codes: Codes) -> Floats:
+        vectors = self._words.take(codes[..., WORD], axis=0)
+        pairs = codes[..., SUFFIX] * self._shape_count + codes[..., SHAPE]
+        vectors += self._suffixes_and_shapes.take(pairs, axis=0)
+        return vectors
+
+
+class _Lstm:
+    def __init__(self, embed: Embedding, weights: Mapping[str, Floats], prefix: str = "") -> None:
+        self._embed = embed
+        self._layers = [BidirectionalLstm(weights[prefix + name]) for name in ("lstm0", "lstm1")]
+        self._output, self._bias = weights[f"{prefix}output"], weights[f"{prefix}output_bias"]
+
+    def scores(
+        self, codes: Codes, lengths: Integers, chosen: Integers
+    ) -> Iterator[tuple[Integers, Floats]]:
+        """Yield, in blocks, the places of the chosen sentences' words and each tag's score."""
+        for places, active in _side_by_side(lengths, chosen):
+            states = self._embed(codes[places])
+            for layer in self._layers:
+                states = layer(states, active)
+            yield places, states @ self._output + self._bias
 
 
 class BuiltinTagger(Tagger):
     def __init__(self, folder: Path = FOLDER) -> None:
-        config = json.loads((folder / "config.json").read_bytes())
+        self._config = json.loads((folder / "config.json").read_bytes())
         vocabulary = json.loads((folder / "vocabulary.json").read_bytes())
         self.coder = WordCoder(vocabulary["words"], vocabulary["suffixes"])
-        self.tags = np.array(config["tags"], object)
-        self._threshold = config["screen_threshold"]
+        self.tags = np.array(self._config["tags"], object)
         with np.load(folder / "weights.npz") as stored:
-            self._weights = dict(stored)
-        self._words = self._weights["words"] * self._weights["word_scales"]
-        self._layers = [BidirectionalLstm(self._weights[name]) for name in ("lstm0", "lstm1")]
+            self.weights = dict(stored)
+        words = self.weights["words"] * self.weights["word_scales"]
+        self._embed = Embedding(words, self.weights["suffixes"], self.weights["shapes"])
+        self._lstm = _Lstm(self._embed, self.weights)
 
-    def embed(self, codes: Codes) -> Floats:
-        vectors = self._words.take(codes[..., WORD], axis=0)
-        vectors += self._weights["suffixes"].take(codes[..., SUFFIX], axis=0)
-        vectors += self._weights["shapes"].take(codes[..., SHAPE], axis=0)
-        return vectors
+    @cached_property
+    def _short_lstm(self) -> _Lstm:
+        """Built on first use, since the recipe also loads taggers that have none yet."""
+        return _Lstm(self._embed, self.weights, SHORT_PREFIX)
+
+    def worth_tagging(self, sentences: Sequence[Sequence[str]]) -> list[int]:
+        sentences = [
+            penn_words(tokens).words if SPLIT_HYPHEN in tokens else tokens for tokens in sentences
+        ]
+        codes, lengths = self.encode(sentences)
+        cued = np.flatnonzero(codes[:, CUE])
+        numbers = _sentences_at(cued, lengths)
+        passes = lengths <= SHORT_WORDS
+        passes[numbers[codes[cued, CUE] == Cue.CERTAIN]] = True
+        undecided = cued[~passes[numbers]]
+        passes[_sentences_at(self._screened(codes, lengths, undecided), lengths)] = True
+        return np.unique(numbers[passes[numbers]]).tolist()
+
+    def tag(self, sentences: Sequence[Sequence[str]]) -> list[TaggedSentence]:
+        codes, lengths = self.encode(sentences)
+        best = np.empty(len(codes), np.intp)
+        short = np.fromiter(map(is_short, sentences), bool, len(sentences))
+        long, of_long = np.flatnonzero(~short), np.repeat(~short, lengths)
+        scores = self._quick_scores(codes[of_long], lengths[long])
+        best[of_long] = scores.argmax(axis=1)
+        doubted = long[self._in_doubt(scores, best[of_long], lengths[long])]
+        for lstm, chosen in (self._short_lstm, np.flatnonzero(short)), (self._lstm, doubted):
+            for places, scores in lstm.scores(codes, lengths, chosen):
+                best[places] = scores.argmax(axis=1)
+        tags = iter(self.tags[best].tolist())
+        return [TaggedSentence(words, list(islice(tags, len(words)))) for words in sentences]
+
+    def encode(self, sentences: Sequence[Sequence[str]]) -> tuple[Codes, Integers]:
+        """Return the codes of all the words in one array, and the length of each sentence."""
+        lengths = lengths_of(sentences)
+        return self.coder(chain.from_iterable(sentences), int(lengths.sum())), lengths
 
     def windows(self, codes: Codes, lengths: Integers, centres: Integers) -> Floats:
-        """The vectors of the words around each centre, with zeros past its sentence's ends."""
+        """Join the vectors of the words around each centre, with zeros past its sentence's ends."""
         ends = np.cumsum(lengths)
         sentence = np.searchsorted(ends, centres, side="right")
         around = centres[:, None] + WINDOW
         outside = (around < (ends - lengths)[sentence, None]) | (around >= ends[sentence, None])
-        vectors = self.embed(codes.take(around, axis=0, mode="clip"))
+        vectors = self._embed(codes.take(around, axis=0, mode="clip"))
         vectors[outside] = 0
-        return vectors.reshape(len(centres), len(WINDOW) * self._words.shape[1])
-
-    def worth_tagging(self, sentences: Sequence[Sequence[str]]) -> list[int]:
-        lengths = lengths_of(sentences)
-        codes = self.coder(chain.from_iterable(sentences), int(lengths.sum()))
-        passed = [np.flatnonzero(codes[:, CUE] == Cue.CERTAIN)]
-        possible = np.flatnonzero(codes[:, CUE] == Cue.POSSIBLE)
-        for start in range(0, len(possible), 1024):
-            centres = possible[start : start + 1024]
-            hidden = self.windows(codes, lengths, centres) @ self._weights["screen_hidden"]
-            hidden = np.maximum(hidden + self._weights["screen_bias"], 0)
-            passed.append(centres[hidden @ self._weights["screen_output"] > self._threshold])
-        numbers = np.searchsorted(np.cumsum(lengths), np.concatenate(passed), side="right")
-        return sorted(set(numbers.tolist()))
+        return vectors.reshape(len(centres), len(WINDOW) * vectors.shape[2])
 
     def scores(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[Integers, Floats]]:
-        """In blocks: words' places among all the words, and their scores for each tag."""
-        lengths = lengths_of(sentences)
-        starts = np.cumsum(lengths) - lengths
-        codes = self.coder(chain.from_iterable(sentences), int(lengths.sum()))
-        for group in _groups(lengths):
-            steps = np.arange(lengths[group[0]])[:, None]
-            places, inside = starts[group] + steps, steps < lengths[group]
-            states = self.embed(codes.take(places, axis=0, mode="clip")).transpose(0, 2, 1)
-            active = inside.sum(axis=1).tolist()
-            for layer in self._layers:
-                states = layer(states, active)
-            scores = (states.transpose(0, 2, 1) @ self._weights["output"])[inside]
-            yield places[inside], scores + self._weights["output_bias"]
+        """Yield, in blocks, words' places among all the words and the LSTM's score for each tag."""
+        return self._lstm.scores(*self.encode(sentences), np.arange(len(sentences)))
 
-    def tag(self, sentences: Sequence[Sequence[str]]) -> list[TaggedSentence]:
-        best = np.empty(sum(map(len, sentences)), np.intp)
-        for places, scores in self.scores(sentences):
-            best[places] = scores.argmax(axis=1)
-        tags = iter(self.tags[best].tolist())
-        return [TaggedSentence(words, list(islice(tags, len(words)))) for words in sentences]
+    def _screened(self, codes: Codes, lengths: Integers, centres: Integers) -> Integers:
+        """Keep the possible past forms that may be finite, judging by the words around them."""
+        scores = np.empty(len(centres), np.float32)
+        for start in range(0, len(centres), SCREEN_GROUP_WINDOWS):
+            part = slice(start, start + SCREEN_GROUP_WINDOWS)
+            hidden = self.windows(codes, lengths, centres[part]) @ self.weights["screen_hidden"]
+            hidden = np.maximum(hidden + self.weights["screen_bias"], 0)
+            scores[part] = hidden @ self.weights["screen_output"]
+        return centres[scores > self._config["screen_threshold"]]
+
+    def _quick_scores(self, codes: Codes, lengths: Integers) -> Floats:
+        """Give the quick pass's score for each word and tag."""
+        states = np.zeros((len(codes) + 1, len(self.weights["quick_output"])), np.float32)
+        np.matmul(self._embed(codes), self.weights["quick_projection"], out=states[:-1])
+        layers = zip(self.weights["quick_layers"], self.weights["quick_biases"], strict=True)
+        for (matrix, bias), neighbours in zip(layers, _neighbours(lengths), strict=True):
+            states = convolve(states, neighbours, matrix, bias)
+        scores = states[:-1] @ self.weights["quick_output"]
+        scores += self.weights["quick_output_bias"]
+        return scores
+
+    def _in_doubt(self, scores: Floats, best: Integers, lengths: Integers) -> Booleans:
+        """Mark the sentences whose groups hang on a close call of the quick pass."""
+        past, particle = map(self._config["tags"].index, ("VBD", "RP"))
+        top = scores[np.arange(len(best)), best]
+        in_doubt = np.zeros(len(lengths), bool)
+        in_doubt[_sentences_at(_close_calls(scores, past, top - PAST_MARGIN), lengths)] = True
+        particles = _close_calls(scores, particle, top - PARTICLE_MARGIN)
+        numbers = _sentences_at(particles, lengths)
+        starts = np.maximum(particles - PARTICLE_WORDS, (np.cumsum(lengths) - lengths)[numbers])
+        pasts = np.flatnonzero(best == past)
+        follows_past = np.searchsorted(pasts, starts) < np.searchsorted(pasts, particles)
+        in_doubt[numbers[follows_past]] = True
+        return in_doubt

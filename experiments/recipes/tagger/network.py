@@ -1,18 +1,24 @@
-"""The builtin tagger's network in torch, and its weights in the form that ships."""
+"""The builtin tagger's two networks in torch, and their weights in the form that ships."""
+
+from collections.abc import Mapping
 
 import numpy as np
 import torch
 from torch import nn
 
+from factorize.tagging.builtin import REACHES
 from factorize.tagging.word_codes import SHAPE, SHAPES, SUFFIX, WORD
 
 EMBEDDING = 80
 WIDTH = 80
+QUICK_WIDTH = 48
 # Rarer words get only what their pretrained vector says, as words unseen in training do.
 FREQUENT_WORDS = 6000
 
 
 class Network(nn.Module):
+    """The LSTM, with the word vectors that the screen and the quick pass also read."""
+
     def __init__(self, pretrained: torch.Tensor, suffixes: int, tags: int) -> None:
         super().__init__()
         self.pretrained = pretrained
@@ -28,6 +34,29 @@ class Network(nn.Module):
         )
         self.dropout = nn.Dropout(0.15)
         self.output = nn.Linear(2 * WIDTH, tags)
+
+    @classmethod
+    def restored(cls, exported: Mapping[str, np.ndarray]) -> "Network":
+        """Undo `export`, so that training can go on.
+
+        The vectors of words stay as they are, since the screen and the quick pass read them too.
+        """
+        weights = {name: torch.tensor(array) for name, array in exported.items()}
+        words = weights["words"] * weights["word_scales"]
+        network = cls(words, len(weights["suffixes"]), len(weights["output_bias"]))
+        with torch.no_grad():
+            nn.init.eye_(network.projection.weight)
+            network.suffixes.weight.copy_(weights["suffixes"])
+            network.shapes.weight.copy_(weights["shapes"])
+            network.output.weight.copy_(weights["output"].T)
+            network.output.bias.copy_(weights["output_bias"])
+            for number, layer in enumerate(network.layers):
+                for own, matrix in zip(layer.all_weights, weights[f"lstm{number}"], strict=True):
+                    for parameter, value in zip(own, _four_parameters(matrix), strict=True):
+                        parameter.copy_(value)
+        for part in (network.projection, network.frequent, network.suffixes, network.shapes):
+            part.requires_grad_(False)
+        return network
 
     def word_vectors(self, words: torch.Tensor) -> torch.Tensor:
         own = self.frequent(words.clamp(max=FREQUENT_WORDS))
@@ -58,9 +87,50 @@ class Network(nn.Module):
         return {name: tensor.detach().numpy() for name, tensor in tensors.items()}
 
 
+class QuickNetwork(nn.Module):
+    """The convolutions of the quick pass, over the LSTM's word vectors, which stay as they are."""
+
+    def __init__(self, lstm: Mapping[str, np.ndarray]) -> None:
+        super().__init__()
+        self.words = torch.tensor(lstm["words"] * lstm["word_scales"])
+        self.suffixes, self.shapes = torch.tensor(lstm["suffixes"]), torch.tensor(lstm["shapes"])
+        self.projection = nn.Linear(EMBEDDING, QUICK_WIDTH, bias=False)
+        self.layers = nn.ModuleList(nn.Linear(3 * QUICK_WIDTH, QUICK_WIDTH) for _ in REACHES)
+        self.output = nn.Linear(QUICK_WIDTH, len(lstm["output_bias"]))
+
+    def forward(self, codes: torch.Tensor) -> torch.Tensor:
+        vectors = nn.functional.embedding(codes[..., WORD], self.words)
+        vectors += nn.functional.embedding(codes[..., SUFFIX], self.suffixes)
+        vectors += nn.functional.embedding(codes[..., SHAPE], self.shapes)
+        states, steps = self.projection(vectors), codes.shape[1]
+        for layer, reach in zip(self.layers, REACHES, strict=True):
+            padded = nn.functional.pad(states, (0, 0, reach, reach))
+            before, after = padded[:, :steps], padded[:, -steps:]
+            states = states + layer(torch.cat([before, states, after], dim=2)).relu()
+        return self.output(states)
+
+    def export(self) -> dict[str, np.ndarray]:
+        tensors = {
+            "quick_projection": self.projection.weight.T,
+            "quick_layers": torch.stack([layer.weight.T for layer in self.layers]),
+            "quick_biases": torch.stack([layer.bias for layer in self.layers]),
+            "quick_output": self.output.weight.T,
+            "quick_output_bias": self.output.bias,
+        }
+        return {name: tensor.detach().contiguous().numpy() for name, tensor in tensors.items()}
+
+
 def _one_matrix(
     of_input: torch.Tensor, of_hidden: torch.Tensor, *biases: torch.Tensor
 ) -> torch.Tensor:
     matrix = torch.cat([of_input, of_hidden, (biases[0] + biases[1])[:, None]], dim=1)
     admit, keep, candidate, emit = matrix.chunk(4)
     return torch.cat([admit, keep, emit, candidate])
+
+
+def _four_parameters(matrix: torch.Tensor) -> list[torch.Tensor]:
+    """Undo `_one_matrix`. Torch has two biases where one is enough, so the second is zero."""
+    admit, keep, emit, candidate = matrix.chunk(4)
+    matrix = torch.cat([admit, keep, candidate, emit])
+    of_input, of_hidden, bias = matrix[:, : -WIDTH - 1], matrix[:, -WIDTH - 1 : -1], matrix[:, -1]
+    return [of_input, of_hidden, bias, torch.zeros_like(bias)]

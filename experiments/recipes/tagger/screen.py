@@ -17,7 +17,7 @@ RECALL = 0.998
 def train_screen(
     tagger: BuiltinTagger, sentences: list[TaggedSentence]
 ) -> tuple[dict[str, np.ndarray], float]:
-    """The screen's weights and threshold, which is set on a tenth of the sentences, held back."""
+    """Return the screen's weights, and its threshold, set on a tenth of the text held back."""
     distinct = list({tuple(sentence.words): sentence for sentence in sentences}.values())
     random = np.random.default_rng(1)
     distinct = [distinct[i] for i in random.permutation(len(distinct))]

@@ -1,24 +1,23 @@
-"""Tag training text with en_core_web_trf, for the builtin tagger to learn from.
+"""The text that the builtin tagger learns from, and its tags, by annotators or en_core_web_trf."""
 
-Resumable: each finished part stays in the work folder.
-"""
-
-import json
 import re
 import tarfile
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
+from importlib.metadata import version
 
-from experiments.data import DATA, UN_TRAINING, WORK, is_held_out, training_lines
-from factorize.corpus.lines import read_lines
+import torch
+
+from experiments.cache import cached
+from experiments.data import DATA, TRAINING_TREEBANK, UN_TRAINING, is_held_out, training_lines
+from experiments.treebanks import gold_sentences
 from factorize.corpus.tokenizer import tokenizer_for
-from factorize.files import json_line, write_lines
 from factorize.tagging import TaggedSentence, Tagger
 from factorize.tagging.penn import penn_words
 from factorize.tagging.spacy_tagger import SpacyTagger
 
-FOLDER = WORK / "teacher"
-PART_SENTENCES = 1000
+TEACHER = "en_core_web_trf"
+PART_SENTENCES = 250
 MOST_WORDS = 90
 ESSAY_SENTENCES = 7000
 # A past tense or participle that no auxiliary or article settles.
@@ -46,6 +45,15 @@ def sentences_of(lines: Iterable[str]) -> list[list[str]]:
     return [words for words in sentences if 0 < len(words) <= MOST_WORDS]
 
 
+def treebank_sentences() -> list[TaggedSentence]:
+    return [
+        TaggedSentence(penn.words, [gold.tags[position] for position in penn.positions])
+        for gold in gold_sentences(TRAINING_TREEBANK)
+        if not is_held_out(" ".join(gold.words))
+        for penn in [penn_words(gold.words)]
+    ]
+
+
 def general_text() -> dict[str, list[str]]:
     def of(name: str) -> list[str]:
         return [line.text for line in training_lines(name)]
@@ -59,40 +67,31 @@ def general_text() -> dict[str, list[str]]:
     }
 
 
+def in_bfloat16() -> torch.autocast:
+    """Compute in bfloat16 where the processor has it, which is three times as fast."""
+    # oneDNN also "supports" it on older processors, by an emulation that is slower than float32.
+    is_native = torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast("cpu", dtype=torch.bfloat16, enabled=is_native)
+
+
 @cache
-def teacher() -> Tagger:
-    import torch
-
-    tagger = SpacyTagger("en_core_web_trf")
-    # bfloat16 is three times as fast where the processor has it, and gives the same tags.
-    for node in tagger.pipeline.get_pipe("transformer").model.walk():
-        for shim in node.shims:
-            for layer in shim._model.modules():
-                if isinstance(layer, torch.nn.Linear):
-                    layer.to(torch.bfloat16)
-    return tagger
+def _teacher() -> Tagger:
+    return SpacyTagger(TEACHER)
 
 
-def keep(name: str, sentences: Iterable[TaggedSentence]) -> None:
-    write_lines(FOLDER / f"{name}.jsonl", (json_line([s.words, s.tags]) for s in sentences))
+def _tags_of(sentences: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    with in_bfloat16():
+        return [sentence.tags for sentence in _teacher().tag(sentences)]
 
 
-def teach(source: str, sentences: Sequence[Sequence[str]]) -> None:
-    import torch
-
-    for part, start in enumerate(range(0, len(sentences), PART_SENTENCES)):
-        name = f"{source}-{part:03}"
-        if not (FOLDER / f"{name}.jsonl").exists():
-            # Sorted, so that little of a batch is padding.
-            batch = sorted(sentences[start : start + PART_SENTENCES], key=len)
-            with torch.autocast("cpu", dtype=torch.bfloat16):
-                keep(name, teacher().tag(batch))
-            print(name, sum(map(len, batch)), "words", flush=True)
-
-
-def taught(source: str) -> list[TaggedSentence]:
-    return [
-        TaggedSentence(*json.loads(line))
-        for path in sorted(FOLDER.glob(f"{source}-*.jsonl"))
-        for line in read_lines(path)
-    ]
+def teach(sentences: Sequence[Sequence[str]]) -> list[TaggedSentence]:
+    """Tag the sentences with the teacher, in parts that are kept, so that a rerun resumes."""
+    # Sorted, so that little of a batch is padding.
+    ordered = sorted(sentences, key=len)
+    taught: list[TaggedSentence] = []
+    for start in range(0, len(ordered), PART_SENTENCES):
+        part = ordered[start : start + PART_SENTENCES]
+        tags = cached("teacher-tags", partial(_tags_of, part), part, version(TEACHER), _tags_of)
+        taught += map(TaggedSentence, part, tags)
+        print(f"teacher: {len(taught):,} of {len(ordered):,} sentences", flush=True)
+    return taught

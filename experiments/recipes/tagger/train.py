@@ -1,23 +1,25 @@
-"""Train the builtin tagger on EWT and on the teacher's tags."""
+"""Fitting a tagging network, and saving a tagger."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 import torch
+from scipy.special import softmax
 
-from experiments.recipes.tagger.network import Network
-from experiments.recipes.tagger.screen import train_screen
-from experiments.recipes.tagger.training_text import training_sentences, vocabulary
+from experiments.recipes.tagger import network
+from experiments.recipes.tagger.teacher import in_bfloat16
+from factorize import simple_past
 from factorize.files import safe_path, write_text
-from factorize.tagging import TaggedSentence
+from factorize.tagging import TaggedSentence, builtin, layers, penn, word_codes
 from factorize.tagging.builtin import BuiltinTagger
+from factorize.tagging.verb_forms import TABLE
 from factorize.tagging.word_codes import CUE, HYPHENATED, SHAPE, WORD, Cue, WordCoder
 
 BATCH_WORDS = 1000
-LEARNING_RATE = 6e-3
 LOWERCASED = 0.25
 TRUECASED = 0.25
 UNKNOWN = 0.03
@@ -28,91 +30,124 @@ FUNCTION_WORDS = 200
 DECISIVE_WEIGHT = 4.0
 DECISIVE_TAGS = ("VBD", "VBN", "RP")
 
-Examples = tuple[torch.Tensor, torch.Tensor]
+# What decides a network besides its data: the code that trains and runs it, and the verb forms.
+CODE = Path(__file__), network, builtin, layers, word_codes, penn, simple_past, TABLE
+
+# Sentences of one length, which need no padding: their codes, and each word's chance of each tag.
+Block = tuple[torch.Tensor, torch.Tensor]
 
 
-def by_length(sentences: list[TaggedSentence], coder: WordCoder, tags: list[str]) -> list[Examples]:
-    """Codes and answers, in blocks of one length, which need no padding."""
-    blocks = defaultdict(list)
-    for sentence in sentences:
-        blocks[len(sentence.words)].append(sentence)
-    number = {tag: i for i, tag in enumerate(tags)}
-    return [
-        (
-            torch.tensor(np.stack([coder(s.words, length) for s in block]).astype(np.int64)),
-            torch.tensor([[number[tag] for tag in s.tags] for s in block]),
-        )
-        for length, block in blocks.items()
-    ]
+def with_known_tags(
+    sentences: Sequence[TaggedSentence], coder: WordCoder, tags: Sequence[str]
+) -> list[Block]:
+    number = {tag: index for index, tag in enumerate(tags)}
+    answers = [number[tag] for sentence in sentences for tag in sentence.tags]
+    chances = np.eye(len(tags), dtype=np.float16)[answers]
+    return with_chances([sentence.words for sentence in sentences], chances, coder)
 
 
-def shuffled_batches(blocks: list[Examples]) -> Iterator[Examples]:
+def chances_by(tagger: BuiltinTagger, sentences: Sequence[Sequence[str]]) -> np.ndarray:
+    """Return the LSTM's chance of each tag, with a row for each word of each sentence."""
+    chances = np.empty((sum(map(len, sentences)), len(tagger.tags)), np.float16)
+    for places, scores in tagger.scores(sentences):
+        chances[places] = softmax(scores, axis=1)
+    return chances
+
+
+def most_likely(
+    sentences: Sequence[Sequence[str]], chances: np.ndarray, tags: Sequence[str]
+) -> list[TaggedSentence]:
+    best = (tags[number] for number in chances.argmax(axis=1))
+    return [TaggedSentence(words, list(islice(best, len(words)))) for words in sentences]
+
+
+def with_chances(
+    sentences: Sequence[Sequence[str]], chances: np.ndarray, coder: WordCoder
+) -> list[Block]:
+    codes = coder(chain.from_iterable(sentences), len(chances)).astype(np.int32)
+    starts, start = defaultdict(list), 0
+    for words in sentences:
+        starts[len(words)].append(start)
+        start += len(words)
+    places = (np.add.outer(of_length, np.arange(length)) for length, of_length in starts.items())
+    return [(torch.from_numpy(codes[block]), torch.from_numpy(chances[block])) for block in places]
+
+
+def _shuffled_batches(blocks: list[Block]) -> Iterator[Block]:
     batches = [
-        (codes[rows], answers[rows])
+        (codes, answers, rows)
         for codes, answers in blocks
         for rows in torch.randperm(len(codes)).split(min(128, BATCH_WORDS // codes.shape[1]))
     ]
-    return (batches[i] for i in torch.randperm(len(batches)))
+    for index in torch.randperm(len(batches)):
+        codes, answers, rows = batches[index]
+        yield codes[rows], answers[rows].float()
 
 
-def disguise(codes: torch.Tensor) -> torch.Tensor:
-    """Lowercase or truecase some sentences, and make some words unknown."""
+def _change_case(codes: torch.Tensor) -> None:
+    """Lowercase some sentences, and truecase others."""
     chance = torch.rand(len(codes))
     shapes = codes[..., SHAPE]
     lowered = shapes // HYPHENATED * HYPHENATED
     shapes[chance < LOWERCASED] = lowered[chance < LOWERCASED]
     shapes[chance > 1 - TRUECASED, 0] = lowered[chance > 1 - TRUECASED, 0]
+
+
+def _hide_words(codes: torch.Tensor) -> None:
+    """Make some words unknown."""
     words = codes[..., WORD]
     chances = torch.where(codes[..., CUE] == Cue.POSSIBLE, UNKNOWN_PAST_FORM, UNKNOWN)
     words[(torch.rand(words.shape) < chances) & (words > FUNCTION_WORDS)] = 0
-    return codes
 
 
-def fit(network: Network, blocks: list[Examples], tags: list[str], epochs: int) -> None:
-    steps = epochs * sum(1 for _ in shuffled_batches(blocks))
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+def fit(
+    model: torch.nn.Module,
+    blocks: list[Block],
+    tags: Sequence[str],
+    *,
+    epochs: int,
+    learning_rate: float,
+    weight_decay: float = 0.0,
+    decisive_weight: float = DECISIVE_WEIGHT,
+    hide_words: bool = True,
+) -> None:
+    torch.set_flush_denormal(True)
+    steps = epochs * sum(1 for _ in _shuffled_batches(blocks))
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=weight_decay, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, LEARNING_RATE, total_steps=steps, pct_start=0.05, cycle_momentum=False
+        optimiser, learning_rate, total_steps=steps, pct_start=0.05, cycle_momentum=False
     )
-    is_decisive = torch.tensor([tag in DECISIVE_TAGS for tag in tags])
+    decisive = [tags.index(tag) for tag in DECISIVE_TAGS]
     for epoch in range(epochs):
         total = 0.0
-        for codes, answers in shuffled_batches(blocks):
-            weights = torch.where(is_decisive[answers] | (codes[..., CUE] > 0), DECISIVE_WEIGHT, 1)
-            with torch.autocast("cpu", dtype=torch.bfloat16):
-                scores = network(disguise(codes)).flatten(0, 1).float()
-            losses = torch.nn.functional.cross_entropy(scores, answers.flatten(), reduction="none")
-            loss = losses @ weights.flatten() / BATCH_WORDS
+        for codes, answers in _shuffled_batches(blocks):
+            is_decisive = (answers[..., decisive].sum(dim=2) > 0.1) | (codes[..., CUE] > 0)
+            weights = torch.where(is_decisive, decisive_weight, 1)
+            _change_case(codes)
+            if hide_words:
+                _hide_words(codes)
+            with in_bfloat16():
+                scores = model(codes).float()
+            losses = -(scores.log_softmax(dim=2) * answers).sum(dim=2)
+            loss = (losses * weights).sum() / BATCH_WORDS
             optimiser.zero_grad()
             loss.backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimiser.step()
             schedule.step()
             total += loss.item()
         print(f"epoch {epoch + 1}: loss {total * epochs / steps:.4f}", flush=True)
 
 
-def save(folder: Path, weights: dict[str, np.ndarray], tags: list[str], threshold: float) -> None:
-    config = {"format_version": 1, "task": "tagging", "tags": tags, "screen_threshold": threshold}
+def save(
+    folder: Path,
+    vocabulary: Mapping[str, list[str]],
+    tags: Sequence[str],
+    weights: Mapping[str, np.ndarray],
+    **settings: float,
+) -> None:
+    config = {"format_version": 1, "task": "tagging", "tags": tags, **settings}
     write_text(folder / "config.json", json.dumps(config, indent=1) + "\n")
+    write_text(folder / "vocabulary.json", json.dumps(vocabulary, separators=(",", ":")) + "\n")
     with safe_path(folder / "weights.npz") as path:
         np.savez(path, allow_pickle=False, **weights)
-
-
-def train(folder: Path, *, epochs: int, development: bool = False) -> None:
-    """With `development`, half the UN text stays unseen, to read errors on."""
-    torch.manual_seed(1)
-    torch.set_flush_denormal(True)
-
-    sentences = training_sentences(keep_development_out=development)
-    print(sum(len(sentence.words) for sentence in sentences), "words an epoch", flush=True)
-    words, suffixes, vectors = vocabulary(sentences)
-    tags = sorted({tag for sentence in sentences for tag in sentence.tags})
-    network = Network(torch.tensor(vectors), len(suffixes), len(tags))
-    fit(network, by_length(sentences, WordCoder(words, suffixes), tags), tags, epochs)
-
-    listing = json.dumps({"words": words, "suffixes": suffixes}, separators=(",", ":"))
-    write_text(folder / "vocabulary.json", listing + "\n")
-    save(folder, network.export(), tags, threshold=0.0)
-    screen, threshold = train_screen(BuiltinTagger(folder), sentences)
-    save(folder, network.export() | screen, tags, threshold)

@@ -1,10 +1,12 @@
-"""List the past forms that occur in the training text, with the lemmas lemminflect gives them."""
+"""List the past forms of the verbs in the training text, with the lemmas lemminflect gives them."""
 
 import re
+from collections.abc import Iterator
 
 from lemminflect import getAllInflections, getAllLemmas
 
 from experiments.data import EUROPARL, TRAINING_TREEBANK, UN_TRAINING, lines_of, training_lines
+from experiments.recipes.tagger.generated import GRAMMAR
 from experiments.recipes.tagger.teacher import essays_and_articles
 from factorize.files import write_lines
 from factorize.tagging.verb_forms import TABLE
@@ -20,11 +22,21 @@ def describe(form: str) -> str | None:
     return None
 
 
+def irregular_forms(word: str) -> Iterator[str]:
+    for lemma in getAllLemmas(word, upos="VERB").get("VERB", ()):
+        inflections = getAllInflections(lemma, upos="VERB")
+        for form in (*inflections.get("VBD", ()), *inflections.get("VBN", ())):
+            if form.isalpha() and not form.endswith("ed"):
+                yield form
+
+
 def main() -> None:
-    texts = [*lines_of(TRAINING_TREEBANK), *essays_and_articles()]
+    texts = [*lines_of(TRAINING_TREEBANK), *essays_and_articles(), GRAMMAR.read_text("utf-8")]
     for name in (EUROPARL, UN_TRAINING, "parallel/novels/novels.en", "parallel/ntrex/ntrex.en"):
         texts += [line.text for line in training_lines(name)]
     words = {word for text in texts for word in re.findall("[a-z]+", text.lower())}
+    # A text that has only `forgive` and `forgiven` still vouches for `forgave`.
+    words |= {form for word in words for form in irregular_forms(word)}
     write_lines(TABLE, filter(None, map(describe, sorted(words))))
 
 

@@ -1,0 +1,106 @@
+"""The last stage: add an LSTM for short sentences, and the quick pass for long ones."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from experiments.cache import cached
+from experiments.measures.finder import EVERYDAY, PLAIN_DEVELOPMENT, plain_sentences
+from experiments.recipes.tagger import generated, mining, network, quick_pass, train
+from experiments.recipes.tagger.last_text import Sentences, more_europarl, real_text, taught_text
+from experiments.recipes.tagger.teacher import treebank_sentences
+from factorize.tagging import TaggedSentence, word_codes
+from factorize.tagging.builtin import SHORT_PREFIX, SHORT_WORDS, BuiltinTagger, is_short
+from factorize.tagging.penn import penn_words
+
+GENERATED_SENTENCES = 110_000
+TREEBANK_REPEATS = 5
+TAUGHT_REPEATS = 3
+# A little more than it will meet, as real sentences of the right length are scarce.
+MOST_WORDS = SHORT_WORDS + 4
+EPOCHS = 2
+RETRAINED = ("lstm0", "lstm1", "output", "output_bias")
+
+Weights = Mapping[str, np.ndarray]
+
+
+def last_stage(first: Path, folder: Path) -> None:
+    """Go on from the tagger in `first`, and save the finished one in `folder`."""
+    tagger, text = BuiltinTagger(first), real_text()
+    tags = list(tagger.tags)
+    vocabulary = json.loads((first / "vocabulary.json").read_bytes())
+    treebank, taught = treebank_sentences(), taught_text(tagger, text)
+    known = [[each.words, each.tags] for each in treebank + taught]
+    code = Path(__file__), generated, generated.GRAMMAR, mining, *train.CODE
+    inputs = first, text, known, _measuring_sentences(), *code
+
+    lstm = cached("short-lstm", partial(_short_lstm, tagger, text, treebank, taught), *inputs)
+    quick = _quick_pass(first, text, treebank)
+    threshold = json.loads((first / "config.json").read_bytes())["screen_threshold"]
+    weights = {**tagger.weights, **lstm, **quick}
+    train.save(folder, vocabulary, tags, weights, screen_threshold=threshold)
+
+
+def _quick_pass(first: Path, text: dict[str, Sentences], treebank: list[TaggedSentence]) -> Weights:
+    sentences = [words for source in text.values() for words in source]
+    sentences += [list(sentence.words) for sentence in treebank] + more_europarl()
+    un = text["un"] + text["un-excerpts"]
+    compute = partial(quick_pass.train_quick_pass, BuiltinTagger(first), sentences, un)
+    return cached("quick-pass", compute, first, sentences, un, quick_pass, *train.CODE, mining)
+
+
+def _short_lstm(
+    tagger: BuiltinTagger,
+    text: dict[str, Sentences],
+    treebank: list[TaggedSentence],
+    taught: list[TaggedSentence],
+) -> Weights:
+    """Train a copy of the LSTM on. Real text comes with its old answers, lest it forget them."""
+    torch.manual_seed(1)
+    tags = list(tagger.tags)
+    corrected = {tuple(sentence.words) for sentence in taught}
+    blocks, guessed = [], []
+    for sentences in text.values():
+        replayed = [words for words in sentences if _fits(words) and tuple(words) not in corrected]
+        chances = train.chances_by(tagger, replayed)
+        blocks += train.with_chances(replayed, chances, tagger.coder)
+        guessed += train.most_likely(replayed, chances, tags)
+    known = treebank * TREEBANK_REPEATS + taught * TAUGHT_REPEATS
+    # The present form shows which verbs are finite, so these come with sure answers.
+    for sentence in guessed + treebank:
+        past = mining.in_the_past(sentence)
+        if past and past != sentence and mining.has_ambiguous_past(past):
+            known.append(past)
+    known += filter(None, map(mining.with_late_particle, treebank + guessed))
+    known += _generated(treebank + guessed, GENERATED_SENTENCES)
+    known = [sentence for sentence in known if _fits(sentence.words)]
+    blocks += train.with_known_tags(known, tagger.coder, tags)
+    print(f"short LSTM: {sum(codes[..., 0].numel() for codes, _ in blocks):,} words", flush=True)
+    lstm = network.Network.restored(tagger.weights)
+    train.fit(lstm, blocks, tags, epochs=EPOCHS, learning_rate=2e-3)
+    weights = lstm.export()
+    return {SHORT_PREFIX + name: weights[name] for name in RETRAINED}
+
+
+def _fits(words: Sequence[str]) -> bool:
+    return len(words) <= MOST_WORDS or is_short(words)
+
+
+def _measuring_sentences() -> list[str]:
+    sentences = plain_sentences(EVERYDAY) + plain_sentences(PLAIN_DEVELOPMENT)
+    return [" ".join(penn_words(sentence.tokens).words).lower() for sentence in sentences]
+
+
+def _generated(real: list[TaggedSentence], count: int) -> list[TaggedSentence]:
+    """Generate sentences, and drop any that the tagger sees as one that measures it."""
+    measuring = set(map(word_codes.normal_form, _measuring_sentences()))
+    sentences = generated.Grammar(real, seed=1).sentences(count)
+    return [
+        sentence
+        for sentence in sentences
+        if word_codes.normal_form(" ".join(sentence.words)) not in measuring
+    ]
