@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from factorize.bitext import base_code
+from factorize.corpus.normalizer import base_language
 from factorize.labels import BOUNDED, UNBOUNDED
 
 SIMPLE_PAST = (
@@ -77,7 +77,7 @@ _TENSES = {
 def _label_sets(labels: Collection[str], language: str) -> list[dict[str, str]]:
     """List the sets of labels that may be meant, the smaller of two nested ones first."""
     # IMP and PRES are tenses of every language. Any other tense tells its language by itself.
-    asked_first = [_TENSES.get(base_code(language), {}), *_TENSES.values()]
+    asked_first = [_TENSES.get(base_language(language), {}), *_TENSES.values()]
     tenses = max(asked_first, key=lambda known: len(known.keys() & labels))
     return [_BOUNDEDNESS, _TELICITY, _LEXICAL_ASPECT, _NARRATIVITY, tenses]
 

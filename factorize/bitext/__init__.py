@@ -4,7 +4,6 @@ To add a language, write its module after `spanish.py`, count its dictionary, an
 """
 
 import pkgutil
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from factorize.corpus.lines import read_lines
+from factorize.corpus.normalizer import base_language
 from factorize.errors import (
     PYTHON,
     FactorizeError,
@@ -196,13 +196,8 @@ def _morphologizer(name: str) -> Any:
         return spacy.load(name, exclude=_UNUSED_PARTS, config={"nlp": {"lang": "xx"}})
 
 
-def base_code(code: str) -> str:
-    """A language's code without its region: `fr` for `fr-CA`, `fr_CA` and `FR`."""
-    return re.split("[-_]", code.strip())[0].lower()
-
-
 def has_tenses(code: str) -> bool:
-    return base_code(code) in LANGUAGES
+    return base_language(code) in LANGUAGES
 
 
 def target_language(code: str) -> TargetLanguage:
@@ -211,5 +206,5 @@ def target_language(code: str) -> TargetLanguage:
             f"factorize cannot read the tenses of the language {code!r}. "
             f"It reads {' and '.join(LANGUAGES)}."
         )
-    language: TargetLanguage = pkgutil.resolve_name(LANGUAGES[base_code(code)])
+    language: TargetLanguage = pkgutil.resolve_name(LANGUAGES[base_language(code)])
     return language

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Protocol
 
 from factorize.corpus.escaping import ENTITIES
+from factorize.corpus.normalizer import base_language
 from factorize.labels import BOUNDED, NULL, UNBOUNDED
 
 _LINES_READ = 1000
@@ -163,7 +164,7 @@ def looks_tokenized(lines: Sequence[str]) -> bool:
 
 def other_language(lines: Sequence[str], language: str) -> str | None:
     """Name the language of the text, if it is plainly not `language`. A region is ignored."""
-    expected = re.split("[-_]", language.lower())[0]
+    expected = base_language(language)
     # The identifier takes a second to load, which the usual case need not wait for.
     if expected in _COMMON_WORDS and _common_share(lines, expected) > 0.035:
         return None

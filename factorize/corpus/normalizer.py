@@ -83,8 +83,8 @@ def _rules(language: str, version: int) -> list[Rule]:
 
 
 def base_language(code: str) -> str:
-    """Leave out the region: `fr-CA` and `fr_CA` are `fr`."""
-    return code.replace("-", "_").partition("_")[0]
+    """Leave out the region: `fr-CA`, `fr_CA` and `FR` are `fr`."""
+    return re.split("[-_]", code.strip())[0].lower()
 
 
 def normalize(lines: Sequence[str], language: str, version: int = NORMALIZER_VERSION) -> list[str]:

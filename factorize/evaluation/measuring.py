@@ -6,8 +6,9 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from factorize.bitext import base_code, has_tenses, target_language
+from factorize.bitext import has_tenses, target_language
 from factorize.corpus.doubts import about_translations, other_language
+from factorize.corpus.normalizer import base_language
 from factorize.errors import PYTHON, FactorizeError, MissingDependencyError
 from factorize.evaluation.metrics import (
     MEASURE_NAMES,
@@ -161,7 +162,7 @@ class Measurements:
 def measure_systems(
     texts: Translations, settings: CompareSettings, workers_map: Map = map
 ) -> Measurements:
-    settings = replace(settings, language=base_code(settings.language))
+    settings = replace(settings, language=base_language(settings.language))
     _refuse_impossible(texts, settings)
     if settings.detokenize:
         texts = texts.detokenized(settings.language)

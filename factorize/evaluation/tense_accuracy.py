@@ -51,7 +51,7 @@ class TranslatedVerb:
 
 
 @dataclass(frozen=True)
-class TenseScore:
+class LabelAccuracy:
     """The accuracy on some verbs, in percent. Every system is scored on the same ones."""
 
     verbs: int
@@ -67,11 +67,11 @@ class TenseAccuracy:
     language: TargetLanguage
     unmatched: Unmatched
     verbs: Sequence[TranslatedVerb] = field(repr=False)
-    by_label: dict[str, TenseScore]  # `all`, then each label
+    by_label: dict[str, LabelAccuracy]  # `all`, then each label
     shown_runs: Mapping[str, int]  # counts of single verbs come from this run of each system
 
     @property
-    def overall(self) -> TenseScore:
+    def overall(self) -> LabelAccuracy:
         return self.by_label["all"]
 
     def shown(self, verb: TranslatedVerb, system: str) -> Rendering | None:
@@ -143,7 +143,7 @@ def translated_verbs(
 
 def scores_by_label(
     verbs: Sequence[TranslatedVerb], texts: Translations, unmatched: Unmatched, settings: Resampling
-) -> dict[str, TenseScore]:
+) -> dict[str, LabelAccuracy]:
     groups = {"all": verbs}
     for label in texts.labels:
         groups[label] = [verb for verb in verbs if verb.english.label == label]
@@ -157,10 +157,10 @@ def _score(
     baseline: str | None,
     unmatched: Unmatched,
     settings: Resampling,
-) -> TenseScore:
+) -> LabelAccuracy:
     scored = [verb for verb in verbs if verb.is_scored(unmatched)]
     if not scored:
-        return TenseScore(len(verbs), scored)
+        return LabelAccuracy(len(verbs), scored)
     rows = {
         name: _by_sentence(
             scored, [[v.is_right(name, n) for n in range(len(runs))] for v in scored]
@@ -172,7 +172,7 @@ def _score(
     # The constant has no tuning runs among which randomisation could deal the sentences.
     bootstrap = replace(settings, test="bootstrap", paired_runs=False)
     beside_constant = measure(Counts({_CONSTANT: constant} | rows, _percent), _CONSTANT, bootstrap)
-    return TenseScore(
+    return LabelAccuracy(
         len(verbs),
         scored,
         measure(Counts(rows, _percent), baseline, settings),

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from factorize.bitext import base_code
 from factorize.bitext.alignment import align
 from factorize.corpus.escaping import RESERVED, split_tokens
 from factorize.corpus.lines import read_aligned, read_lines
 from factorize.corpus.manifest import SPLITS
+from factorize.corpus.normalizer import base_language
 from factorize.errors import FactorizeError
 from factorize.factors.moses import split_factors
 from factorize.files import write_lines
@@ -127,7 +127,7 @@ def restored(lines: Iterable[str], language: str, truecased: bool) -> Iterator[s
     """Detruecase and detokenise a decoder's lines, checking that no label is left."""
     from sacremoses import MosesDetokenizer, MosesDetruecaser
 
-    detruecaser, detokenizer = MosesDetruecaser(), MosesDetokenizer(base_code(language))
+    detruecaser, detokenizer = MosesDetruecaser(), MosesDetokenizer(base_language(language))
     for number, line in enumerate(lines, 1):
         if "|" in line:  # a bar of the text itself is escaped
             raise FactorizeError(f"a label has leaked into line {number} of the decoder's output.")

@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
-from factorize.bitext import base_code
 from factorize.corpus.lines import name_of, require_same_length
+from factorize.corpus.normalizer import base_language
 from factorize.corpus.sentences import read_parallel
 from factorize.corpus.wmt import Role
 from factorize.errors import FactorizeError, reporting_to_python
@@ -302,7 +302,7 @@ def _read(
     inputs += [(source, "source")] if source else []
     # Files are read together, since the documents of WMT's formats are matched by their ids.
     files = [(each, role) for each, role in inputs if isinstance(each, Path)]
-    rows = list(read_parallel(files, language=base_code(language), warn=warn))
+    rows = list(read_parallel(files, language=base_language(language), warn=warn))
     columns = ([row[number] for row in rows] for number in range(len(files)))
     texts = [
         Text(name_of(each), next(columns)) if isinstance(each, Path) else each for each, _ in inputs

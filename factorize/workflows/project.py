@@ -14,11 +14,11 @@ from factorize.annotation.projection import (
     project_tensed,
     verbs_of_any_tense,
 )
-from factorize.bitext import LANGUAGES, base_code, has_tenses, target_language
+from factorize.bitext import LANGUAGES, has_tenses, target_language
 from factorize.bitext.czech import read_aspect_lexicon, read_dictionary
 from factorize.corpus.escaping import escape_reserved, split_tokens
 from factorize.corpus.lines import in_batches, name_of
-from factorize.corpus.normalizer import normalize
+from factorize.corpus.normalizer import base_language, normalize
 from factorize.corpus.sentences import read_parallel
 from factorize.corpus.tokenizer import tokenizer_for
 from factorize.errors import FactorizeError
@@ -121,7 +121,7 @@ def _project_part(
 def _projector(settings: ProjectSettings) -> Projector:
     if has_tenses(settings.language):
         return _tense_projector(settings)
-    if base_code(settings.language) == CZECH:
+    if base_language(settings.language) == CZECH:
         return _czech_projector(settings)
     raise FactorizeError(
         f"--language {settings.language}: labels can be read off {', '.join(LANGUAGES)} or {CZECH}."
@@ -183,7 +183,7 @@ def source_sentences(
         tokens = tokens_of(batch.lines, "en")
         english += tokens
         verbs += find(tagger, tokens)
-    target = tokens_of([pair[1] for pair in pairs], base_code(settings.language))
+    target = tokens_of([pair[1] for pair in pairs], base_language(settings.language))
     return list(map(SourceSentence, english, target, verbs))
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from factorize.bitext import base_code
 from factorize.corpus.manifest import SOURCE_LANGUAGE
+from factorize.corpus.normalizer import base_language
 from factorize.errors import FactorizeError
 from factorize.files import write_text
 from factorize.smt.moses import installation
@@ -28,7 +28,7 @@ def write_configs(
         "work": str(folder),
         "prepared": str(path_for_moses(prepared)),
         "language": layout.target_language,
-        "detokenizer_language": base_code(layout.target_language),
+        "detokenizer_language": base_language(layout.target_language),
     }
     moses.require_complete()
     labelled = layout.factored("train", SOURCE_LANGUAGE)
