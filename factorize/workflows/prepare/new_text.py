@@ -71,10 +71,6 @@ class Preparation:
         _check_labelling(folder, manifest, pinned, warn)
         return replace(preparation, labelling=pinned)
 
-    @property
-    def label_settings(self) -> LabelSettings | None:
-        return self.labelling.settings if self.labelling else None
-
     def with_models(self, models: Sequence[Path]) -> "Preparation":
         """Give the same preparation, with other models to label the verbs."""
         return replace(self, labelling=self._pin(models))

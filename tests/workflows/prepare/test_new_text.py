@@ -62,7 +62,7 @@ def test_each_folder_keeps_the_rules_for_numbers_that_its_corpus_met(prepared):
 def test_a_version_1_folder_keeps_the_model_that_it_calls_builtin():
     warnings = []
     preparation = Preparation.open(VERSION_1, warn=warnings.append)
-    (model,) = preparation.label_settings.models
+    (model,) = preparation.labelling.settings.models
     assert AspectModel.load(model).fingerprint == read_manifest(VERSION_1).models[0]["sha256"]
     raw, factored = (list(read_lines(VERSION_1 / name)) for name in ("a.en", "train.factored.en"))
     assert preparation.factored(raw) == factored
