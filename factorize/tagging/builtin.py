@@ -1,8 +1,7 @@
-"""The tagger that ships, in three steps of rising cost: a screen, a quick pass and an LSTM.
+"""The tagger that ships: a cheap screen, then an LSTM for the lines that pass it.
 
 Most lines hold no past verb, and the screen sees that from the words around each possible one.
-The quick pass tags the others. Whether `adopted` is finite can hang on the whole sentence, so
-where the quick pass is in doubt, the LSTM tags the sentence again.
+Whether `adopted` is finite can hang on the whole sentence, so the LSTM reads all of it.
 
 Short sentences cost little and read differently: `the shop closed in May` is a whole sentence,
 but in a long one it is often a noun phrase. They go straight to an LSTM of their own.
@@ -18,30 +17,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from factorize.tagging import TaggedSentence, Tagger
-from factorize.tagging.layers import BidirectionalLstm, Floats, Integers, convolve
+from factorize.tagging.lstm import BidirectionalLstm, Floats
 from factorize.tagging.penn import SPLIT_HYPHEN, penn_words
 from factorize.tagging.word_codes import CUE, SHAPE, SUFFIX, WORD, Codes, Cue, WordCoder
 
 FOLDER = Path(__file__).parent.parent / "models" / "tagger"
 # The words that the screen reads, counted from a possible past form.
 WINDOW = np.arange(-4, 4)
-# How far each layer of the quick pass looks, in words.
-REACHES = (1, 2, 5, 12)
 # The most words of a short sentence, and of a question that counts as one.
 SHORT_WORDS = 14
 SHORT_QUESTION_WORDS = 24
 # Begins the names of the weights of the LSTM for short sentences.
 SHORT_PREFIX = "short_"
-# The quick pass is in doubt where a past tense, or a particle soon after one, scores within so much
-# of a rival tag. Scores are logarithms of chances.
-PAST_MARGIN = 3.0
-PARTICLE_MARGIN = 2.0
-PARTICLE_WORDS = 9
 # How many go through the LSTM and the screen together. More would not fit the CPU's cache.
 GROUP_SENTENCES = 48
 SCREEN_GROUP_WINDOWS = 256
 
-Booleans = NDArray[np.bool_]
+Integers = NDArray[np.intp]
 
 
 def lengths_of(sentences: Sequence[Sequence[str]]) -> Integers:
@@ -71,27 +63,6 @@ def _side_by_side(lengths: Integers, chosen: Integers) -> Iterator[tuple[Integer
 def _sentences_at(places: Integers, lengths: Integers) -> Integers:
     """Return the number of the sentence that holds each of these words."""
     return np.searchsorted(np.cumsum(lengths), places, side="right")
-
-
-def _neighbours(lengths: Integers) -> Iterator[Integers]:
-    """Yield, for each of REACHES, each word's place between those so far before and after it.
-
-    A neighbour outside the sentence gets the place after the last word, which holds padding.
-    """
-    ends = np.repeat(np.cumsum(lengths), lengths)
-    starts = ends - np.repeat(lengths, lengths)
-    places, padding = np.arange(len(ends)), len(ends)
-    for reach in REACHES:
-        before, after = places - reach, places + reach
-        before[before < starts] = padding
-        after[after >= ends] = padding
-        yield np.stack([before, places, after], axis=1)
-
-
-def _close_calls(scores: Floats, tag: int, floors: Floats) -> Integers:
-    """List the words for which this tag and at least one other score above the word's floor."""
-    words = np.flatnonzero(scores[:, tag] > floors)
-    return words[np.count_nonzero(scores[words] > floors[words, None], axis=1) > 1]
 
 
 class Embedding:
@@ -160,12 +131,8 @@ class BuiltinTagger(Tagger):
         codes, lengths = self.encode(sentences)
         best = np.empty(len(codes), np.intp)
         short = np.fromiter(map(is_short, sentences), bool, len(sentences))
-        long, of_long = np.flatnonzero(~short), np.repeat(~short, lengths)
-        scores = self._quick_scores(codes[of_long], lengths[long])
-        best[of_long] = scores.argmax(axis=1)
-        doubted = long[self._in_doubt(scores, best[of_long], lengths[long])]
-        for lstm, chosen in (self._short_lstm, np.flatnonzero(short)), (self._lstm, doubted):
-            for places, scores in lstm.scores(codes, lengths, chosen):
+        for lstm, chosen in (self._short_lstm, short), (self._lstm, ~short):
+            for places, scores in lstm.scores(codes, lengths, np.flatnonzero(chosen)):
                 best[places] = scores.argmax(axis=1)
         tags = iter(self.tags[best].tolist())
         return [TaggedSentence(words, list(islice(tags, len(words)))) for words in sentences]
@@ -198,28 +165,3 @@ class BuiltinTagger(Tagger):
             hidden = np.maximum(hidden + self.weights["screen_bias"], 0)
             scores[part] = hidden @ self.weights["screen_output"]
         return centres[scores > self._config["screen_threshold"]]
-
-    def _quick_scores(self, codes: Codes, lengths: Integers) -> Floats:
-        """Give the quick pass's score for each word and tag."""
-        states = np.zeros((len(codes) + 1, len(self.weights["quick_output"])), np.float32)
-        np.matmul(self._embed(codes), self.weights["quick_projection"], out=states[:-1])
-        layers = zip(self.weights["quick_layers"], self.weights["quick_biases"], strict=True)
-        for (matrix, bias), neighbours in zip(layers, _neighbours(lengths), strict=True):
-            states = convolve(states, neighbours, matrix, bias)
-        scores = states[:-1] @ self.weights["quick_output"]
-        scores += self.weights["quick_output_bias"]
-        return scores
-
-    def _in_doubt(self, scores: Floats, best: Integers, lengths: Integers) -> Booleans:
-        """Mark the sentences whose groups hang on a close call of the quick pass."""
-        past, particle = map(self._config["tags"].index, ("VBD", "RP"))
-        top = scores[np.arange(len(best)), best]
-        in_doubt = np.zeros(len(lengths), bool)
-        in_doubt[_sentences_at(_close_calls(scores, past, top - PAST_MARGIN), lengths)] = True
-        particles = _close_calls(scores, particle, top - PARTICLE_MARGIN)
-        numbers = _sentences_at(particles, lengths)
-        starts = np.maximum(particles - PARTICLE_WORDS, (np.cumsum(lengths) - lengths)[numbers])
-        pasts = np.flatnonzero(best == past)
-        follows_past = np.searchsorted(pasts, starts) < np.searchsorted(pasts, particles)
-        in_doubt[numbers[follows_past]] = True
-        return in_doubt

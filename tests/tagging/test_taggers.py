@@ -1,5 +1,4 @@
 import sys
-from itertools import islice
 
 import numpy as np
 import pytest
@@ -7,12 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from factorize.corpus.lines import read_lines
-from factorize.corpus.tokenizer import tokenizer_for
 from factorize.errors import FactorizeError, MissingDependencyError
-from factorize.simple_past import find_verbs
-from factorize.tagging import builtin, layers, load_tagger
-from factorize.tagging.layers import BidirectionalLstm, convolve
+from factorize.tagging import load_tagger
+from factorize.tagging.lstm import BidirectionalLstm
 from factorize.tagging.spacy_tagger import SpacyTagger
 
 
@@ -36,32 +32,6 @@ def test_the_lstm_equals_the_textbook_for_sentences_of_unequal_length():
         backwards = list(textbook_lstm(weights[1], own[::-1]))[::-1]
         expected = np.hstack([forwards, backwards])
         np.testing.assert_allclose(outputs[rows], expected, atol=1e-5)
-
-
-def test_a_convolution_equals_the_textbook_across_its_parts(monkeypatch):
-    monkeypatch.setattr(layers, "CACHED_WORDS", 2)
-    random = np.random.default_rng(0)
-    words, weights, bias = (random.normal(size=size).astype("f4") for size in [(5, 2), (6, 2), 2])
-    states = np.vstack([words, np.zeros((1, 2), "f4")])
-    neighbours = np.array([[5, 0, 1], [0, 1, 2], [1, 2, 5], [5, 3, 4], [3, 4, 5]])
-    expected = words + [np.maximum(states[rows].ravel() @ weights + bias, 0) for rows in neighbours]
-    changed = convolve(states, neighbours, weights, bias)
-    np.testing.assert_allclose(changed, [*expected, [0, 0]], atol=1e-5)
-
-
-def test_the_quick_pass_gives_nearly_the_groups_of_the_lstm_alone(data, monkeypatch):
-    lines = islice(read_lines(data / "parallel/news-en-fr/newstest2008-2013.en.gz"), 600)
-    sentences = list(map(tokenizer_for("en").tokenize, lines))
-
-    def groups():
-        found = find_verbs(load_tagger(), sentences)
-        return {(line, verb.positions) for line, verbs in enumerate(found) for verb in verbs}
-
-    with_quick_pass = groups()
-    monkeypatch.setattr(builtin, "PAST_MARGIN", np.inf)  # so every long sentence is doubted
-    of_lstm = groups()
-    assert len(of_lstm) > 300
-    assert len(with_quick_pass ^ of_lstm) < 0.02 * len(of_lstm)
 
 
 word = st.text(min_size=1) | st.sampled_from(["was", "left", "up", "?"])

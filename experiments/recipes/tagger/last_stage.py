@@ -1,4 +1,4 @@
-"""The last stage: add an LSTM for short sentences, and the quick pass for long ones."""
+"""The last stage: add an LSTM for short sentences to the first stage."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -10,8 +10,8 @@ import torch
 
 from experiments.cache import cached
 from experiments.measures.finder import EVERYDAY, PLAIN_DEVELOPMENT, plain_sentences
-from experiments.recipes.tagger import generated, mining, network, quick_pass, train
-from experiments.recipes.tagger.last_text import Sentences, more_europarl, real_text, taught_text
+from experiments.recipes.tagger import generated, mining, network, train
+from experiments.recipes.tagger.last_text import Sentences, real_text, taught_text
 from experiments.recipes.tagger.teacher import treebank_sentences
 from factorize.tagging import TaggedSentence, word_codes
 from factorize.tagging.builtin import SHORT_PREFIX, SHORT_WORDS, BuiltinTagger, is_short
@@ -39,18 +39,9 @@ def last_stage(first: Path, folder: Path) -> None:
     inputs = first, text, known, _measuring_sentences(), *code
 
     lstm = cached("short-lstm", partial(_short_lstm, tagger, text, treebank, taught), *inputs)
-    quick = _quick_pass(first, text, treebank)
     threshold = json.loads((first / "config.json").read_bytes())["screen_threshold"]
-    weights = {**tagger.weights, **lstm, **quick}
+    weights = {**tagger.weights, **lstm}
     train.save(folder, vocabulary, tags, weights, screen_threshold=threshold)
-
-
-def _quick_pass(first: Path, text: dict[str, Sentences], treebank: list[TaggedSentence]) -> Weights:
-    sentences = [words for source in text.values() for words in source]
-    sentences += [list(sentence.words) for sentence in treebank] + more_europarl()
-    un = text["un"] + text["un-excerpts"]
-    compute = partial(quick_pass.train_quick_pass, BuiltinTagger(first), sentences, un)
-    return cached("quick-pass", compute, first, sentences, un, quick_pass, *train.CODE, mining)
 
 
 def _short_lstm(

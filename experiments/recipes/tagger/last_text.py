@@ -17,7 +17,6 @@ from factorize.tagging.builtin import BuiltinTagger
 
 UN_EXCERPTS = "parallel/un/un-train.en.xz"
 EUROPARL_SENTENCES = 30_000
-MORE_EUROPARL_SENTENCES = 50_000
 SHORT_WORDS = 16
 # How many sentences of each kind go to the teacher, which is slow.
 TAUGHT_SHORT, TAUGHT_QUESTIONS, TAUGHT_UN = 1250, 250, 250
@@ -43,12 +42,6 @@ def real_text() -> dict[str, Sentences]:
         "europarl-questions": list(filter(_PAST_QUESTION.search, europarl)),
     }
     return {source: sentences_of(of_source) for source, of_source in lines.items()}
-
-
-def more_europarl() -> Sentences:
-    """Draw further sentences for the quick pass, which needs no teacher and so can have many."""
-    europarl = list(filter(_MAY_BE_PAST.search, _lines(EUROPARL)))
-    return sentences_of(random.Random(2).sample(europarl, MORE_EUROPARL_SENTENCES))
 
 
 def taught_text(tagger: BuiltinTagger, text: dict[str, Sentences]) -> list[TaggedSentence]:

@@ -1,4 +1,4 @@
-"""The builtin tagger's two networks in torch, and their weights in the form that ships."""
+"""The builtin tagger's LSTM in torch, and its weights in the form that ships."""
 
 from collections.abc import Mapping
 
@@ -6,18 +6,16 @@ import numpy as np
 import torch
 from torch import nn
 
-from factorize.tagging.builtin import REACHES
 from factorize.tagging.word_codes import SHAPE, SHAPES, SUFFIX, WORD
 
 EMBEDDING = 80
 WIDTH = 80
-QUICK_WIDTH = 48
 # Rarer words get only what their pretrained vector says, as words unseen in training do.
 FREQUENT_WORDS = 6000
 
 
 class Network(nn.Module):
-    """The LSTM, with the word vectors that the screen and the quick pass also read."""
+    """The LSTM, with the word vectors that the screen also reads."""
 
     def __init__(self, pretrained: torch.Tensor, suffixes: int, tags: int) -> None:
         super().__init__()
@@ -39,7 +37,7 @@ class Network(nn.Module):
     def restored(cls, exported: Mapping[str, np.ndarray]) -> "Network":
         """Undo `export`, so that training can go on.
 
-        The vectors of words stay as they are, since the screen and the quick pass read them too.
+        The vectors of words stay as they are, since the screen and the first LSTM read them too.
         """
         weights = {name: torch.tensor(array) for name, array in exported.items()}
         words = weights["words"] * weights["word_scales"]
@@ -85,39 +83,6 @@ class Network(nn.Module):
             directions = [_one_matrix(*weights) for weights in layer.all_weights]
             tensors[f"lstm{number}"] = torch.stack(directions)
         return {name: tensor.detach().numpy() for name, tensor in tensors.items()}
-
-
-class QuickNetwork(nn.Module):
-    """The convolutions of the quick pass, over the LSTM's word vectors, which stay as they are."""
-
-    def __init__(self, lstm: Mapping[str, np.ndarray]) -> None:
-        super().__init__()
-        self.words = torch.tensor(lstm["words"] * lstm["word_scales"])
-        self.suffixes, self.shapes = torch.tensor(lstm["suffixes"]), torch.tensor(lstm["shapes"])
-        self.projection = nn.Linear(EMBEDDING, QUICK_WIDTH, bias=False)
-        self.layers = nn.ModuleList(nn.Linear(3 * QUICK_WIDTH, QUICK_WIDTH) for _ in REACHES)
-        self.output = nn.Linear(QUICK_WIDTH, len(lstm["output_bias"]))
-
-    def forward(self, codes: torch.Tensor) -> torch.Tensor:
-        vectors = nn.functional.embedding(codes[..., WORD], self.words)
-        vectors += nn.functional.embedding(codes[..., SUFFIX], self.suffixes)
-        vectors += nn.functional.embedding(codes[..., SHAPE], self.shapes)
-        states, steps = self.projection(vectors), codes.shape[1]
-        for layer, reach in zip(self.layers, REACHES, strict=True):
-            padded = nn.functional.pad(states, (0, 0, reach, reach))
-            before, after = padded[:, :steps], padded[:, -steps:]
-            states = states + layer(torch.cat([before, states, after], dim=2)).relu()
-        return self.output(states)
-
-    def export(self) -> dict[str, np.ndarray]:
-        tensors = {
-            "quick_projection": self.projection.weight.T,
-            "quick_layers": torch.stack([layer.weight.T for layer in self.layers]),
-            "quick_biases": torch.stack([layer.bias for layer in self.layers]),
-            "quick_output": self.output.weight.T,
-            "quick_output_bias": self.output.bias,
-        }
-        return {name: tensor.detach().contiguous().numpy() for name, tensor in tensors.items()}
 
 
 def _one_matrix(

@@ -14,7 +14,7 @@ from experiments.recipes.tagger import network
 from experiments.recipes.tagger.teacher import in_bfloat16
 from factorize import simple_past
 from factorize.files import safe_path, write_text
-from factorize.tagging import TaggedSentence, builtin, layers, penn, word_codes
+from factorize.tagging import TaggedSentence, builtin, lstm, penn, word_codes
 from factorize.tagging.builtin import BuiltinTagger
 from factorize.tagging.verb_forms import TABLE
 from factorize.tagging.word_codes import CUE, HYPHENATED, SHAPE, WORD, Cue, WordCoder
@@ -31,7 +31,7 @@ DECISIVE_WEIGHT = 4.0
 DECISIVE_TAGS = ("VBD", "VBN", "RP")
 
 # What decides a network besides its data: the code that trains and runs it, and the verb forms.
-CODE = Path(__file__), network, builtin, layers, word_codes, penn, simple_past, TABLE
+CODE = Path(__file__), network, builtin, lstm, word_codes, penn, simple_past, TABLE
 
 # Sentences of one length, which need no padding: their codes, and each word's chance of each tag.
 Block = tuple[torch.Tensor, torch.Tensor]
@@ -108,8 +108,6 @@ def fit(
     epochs: int,
     learning_rate: float,
     weight_decay: float = 0.0,
-    decisive_weight: float = DECISIVE_WEIGHT,
-    hide_words: bool = True,
 ) -> None:
     torch.set_flush_denormal(True)
     steps = epochs * sum(1 for _ in _shuffled_batches(blocks))
@@ -122,10 +120,9 @@ def fit(
         total = 0.0
         for codes, answers in _shuffled_batches(blocks):
             is_decisive = (answers[..., decisive].sum(dim=2) > 0.1) | (codes[..., CUE] > 0)
-            weights = torch.where(is_decisive, decisive_weight, 1)
+            weights = torch.where(is_decisive, DECISIVE_WEIGHT, 1)
             _change_case(codes)
-            if hide_words:
-                _hide_words(codes)
+            _hide_words(codes)
             with in_bfloat16():
                 scores = model(codes).float()
             losses = -(scores.log_softmax(dim=2) * answers).sum(dim=2)

@@ -1,4 +1,4 @@
-"""The layers of the builtin tagger in numpy, so that tagging needs no deep learning library."""
+"""An LSTM layer in numpy, so that tagging needs no deep learning library."""
 
 from itertools import accumulate, pairwise
 
@@ -6,10 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
-Integers = NDArray[np.intp]
-
-# How many words a layer works on at a time. More would not fit the processor's cache.
-CACHED_WORDS = 512
 
 
 class BidirectionalLstm:
@@ -59,21 +55,3 @@ class BidirectionalLstm:
             cells += admit
             emit *= np.tanh(cells)
             outputs[start:end] = joined[:, features:-1] = emit
-
-
-def convolve(states: Floats, neighbours: Integers, weights: Floats, bias: Floats) -> Floats:
-    """Add to each word's state what the states of its neighbours suggest.
-
-    `states` has a row for each word and a last row of zeros. `neighbours` names rows for each word.
-    """
-    changed = np.empty_like(states)
-    changed[-1] = 0
-    for start in range(0, len(neighbours), CACHED_WORDS):
-        rows = neighbours[start : start + CACHED_WORDS]
-        part = slice(start, start + len(rows))
-        change = changed[part]
-        np.matmul(states.take(rows, axis=0).reshape(len(rows), -1), weights, out=change)
-        change += bias
-        np.maximum(change, 0, out=change)
-        change += states[part]
-    return changed
