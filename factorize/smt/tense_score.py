@@ -3,6 +3,9 @@
 A table built from labelled text splits its counts among the labels, and lacks every pair of word
 and label that it has not seen. This score leaves the baseline's table whole. It is learnt from the
 true tenses of the training set, and applied to the predicted tenses of the text to translate.
+
+Only a verb's finite word is scored, since `adopté` in `was adopted` suits every tense. So only that
+word may have a label in the text to translate.
 """
 
 from collections import Counter, defaultdict
@@ -20,17 +23,22 @@ from factorize.smt.phrases import BARS, MAX_PHRASE_LENGTH, bare, look_up, phrase
 
 TABLE = "table"
 # A multiple of the language model's weight, chosen on the tuning set of Europarl.
-DEFAULT_WEIGHT = 3.0
+DEFAULT_WEIGHT = 4.0
 # A translation that has the tense this often costs nothing. Rewarding a higher share would favour
 # rare translations, whose few uses all happen to agree, over good ones.
-ENOUGH = 0.5
+_ENOUGH = 0.8
 _LOWEST_SCORE = 0.02
+# `said ||| dit` has the passé composé only if another phrase supplies the auxiliary.
+_CREDIT_WITHOUT_AUXILIARY = 0.2
 
 Shares = dict[str, float]  # of each tense
 
 
 def learning_step(folder: Path, tenses: Path, target: Path, links: Path) -> Step:
-    """Plan the table that `TenseTable` reads. `tenses` is the training source as word|TENSE."""
+    """Plan the table that `TenseTable` reads.
+
+    `tenses` is the training source as word|TENSE|N, where the translating verb starts at token N.
+    """
     listing = call(list_uses, tenses, target, links, "uses")
     return Step(folder, [listing, sort("uses"), call(average_uses, "uses", TABLE)], [TABLE])
 
@@ -40,7 +48,15 @@ class _Sentence:
 
     def __init__(self, source: str, target: str, links: str) -> None:
         self.words, factors = split_factors(source)
-        self.tenses = {i: label for i, (label,) in enumerate(factors) if label != NULL}
+        self.tenses: dict[int, str] = {}  # by the position of the verb's first word
+        self._translated_at: dict[int, int] = {}
+        for position, (tense, start) in enumerate(factors):
+            if start.isdigit():
+                if int(start) in self._translated_at.values():
+                    continue  # a later word of the same verb
+                self._translated_at[position] = int(start)
+            if tense != NULL:
+                self.tenses[position] = tense
         self.translation = split_tokens(target)
         self.targets_of: list[list[int]] = [[] for _ in self.words]
         self.sources_of: list[list[int]] = [[] for _ in self.translation]
@@ -53,16 +69,24 @@ class _Sentence:
         """Give a source word, followed by the target words that are linked to it."""
         return self.words[position], *(self.translation[j] for j in self.targets_of[position])
 
-    def phrases_around(self, position: int) -> Iterator[tuple[int, str]]:
-        """Yield each phrase pair that holds this source word, and the word's place in it."""
+    def phrases_around(self, position: int) -> Iterator[tuple[range, range]]:
+        """Yield the source and target span of each phrase pair that holds this source word."""
         for start in range(max(0, position - MAX_PHRASE_LENGTH + 1), position + 1):
             for end in range(position + 1, min(len(self.words), start + MAX_PHRASE_LENGTH) + 1):
-                source = " ".join(self.words[start:end])
                 for target in self._translations_of(start, end):
-                    yield position - start, f"{source} ||| {target}"
+                    yield range(start, end), target
 
-    def _translations_of(self, start: int, end: int) -> Iterator[str]:
-        """Yield the target phrases that Moses extracts for these source words (Och & Ney 2004)."""
+    def pair_text(self, source: range, target: range) -> str:
+        words = self.words[source.start : source.stop]
+        return " ".join([*words, "|||", *self.translation[target.start : target.stop]])
+
+    def credit(self, position: int, target: range) -> float:
+        """Tell how far this part of the translation shows the verb's tense."""
+        start = self._translated_at.get(position)
+        return 1.0 if start is None or start in target else _CREDIT_WITHOUT_AUXILIARY
+
+    def _translations_of(self, start: int, end: int) -> Iterator[range]:
+        """Yield the target spans that Moses extracts for these source words (Och & Ney 2004)."""
         linked = [j for targets in self.targets_of[start:end] for j in targets]
         if not linked:
             return
@@ -78,19 +102,14 @@ class _Sentence:
             rightmost += 1
         for left in range(leftmost, first + 1):
             for right in range(last, min(rightmost + 1, left + MAX_PHRASE_LENGTH)):
-                yield " ".join(self.translation[left : right + 1])
+                yield range(left, right + 1)
 
 
 def _sentences(tenses: Path, target: Path, links: Path) -> Iterator[_Sentence]:
     for lines in read_aligned(tenses, target, links):
-        if lines[0].count("|") > lines[0].count(f"|{NULL}"):
+        has_verb = lines[0].count(f"|{NULL}|") < len(split_tokens(lines[0]))
+        if has_verb:
             yield _Sentence(*lines)
-
-
-def _smoothed(counts: Counter[str], prior: Shares) -> Shares:
-    """Turn counts into shares, as if there were one more use, divided as the prior says."""
-    total = counts.total() + 1
-    return {tense: (counts[tense] + prior.get(tense, 0)) / total for tense in {**counts, **prior}}
 
 
 def _as_text(shares: Shares) -> str:
@@ -105,37 +124,45 @@ def _from_text(text: str) -> Shares:
 def list_uses(tenses: Path, target: Path, links: Path, output: str) -> None:
     """List each use of a verb in a phrase pair, with its tense.
 
-    Most pairs are used once. So each line also has the tenses of all uses of the verb with the same
-    linked words, which are many more.
+    Most pairs are used once. So each line also has the usual tenses: those of all uses of the verb
+    with the same linked words, which are many more.
     """
     counts: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     for sentence in _sentences(tenses, target, links):
         for position, tense in sentence.tenses.items():
             counts[sentence.linked_words(position)][tense] += 1
 
-    def lines() -> Iterator[str]:
-        for sentence in _sentences(tenses, target, links):
-            for position, tense in sentence.tenses.items():
-                prior = _as_text(_smoothed(counts[sentence.linked_words(position)], {}))
-                for place, pair in sentence.phrases_around(position):
-                    yield f"{pair} ||| {place} ||| {tense} ||| {prior}"
+    def uses_of(sentence: _Sentence, position: int) -> Iterator[str]:
+        similar = counts[sentence.linked_words(position)]
+        # Half a use is held back, so that a verb seen once is not taken for certain.
+        uses = similar.total() + 0.5
+        for source, span in sentence.phrases_around(position):
+            credit, place = sentence.credit(position, span), position - source.start
+            own = _as_text({sentence.tenses[position]: credit})
+            usual = _as_text({tense: credit * count / uses for tense, count in similar.items()})
+            yield f"{sentence.pair_text(source, span)} ||| {place} ||| {own} ||| {usual}"
 
-    write_lines(Path(output), lines())
+    sentences = _sentences(tenses, target, links)
+    uses = (use for each in sentences for verb in each.tenses for use in uses_of(each, verb))
+    write_lines(Path(output), uses)
 
 
 def average_uses(uses: str, output: str) -> None:
-    """Write `source ||| target ||| place of the verb ||| uses ||| share of each tense`."""
+    """Write `source ||| target ||| place of the verb ||| share of each tense`.
+
+    The usual tenses count as one more use.
+    """
 
     def lines() -> Iterator[str]:
         rows = (line.rsplit(" ||| ", 2) for line in read_lines(Path(uses)))
         for verb_in_pair, group in groupby(rows, key=lambda row: row[0]):
-            _, tenses, priors = zip(*group, strict=True)
-            prior: Shares = defaultdict(float)
-            for text, times in Counter(priors).items():
-                for tense, share in _from_text(text).items():
-                    prior[tense] += share * times / len(priors)
-            shares = _smoothed(Counter(tenses), prior)
-            yield f"{verb_in_pair} ||| {len(tenses)} ||| {_as_text(shares)}"
+            _, own, usual = zip(*group, strict=True)
+            shares: Shares = defaultdict(float)
+            for texts, weight in (own, 1), (usual, 1 / len(usual)):
+                for text, times in Counter(texts).items():
+                    for tense, share in _from_text(text).items():
+                        shares[tense] += share * times * weight / (len(own) + 1)
+            yield f"{verb_in_pair} ||| {_as_text(shares)}"
 
     write_lines(Path(output), lines())
 
@@ -144,19 +171,19 @@ class TenseTable:
     """The part of a table from `learning_step` that concerns some source phrases."""
 
     def __init__(self, table: Path, phrases: Iterable[bytes]) -> None:
-        self._entries: dict[tuple[bytes, bytes, int], tuple[int, Shares]] = {}
+        self._shares: dict[tuple[bytes, bytes, int], Shares] = {}
         for line in look_up(phrases, table):
-            source, target, place, uses, shares = line.split(BARS)
-            self._entries[source, target, int(place)] = int(uses), _from_text(shares.decode())
+            source, target, place, shares = line.split(BARS)
+            self._shares[source, target, int(place)] = _from_text(shares.decode())
 
-    def score(self, labelled: bytes, target: bytes, pair_count: float) -> float:
+    def score(self, labelled: bytes, target: bytes) -> float:
         """Score a translation of a labelled phrase, from near 0 to 1 for the right tense."""
         source, score = bare(labelled), 1.0
         for place, token in enumerate(labelled.split()):
             tense = token.partition(b"|")[2].decode()
             if tense and tense != NULL:
-                _, shares = self._entries.get((source, target, place), (0, {}))
-                score *= max(_LOWEST_SCORE, min(1, shares.get(tense, 0) / ENOUGH))
+                share = self._shares.get((source, target, place), {}).get(tense, 0)
+                score *= max(_LOWEST_SCORE, min(1, share / _ENOUGH))
         return score
 
 
@@ -175,8 +202,7 @@ def add_to_moses_table(text: str | Path, tenses: Path, table: str) -> None:
     entries = Path(table).read_bytes().split(b"\n")[:-1]
     with Path(table).open("wb") as file:
         for entry in entries:
-            source, target, features, links, counts = entry.split(BARS)[:5]
-            pair_count = float(counts.split()[2])
+            source, target, features, links = entry.split(BARS)[:4]
             for phrase in labellings[source]:
-                score = scores.score(phrase, target, pair_count)
+                score = scores.score(phrase, target)
                 file.write(BARS.join([phrase, target, b"%b %g" % (features, score), links]) + b"\n")

@@ -189,7 +189,7 @@ def apply_tense_score(tables: Path, tenses: Path, weight: float, text: Path, out
             target, source, counts = row.encode().split(b" ||| ")
             target_count, pair_count = map(float, counts.split())
             for phrase in labellings.get(source, ()):
-                factor = scores.score(phrase, target, pair_count) ** weight
+                factor = scores.score(phrase, target) ** weight
                 is_one_word = b" " not in phrase
                 if factor >= _LEAST_TENSE_FACTOR or is_one_word:
                     pair = f"{target.decode()} ||| {phrase.decode()}"

@@ -19,6 +19,7 @@ from factorize.smt.moses import Moses
 from factorize.smt.moses.installation import find_decoder
 from factorize.smt.thot import Thot
 from factorize.workflows.experiment.runner import run_actions
+from factorize.workflows.experiment.systems import with_finite_labels
 from factorize.workflows.prepare.new_text import Preparation
 
 FORMAT_VERSION = 1
@@ -140,7 +141,10 @@ class Translator:
         """Prepare, decode and detokenise. There is one line out for each line in."""
         preparation = self._preparation
         prepare = preparation.factored if preparation.labelling else preparation.plain
-        pieces = [texts.pieces(line, MAX_SENTENCE_TOKENS) for line in prepare(sentences)]
+        lines = prepare(sentences)
+        if self.system.tense_weight is not None:
+            lines = with_finite_labels(lines)
+        pieces = [texts.pieces(line, MAX_SENTENCE_TOKENS) for line in lines]
         decoded = _translated_in_parts(pieces, self._decode)
         truecased = preparation.manifest.settings["truecase"]
         return list(texts.restored(decoded, self.system.language, truecased))

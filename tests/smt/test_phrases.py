@@ -51,7 +51,7 @@ def learn(tmp_path, monkeypatch):
 
 
 def test_the_pairs_are_those_consistent_with_the_links(learn):
-    table = learn(("he|NULL saw|PC it|NULL", "il l&apos; a vu", "0-0 1-3 2-1"))
+    table = learn(("he|NULL|- saw|PC|2 it|NULL|-", "il l&apos; a vu", "0-0 1-3 2-1"))
     assert [line.split(" ||| ")[:3] for line in read_lines(table)] == [
         ["he saw it", "il l&apos; a vu", "1"],
         ["saw it", "l&apos; a vu", "0"],
@@ -62,8 +62,8 @@ def test_the_pairs_are_those_consistent_with_the_links(learn):
 
 def test_a_translation_in_another_tense_is_penalised_and_no_phrase_is_lost(learn):
     table = learn(
-        *[("he|NULL sang|PC", "il a chanté", "0-0 1-1 1-2")] * 3,
-        *[("he|NULL sang|IMP", "il chantait", "0-0 1-1")] * 3,
+        *[("he|NULL|- sang|PC|1", "il a chanté", "0-0 1-1 1-2")] * 3,
+        *[("he|NULL|- sang|IMP|1", "il chantait", "0-0 1-1")] * 3,
     )
     write_lines(Path("text"), ["he|NULL sang|IMP", "sang|PS"])
     entries = ["he ||| il", "sang ||| a chanté", "sang ||| chantait"]
@@ -76,3 +76,27 @@ def test_a_translation_in_another_tense_is_penalised_and_no_phrase_is_lost(learn
     assert scores["he|NULL", "il"] == 1
     assert scores["sang|IMP", "chantait"] > 10 * scores["sang|IMP", "a chanté"]
     assert scores["sang|PS", "chantait"] == scores["sang|PS", "a chanté"] > 0
+
+
+def test_the_tense_is_in_the_phrase_that_has_the_finite_word(learn):
+    table = learn(
+        *[("he|NULL|- sang|PC|1", "il a chanté", "0-0 1-2")] * 9,
+        *[("was|PC|0 sung|PC|0", "a été chanté", "0-0 0-1 1-2")] * 9,
+    )
+    scores = tense_score.TenseTable(table, [b"sang", b"was"])
+
+    def score(source, target):
+        return scores.score(source.encode(), target.encode())
+
+    assert score("sang|PC", "a chanté") > score("sang|PC", "chanté") > score("sang|IMP", "chanté")
+    assert score("was|PC", "a été") > score("was|IMP", "a été")
+    assert not any(line.startswith("sung") for line in read_lines(table))
+
+
+@pytest.mark.parametrize("counts", ["9 {} |||", "9 9 {} ||| |||"], ids=["half", "whole table"])
+def test_the_most_frequent_translations_are_kept(tmp_path, monkeypatch, counts):
+    monkeypatch.setattr(phrases, "MAX_TRANSLATIONS", 1)
+    lines = [f"a ||| {n} ||| 0-0 ||| 0.5 ||| {counts.format(n)}" for n in (1, 3, 2)]
+    write_lines(tmp_path / "all", lines)
+    phrases.keep_frequent(str(tmp_path / "all"), str(tmp_path / "kept"))
+    assert list(read_lines(tmp_path / "kept")) == [lines[1]]

@@ -19,7 +19,7 @@ FOLDER = WORK / "translation"
 # Three MERT runs of the baseline, with these settings. `--tune` runs MERT anew.
 STORED_WEIGHTS = tuple(sorted(Path(__file__).with_name("weights").glob("baseline-*.ini")))
 SEARCH = Search(tune_size=MERT_SENTENCES, iterations=8, pop_limit=100, restarts=10)
-TENSE_WEIGHTS = (1.0, 2.0, 3.0, 5.0)
+TENSE_WEIGHTS = (2.0, 4.0, 6.0)
 SYSTEMS = (TENSE, "shared-weights", SHUFFLED, ORACLE_TENSE)
 
 
@@ -72,7 +72,6 @@ def main() -> None:
         try_tense_weights(settings, given.jobs)
     if "test" in chosen:
         tables.publish_gains(run(settings, given.jobs))
-        tables.publish_cost(settings.output)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,12 @@
 """The tables of docs/results/translation.md."""
 
-import json
-from collections import Counter
 from pathlib import Path
 
-from experiments.results import machine, publish
+from experiments.results import publish
 from factorize.corpus.manifest import read_manifest
 from factorize.tables.numbers import bracketed, p_text, signed
-from factorize.tables.printing import Table, markdown
+from factorize.tables.printing import Table
 from factorize.workflows.experiment.results import TENSE_ACCURACY, Figures, measures
-from factorize.workflows.experiment.runner import STAMP
 from factorize.workflows.prepare.report import corpus_table
 
 PAGE = "translation"
@@ -66,15 +63,3 @@ def publish_tense_weights(by_weight: dict[float, Figures]) -> None:
         )
     header = ["`--tense-weight`", "Change in BLEU", TENSE_ACCURACY, "Baseline", "Constant"]
     publish(PAGE, "weights", Table("", header, rows))
-
-
-def publish_cost(run: Path) -> None:
-    seconds: Counter[str] = Counter()
-    steps: Counter[str] = Counter()
-    for stamp in sorted(run.rglob(STAMP)):
-        kind = stamp.relative_to(run).parts[0]
-        seconds[kind] += json.loads(stamp.read_bytes())["cpu_seconds"]
-        steps[kind] += 1
-    rows = [[f"`{kind}/`", str(steps[kind]), f"{seconds[kind] / 60:.1f}"] for kind in steps]
-    table = Table("", ["Folder", "Steps", "CPU minutes in all"], rows)
-    publish(PAGE, "cost", f"{markdown(table)}\n{machine()}.")

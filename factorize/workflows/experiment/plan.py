@@ -197,8 +197,7 @@ class Plan:
         if labels == BASELINE:
             return self.shared.source
         if labels == ORACLE_TENSE:
-            true_tenses = [self._projected(split) for split in SPLITS]
-            action = call(texts.copy_factored, true_tenses, _splits(self.shared.source), 2)
+            action = call(systems.keep_tenses, [self._projected(split) for split in SPLITS])
         elif labels == ORACLE:
             real, tenses = _splits(self.source(ASPECT)), _splits(self.source(ORACLE_TENSE))
             action = call(systems.label_from_tenses, real, tenses, self.language)
@@ -291,9 +290,18 @@ class Plan:
     def _restoring(self, tokens: str | Path, source: Path) -> Call:
         return call(texts.restore, tokens, source, self.language, self.truecased, "text")
 
+    def _decoder_input(self, system: System) -> CorpusSide:
+        source = self.source(system.labels)
+        if not system.scores_tense:
+            return source
+        splits = list(_EVALUATED_SPLITS)
+        actions = [call(systems.keep_finite_labels, source[split], split) for split in splits]
+        step = Step(self.folder / "text" / f"{system.labels}.finite", [*actions], splits)
+        return CorpusSide(self._add(step), source.factors)
+
     def _plan_runs(self, system: System) -> list[Path]:
         split = self.settings.evaluate_on
-        source, model = self.source(system.labels), self.model(system)
+        source, model = self._decoder_input(system), self.model(system)
         translations = []
         for run, weights in enumerate(self.weights(system), 1):
             if system.tuned:

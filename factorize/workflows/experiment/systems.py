@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from factorize.bitext import target_language
+from factorize.corpus.escaping import split_tokens
 from factorize.corpus.lines import in_batches, read_aligned, read_lines
 from factorize.corpus.manifest import SPLITS
 from factorize.errors import FactorizeError
@@ -88,7 +89,7 @@ class VerbTools:
 def project_split(
     source: Path, target: Path, tools: VerbTools, jobs: int, shards: str, output: str
 ) -> None:
-    """Label each verb with the tense that translates it in the reference.
+    """Label each verb with the tense and the position of its translation in the reference.
 
     The folder `shards` lies outside the step's own, so that a stopped run resumes from it.
     """
@@ -98,8 +99,19 @@ def project_split(
     settings = TenseSettings(**asdict(tools))
     pairs = ((english, translation) for english, translation in read_aligned(source, target))
     with local_workers(jobs) as workers:
-        write_lines(Path(output), project_tenses(pairs, settings, Path(shards), workers))
+        lines = project_tenses(pairs, settings, Path(shards), workers, with_positions=True)
+        write_lines(Path(output), lines)
     shutil.rmtree(shards, ignore_errors=True)
+
+
+def keep_tenses(projected: list[Path]) -> None:
+    """Label each split with the tenses of its references."""
+
+    def without_positions(line: str) -> str:
+        return " ".join(token.rpartition("|")[0] for token in split_tokens(line))
+
+    for split, text in zip(SPLITS, projected, strict=True):
+        write_lines(Path(split), map(without_positions, read_lines(text)))
 
 
 def learn_predictor(projected: Path, tools: VerbTools, model: str, summary: str) -> None:
@@ -131,6 +143,23 @@ def _relabelled(sentences: Sequence[LabelledSentence], labels: Sequence[str]) ->
             for index in verb.indices:
                 factors[index] = label
         yield " ".join(map("|".join, zip(sentence.tokens, factors, strict=True)))
+
+
+def with_finite_labels(lines: Sequence[str]) -> list[str]:
+    """Keep each verb's label on its first word alone, as the tense score needs it."""
+    from factorize.workflows.labelling.source_verbs import label_source
+
+    reduced = []
+    for line, sentence in zip(lines, label_source(lines, "the labelled text"), strict=True):
+        labels = {verb.indices[0]: verb.label for verb in sentence.verbs}
+        words = enumerate(split_factors(line)[0])
+        reduced.append(" ".join(f"{word}|{labels.get(i, NULL)}" for i, word in words))
+    return reduced
+
+
+def keep_finite_labels(labelled: Path, output: str) -> None:
+    """Keep the label of each verb's finite word."""
+    write_lines(Path(output), with_finite_labels(list(read_lines(labelled))))
 
 
 def shuffle_labels(labelled: list[Path]) -> None:

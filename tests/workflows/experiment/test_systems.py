@@ -44,7 +44,12 @@ def test_a_variant_named_tense_replaces_the_built_in_system(prepared, tmp_path):
         return {step.folder.relative_to(plan.folder).as_posix() for step in plan.steps}
 
     built_in, variant = steps(), steps(variants={"tense": prepared})
-    assert built_in - variant == {"tenses/train", "tenses/predictor", "tenses/scores"}
+    assert built_in - variant == {
+        "tenses/train",
+        "tenses/predictor",
+        "tenses/scores",
+        "text/tense.finite",
+    }
     assert variant - built_in == {"models/tense"}
 
 
@@ -54,6 +59,12 @@ def test_the_tense_system_reads_no_reference_but_the_training_sets(prepared, tmp
     read = {path for step in own if "results" not in step.folder.parts for path in step.inputs()}
     assert {path for path in read if "_target" in path.parts} == {plan.shared.target["train"]}
     assert not any(path.suffix == ".fr" for path in read)
+
+
+def test_the_decoder_sees_a_tense_on_the_finite_word_alone():
+    line = "it|NULL was|PC adopted|PC and|NULL they|NULL gave|PC up|PC .|NULL"
+    reduced = line.replace("adopted|PC", "adopted|NULL").replace("up|PC", "up|NULL")
+    assert systems.with_finite_labels([line, ""]) == [reduced, ""]
 
 
 def splits(prepared, suffix):
@@ -80,7 +91,9 @@ def test_the_oracle_reads_labels_off_the_french(prepared, monkeypatch, spacy_mod
     write_lines(labelled, [line.replace("UNBOUNDED", "BOUNDED") for line in read_lines(labelled)])
     monkeypatch.chdir(prepared)
     pair = prepared / "train.en", prepared / "train.fr"
-    systems.project_split(*pair, VerbTools("fr"), 1, "shards", "tenses")
+    systems.project_split(*pair, VerbTools("fr"), 1, "shards", "projected")
+    systems.keep_tenses([prepared / "projected"] * 3)
+    (prepared / "train").rename("tenses")
     assert {"PC", "IMP"} <= set(labels_of(prepared / "tenses"))
     systems.label_from_tenses([labelled] * 3, [prepared / "tenses"] * 3, "fr")
     assert sum(a != b for a, b in zip(right, labels_of(prepared / "train"), strict=True)) <= 15
