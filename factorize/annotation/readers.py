@@ -84,7 +84,7 @@ def _json_verb(record: dict[str, Any], verb: dict[str, Any], where: str) -> Anno
     columns = {fold(name): value for name, value in verb.items() if isinstance(value, str)}
     del columns["label"]
     document = str(record.get("document") or "")
-    return Annotation(tuple(tokens), tuple(sorted(set(indices))), label, document, columns)
+    return Annotation(tuple(tokens), tuple(sorted(set(indices))), label, document, columns, where)
 
 
 def _check_length(tokens: Sequence[str], where: str) -> None:
@@ -131,7 +131,8 @@ def read_annotation_table(
             )
         label = "+".join(filter(None, parts))
         positions = places[0] if len(places) == 1 else places[occurrence]
-        yield Annotation(tokens, positions, label, row["document"], _other_cells(row, labels))
+        cells = _other_cells(row, labels)
+        yield Annotation(tokens, positions, label, row["document"], cells, row.address(labels[0]))
 
 
 def _verb_key(row: TableRow) -> tuple[str, str, str]:

@@ -20,6 +20,7 @@ class Annotation:
     document: str = ""  # cross-validation keeps a document in one fold
     # The other cells of a table's row, under case-folded headers.
     columns: Mapping[str, str] = field(default_factory=dict)
+    place: str = field(default="", compare=False)  # the label's line or cell, for messages
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,7 @@ class Example:
     columns: Mapping[str, str] = field(default_factory=dict)
     weight: float = 1.0
     is_simple_past: bool = True  # as the finder sees it
+    place: str = field(default="", compare=False)
 
 
 def examples_of(annotations: Sequence[Annotation], tagger: Tagger) -> list[Example]:
@@ -50,6 +52,7 @@ def examples_of(annotations: Sequence[Annotation], tagger: Tagger) -> list[Examp
             each.document,
             each.columns,
             is_simple_past=verb is not None,
+            place=each.place,
         )
         for each, verb in zip(annotations, matches, strict=True)
     ]

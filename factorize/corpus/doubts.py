@@ -152,6 +152,8 @@ def about_translations(
         found.append(f"{source.name} and {reference.name}: {doubt}")
     else:
         found.append(_about_target_language(reference.name, reference.lines, language))
+    if not found[-1]:  # with the wrong --language, every text would be named
+        found += [_about_output_language(text, language) for text in others]
     for text in [source, *others] if source else others:
         stretches = find_mispairing(reference.lines, text.lines)
         found.append(describe_mispairing(stretches, reference.name, text.name))
@@ -189,6 +191,15 @@ def _about_target_language(name: str, lines: Sequence[str], language: str) -> st
         return (
             f"{name} looks like the language '{found}', not '{language}'. "
             f"Check the file, or set --language to {found}."
+        )
+    return None
+
+
+def _about_output_language(text: NamedLines, language: str) -> str | None:
+    if found := other_language(text.lines, language):
+        return (
+            f"{text.name} looks like the language '{found}', not '{language}'. "
+            "Is it the right file?"
         )
     return None
 

@@ -70,3 +70,8 @@ def test_pairs_are_not_taken_for_english():
     pairs = [f"{english}\t{french}" for english, french in zip(ENGLISH, FRENCH, strict=True)]
     (warning,) = doubts.about_english(pairs, tokenized=False)
     assert "prepare --tsv" in warning
+
+
+@pytest.mark.parametrize(("output", "code"), [(SPANISH, "es"), (ENGLISH, "en")])
+def test_an_output_in_another_language_is_named(output, code):
+    assert f"hyp looks like the language '{code}', not 'fr'" in warnings(output)[0]

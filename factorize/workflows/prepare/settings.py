@@ -1,6 +1,7 @@
 """What `prepare` reads, and all that decides what it writes."""
 
 import operator
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
@@ -243,6 +244,9 @@ def _require_count(option: str, value: int | None, *, least: int) -> None:
 def from_options(options: Mapping[str, Any]) -> tuple[Inputs, Settings]:
     """Sort the arguments of the command, or of the public function, into inputs and settings."""
     paths = {field.name: options[field.name] for field in fields(Inputs)}
+    for name, path in paths.items():
+        if not isinstance(path, str | os.PathLike | None):
+            raise TypeError(f"`{name}` is the path of a file, not a {type(path).__name__}.")
     chosen = {field.name: options[field.name] for field in fields(Settings)}
     chosen["models"] = tuple(map(Path, chosen["models"] or ()))
     chosen["seed"] = operator.index(chosen["seed"])

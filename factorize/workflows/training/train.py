@@ -5,6 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -150,8 +151,9 @@ def train_model(
     verbs = Counter(sorted(labels))
     if base and (unknown := sorted(verbs.keys() - base.labels)):
         raise FactorizeError(
-            f"{start_from} has the labels {', '.join(base.labels)}, and the data has {unknown[0]}. "
-            "Correct that label, or train without --start-from."
+            f"{start_from} has the labels {', '.join(base.labels)}, and the data has {unknown[0]}"
+            f"{_first_place(unknown[0], examples)}. Correct that label, or train without "
+            "--start-from if it is a new one."
         )
     if not base:
         check_labels(set(verbs))
@@ -190,7 +192,7 @@ def train_model(
         needs_parse=model.needs_parse,
         **asdict(fit.tuning),
     )
-    return Trained(model, result, [*warnings, *_doubts(verbs, folder)])
+    return Trained(model, result, [*warnings, *_doubts(examples, folder)])
 
 
 def _sentence_hash(example: Example) -> str:
@@ -212,12 +214,21 @@ def seen_in_training(examples: Sequence[Example], model: AspectModel, name: str)
         )
 
 
-def _doubts(verbs: Counter[str], folder: Path) -> Iterator[str]:
+def _first_place(label: str, examples: Sequence[Example]) -> str:
+    place = next(example.place for example in examples if example.label == label)
+    return f", first at {place}" if place else ""
+
+
+def _doubts(examples: Sequence[Example], folder: Path) -> Iterator[str]:
+    verbs = Counter(sorted(example.label for example in examples))
     for label, count in verbs.items():
-        if count < RARE_LABEL and verbs.total() >= FEWEST_TO_TUNE:
+        commoner = [other for other in verbs if verbs[other] > count]
+        # BOUNDED and UNBOUNDED are 0.88 alike.
+        is_like_another = get_close_matches(label, commoner, cutoff=0.9)
+        if count < RARE_LABEL and (len(examples) >= FEWEST_TO_TUNE or is_like_another):
             yield (
-                f"the label {label} has only {count} of the {verbs.total():,} verbs. "
-                "Is it misspelt?"
+                f"the label {label} has only {count} of the {len(examples):,} verbs"
+                f"{_first_place(label, examples)}. Is it misspelt?"
             )
     if str(folder) in SHIPPED_NAMES:
         yield f"from this folder, the name {folder} now means your model and not the shipped one."
