@@ -2,10 +2,11 @@
 
 import argparse
 
-from experiments.recipes.boundedness import student, telicity
+from experiments.recipes.boundedness import student, teacher, telicity
 from factorize.classifier.model import SHIPPED_FOLDER
 
-RECIPES = {"boundedness": student, "telicity": telicity}
+# In order: the large model teaches the default one.
+RECIPES = {"boundedness-large": teacher, "boundedness": student, "telicity": telicity}
 
 
 def main() -> None:

@@ -70,9 +70,7 @@ class Course:
         labels: Sequence[str],
         features: Features,
         c: float,
-        named_freedom: float = 1.0,
     ) -> None:
-        """`named_freedom` below 1 holds named features back, in favour of the encoder's."""
         self.lessons, self.labels, self.c = lessons, labels, c
         self.sources = np.array([lesson.source for lesson in lessons])
         self.targets = np.array([lesson.targets for lesson in lessons], float)
@@ -80,8 +78,8 @@ class Course:
         self.design = Design(
             features,
             rows_of(features, [lesson.verb for lesson in lessons]),
-            knowledge_of_verbs(named_freedom),
-            lambda name: named_freedom * _freedom(name),
+            knowledge_of_verbs(),
+            _freedom,
         )
 
     def fit(self) -> AspectModel:

@@ -14,7 +14,7 @@ import numpy as np
 from rich.progress import track
 
 from experiments.cache import cached_path
-from factorize.classifier.features import Features, Row, encoder
+from factorize.classifier.features import ENCODER_FEATURES, Features, Row, encoder
 from factorize.simple_past import FoundVerb
 
 VERBS_A_COMMIT = 600
@@ -52,5 +52,5 @@ def rows_of(features: Features, verbs: Sequence[FoundVerb]) -> Sequence[list[str
     """Give what `features.rows` gives, with the encoder's vectors taken from the store."""
     if not features.needs_encoder:
         return features.rows(verbs)
-    named = Features([name for name in features.names if name != "roberta-1"])
+    named = Features([name for name in features.names if name != ENCODER_FEATURES])
     return list(map(Row, named.rows(verbs), encoder.standardised(pooled_vectors(verbs))))

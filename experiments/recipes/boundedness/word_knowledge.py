@@ -79,10 +79,10 @@ def wordnet_classes(group: str, scale: float) -> Knowledge:
     return _of(group, counts, scale * np.array(shares))
 
 
-def knowledge_of_verbs(freedom: float) -> list[Knowledge]:
-    """List all three sources, each at the scale that cross-validation chose, times `freedom`."""
+def knowledge_of_verbs() -> list[Knowledge]:
+    """List all three sources, each at the scale that cross-validation chose."""
     return [
-        word_vectors("verb", 2.5 * freedom),
-        czech_aspect("active", 0.5 * freedom),
-        wordnet_classes("verb", 1.5 * freedom),
+        word_vectors("verb", 2.5),
+        czech_aspect("active", 0.5),
+        wordnet_classes("verb", 1.5),
     ]

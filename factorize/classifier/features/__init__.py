@@ -32,7 +32,7 @@ FEATURE_SETS = {
     "loaiciga-grisot-1": FeatureSet(".papers:loaiciga_grisot_features", needs_parse=True),
     "friedrich-gateva-1": FeatureSet(".papers:friedrich_gateva_features", needs_parse=True),
 }
-DEFAULT_FEATURES = ("clause-1",)
+DEFAULT_FEATURES = ("clause-2",)
 
 
 def lemma_features(verb: FoundVerb) -> list[str]:

@@ -27,6 +27,7 @@ from factorize.tagging.verb_forms import past_lemma
 
 # How many phrases after the verb are read.
 COMPLEMENTS = 3
+SHORT_SENTENCE = 13  # words
 
 
 def _read(name: str) -> dict[str, Any]:
@@ -134,6 +135,10 @@ def clause_features(verb: FoundVerb) -> list[str]:
         f"verb+frame={form}, {frame}",
         f"verb+next={form} {clause.words[clause.head + 1]}",
     ]
+    # A bare plural or a lone verb means more in a short sentence than in a long one.
+    length = "long" if len(verb.sentence.words) > SHORT_SENTENCE else "short"
+    features += f"length+class={length}, {kind}", f"length+class+frame={length}, {kind}, {frame}"
+    features += f"length+frame={length}, {frame}", *(f"length+time={length}, {t}" for t in times)
     if clause.particle:
         features += f"particle={clause.particle}", f"class+particle={kind}, {clause.particle}"
     if direction := _direction(clause, complements):
