@@ -41,7 +41,7 @@ def french_pairs() -> list[Pair]:
         if len(english) <= LONGEST_LINE and not is_held_out(english)
     ]
     # Parliament hardly uses the passé simple, or the verbs of a story.
-    novels = list(zip(*map(lines_of, NOVELS), strict=True))
+    novels = [pair for pair in zip(*map(lines_of, NOVELS), strict=True) if not is_held_out(pair[0])]
     return random.Random(1).sample(europarl, EUROPARL_PAIRS) + novels
 
 

@@ -56,8 +56,8 @@ def test_no_held_out_line_is_among_the_training_lines(held_out):
 def test_no_held_out_line_reaches_the_classifiers(held_out, monkeypatch):
     monkeypatch.setattr(labelled, "tagged", list)  # tagging is slow, and drops nothing
     offered = [each for read in labelled.SETS.values() for each in read()]
-    assert held_out & texts_of(offered), "the labelled UN text repeats some"
-    learnt = labelled.for_training(offered)
+    learnt = labelled.for_training(offered + labelled.model_labelled("un-dev"))
+    assert len(learnt) > 0.99 * len(offered)
     assert held_out.isdisjoint(texts_of(learnt))
     test_documents = {verb.document for verb in masc()}
     assert not [each for each in learnt if each.document.partition("_")[2] in test_documents]

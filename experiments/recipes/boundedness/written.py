@@ -123,7 +123,7 @@ def templated_sentences(seed: int) -> list[Annotation]:
     rng = random.Random(seed)
     phrases = tomllib.loads((FOLDER / "phrases.toml").read_text(encoding="utf-8"))
     fillers = {slot: _listed(text) for slot, text in phrases["fillers"].items()}
-    lines = []
+    lines: list[str] = []
     for kind, phrase in _verb_phrases(phrases["verbs"]):
         words = phrase.split()
         subjects = [f"the {words.pop(0)}"] if kind in _OF_THINGS else fillers["people"]
