@@ -26,8 +26,7 @@ from factorize.classifier.cross_validation import be_have_rule, pick
 from factorize.classifier.features import BIAS
 from factorize.classifier.model import SHIPPED_MODEL, AspectModel
 from factorize.sheets.drawing import by_doubt
-from factorize.tables.numbers import signed
-from factorize.tables.printing import Table
+from factorize.tables.printing import Table, signed
 from factorize.tables.reading import fold
 from factorize.tagging import load_tagger
 from factorize.workflows.training.train import fit_and_tune

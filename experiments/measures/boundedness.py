@@ -28,8 +28,7 @@ from factorize.classifier.cross_validation import be_have_rule
 from factorize.classifier.model import AspectModel
 from factorize.labels import BOUNDED, NULL, UNBOUNDED, Prediction
 from factorize.statistics import cohen_kappa, mcnemar
-from factorize.tables.numbers import p_text
-from factorize.tables.printing import Table
+from factorize.tables.printing import Table, p_text
 from factorize.workflows.project import ProjectSettings, source_sentences
 
 PAGE = "boundedness"

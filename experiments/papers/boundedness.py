@@ -22,8 +22,7 @@ from factorize.classifier.features import COLUMN_PREFIX
 from factorize.classifier.training import FitSettings
 from factorize.files import safe_outputs
 from factorize.labels import BOUNDED, UNBOUNDED
-from factorize.tables.numbers import p_text
-from factorize.tables.printing import Table, markdown
+from factorize.tables.printing import Table, markdown, p_text
 
 AUTOMATIC = ("loaiciga-grisot-1",)
 PUBLISHED = [

@@ -12,8 +12,7 @@ from factorize.analysis.tables import interval, percent
 from factorize.annotation.standoff import ATELIC, TELIC
 from factorize.classifier.cross_validation import make_folds
 from factorize.statistics import mcnemar, randomised_f1_test
-from factorize.tables.numbers import p_text
-from factorize.tables.printing import Table
+from factorize.tables.printing import Table, p_text
 
 Predictions = Mapping[str, Sequence[str]]
 

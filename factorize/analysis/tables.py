@@ -6,8 +6,7 @@ from factorize.analysis.agreement import ChiSquare, PairAgreement, TenseAnalysis
 from factorize.analysis.assessment import Assessment, ModelScores, PairedTest, Rival
 from factorize.analysis.scores import Scores
 from factorize.statistics import McNemar
-from factorize.tables.numbers import NO_VALUE, SIGNIFICANCE_LEVEL, p_phrase, p_text, signed
-from factorize.tables.printing import Table
+from factorize.tables.printing import NO_VALUE, SIGNIFICANCE_LEVEL, Table, p_phrase, p_text, signed
 
 _RIVAL_NAMES = {
     "against": "Model of --against",

@@ -1,30 +1,11 @@
 """Part-of-speech taggers behind one protocol."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
-from typing import Protocol
 
 from factorize.errors import FactorizeError
+from factorize.tagging.protocol import TaggedSentence, Tagger
 
-
-@dataclass(frozen=True, slots=True)
-class TaggedSentence:
-    words: Sequence[str]
-    tags: Sequence[str]  # Penn Treebank
-    # Only from a tagger that parses. The root is its own head.
-    heads: Sequence[int] | None = None
-    relations: Sequence[str] | None = None
-    lemmas: Sequence[str] | None = None
-
-
-class Tagger(Protocol):
-    def tag(self, sentences: Sequence[Sequence[str]]) -> list[TaggedSentence]:
-        """Tag sentences of Penn words, keeping every word."""
-
-    def worth_tagging(self, sentences: Sequence[Sequence[str]]) -> Sequence[int]:
-        """List the sentences, given in users' tokens, that may hold a past verb."""
-        return [number for number, tokens in enumerate(sentences) if tokens]
+__all__ = ["TaggedSentence", "Tagger", "load_tagger"]
 
 
 @cache

@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from factorize.tagging import TaggedSentence, Tagger
 from factorize.tagging.lstm import BidirectionalLstm, Floats
 from factorize.tagging.penn import SPLIT_HYPHEN, penn_words
+from factorize.tagging.protocol import TaggedSentence, Tagger
 from factorize.tagging.word_codes import CUE, SHAPE, SUFFIX, WORD, Codes, Cue, WordCoder
 
 FOLDER = Path(__file__).parent.parent / "models" / "tagger"

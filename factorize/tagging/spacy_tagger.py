@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from factorize.errors import PYTHON, FactorizeError, MissingDependencyError, import_extra
-from factorize.tagging import TaggedSentence, Tagger
+from factorize.tagging.protocol import TaggedSentence, Tagger
 
 DEFAULT_PIPELINE = "en_core_web_sm"
 

@@ -12,7 +12,7 @@ from types import ModuleType
 from unittest import mock
 
 from factorize.errors import FactorizeError, MissingDependencyError, import_extra
-from factorize.tagging import TaggedSentence, Tagger
+from factorize.tagging.protocol import TaggedSentence, Tagger
 from factorize.tagging.treetagger_tags import penn_tags
 
 PATIENCE_SECONDS = 120.0

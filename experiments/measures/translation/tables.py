@@ -4,8 +4,7 @@ from pathlib import Path
 
 from experiments.results import publish
 from factorize.corpus.manifest import read_manifest
-from factorize.tables.numbers import bracketed, p_text, signed
-from factorize.tables.printing import Table
+from factorize.tables.printing import Table, bracketed, p_text, signed
 from factorize.workflows.experiment.results import TENSE_ACCURACY, Figures, measures
 from factorize.workflows.prepare.report import corpus_table
 

@@ -17,8 +17,7 @@ from factorize.evaluation.report.tables import heading
 from factorize.evaluation.resampling import Difference
 from factorize.evaluation.tense_accuracy import Rendering, TenseAccuracy, TranslatedVerb, tense_of
 from factorize.labels import LabelledVerb
-from factorize.tables.numbers import bracketed, p_phrase, signed
-from factorize.tables.printing import Table
+from factorize.tables.printing import Table, bracketed, p_phrase, signed
 
 # The page has the same size for any test set. The systems share these, down to the least.
 _VERBS_A_LIST, _LEAST_VERBS_A_LIST = 200, 10

@@ -8,8 +8,7 @@ from typing import Any
 
 from factorize.files import write_text
 from factorize.smt.tuning import is_untuned
-from factorize.tables.numbers import bracketed, signed
-from factorize.tables.printing import Table
+from factorize.tables.printing import Table, bracketed, signed
 
 FIGURES, REPORT = "comparison.json", "report.html"
 Figures = dict[str, Any]  # as `factorize compare --json` prints them, and `untuned_runs`

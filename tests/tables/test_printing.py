@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factorize.tables.numbers import p_phrase, p_text
+from factorize.tables.printing import p_phrase, p_text
 
 
 def test_p_values_are_rounded_up():
