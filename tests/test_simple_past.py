@@ -52,6 +52,7 @@ def test_cases_with_spacy(spacy_model):
         ("they/PRP were/VBD skilled/JJ workers/NNS", [("simple", "were", "be")]),
         ("we/PRP had/VBD it/PRP mended/VBN", [("simple", "had", "have")]),
         ("she/PRP has/VBZ just/RB said/VBD so/RB", []),
+        ("it/PRP was/VBD curtly/VBN refused/VBN", [("passive", "was refused", "refuse")]),
         ("Had/VBD she/PRP known/VBN", []),
         ("she/PRP 'd/VBD gone/VBN", []),
         ("Were/VBD they/PRP waiting/VBG ?/.", []),
