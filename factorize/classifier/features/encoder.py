@@ -27,6 +27,7 @@ PARTS = ("the verb", "the words around it")
 DIMENSIONS = WIDTH * len(PARTS)
 NEARBY = 8
 # Each dimension's mean and deviation over training verbs: a few would otherwise drown the rest.
+# The figures are part of `roberta-1`, so they are never computed again: stored models rely on them.
 STATISTICS = Path(__file__).with_name("roberta_1.npy")
 
 LENGTH = 8.0  # of a typical vector, once it is standardised
