@@ -149,7 +149,7 @@ def experiment(
 ) -> None:
     """Train, tune and compare a baseline and a system with a factor.
 
-    Run it again to resume, or to add systems: a step is redone only if its inputs have changed.
+    Run it again to resume, or to add systems: a step is redone only if its inputs or code changed.
     """
     from factorize.smt.engine import Search
     from factorize.smt.tense_score import DEFAULT_WEIGHT
@@ -188,8 +188,8 @@ def experiment(
         print_table(summary_table(outcome.systems))
         for note in table_notes(outcome.systems):
             typer.echo(note)
-        for name, figures in outcome.systems.items():
-            typer.echo(f"{name}: {figures['verdict']}")
+        for figures in outcome.systems.values():
+            typer.echo(figures["verdict"])
     for path in filter(None, [*outcome.reports, outcome.sheet]):
         say(f"See {path}")
 

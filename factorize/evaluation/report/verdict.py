@@ -80,7 +80,8 @@ def _against_baseline(found: Measurements, name: str, baseline: str) -> str:
     differences = {measure: each.differences[name] for measure, each in found.measures.items()}
     sentence = _by_bleu(differences["bleu"], _as_subject(name), in_prose(baseline))
     if others := list(_disagreeing_metrics(differences)):
-        sentence += f", but {' and '.join(others)}"
+        sentence += "; however, " if ", but " in sentence else ", but "
+        sentence += " and ".join(others)
 
     clauses = []
     if (subset := found.subsets.get("simple_past")) and subset.sentences:

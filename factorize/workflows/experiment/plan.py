@@ -80,7 +80,8 @@ class ExperimentSettings:
     @classmethod
     def from_json(cls, stored: dict[str, Any], output: Path) -> "ExperimentSettings":
         paths = ("prepared", "moses_home", "lm", "alignment")
-        converted = {name: Path(stored[name]) for name in paths if stored[name]} | {
+        converted: dict[str, Any] = {name: Path(stored[name]) for name in paths if stored[name]}
+        converted |= {
             "systems": tuple(stored["systems"]),
             "variants": {name: Path(path) for name, path in stored["variants"].items()},
             "search": Search(**stored["search"]),

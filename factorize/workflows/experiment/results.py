@@ -116,8 +116,12 @@ def table_notes(systems: dict[str, Figures]) -> list[str]:
     for name, figures in systems.items():
         for measure, difference in measures(figures):
             if measure == TENSE_ACCURACY:
-                tense = figures["tense"]["labels"]["all"]["commonest_tense"]
-                notes.append(f"Constant: the score of always choosing the {tense}.")
+                verbs = figures["tense"]["labels"]["all"]
+                lead = verbs["against_constant"]
+                notes.append(
+                    f"{name}, against the constant (always the {verbs['commonest_tense']}): "
+                    f"{signed(lead['delta'])} {bracketed(lead['interval'])}"
+                )
             if difference["caveat"]:
                 notes.append(f"{name}, {measure}: {difference['caveat']}")
         if any(figures["untuned_runs"].values()):
