@@ -1,5 +1,6 @@
 """Running one function over shards of work, here or on workers, with results in order."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -12,6 +13,8 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
+
+from threadpoolctl import threadpool_limits
 
 from factorize.errors import FactorizeError
 
@@ -68,6 +71,11 @@ def _terminal_signals_blocked() -> Iterator[None]:
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # Threads inside numpy would compete with the other workers, and slow all of them severalfold.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the libraries that are yet to be imported
+    threadpool_limits(1, user_api="blas")  # for those that the user's program has imported
+    # A batch is many small lists and no cycle, which Python would otherwise search again and again.
+    gc.set_threshold(100_000)
 
 
 def _exit_with_parent() -> None:
