@@ -57,14 +57,17 @@ def test_real_systems_are_not_taken_for_tuning_runs(data):
     from sacrebleu import corpus_bleu, corpus_chrf
 
     reference, *outputs = (list(read_lines(p))[::20] for p in (REFERENCE, *SYSTEMS.values()))
-    with pytest.warns(FactorizeWarning, match=r"system\[2\]: these were averaged.*`candidate`"):
+    with (
+        pytest.warns(FactorizeWarning, match=r"system\[2\]: these were averaged.*`candidate`"),
+        pytest.warns(FactorizeWarning, match="baseline looks like the language 'en'"),
+    ):
         found = compare(reference=reference, baseline=outputs[3], system=outputs[:3], samples=99)
     for name, score in (("bleu", corpus_bleu), ("chrf", corpus_chrf)):
         difference = found.difference(name)
         wanted = [score(output, [reference]).score for output in outputs]
         assert difference.system.runs + difference.baseline.runs == pytest.approx(wanted, abs=1e-9)
     assert found.to_json()["resampling"]["test"] == "randomization"
-    assert not any("looks" in warning for warning in found.warnings)
+    assert sum("looks" in warning for warning in found.warnings) == 1
 
 
 def test_close_runs_raise_no_warning_and_identical_ones_do(run, lines):

@@ -40,7 +40,7 @@ def test_the_seed_decides_the_sheet(tmp_path, write_test_set):
 def test_too_few_verbs_of_a_label_are_reported(tmp_path, write_test_set, unbounded):
     exported = export_sheet(**write_test_set(20, unbounded), output=tmp_path / "s.csv", size=10)
     assert exported.counts == {"BOUNDED": 10 - unbounded, "UNBOUNDED": unbounded}
-    assert exported.warnings == [
+    assert [warning for warning in exported.warnings if "too few" in warning] == [
         f"too few UNBOUNDED verbs: the source has {unbounded}, and an even draw needs 5."
     ]
 

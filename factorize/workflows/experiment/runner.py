@@ -128,12 +128,14 @@ def _end_of(log: Path) -> str:
 def run_actions(actions: Sequence[Command | Call], work: Path, threads: int) -> None:
     """Run actions once in a temporary folder, with nothing to resume from."""
     processes, log = _Processes(), work / "log"
-    try:
-        processes.run(actions, work, log, threads)
-    except _FailedActionError as error:
-        raise FactorizeError(f"the decoder failed ({error}):\n{_end_of(log)}") from error
-    finally:
-        processes.stop()
+    # In this thread, a signal could come after a process has started and before it is recorded.
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            pool.submit(processes.run, actions, work, log, threads).result()
+        except _FailedActionError as error:
+            raise FactorizeError(f"the decoder failed ({error}):\n{_end_of(log)}") from error
+        finally:
+            processes.stop()
 
 
 def _needs(step: Step, other: Step) -> bool:
