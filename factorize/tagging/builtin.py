@@ -1,7 +1,8 @@
-"""The tagger that ships: a cheap screen, then an LSTM for the lines that pass it.
+"""The tagger that ships: a screen, a quick LSTM and a full one, each slower than the last.
 
 Most lines hold no past verb, and the screen sees that from the words around each possible one.
-Whether `adopted` is finite can hang on the whole sentence, so the LSTM reads all of it.
+Whether `adopted` is finite can hang on the whole sentence, so the LSTMs read all of it.
+The quick LSTM settles most of the lines that pass, and the full one reads those that it doubts.
 
 Short sentences cost little and read differently: `the shop closed in May` is a whole sentence,
 but in a long one it is often a noun phrase. They go straight to an LSTM of their own.
@@ -27,10 +28,13 @@ WINDOW = np.arange(-4, 4)
 # The most words of a short sentence, and of a question that counts as one.
 SHORT_WORDS = 14
 SHORT_QUESTION_WORDS = 24
-# Begins the names of the weights of the LSTM for short sentences.
+# These begin the names of the weights of the LSTM for short sentences, and of the quick one.
 SHORT_PREFIX = "short_"
+QUICK_PREFIX = "quick_"
+# How much doubt about a tag counts. The first decides whether there is a group, the others its end.
+DOUBT_WEIGHTS = {"VBD": 1.0, "VBN": 0.3, "RP": 0.3}
 # How many go through the LSTM and the screen together. More would not fit the CPU's cache.
-GROUP_SENTENCES = 48
+GROUP_SENTENCES = 128
 SCREEN_GROUP_WINDOWS = 256
 
 Integers = NDArray[np.intp]
@@ -83,7 +87,8 @@ class Embedding:
 class _Lstm:
     def __init__(self, embed: Embedding, weights: Mapping[str, Floats], prefix: str = "") -> None:
         self._embed = embed
-        self._layers = [BidirectionalLstm(weights[prefix + name]) for name in ("lstm0", "lstm1")]
+        layer_names = sorted(name for name in weights if name.startswith(f"{prefix}lstm"))
+        self._layers = [BidirectionalLstm(weights[name]) for name in layer_names]
         self._output, self._bias = weights[f"{prefix}output"], weights[f"{prefix}output_bias"]
 
     def scores(
@@ -114,6 +119,10 @@ class BuiltinTagger(Tagger):
         """Built on first use, since the recipe also loads taggers that have none yet."""
         return _Lstm(self._embed, self.weights, SHORT_PREFIX)
 
+    @cached_property
+    def _quick_lstm(self) -> _Lstm:
+        return _Lstm(self._embed, self.weights, QUICK_PREFIX)
+
     def worth_tagging(self, sentences: Sequence[Sequence[str]]) -> list[int]:
         sentences = [
             penn_words(tokens).words if SPLIT_HYPHEN in tokens else tokens for tokens in sentences
@@ -129,13 +138,33 @@ class BuiltinTagger(Tagger):
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[TaggedSentence]:
         codes, lengths = self.encode(sentences)
-        best = np.empty(len(codes), np.intp)
         short = np.fromiter(map(is_short, sentences), bool, len(sentences))
-        for lstm, chosen in (self._short_lstm, short), (self._lstm, ~short):
-            for places, scores in lstm.scores(codes, lengths, np.flatnonzero(chosen)):
+        best, doubts = self.quick_tags(codes, lengths, np.flatnonzero(~short))
+        doubted = np.flatnonzero(doubts > self._config["doubt_limit"])
+        for lstm, chosen in (self._short_lstm, np.flatnonzero(short)), (self._lstm, doubted):
+            for places, scores in lstm.scores(codes, lengths, chosen):
                 best[places] = scores.argmax(axis=1)
         tags = iter(self.tags[best].tolist())
         return [TaggedSentence(words, list(islice(tags, len(words)))) for words in sentences]
+
+    def quick_tags(
+        self, codes: Codes, lengths: Integers, chosen: Integers
+    ) -> tuple[Integers, Floats]:
+        """Tag the chosen sentences with the quick LSTM.
+
+        Return the number of each word's tag, and the greatest doubt in each sentence.
+        """
+        columns = [self._config["tags"].index(tag) for tag in DOUBT_WEIGHTS]
+        best = np.zeros(len(codes), np.intp)
+        doubts = np.zeros(len(codes), np.float32)
+        for places, scores in self._quick_lstm.scores(codes, lengths, chosen):
+            best[places] = scores.argmax(axis=1)
+            odds = np.exp(scores)
+            chances = odds[:, columns] / odds.sum(axis=1, keepdims=True)
+            doubts[places] = np.minimum(chances, 1 - chances) @ list(DOUBT_WEIGHTS.values())
+        greatest = np.zeros(len(lengths), np.float32)
+        np.maximum.at(greatest, np.repeat(np.arange(len(lengths)), lengths), doubts)
+        return best, greatest
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> tuple[Codes, Integers]:
         """Return the codes of all the words in one array, and the length of each sentence."""
@@ -153,7 +182,7 @@ class BuiltinTagger(Tagger):
         return vectors.reshape(len(centres), len(WINDOW) * vectors.shape[2])
 
     def scores(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[Integers, Floats]]:
-        """Yield, in blocks, words' places among all the words and the LSTM's score for each tag."""
+        """Yield, in blocks, words' places among all the words and the full LSTM's tag scores."""
         return self._lstm.scores(*self.encode(sentences), np.arange(len(sentences)))
 
     def _screened(self, codes: Codes, lengths: Integers, centres: Integers) -> Integers:

@@ -6,8 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
+from experiments.data import UN_HELD_OUT, lines_of
+from factorize.corpus.tokenizer import tokenizer_for
 from factorize.errors import FactorizeError, MissingDependencyError
 from factorize.tagging import load_tagger
+from factorize.tagging.builtin import is_short
 from factorize.tagging.lstm import BidirectionalLstm
 from factorize.tagging.spacy_tagger import SpacyTagger
 
@@ -45,6 +48,22 @@ def test_builtin_tags_every_word_whatever_the_batch(sentences):
     assert together == [tagger.tag([words])[0] for words in sentences]
     alone = [n for n, words in enumerate(sentences) if tagger.worth_tagging([words])]
     assert tagger.worth_tagging(sentences) == alone
+
+
+def test_the_full_lstm_reads_the_lines_that_the_quick_one_doubts(data):
+    tagger = load_tagger()
+    lines = map(tokenizer_for("en").tokenize, lines_of(UN_HELD_OUT)[:500])
+    sentences = [words for words in lines if not is_short(words)]
+    codes, lengths = tagger.encode(sentences)
+    quick, doubts = tagger.quick_tags(codes, lengths, np.arange(len(sentences)))
+    full = np.empty_like(quick)
+    for places, scores in tagger.scores(sentences):
+        full[places] = scores.argmax(axis=1)
+    given = np.array([tag for sentence in tagger.tag(sentences) for tag in sentence.tags])
+    doubted, sure = np.repeat(doubts > 0.3, lengths), np.repeat(doubts < 0.01, lengths)
+    assert (quick != full)[doubted].any() and (quick != full)[sure].any()
+    assert (given == tagger.tags[full])[doubted].all()
+    assert (given == tagger.tags[quick])[sure].all()
 
 
 def test_the_screen_passes_past_verbs_and_skips_plain_lines():

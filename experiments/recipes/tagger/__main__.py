@@ -5,7 +5,8 @@ from pathlib import Path
 
 from experiments.recipes.tagger import verb_forms
 from experiments.recipes.tagger.first_stage import first_stage
-from experiments.recipes.tagger.last_stage import last_stage
+from experiments.recipes.tagger.quick_stage import quick_stage
+from experiments.recipes.tagger.short_stage import short_stage
 from factorize.tagging.builtin import FOLDER
 
 
@@ -19,7 +20,8 @@ def main() -> None:
     )
     first = parser.parse_args().first_stage
     verb_forms.main()
-    last_stage(first or first_stage(), FOLDER)
+    short_stage(first or first_stage(), FOLDER)
+    quick_stage(FOLDER)
 
 
 if __name__ == "__main__":

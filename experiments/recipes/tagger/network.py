@@ -1,6 +1,6 @@
 """The builtin tagger's LSTM in torch, and its weights in the form that ships."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
@@ -10,6 +10,7 @@ from factorize.tagging.word_codes import SHAPE, SHAPES, SUFFIX, WORD
 
 EMBEDDING = 80
 WIDTH = 80
+DROPOUT = 0.15
 # Rarer words get only what their pretrained vector says, as words unseen in training do.
 FREQUENT_WORDS = 6000
 
@@ -17,7 +18,15 @@ FREQUENT_WORDS = 6000
 class Network(nn.Module):
     """The LSTM, with the word vectors that the screen also reads."""
 
-    def __init__(self, pretrained: torch.Tensor, suffixes: int, tags: int) -> None:
+    def __init__(
+        self,
+        pretrained: torch.Tensor,
+        suffixes: int,
+        tags: int,
+        widths: Sequence[int] = (WIDTH, WIDTH),
+        dropout: float = DROPOUT,
+    ) -> None:
+        """`widths` has the width of each layer, in one direction."""
         super().__init__()
         self.pretrained = pretrained
         self.projection = nn.Linear(pretrained.shape[1], EMBEDDING, bias=False)
@@ -26,34 +35,45 @@ class Network(nn.Module):
         self.shapes = nn.Embedding(SHAPES, EMBEDDING)
         for table in (self.frequent, self.suffixes, self.shapes):
             nn.init.zeros_(table.weight)
-        self.layers = nn.ModuleList(
-            nn.LSTM(inputs, WIDTH, batch_first=True, bidirectional=True)
-            for inputs in (EMBEDDING, 2 * WIDTH)
-        )
-        self.dropout = nn.Dropout(0.15)
-        self.output = nn.Linear(2 * WIDTH, tags)
+        inputs = EMBEDDING
+        self.layers = nn.ModuleList()
+        for width in widths:
+            self.layers.append(nn.LSTM(inputs, width, batch_first=True, bidirectional=True))
+            inputs = 2 * width
+        self.dropout = nn.Dropout(dropout)
+        self.output = nn.Linear(inputs, tags)
+
+    @classmethod
+    def with_words_of(
+        cls, exported: Mapping[str, np.ndarray], widths: Sequence[int], dropout: float
+    ) -> "Network":
+        """Make untrained layers over a tagger's word vectors.
+
+        The vectors stay as they are, since all of the tagger's networks read them.
+        """
+        words = torch.tensor(exported["words"] * exported["word_scales"])
+        suffixes, tags = len(exported["suffixes"]), len(exported["output_bias"])
+        network = cls(words, suffixes, tags, widths, dropout)
+        with torch.no_grad():
+            nn.init.eye_(network.projection.weight)
+            network.suffixes.weight.copy_(torch.tensor(exported["suffixes"]))
+            network.shapes.weight.copy_(torch.tensor(exported["shapes"]))
+        for part in (network.projection, network.frequent, network.suffixes, network.shapes):
+            part.requires_grad_(False)
+        return network
 
     @classmethod
     def restored(cls, exported: Mapping[str, np.ndarray]) -> "Network":
-        """Undo `export`, so that training can go on.
-
-        The vectors of words stay as they are, since the screen and the first LSTM read them too.
-        """
+        """Undo `export`, so that the training of the layers can go on."""
+        network = cls.with_words_of(exported, (WIDTH, WIDTH), DROPOUT)
         weights = {name: torch.tensor(array) for name, array in exported.items()}
-        words = weights["words"] * weights["word_scales"]
-        network = cls(words, len(weights["suffixes"]), len(weights["output_bias"]))
         with torch.no_grad():
-            nn.init.eye_(network.projection.weight)
-            network.suffixes.weight.copy_(weights["suffixes"])
-            network.shapes.weight.copy_(weights["shapes"])
             network.output.weight.copy_(weights["output"].T)
             network.output.bias.copy_(weights["output_bias"])
             for number, layer in enumerate(network.layers):
                 for own, matrix in zip(layer.all_weights, weights[f"lstm{number}"], strict=True):
                     for parameter, value in zip(own, _four_parameters(matrix), strict=True):
                         parameter.copy_(value)
-        for part in (network.projection, network.frequent, network.suffixes, network.shapes):
-            part.requires_grad_(False)
         return network
 
     def word_vectors(self, words: torch.Tensor) -> torch.Tensor:

@@ -1,4 +1,4 @@
-"""The last stage: add an LSTM for short sentences to the first stage."""
+"""The short stage: add an LSTM for short sentences to the first stage."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ import torch
 from experiments.cache import cached
 from experiments.measures.finder import EVERYDAY, PLAIN_DEVELOPMENT, plain_sentences
 from experiments.recipes.tagger import generated, mining, network, train
-from experiments.recipes.tagger.last_text import Sentences, real_text, taught_text
+from experiments.recipes.tagger.later_text import Sentences, real_text, taught_text
 from experiments.recipes.tagger.teacher import treebank_sentences
 from factorize.tagging import TaggedSentence, word_codes
 from factorize.tagging.builtin import SHORT_PREFIX, SHORT_WORDS, BuiltinTagger, is_short
@@ -28,7 +28,7 @@ RETRAINED = ("lstm0", "lstm1", "output", "output_bias")
 Weights = Mapping[str, np.ndarray]
 
 
-def last_stage(first: Path, folder: Path) -> None:
+def short_stage(first: Path, folder: Path) -> None:
     """Go on from the tagger in `first`, and save the finished one in `folder`."""
     tagger, text = BuiltinTagger(first), real_text()
     tags = list(tagger.tags)

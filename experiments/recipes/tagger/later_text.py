@@ -1,4 +1,4 @@
-"""The real text of the last stage: what is replayed, and what goes to the teacher."""
+"""The real text of the later stages: what is replayed, and what goes to the teacher."""
 
 import random
 import re
@@ -30,13 +30,24 @@ def _lines(name: str) -> list[str]:
     return list(dict.fromkeys(line.text for line in training_lines(name)))
 
 
+def _other_than_europarl() -> dict[str, list[str]]:
+    return general_text() | {
+        "sitent": [line for line in essays_and_articles() if not is_held_out(line)],
+        "un-excerpts": _lines(UN_EXCERPTS),
+    }
+
+
+def running_text() -> Sentences:
+    """Gather sentences as they come, with no choice by tense. Half of Europarl is enough."""
+    sources = [*_other_than_europarl().values(), _lines(EUROPARL)[::2]]
+    return [words for lines in sources for words in sentences_of(lines)]
+
+
 def real_text() -> dict[str, Sentences]:
     """Gather the sentences of each source. Of Europarl, take only some that may be in the past."""
     europarl = list(filter(_MAY_BE_PAST.search, _lines(EUROPARL)))
     short = [line for line in europarl if line.count(" ") < SHORT_WORDS - 3]
-    lines = general_text() | {
-        "sitent": [line for line in essays_and_articles() if not is_held_out(line)],
-        "un-excerpts": _lines(UN_EXCERPTS),
+    lines = _other_than_europarl() | {
         "europarl": random.Random(1).sample(europarl, EUROPARL_SENTENCES),
         "europarl-short": short[::3],
         "europarl-questions": list(filter(_PAST_QUESTION.search, europarl)),
