@@ -62,7 +62,8 @@ def import_extra(module: str, *, extra: str, needed_for: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
+        # pip adds the extra to the copy that is installed, whether from a checkout, a wheel or git.
         raise MissingDependencyError(
             f"{needed_for} needs the '{extra}' extra, which {sys.prefix} lacks ({error}). "
-            f'In the factorize checkout, run: {PYTHON} -m pip install ".[{extra}]"'
+            f'Run: {PYTHON} -m pip install "factorize-mt[{extra}]"'
         ) from error

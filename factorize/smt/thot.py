@@ -37,8 +37,6 @@ UNTUNED = [1.0] * 7
 # Thot returns nothing for a sentence of 200 tokens, and slows down well before that.
 PIECE_TOKENS = 100
 _CANDIDATES = 100
-# Thot reports weighted scores, from which a weight of zero could not be divided out.
-_SMALLEST_WEIGHT = 1e-3
 # Thot scales a phrase's counts to sum to 1, which undoes the tense score if all its translations
 # have a wrong tense. So a longer phrase loses those that score below this; a word keeps them.
 _LEAST_TENSE_FACTOR = 0.01
@@ -274,11 +272,10 @@ def tune(
         outputs.append([_words(found[0]) if found else "" for found in lists])
         for number, found in enumerate(lists):
             for translation in found:
-                scores = zip(translation.score_components, weights, strict=False)
-                candidates.add(number, _words(translation), [s / w for s, w in scores])
+                unweighted = translation.score_components[: len(weights)]
+                candidates.add(number, _words(translation), unweighted)
         if iteration < iterations:
             # Only the word penalty can reward: the search needs the other scores to be costs.
-            bounds = [(-3.0, 3.0)] + [(_SMALLEST_WEIGHT, 2.0)] * (len(UNTUNED) - 1)
-            best = candidates.best_weights(weights, bounds, seed)
-            tried.append([w if abs(w) >= _SMALLEST_WEIGHT else _SMALLEST_WEIGHT for w in best])
+            bounds = [(-3.0, 3.0)] + [(0.0, 2.0)] * (len(UNTUNED) - 1)
+            tried.append(candidates.best_weights(weights, bounds, seed))
     save_best([list(map(str, row)) for row in tried], outputs, references, Path("weights"))

@@ -63,6 +63,16 @@ def test_tense_accuracy(run, tense_extra):
     assert {name: n for name, n in row.items() if n} == {"passé composé": 3, "présent": 1}
 
 
+def test_a_gain_that_stays_below_the_constant_says_so(run, lines, tense_extra):
+    def verdict(system):
+        texts = {name: text * 6 for name, text in (lines | {"system": system}).items()}
+        return run(tense=True, **texts).verdict
+
+    halfway = verdict(lines["reference"][:2] + lines["baseline"][2:])
+    assert "(50.0% against 16.7%), though always choosing imparfait would score 66.7%" in halfway
+    assert verdict(lines["system"]).endswith("is higher (100.0% against 16.7%).")
+
+
 def test_tense_of_identical_and_of_empty_outputs(run, lines, tense_extra, tmp_path):
     same = run(tense=True, system=lines["baseline"])
     assert same.to_json()["tense"]["labels"]["all"]["gained"] == 0

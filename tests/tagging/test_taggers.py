@@ -75,7 +75,7 @@ def test_the_screen_passes_past_verbs_and_skips_plain_lines():
 
 def test_a_missing_spacy_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
-    with pytest.raises(MissingDependencyError, match=r'pip install "\.\[spacy\]"'):
+    with pytest.raises(MissingDependencyError, match=r'pip install "factorize-mt\[spacy\]"'):
         SpacyTagger()
 
 

@@ -88,9 +88,16 @@ def _against_baseline(found: Measurements, name: str, baseline: str) -> str:
         bleu = subset.metrics["bleu"].differences[name]
         change = _change(bleu, "better", "worse")
         clauses.append(f"on Simple Past sentences it is {change} ({signed(bleu.delta)})")
-    if tense := differences.get("tense"):
+    if found.tense and (tense := differences.get("tense")):
         figures = f"{tense.system.score:.1f}% against {tense.baseline.score:.1f}%"
-        clauses.append(f"its tense accuracy is {_change(tense, 'higher', 'lower')} ({figures})")
+        clause = f"its tense accuracy is {_change(tense, 'higher', 'lower')} ({figures})"
+        overall = found.tense.overall
+        if tense.outcome == "higher" and tense.system.score < overall.commonest_share:
+            clause += (
+                f", though always choosing {overall.commonest_tense} would score "
+                f"{overall.commonest_share:.1f}%"
+            )
+        clauses.append(clause)
     return f"{sentence}; {', and '.join(clauses)}." if clauses else f"{sentence}."
 
 

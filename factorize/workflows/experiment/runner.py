@@ -281,6 +281,7 @@ class Runner:
         if step.folder.exists():
             shutil.rmtree(step.folder)
         work.rename(step.folder)
+        self._say(f"{self.name(step)}: done, {seconds:,.0f} CPU seconds")
 
     def _empty_folder(self, step: Step) -> Path:
         """Make a folder with a new name, which a program left by a killed run cannot write into."""
