@@ -91,12 +91,9 @@ def _against_baseline(found: Measurements, name: str, baseline: str) -> str:
     if found.tense and (tense := differences.get("tense")):
         figures = f"{tense.system.score:.1f}% against {tense.baseline.score:.1f}%"
         clause = f"its tense accuracy is {_change(tense, 'higher', 'lower')} ({figures})"
-        overall = found.tense.overall
-        if tense.outcome == "higher" and tense.system.score < overall.commonest_share:
-            clause += (
-                f", though always choosing {overall.commonest_tense} would score "
-                f"{overall.commonest_share:.1f}%"
-            )
+        constant, share = found.tense.overall.commonest_tense, found.tense.overall.commonest_share
+        if tense.outcome == "higher" and share is not None and tense.system.score < share:
+            clause += f", though always choosing {constant} would score {share:.1f}%"
         clauses.append(clause)
     return f"{sentence}; {', and '.join(clauses)}." if clauses else f"{sentence}."
 
