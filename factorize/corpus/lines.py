@@ -180,7 +180,8 @@ def require_same_length(counts: Iterable[tuple[str, int]]) -> None:
         listing = ", ".join(f"{name} has {count}" for name, count in counts)
         raise FactorizeError(
             f"the files have different numbers of lines: {listing}. One lost line mispairs all "
-            "that follow it, so export them again, keeping empty lines."
+            "that follow it, so export them again, keeping empty lines. Empty lines at the end "
+            "of a file count too."
         )
 
 

@@ -162,7 +162,10 @@ def _sentence_columns(rows: list[list[str]], name: str, warn: Warn | None) -> tu
 def _usual_width(rows: list[list[str]]) -> int:
     """Give the greatest number of columns that a fifth of the rows reach."""
     widths = sorted(map(len, rows), reverse=True)
-    return widths[len(widths) // 5] if widths else 0
+    outliers = len(widths) // 5
+    if len(widths) > 2:
+        outliers = max(outliers, 1)  # or a stray tab in a short file would pass for a column
+    return widths[outliers] if widths else 0
 
 
 def _is_quoted(lines: list[list[str]], width: int) -> bool:

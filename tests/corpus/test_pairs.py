@@ -431,3 +431,12 @@ def test_no_open_quote_joins_two_pairs(tmp_path_factory, rows):
     lines = "".join(f"{source}\t{target}\n" for source, target in rows)
     path = write(tmp_path_factory.getbasetemp() / "quotes.tsv", lines)
     assert [pair[1:3] for pair in read_tsv(path, EN_FR)] == rows
+
+
+@pytest.mark.parametrize("sound_rows", [2, 3, 20])
+def test_a_stray_tab_never_mispairs_its_line(tmp_path, sound_rows):
+    text = "It rained.\tIl pleuvait.\n" * sound_rows + "We left\tearly.\tNous partîmes tôt.\n"
+    warnings = []
+    pairs = list(read_tsv(write(tmp_path / "a.tsv", text), EN_FR, warnings.append))
+    assert [pair.target for pair in pairs] == ["Il pleuvait."] * sound_rows + [None]
+    assert "tab inside a sentence" in warnings[0]
