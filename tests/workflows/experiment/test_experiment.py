@@ -64,10 +64,10 @@ def test_the_label_decides_the_tense(finished):
     assert right["baseline"] < 16
     assert not any("English" in warning for warning in systems["aspect"]["warnings"])
     assert set(systems["aspect"]["subsets"]) >= {"all", "simple_past"}
-    assert (
-        "against aspect</h1>"
-        in (output / "results" / "test" / "aspect" / "report.html").read_text()
-    )
+    # On so small a corpus, tuning may find nothing better than the starting weights.
+    caveat = " (with untuned weights)" if any(systems["aspect"]["untuned_runs"].values()) else ""
+    report = (output / "results" / "test" / "aspect" / "report.html").read_text()
+    assert f"<h1>Baseline against aspect{caveat}</h1>" in report
 
 
 def test_awkward_sentences_keep_their_lines_and_leak_no_label(finished):
