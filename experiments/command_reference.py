@@ -7,7 +7,7 @@ import typer
 
 from experiments.data import ROOT
 from factorize.cli import app
-from factorize.files import write_text
+from factorize.formats.files import write_text
 
 PAGE = ROOT / "docs" / "commands.md"
 INTRODUCTION = """# Commands

@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 
 from experiments.data import ROOT
-from factorize.files import write_text
-from factorize.tables.printing import Table, markdown
+from factorize.formats.files import write_text
+from factorize.formats.printing import Table, markdown
 
 
 def publish(page: str, block: str, content: Table | str) -> None:

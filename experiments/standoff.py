@@ -4,7 +4,7 @@ import csv
 from dataclasses import dataclass
 
 from experiments.data import EUROPARL, ROOT, UN_HELD_OUT, UN_TRAINING, lines_of
-from factorize.corpus.tokenizer import tokenizer_for
+from factorize.text.tokenizer import tokenizer_for
 
 TEXT_OF = {
     "un-test-1": UN_TRAINING,

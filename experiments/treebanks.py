@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import conllu
 
 from experiments.data import lines_of
-from factorize.tagging.verb_forms import is_participle
+from factorize.labelling.tagging.verb_forms import is_participle
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,14 @@ from factorize.errors import FactorizeError, FactorizeWarning
 from factorize.labels import LabelledSentence, LabelledVerb
 
 if TYPE_CHECKING:
-    from factorize.corpus.manifest import Manifest
+    from factorize.evaluation.compare import compare
     from factorize.evaluation.comparison import Comparison
-    from factorize.workflows.compare import compare
-    from factorize.workflows.labelling.label_strings import label
-    from factorize.workflows.prepare.run import prepare
-    from factorize.workflows.training.train import TrainingResult, train
+    from factorize.labelling.label_strings import label
+    from factorize.preparation.manifest import Manifest
+    from factorize.preparation.run import prepare
+    from factorize.training.train import TrainingResult, train
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 __all__ = [
     "Comparison",
     "FactorizeError",
@@ -36,12 +36,12 @@ __all__ = [
 # Imported on first use, so that `factorize --help` need not wait for numpy.
 _MODULE_OF_NAME = {
     "Comparison": "factorize.evaluation.comparison",
-    "Manifest": "factorize.corpus.manifest",
-    "TrainingResult": "factorize.workflows.training.train",
-    "compare": "factorize.workflows.compare",
-    "label": "factorize.workflows.labelling.label_strings",
-    "prepare": "factorize.workflows.prepare.run",
-    "train": "factorize.workflows.training.train",
+    "Manifest": "factorize.preparation.manifest",
+    "TrainingResult": "factorize.training.train",
+    "compare": "factorize.evaluation.compare",
+    "label": "factorize.labelling.label_strings",
+    "prepare": "factorize.preparation.run",
+    "train": "factorize.training.train",
 }
 
 

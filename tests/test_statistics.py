@@ -7,7 +7,7 @@ from pytest import approx
 from sklearn.metrics import f1_score
 
 from factorize import statistics
-from factorize.analysis.scores import score
+from factorize.training.scores import score
 
 
 def test_sign_test_is_the_binomial_tail_twice():

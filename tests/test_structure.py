@@ -8,19 +8,17 @@ import factorize
 
 PACKAGE = Path(factorize.__file__).parent
 ORDER = [
-    "corpus",
-    "tables",
-    "tagging",
-    "simple_past",
-    "bitext",
-    "annotation",
-    "classifier",
-    "analysis",
-    "factors",
-    "smt",
+    "formats",
+    "text",
+    "jobs",
+    "labelling",
+    "tenses",
+    "preparation",
     "evaluation",
     "sheets",
-    "workflows",
+    "training",
+    "systems",
+    "demo",
     "cli",
 ]
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from experiments.benchmarks.timing import Command, Cost, alternate, measure, median_and_range
 from experiments.measures.evaluation.wmt14 import REFERENCE, SOURCE, SYSTEMS
 from experiments.results import machine, publish
-from factorize.corpus.lines import read_lines
-from factorize.files import write_lines
-from factorize.tables.printing import Table, markdown
+from factorize.formats.files import write_lines
+from factorize.formats.lines import read_lines
+from factorize.formats.printing import Table, markdown
 
 COPIES = 10
 FILES = {

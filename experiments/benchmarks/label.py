@@ -13,9 +13,9 @@ from experiments.benchmarks.spacy_script import BATCH_LINES
 from experiments.benchmarks.timing import ROUNDS, Command, alternate, measure, median_and_range
 from experiments.data import EUROPARL, ROOT, UN_TRAINING, lines_of
 from experiments.results import machine, publish
-from factorize.corpus.tokenizer import tokenizer_for
-from factorize.files import write_lines
-from factorize.tables.printing import Table
+from factorize.formats.files import write_lines
+from factorize.formats.printing import Table
+from factorize.text.tokenizer import tokenizer_for
 
 LABEL = [sys.executable, "-m", "factorize", "label"]
 SCRIPT = [sys.executable, "-m", "experiments.benchmarks.spacy_script"]

@@ -12,10 +12,10 @@ from pathlib import Path
 from experiments.benchmarks.timing import Command, Cost, measure, median_and_range
 from experiments.data import EUROPARL, EUROPARL_FRENCH, lines_of
 from experiments.results import machine, publish
-from factorize.corpus.manifest import SPLITS, Layout, read_manifest
-from factorize.files import write_lines
-from factorize.tables.printing import Table, markdown
-from factorize.workflows.prepare.report import tables
+from factorize.formats.files import write_lines
+from factorize.formats.printing import Table, markdown
+from factorize.preparation.manifest import SPLITS, Layout, read_manifest
+from factorize.preparation.report import tables
 
 FACTORIZE = [sys.executable, "-m", "factorize"]
 JOBS = 2

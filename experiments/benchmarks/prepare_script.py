@@ -17,7 +17,7 @@ from typing import Any
 
 from sacremoses import MosesPunctNormalizer, MosesTokenizer, MosesTruecaser
 
-from factorize.corpus.escaping import unescape
+from factorize.text.escaping import unescape
 
 LANGUAGES = ("en", "fr")
 CHUNK = 500

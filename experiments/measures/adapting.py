@@ -20,16 +20,16 @@ from experiments.data import DATA, UN_HELD_OUT
 from experiments.papers.corpora import masc_simple_past, sitent
 from experiments.results import publish
 from experiments.standoff import marked_sentences
-from factorize.analysis.assessment import Rows, feature_rows
-from factorize.annotation.records import Annotation, Example, examples_of
-from factorize.classifier.cross_validation import be_have_rule, pick
-from factorize.classifier.features import BIAS
-from factorize.classifier.model import SHIPPED_MODEL, AspectModel
+from factorize.formats.printing import Table, signed
+from factorize.formats.tables import fold
+from factorize.labelling.annotations.records import Annotation, Example, examples_of
+from factorize.labelling.classifier.cross_validation import be_have_rule, pick
+from factorize.labelling.classifier.features import BIAS
+from factorize.labelling.classifier.model import SHIPPED_MODEL, AspectModel
+from factorize.labelling.tagging import load_tagger
 from factorize.sheets.drawing import by_doubt
-from factorize.tables.printing import Table, signed
-from factorize.tables.reading import fold
-from factorize.tagging import load_tagger
-from factorize.workflows.training.train import fit_and_tune
+from factorize.training.assessment import Rows, feature_rows
+from factorize.training.train import fit_and_tune
 
 PAGE = "adapting"
 SIZES = (50, 100, 200)

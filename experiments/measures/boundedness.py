@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from experiments.cache import cached
-from experiments.data import DATA, ROOT, UN_HELD_OUT, lines_of
+from experiments.data import DATA, UN_HELD_OUT, lines_of
 from experiments.papers.corpora import masc_simple_past
 from experiments.recipes.boundedness import written
 from experiments.recipes.boundedness.labelled import (
@@ -20,16 +20,16 @@ from experiments.recipes.boundedness.telicity import telicity_of
 from experiments.recipes.boundedness.vectors import rows_of
 from experiments.results import publish
 from factorize import label
-from factorize.analysis.scores import are_right, score
-from factorize.annotation.projection import project_tensed
-from factorize.annotation.records import Annotation, Example
-from factorize.bitext.french import FRENCH
-from factorize.classifier.cross_validation import be_have_rule
-from factorize.classifier.model import AspectModel
+from factorize.formats.printing import Table, p_text
+from factorize.labelling.annotations.records import Annotation, Example
+from factorize.labelling.classifier.cross_validation import be_have_rule
+from factorize.labelling.classifier.model import AspectModel
 from factorize.labels import BOUNDED, NULL, UNBOUNDED, Prediction
 from factorize.statistics import cohen_kappa, mcnemar
-from factorize.tables.printing import Table, p_text
-from factorize.workflows.project import ProjectSettings, source_sentences
+from factorize.tenses.french import FRENCH
+from factorize.tenses.projection import project_tensed
+from factorize.training.project import ProjectSettings, source_sentences
+from factorize.training.scores import are_right, score
 
 PAGE = "boundedness"
 MODELS = ("boundedness-1", "boundedness", "boundedness-large")
@@ -174,8 +174,8 @@ def _projected_un_verbs() -> list[Example]:
 
 
 def french_table() -> Table:
-    code = _projected_un_verbs, project_tensed, ROOT / "factorize" / "bitext", finder_fingerprint()
-    examples = cached("un-tenses", _projected_un_verbs, *code, DATA / UN_HELD_OUT, DATA / UN_FRENCH)
+    inputs = finder_fingerprint(), DATA / UN_HELD_OUT, DATA / UN_FRENCH
+    examples = cached("un-tenses", _projected_un_verbs, *inputs)
     return accuracy_table({"UN": examples}, ["boundedness"])
 
 

@@ -9,12 +9,12 @@ from experiments.data import DATA, HELD_OUT_TREEBANKS
 from experiments.results import publish
 from experiments.standoff import marked_sentences
 from experiments.treebanks import gold_sentences
-from factorize.corpus.lines import read_lines
-from factorize.corpus.tokenizer import tokenizer_for
-from factorize.simple_past import find_verbs
-from factorize.tables.printing import Table
-from factorize.tagging import TaggedSentence, Tagger, load_tagger
-from factorize.tagging.verb_forms import is_past_tense
+from factorize.formats.lines import read_lines
+from factorize.formats.printing import Table
+from factorize.labelling.simple_past import find_verbs
+from factorize.labelling.tagging import TaggedSentence, Tagger, load_tagger
+from factorize.labelling.tagging.verb_forms import is_past_tense
+from factorize.text.tokenizer import tokenizer_for
 
 EVERYDAY = DATA.parent / "cases" / "everyday.tsv"
 PLAIN_DEVELOPMENT = Path(__file__).with_name("plain-sentences.tsv")

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from experiments.data import EUROPARL, EUROPARL_FRENCH, lines_of
 from experiments.results import publish
-from factorize.corpus.pairing import find_mispairing
-from factorize.tables.printing import Table
+from factorize.formats.printing import Table
+from factorize.text.pairing import find_mispairing
 
 WMT14 = "system-outputs/wmt14-en-fr"
 TEXTS = {

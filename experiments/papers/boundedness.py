@@ -11,18 +11,18 @@ from experiments.papers.boundedness_data import (
 )
 from experiments.papers.corpora import masc
 from experiments.results import publish
-from factorize.analysis import tables
-from factorize.analysis.ablation import ablation_plot
-from factorize.analysis.agreement import pair_agreements, tense_analysis
-from factorize.analysis.assessment import Assessment, assess
-from factorize.analysis.scores import Scores
-from factorize.annotation.records import Example
-from factorize.annotation.standoff import TELIC
-from factorize.classifier.features import COLUMN_PREFIX
-from factorize.classifier.training import FitSettings
-from factorize.files import safe_outputs
+from factorize.formats.files import safe_outputs
+from factorize.formats.printing import Table, markdown, p_text
+from factorize.labelling.annotations.records import Example
+from factorize.labelling.classifier.features import COLUMN_PREFIX
+from factorize.labelling.classifier.training import FitSettings
 from factorize.labels import BOUNDED, UNBOUNDED
-from factorize.tables.printing import Table, markdown, p_text
+from factorize.training import tables
+from factorize.training.ablation import ablation_plot
+from factorize.training.agreement import pair_agreements, tense_analysis
+from factorize.training.assessment import Assessment, assess
+from factorize.training.scores import Scores
+from factorize.training.standoff import TELIC
 
 AUTOMATIC = ("loaiciga-grisot-1",)
 PUBLISHED = [

@@ -5,13 +5,13 @@ from dataclasses import replace
 from experiments.data import EUROPARL_FRENCH, EUROPARL_SITTINGS, lines_of
 from experiments.papers.corpora import masc_simple_past, sitent
 from experiments.standoff import marked_sentences
-from factorize.annotation.records import Annotation, Example, examples_of
-from factorize.bitext.french import FRENCH
-from factorize.bitext.translations import EnglishVerb, SentencePair, translated_by
-from factorize.corpus.normalizer import normalize
-from factorize.corpus.tokenizer import tokenizer_for
+from factorize.labelling.annotations.records import Annotation, Example, examples_of
+from factorize.labelling.tagging import load_tagger
 from factorize.labels import BOUNDED, UNBOUNDED
-from factorize.tagging import load_tagger
+from factorize.tenses.french import FRENCH
+from factorize.tenses.translations import EnglishVerb, SentencePair, translated_by
+from factorize.text.normalizer import normalize
+from factorize.text.tokenizer import tokenizer_for
 
 HABITUALITY, FRENCH_TENSE = "habituality", "french tense"
 

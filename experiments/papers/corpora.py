@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from experiments.data import DATA, ROOT
-from factorize.annotation.standoff import MarkedVerb, read_standoff_corpus
+from factorize.training.standoff import MarkedVerb, read_standoff_corpus
 
 MASC = DATA / "aspect/telicity/MASC"
 INTERCORP_STUDY = DATA / "aspect/telicity/InterCorp_agreement_study"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from experiments.data import lines_of
 from experiments.papers.corpora import INTERCORP_PROJECTED
-from factorize.corpus.lines import read_lines
+from factorize.formats.lines import read_lines
 
 WORDNET = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
 

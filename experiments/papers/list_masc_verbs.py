@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from experiments.papers.corpora import MASC_SIMPLE_PAST, masc
-from factorize.files import write_lines
-from factorize.simple_past import find_verbs
-from factorize.tagging import load_tagger
+from factorize.formats.files import write_lines
+from factorize.labelling.simple_past import find_verbs
+from factorize.labelling.tagging import load_tagger
 
 
 def rows() -> Iterator[str]:

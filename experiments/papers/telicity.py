@@ -7,12 +7,12 @@ from experiments.papers.telicity_best import OUR_BEST, our_predictions
 from experiments.papers.telicity_features import telicity_examples
 from experiments.papers.telicity_table_2 import table_2_predictions
 from experiments.results import publish
-from factorize.analysis.scores import are_right, score
-from factorize.analysis.tables import interval, percent
-from factorize.annotation.standoff import ATELIC, TELIC
-from factorize.classifier.cross_validation import make_folds
+from factorize.formats.printing import Table, p_text
+from factorize.labelling.classifier.cross_validation import make_folds
 from factorize.statistics import mcnemar, randomised_f1_test
-from factorize.tables.printing import Table, p_text
+from factorize.training.scores import are_right, score
+from factorize.training.standoff import ATELIC, TELIC
+from factorize.training.tables import interval, percent
 
 Predictions = Mapping[str, Sequence[str]]
 

@@ -15,9 +15,9 @@ from sklearn.metrics import log_loss
 
 from experiments.papers.lexicons import czech_aspect_counts
 from experiments.papers.telicity_features import PIPELINE, paper_features
-from factorize.annotation.records import Example
-from factorize.classifier.cross_validation import Fold, make_folds, out_of_fold, pick
-from factorize.tagging.spacy_tagger import load_pipeline
+from factorize.labelling.annotations.records import Example
+from factorize.labelling.classifier.cross_validation import Fold, make_folds, out_of_fold, pick
+from factorize.labelling.tagging.spacy_tagger import load_pipeline
 
 PENALTIES = (0.03, 0.1, 0.3, 1.0)  # as scikit-learn's C
 INNER_FOLDS = 3

@@ -6,11 +6,15 @@ from dataclasses import replace
 from lemminflect import getLemma
 
 from experiments.papers.lexicons import countability, linguistic_indicators, most_frequent_sense
-from factorize.annotation.records import Annotation, Example, examples_of
-from factorize.annotation.standoff import MarkedVerb
-from factorize.classifier.features.papers import ParseTree, arguments, friedrich_gateva_features
-from factorize.simple_past import FoundVerb
-from factorize.tagging import load_tagger
+from factorize.labelling.annotations.records import Annotation, Example, examples_of
+from factorize.labelling.classifier.features.papers import (
+    ParseTree,
+    arguments,
+    friedrich_gateva_features,
+)
+from factorize.labelling.simple_past import FoundVerb
+from factorize.labelling.tagging import load_tagger
+from factorize.training.standoff import MarkedVerb
 
 PIPELINE = "en_core_web_lg"
 

@@ -8,10 +8,15 @@ from sklearn.linear_model import LogisticRegression
 
 from experiments.papers import telicity_features as features
 from experiments.papers.lexicons import czech_aspect_counts
-from factorize.analysis.ablation import without
-from factorize.annotation.records import Example
-from factorize.annotation.standoff import ATELIC, TELIC
-from factorize.classifier.cross_validation import Fold, majority_predictions, out_of_fold, pick
+from factorize.labelling.annotations.records import Example
+from factorize.labelling.classifier.cross_validation import (
+    Fold,
+    majority_predictions,
+    out_of_fold,
+    pick,
+)
+from factorize.training.ablation import without
+from factorize.training.standoff import ATELIC, TELIC
 
 Silver = dict[tuple[str, str], float]  # a lemma and its projected label: how many instances
 TELIC_PER_ATELIC = 80 / 20

@@ -16,11 +16,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from experiments.data import EUROPARL, EUROPARL_FRENCH, is_held_out, lines_of
-from factorize.bitext import LANGUAGES, target_language
-from factorize.bitext.alignment import align, stem
-from factorize.corpus.lines import read_lines
-from factorize.corpus.tokenizer import tokenizer_for
-from factorize.files import write_lines
+from factorize.formats.files import write_lines
+from factorize.formats.lines import read_lines
+from factorize.tenses import LANGUAGES, target_language
+from factorize.tenses.alignment import align, stem
+from factorize.text.tokenizer import tokenizer_for
 
 Pair = tuple[str, str]
 

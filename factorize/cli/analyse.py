@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from factorize.cli.building import add_command
 from factorize.cli.common import JsonOption, TaggerModelOption, TaggerOption, print_json, say, warn
 from factorize.cli.train import (
     CorpusLabelsOption,
@@ -36,10 +37,10 @@ def assess(
     as_json: JsonOption = False,
 ) -> None:
     """Score models on the same annotated verbs, with paired tests and trivial baselines."""
-    from factorize.analysis.tables import model_tables, paired_verdict
-    from factorize.tables.printing import print_table
-    from factorize.workflows.training.assess import assess_files
-    from factorize.workflows.training.data import DataSettings
+    from factorize.formats.printing import print_table
+    from factorize.training.assess import assess_files
+    from factorize.training.data import DataSettings
+    from factorize.training.tables import model_tables, paired_verdict
 
     settings = DataSettings(tuple(label_columns or ()), corpus_labels, tagger, tagger_model)
     scores, warnings = assess_files(data, models or (), settings, encoder_progress)
@@ -88,10 +89,10 @@ def cv(
 
     Here --features also takes `oracle`: every further column of your table.
     """
-    from factorize.analysis.tables import assessment_tables
-    from factorize.tables.printing import print_table
-    from factorize.workflows.training.assess import Trial, cross_validate_files
-    from factorize.workflows.training.data import DataSettings
+    from factorize.formats.printing import print_table
+    from factorize.training.assess import Trial, cross_validate_files
+    from factorize.training.data import DataSettings
+    from factorize.training.tables import assessment_tables
 
     settings = DataSettings(tuple(label_columns or ()), corpus_labels, tagger, tagger_model)
     trial = Trial(tuple(features or ()), tuple(against or ()), folds, c, ablate, plot)
@@ -135,9 +136,9 @@ def agreement(
     as_json: JsonOption = False,
 ) -> None:
     """Measure annotators' kappa, and how their labels go with the French tense."""
-    from factorize.analysis.tables import kappa_table, tense_tables
-    from factorize.tables.printing import print_table
-    from factorize.workflows.training.agreement import measure_agreement
+    from factorize.formats.printing import print_table
+    from factorize.training.agreement_files import measure_agreement
+    from factorize.training.tables import kappa_table, tense_tables
 
     report = measure_agreement(data, annotators or (), label_column, tense_column)
     if report.incomplete_rows:
@@ -157,6 +158,6 @@ def agreement(
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(assess)
-    app.command()(cv)
-    app.command()(agreement)
+    add_command(app, assess)
+    add_command(app, cv)
+    add_command(app, agreement)

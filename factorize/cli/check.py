@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from factorize.cli.building import add_command
 from factorize.cli.common import JsonOption, print_json, say, warn
 
 _LISTED_OF_A_KIND = 3
@@ -39,7 +40,7 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Check a factored corpus before Moses trains on it. Exits with 1 if it has faults."""
-    from factorize.workflows.labelling.check_corpus import Fault, check_corpus
+    from factorize.preparation.check_corpus import Fault, check_corpus
 
     listed: list[Fault] = []
 
@@ -76,4 +77,4 @@ def check(
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(check)
+    add_command(app, check)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from factorize.cli.building import add_command
 from factorize.cli.common import (
     JobsOption,
     JsonOption,
@@ -23,7 +24,7 @@ WORSE_STATUS = 3  # 1 is an error, and 2 a mistake in the command line
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(compare)
+    add_command(app, compare)
 
 
 def _file(description: str, metavar: str = "FILE") -> Any:
@@ -165,10 +166,10 @@ def compare(
     the Simple Past sentences apart, and checks the French or Spanish tense of each verb. Without
     --baseline, each system is scored alone.
     """
+    from factorize.evaluation.compare import CompareSettings, compare_files, measures_named
     from factorize.evaluation.report.tables import print_comparison
     from factorize.evaluation.texts import BASELINE
-    from factorize.workflows.compare import CompareSettings, compare_files, measures_named
-    from factorize.workflows.labelling.labeller import LabelSettings
+    from factorize.labelling.labeller import LabelSettings
 
     baseline_name, baselines = _baseline(baseline or (), BASELINE)
     comparison = compare_files(

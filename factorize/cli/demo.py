@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from factorize.cli.building import add_command
 from factorize.cli.show import coloured
 
 
@@ -18,9 +19,9 @@ def demo(
     ] = Path("factorize-demo"),
 ) -> None:
     """Label a short sample, compare two translations of it, and export a sheet."""
+    from factorize.demo import Demo
     from factorize.evaluation.report.tables import metric_tables
-    from factorize.tables.printing import print_table
-    from factorize.workflows.demo import Demo
+    from factorize.formats.printing import print_table
 
     run = Demo(output)
     sentences = run.label()
@@ -42,4 +43,4 @@ def demo(
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(demo)
+    add_command(app, demo)

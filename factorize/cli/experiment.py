@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from factorize.cli.building import add_command
 from factorize.cli.common import JsonOption, OutputOption, print_json, progress, say, warn
 
 PreparedArgument = Annotated[
@@ -31,10 +32,10 @@ CoresOption = Annotated[int, typer.Option("--jobs", "-j", min=1, max=512, help="
 
 
 def register(app: typer.Typer) -> None:
-    app.command("moses-config")(moses_config)
-    app.command("experiment")(experiment)
-    app.command("export")(export)
-    app.command("translate")(translate)
+    add_command(app, moses_config, "moses-config")
+    add_command(app, experiment, "experiment")
+    add_command(app, export, "export")
+    add_command(app, translate, "translate")
 
 
 def moses_config(
@@ -49,7 +50,7 @@ def moses_config(
 
     They train the baseline, aspect-aware and back-off systems, by EMS or by plain commands.
     """
-    from factorize.workflows.experiment.moses_config import write_configs
+    from factorize.systems.experiment.moses_config import write_configs
 
     folder = write_configs(prepared, output, moses_home, alignment, say)
     say(f"Wrote the configurations to {folder}. To train a system: bash {folder}/run.sh aspect")
@@ -149,14 +150,14 @@ def experiment(
 ) -> None:
     """Train, tune and compare a baseline and a system with a factor.
 
-    Run it again to resume, or to add systems: a step is redone only if its inputs or code changed.
+    Run it again to resume, or to add systems: a step is redone only if its inputs changed.
     """
-    from factorize.smt.engine import Search
-    from factorize.smt.tense_score import DEFAULT_WEIGHT
-    from factorize.tables.printing import print_table
-    from factorize.workflows.experiment.plan import ExperimentSettings, Plan
-    from factorize.workflows.experiment.results import summary_table, table_notes
-    from factorize.workflows.experiment.run import dry_run_script, run_experiment
+    from factorize.formats.printing import print_table
+    from factorize.systems.engine import Search
+    from factorize.systems.experiment.plan import ExperimentSettings, Plan
+    from factorize.systems.experiment.results import summary_table, table_notes
+    from factorize.systems.experiment.run import dry_run_script, run_experiment
+    from factorize.systems.tense_score import DEFAULT_WEIGHT
 
     plan = Plan(
         ExperimentSettings(
@@ -217,7 +218,7 @@ def export(
 
     The folder can be moved, and needs neither the experiment nor the prepared corpus.
     """
-    from factorize.workflows.experiment.export import export_system
+    from factorize.systems.experiment.export import export_system
 
     exported = export_system(
         run_folder, system, output, run=run, moses_home=moses_home, jobs=jobs, say=say, warn=warn
@@ -242,7 +243,7 @@ def translate(
     jobs: CoresOption = 1,
 ) -> None:
     """Translate plain English with an exported system: one line out for each line in."""
-    from factorize.workflows.translate import translate_file
+    from factorize.systems.translate import translate_file
 
     with progress("Translating") as advance:
         translate_file(

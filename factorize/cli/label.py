@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from factorize.cli.building import add_command
 from factorize.cli.common import (
     JobsOption,
     MinConfidenceOption,
@@ -54,8 +55,8 @@ def label(
     ] = False,
 ) -> None:
     """Write each token as word|FACTOR, with Simple Past verbs BOUNDED or UNBOUNDED."""
-    from factorize.workflows.labelling.label_corpus import label_corpus
-    from factorize.workflows.labelling.labeller import LabelSettings
+    from factorize.labelling.label_corpus import label_corpus
+    from factorize.labelling.labeller import LabelSettings
 
     with progress("Labelling") as advance:
         summary = label_corpus(
@@ -102,7 +103,7 @@ def spread(
     `adopted|BOUNDED` and `adop@@ ted` become `adop@@|BOUNDED ted|BOUNDED`. Pieces that do not
     spell the words are refused. `-` is stdin or stdout.
     """
-    from factorize.workflows.labelling.spread import spread_corpus
+    from factorize.labelling.spread import spread_corpus
 
     written = spread_corpus(factored, pieces, output, format_name)
     if len(written) > 1:
@@ -110,5 +111,5 @@ def spread(
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(label)
-    app.command()(spread)
+    add_command(app, label)
+    add_command(app, spread)

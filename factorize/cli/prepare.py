@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from factorize.cli.building import add_command
 from factorize.cli.common import (
     JobsOption,
     JsonOption,
@@ -25,8 +26,8 @@ Format = Literal["moses", "sockeye", "marian", "opennmt"]
 
 
 def register(app: typer.Typer) -> None:
-    app.command("prepare")(prepare)
-    app.command("prepare-input")(prepare_input)
+    add_command(app, prepare, "prepare")
+    add_command(app, prepare_input, "prepare-input")
 
 
 def _file(text: str) -> Any:
@@ -126,10 +127,10 @@ def prepare(
     command resumes it.
     """
     options = {**locals(), "columns": _column_numbers(columns) if columns else None}
-    from factorize.tables.printing import print_table
-    from factorize.workflows.prepare import report
-    from factorize.workflows.prepare.run import open_workers, prepare_folder
-    from factorize.workflows.prepare.settings import from_options
+    from factorize.formats.printing import print_table
+    from factorize.preparation import report
+    from factorize.preparation.run import open_workers, prepare_folder
+    from factorize.preparation.settings import from_options
 
     inputs, settings = from_options(options)
     with open_workers(jobs, scheduler) as workers:
@@ -171,8 +172,8 @@ def prepare_input(
     jobs: JobsOption = 1,
 ) -> None:
     """Prepare new English text for decoding, with a prepared folder's truecaser and settings."""
-    from factorize.workflows.prepare.new_text import prepare_new_text
-    from factorize.workflows.shards import local_workers
+    from factorize.jobs.workers import local_workers
+    from factorize.preparation.new_text import prepare_new_text
 
     with local_workers(jobs) as workers:
         prepare_new_text(

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from factorize.cli.building import add_command
 from factorize.cli.common import (
     JobsOption,
     JsonOption,
@@ -64,9 +65,9 @@ def project(
     as_json: JsonOption = False,
 ) -> None:
     """Make training labels from a parallel corpus, by word alignment."""
-    from factorize.annotation.projection import UNALIGNED
-    from factorize.tables.printing import Table, print_table
-    from factorize.workflows.project import ProjectSettings, project_corpus
+    from factorize.formats.printing import Table, print_table
+    from factorize.tenses.projection import UNALIGNED
+    from factorize.training.project import ProjectSettings, project_corpus
 
     settings = ProjectSettings(
         language,
@@ -98,4 +99,4 @@ def project(
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(project)
+    add_command(app, project)

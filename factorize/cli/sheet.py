@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from factorize.cli.building import add_command
 from factorize.cli.common import (
     JsonOption,
     ModelsOption,
@@ -27,9 +28,9 @@ def register(app: typer.Typer) -> None:
     sheet = typer.Typer(
         no_args_is_help=True, help="Have people label verbs, or judge labels and translations."
     )
-    sheet.command()(new)
-    sheet.command()(export)
-    sheet.command()(score)
+    add_command(sheet, new)
+    add_command(sheet, export)
+    add_command(sheet, score)
     app.add_typer(sheet, name="sheet")
 
 
@@ -68,8 +69,8 @@ def new(
     It has the guideline and a drop-down of the model's labels. `train`, `assess` and `agreement`
     read it once it is filled in.
     """
-    from factorize.workflows.labelling.labeller import LabelSettings
-    from factorize.workflows.sheets import new_table
+    from factorize.labelling.labeller import LabelSettings
+    from factorize.sheets.run import new_table
 
     table = new_table(
         text,
@@ -80,7 +81,7 @@ def new(
         exclude=exclude or (),
         labelling=LabelSettings(tagger, tagger_model, (model,) if model else ()),
         language=language,
-        progress=partial(progress, "Labelling", unit="verbs"),
+        progress=partial(progress, unit="verbs"),
     )
     for warning in table.warnings:
         warn(warning)
@@ -92,7 +93,7 @@ def new(
 
 
 def _point_to_instructions(sheet: Path) -> None:
-    from factorize.workflows.sheets import instructions_path_for
+    from factorize.sheets.run import instructions_path_for
 
     if instructions := instructions_path_for(sheet):
         say(f"Send {instructions} with it.")
@@ -123,8 +124,8 @@ def export(
     The systems appear as A and B, shuffled by row. The key goes to SHEET.key.json: keep it from
     the evaluators. A sheet that anyone has changed is never overwritten.
     """
-    from factorize.workflows.labelling.labeller import LabelSettings
-    from factorize.workflows.sheets import export_sheet
+    from factorize.labelling.labeller import LabelSettings
+    from factorize.sheets.run import export_sheet
 
     exported = export_sheet(
         source=source,
@@ -161,9 +162,9 @@ def score(
     Gives a sign test of improved against worsened and, for several evaluators, Cohen's kappa
     and the verbs that they dispute. Unanswered rows are counted, never guessed.
     """
+    from factorize.formats.printing import print_table
+    from factorize.sheets.run import score_sheets
     from factorize.sheets.summary import score_tables, uncounted_answers, verdict
-    from factorize.tables.printing import print_table
-    from factorize.workflows.sheets import score_sheets
 
     scores = score_sheets(sheets, key)
     for message in uncounted_answers(scores):

@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 
 import typer
 
+from factorize.cli.building import add_command
 from factorize.cli.common import say, warn
-from factorize.corpus.escaping import split_tokens, unescape
 from factorize.errors import FactorizeError
 from factorize.labels import BOUNDED, UNBOUNDED
+from factorize.text.escaping import split_tokens, unescape
 
 _COLOURS = [
     typer.colors.BLUE,
@@ -68,7 +69,7 @@ def show(
     seed: Annotated[int, typer.Option(help="Another seed gives other lines.")] = 1,
 ) -> None:
     """Print a sample of labelled sentences, or of the pairs that `prepare` dropped."""
-    from factorize.workflows.labelling.sample_corpus import ALL_REASONS, sample_corpus
+    from factorize.preparation.sample_corpus import ALL_REASONS, sample_corpus
 
     if dropped:
         if label or lemma:
@@ -91,7 +92,7 @@ def show(
 
 
 def _show_dropped(folder: Path, reason: str, size: int, seed: int) -> None:
-    from factorize.workflows.labelling.sample_corpus import sample_dropped
+    from factorize.preparation.sample_corpus import sample_dropped
 
     samples = sample_dropped(folder, reason, size=size, seed=seed)
     if not samples:
@@ -111,4 +112,4 @@ def _excerpt(text: str) -> str:
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(show)
+    add_command(app, show)

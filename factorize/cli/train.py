@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from factorize.cli.building import add_command
 from factorize.cli.common import (
     JsonOption,
     TaggerModelOption,
@@ -74,9 +75,9 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Train a classifier on your own annotations, with any set of labels."""
-    from factorize.analysis.tables import paired_verdict
-    from factorize.workflows.training.data import DataSettings
-    from factorize.workflows.training.train import train_model
+    from factorize.training.data import DataSettings
+    from factorize.training.tables import paired_verdict
+    from factorize.training.train import train_model
 
     settings = DataSettings(tuple(label_columns or ()), corpus_labels, tagger, tagger_model)
     trained = train_model(data, output, settings, features or (), start_from, encoder_progress)
@@ -107,4 +108,4 @@ def train(
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(train)
+    add_command(app, train)

@@ -8,7 +8,7 @@ from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.report import tables, verdict
 from factorize.evaluation.resampling import Difference, Measure, Score
 from factorize.evaluation.tense_accuracy import TenseAccuracy
-from factorize.tables.printing import markdown
+from factorize.formats.printing import markdown
 
 Figures = dict[str, Any]
 Choice = TypeVar("Choice")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from factorize.corpus.escaping import unescape
+from factorize.text.escaping import unescape
 
 LONGEST_SHOWN = 2000  # characters
 # XML, and so xlsx, cannot hold control characters.

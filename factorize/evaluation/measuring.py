@@ -6,9 +6,6 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from factorize.bitext import has_tenses, target_language
-from factorize.corpus.doubts import about_translations, other_language
-from factorize.corpus.normalizer import base_language
 from factorize.errors import PYTHON, FactorizeError, MissingDependencyError
 from factorize.evaluation.metrics import (
     MEASURE_NAMES,
@@ -35,6 +32,9 @@ from factorize.evaluation.tense_accuracy import (
 )
 from factorize.evaluation.texts import Text, Translations
 from factorize.labels import BOUNDED, UNBOUNDED
+from factorize.tenses import has_tenses, target_language
+from factorize.text.doubts import about_translations, other_language
+from factorize.text.normalizer import base_language
 
 Tokenizer = Literal["13a", "intl", "char", "zh", "none"]
 Preset = Literal["paper"]

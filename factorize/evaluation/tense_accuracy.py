@@ -7,13 +7,13 @@ from typing import Literal
 
 import numpy as np
 
-from factorize.bitext import TargetLanguage
-from factorize.bitext.translations import EnglishVerb, SentencePair, translated_by
-from factorize.corpus.tokenizer import tokenizer_for
 from factorize.evaluation.metrics import Counts, Map
 from factorize.evaluation.resampling import Difference, Measure, Resampling, measure
 from factorize.evaluation.texts import Translations
 from factorize.labels import LabelledVerb
+from factorize.tenses import TargetLanguage
+from factorize.tenses.translations import EnglishVerb, SentencePair, translated_by
+from factorize.text.tokenizer import tokenizer_for
 
 # A verb that is not found in an output counts as wrong there, or is skipped in all systems.
 Unmatched = Literal["wrong", "skip"]

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from factorize.corpus.doubts import looks_tokenized
-from factorize.corpus.escaping import split_tokens
 from factorize.labels import BOUNDED, NULL, UNBOUNDED, LabelledSentence
+from factorize.text.doubts import looks_tokenized
+from factorize.text.escaping import split_tokens
 
 # The names of systems that were given none.
 BASELINE, SYSTEM = "baseline", "system"

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from factorize.annotation import guideline
 from factorize.evaluation.marking import MarkedSentence
+from factorize.labelling.annotations import guideline
 from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.sheets import layout
 from factorize.sheets.drawing import Candidate, Sheet

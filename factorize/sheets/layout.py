@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from factorize.errors import FactorizeError
-from factorize.files import check_format_version
+from factorize.formats.files import check_format_version
 
 FORMAT_VERSION = 1
 KEY_SUFFIX = ".key.json"

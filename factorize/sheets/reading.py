@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from factorize.annotation.readers import label_in
 from factorize.errors import FactorizeError
-from factorize.files import check_format_version
+from factorize.formats.files import check_format_version
+from factorize.formats.tables import TableRow, fold, is_skipped, read_table
+from factorize.formats.workbooks import cell_text
+from factorize.labelling.annotations.readers import label_in
 from factorize.sheets import layout
 from factorize.sheets.layout import (
     BETTER,
@@ -27,8 +29,6 @@ from factorize.sheets.layout import (
     KeyItem,
     Question,
 )
-from factorize.tables.reading import TableRow, fold, is_skipped, read_table
-from factorize.tables.workbooks import cell_text
 
 IMPROVED, UNCHANGED, WORSENED = "improved", "unchanged", "worsened"
 _CODE = re.compile(r"v(\d{1,9})-\w+")

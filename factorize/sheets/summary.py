@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from factorize.formats.printing import NO_VALUE, SIGNIFICANCE_LEVEL, Table, p_phrase, p_text
 from factorize.sheets.layout import IDENTIFIED
 from factorize.sheets.scoring import DISPUTED, Accuracy, Outcomes, SheetScores, Tally
-from factorize.tables.printing import NO_VALUE, SIGNIFICANCE_LEVEL, Table, p_phrase, p_text
 
 _CONTEXT_WORDS = 4
 _OUTCOME_HEADINGS = ("Improved", "Unchanged", "Worsened", "Total")

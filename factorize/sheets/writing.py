@@ -14,9 +14,9 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
 from factorize.evaluation.marking import MarkedSentence
+from factorize.formats.tables import FORMULA_STARTS
+from factorize.formats.workbooks import escape_cell
 from factorize.sheets.forms import Cell, Column, Form
-from factorize.tables.reading import FORMULA_STARTS
-from factorize.tables.workbooks import escape_cell
 
 _FONT, _POINTS, _LINE_POINTS = "Calibri", 11, 15
 # Excel allows no more.

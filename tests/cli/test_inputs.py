@@ -13,7 +13,7 @@ from factorize.cli import app
 from factorize.errors import FactorizeError
 
 CASES = Path(__file__).with_name("cases")
-ANNOTATED = Path(__file__).parent.parent / "promises" / "annotated.csv"
+ANNOTATED = Path(__file__).parent.parent / "training" / "annotated.csv"
 
 
 def run(command):

@@ -14,8 +14,8 @@ ENDLESS = """
 import sys, time
 from pathlib import Path
 from factorize.cli import app, main
-from factorize.files import safe_outputs
-from factorize.workflows.shards import local_workers
+from factorize.formats.files import safe_outputs
+from factorize.jobs.workers import local_workers
 
 @app.command()
 def endless(output: Path, stall: bool = False):

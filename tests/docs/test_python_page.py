@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from experiments.data import ROOT
-from factorize.workflows.demo import SAMPLE
+from factorize.demo import SAMPLE
 
 SECTIONS = (ROOT / "docs" / "python.md").read_text("utf-8").split("\n## ")
 

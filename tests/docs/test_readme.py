@@ -11,7 +11,7 @@ import pytest
 
 from experiments.command_reference import PAGE, reference
 from experiments.data import ROOT
-from factorize.workflows.demo import SAMPLE
+from factorize.demo import SAMPLE
 
 README = (ROOT / "README.md").read_text("utf-8")
 ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}

@@ -10,13 +10,13 @@ from typer.testing import CliRunner
 
 from experiments.data import ROOT
 from factorize.cli import app
-from tests.workflows.experiment.test_translate import corpus
+from tests.systems.experiment.test_translate import corpus
 
 PAGE = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
-# Added after the page's own options, which they override, to suit a corpus of 200 pairs.
+# In place of the page's own options, to suit a corpus of 200 pairs.
 SMALLER = {
-    "prepare": "--train-size 160 --tune-size 10 --test-size 20 --jobs 1",
-    "experiment": "--iterations 2 --restarts 1 --jobs 1",
+    "prepare": {"--train-size": "160", "--tune-size": "10", "--test-size": "20", "--jobs": "1"},
+    "experiment": {"--iterations": "2", "--restarts": "1", "--jobs": "1"},
 }
 
 
@@ -33,7 +33,11 @@ def test_the_tutorial(tmp_path, monkeypatch, spacy_model):
 
     for command in re.findall(r"^\$ factorize (.+)", PAGE, re.MULTILINE):
         words = shlex.split(command)
-        words += SMALLER.get(words[0], "").split()
+        for option, value in SMALLER.get(words[0], {}).items():
+            if option in words:
+                words[words.index(option) + 1] = value
+            else:
+                words += [option, value]
         done = CliRunner().invoke(app, words, catch_exceptions=False)
         assert done.exit_code == 0, done.output
 

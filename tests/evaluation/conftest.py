@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from factorize import compare
 from factorize.cli import app
 from factorize.errors import FactorizeWarning
-from factorize.files import write_lines
+from factorize.formats.files import write_lines
 
 # Source, reference, baseline. The system is the reference, but for one wrong word.
 SENTENCES = [

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from experiments.data import ROOT
 from experiments.measures.evaluation.wmt14 import REFERENCE, SYSTEMS
-from factorize.corpus.lines import read_lines
-from factorize.corpus.tokenizer import tokenizer_for
 from factorize.errors import FactorizeError, FactorizeWarning
+from factorize.evaluation.compare import compare
 from factorize.evaluation.report.tables import metric_tables
 from factorize.evaluation.texts import plain_typography
-from factorize.files import write_lines
-from factorize.workflows.compare import compare
+from factorize.formats.files import write_lines
+from factorize.formats.lines import read_lines
+from factorize.text.tokenizer import tokenizer_for
 
 PAIR = "--reference reference --baseline baseline --system system"
 SOURCE = "--source source --no-tense"

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factorize.corpus.tokenizer import tokenizer_for
 from factorize.evaluation.marking import Mark, mark_verbs
+from factorize.text.tokenizer import tokenizer_for
 
 HOSTILE = "<script>document.title='run'</script><img src=x> {{ 7 * 7 }} " + "w" * 300
 # Runs in a copy of the report that has lost its security policy, so escaping alone is tested.

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from factorize.errors import FactorizeError
-from factorize.workflows.labelling.source_verbs import label_source
+from factorize.labelling.source_verbs import label_source
 
 
 def groups(line):

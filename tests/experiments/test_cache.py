@@ -12,14 +12,16 @@ def test_a_step_runs_again_only_when_an_input_changes(tmp_path):
     tagger, runs = tmp_path / "tagger", []
     tagger.mkdir()
 
-    def step(*settings):
-        return cache.cached("step", lambda: runs.append(1) or len(runs), tagger, *settings)
+    def step(*settings, version=1):
+        return cache.cached(
+            "step", lambda: runs.append(1) or len(runs), tagger, *settings, version=version
+        )
 
     (tagger / "weights").write_text("old")
     assert [step(["a line"]), step(["a line"]), step(["another"])] == [1, 1, 2]
     (tagger / "weights").write_text("retrained")
     assert step(["a line"]) == 3
-    assert [step(cache.cached), step(cache.cached_path)] == [4, 5]
+    assert [step(["a line"], version=2), step(["a line"], version=2)] == [4, 4]
 
 
 def test_an_interrupted_step_leaves_nothing():

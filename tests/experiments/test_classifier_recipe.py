@@ -19,10 +19,10 @@ from experiments.papers.corpora import masc
 from experiments.recipes import dictionary
 from experiments.recipes.boundedness import labelled, pool, written
 from experiments.recipes.boundedness.fitting import Design, Knowledge
-from factorize.annotation.records import Annotation
-from factorize.classifier.features import Features
-from factorize.corpus.escaping import unescape
-from factorize.tables.printing import markdown
+from factorize.formats.printing import markdown
+from factorize.labelling.annotations.records import Annotation
+from factorize.labelling.classifier.features import Features
+from factorize.text.escaping import unescape
 
 PAGE = ROOT / "docs" / "results" / "boundedness.md"
 

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from factorize.formats.tables import read_table
 from factorize.sheets.layout import BETTER, DIFFERENCE, IDENTIFIED, LABEL_RIGHT
-from factorize.tables.reading import read_table
-from factorize.workflows.sheets import export_sheet
+from factorize.sheets.run import export_sheet
 
 
 @pytest.fixture

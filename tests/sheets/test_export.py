@@ -11,12 +11,12 @@ from openpyxl import load_workbook
 from openpyxl.comments import Comment
 from openpyxl.styles import PatternFill
 
-from factorize.annotation.guideline import explain_labels
-from factorize.bitext import LANGUAGES, target_language
-from factorize.corpus.escaping import escape_reserved, split_tokens
 from factorize.errors import FactorizeError
 from factorize.evaluation.marking import mark_verb
-from factorize.workflows.sheets import export_sheet, score_sheets
+from factorize.labelling.annotations.guideline import explain_labels
+from factorize.sheets.run import export_sheet, score_sheets
+from factorize.tenses import LANGUAGES, target_language
+from factorize.text.escaping import escape_reserved, split_tokens
 
 
 def test_the_draw_is_even_by_label_and_by_column(sheets):
@@ -181,7 +181,7 @@ def test_a_csv_sheet_has_its_instructions_beside_it(tmp_path, sheets):
 
 def test_a_plain_source_of_a_folder_with_other_labels_is_pointed_out(tmp_path, write_test_set):
     files = write_test_set(bounded=1, unbounded=0, source=["The ferry left."])
-    stored = Path(__file__).parent.parent / "workflows/prepare/prepared-v1/manifest.json"
+    stored = Path(__file__).parent.parent / "preparation/prepared-v1/manifest.json"
     manifest = json.loads(stored.read_bytes())
     manifest["files"]["source.txt"] = manifest["files"]["test.raw.en"]
     for labels, is_doubted in (["BOUNDED", "UNBOUNDED"], False), (["IMP", "PC"], True):

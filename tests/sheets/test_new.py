@@ -5,13 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from factorize.classifier.features import Features
 from factorize.errors import FactorizeError
-from factorize.files import write_lines
+from factorize.formats.files import write_lines
+from factorize.labelling.classifier.features import Features
 from factorize.sheets.drawing import by_doubt, sample_lines
-from factorize.workflows.sheets import new_table
-from factorize.workflows.training.agreement import measure_agreement
-from factorize.workflows.training.data import DataSettings, load_examples
+from factorize.sheets.run import new_table
+from factorize.training.agreement_files import measure_agreement
+from factorize.training.data import DataSettings, load_examples
 
 CLAUSES = ["was late", "signed the lease", "played", "talked to them", "ran it", "held talks"]
 TEXT = [f"In 199{n}, she {clause}." for n in range(10) for clause in CLAUSES]

@@ -11,9 +11,9 @@ from openpyxl import load_workbook
 from factorize.errors import FactorizeError
 from factorize.sheets.layout import BETTER, DIFFERENCE, IDENTIFIED, LABEL_RIGHT, RIGHT_LABEL
 from factorize.sheets.reading import is_sheet
+from factorize.sheets.run import corrected_verbs, score_sheets
 from factorize.sheets.scoring import Accuracy, Outcomes
 from factorize.sheets.summary import score_tables, uncounted_answers, verdict
-from factorize.workflows.sheets import corrected_verbs, score_sheets
 
 QUESTIONS = (IDENTIFIED, LABEL_RIGHT, BETTER, DIFFERENCE)
 ANSWERS = [

@@ -7,11 +7,11 @@ import numpy as np
 
 from experiments.measures.evaluation.wmt14 import REFERENCE, SOURCE, SYSTEMS
 from experiments.results import publish
+from factorize.evaluation.compare import compare_files
 from factorize.evaluation.measuring import CompareSettings
 from factorize.evaluation.metrics import MEASURE_NAMES, Counts, Metrics, count_matches
 from factorize.evaluation.resampling import Resampling, measure
-from factorize.tables.printing import Table
-from factorize.workflows.compare import compare_files
+from factorize.formats.printing import Table
 
 TRIALS = 1000
 MIXED = ("bloom-7b1", "mt0-xxl")

@@ -6,8 +6,8 @@ import sys
 
 from experiments.measures.evaluation.wmt14 import REFERENCE, SYSTEMS
 from experiments.results import publish
-from factorize.tables.printing import Table
-from factorize.workflows.compare import compare
+from factorize.evaluation.compare import compare
+from factorize.formats.printing import Table
 
 METRICS = ("bleu", "chrf")
 

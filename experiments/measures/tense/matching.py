@@ -10,12 +10,12 @@ from pathlib import Path
 
 from experiments.data import UN_HELD_OUT, lines_of
 from experiments.results import publish
-from factorize.bitext import LANGUAGES, target_language
-from factorize.bitext.translations import EnglishVerb, SentencePair, translated_by
-from factorize.corpus.lines import read_lines
-from factorize.corpus.tokenizer import tokenizer_for
-from factorize.tables.printing import Table
-from factorize.workflows.labelling.source_verbs import label_source
+from factorize.formats.lines import read_lines
+from factorize.formats.printing import Table
+from factorize.labelling.source_verbs import label_source
+from factorize.tenses import LANGUAGES, target_language
+from factorize.tenses.translations import EnglishVerb, SentencePair, translated_by
+from factorize.text.tokenizer import tokenizer_for
 
 LABELS = Path(__file__).with_name("wmt14-tenses.tsv")
 WMT14 = ("system-outputs/wmt14-en-fr/src.en", "system-outputs/wmt14-en-fr/ref.fr")

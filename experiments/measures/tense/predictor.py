@@ -7,10 +7,10 @@ import numpy as np
 
 from experiments.data import WORK
 from experiments.results import publish
-from factorize.classifier.cross_validation import majority_label
-from factorize.corpus.lines import read_aligned
-from factorize.tables.printing import Table
-from factorize.workflows.tense import TenseSettings, fit_tenses, project_tenses, tense_examples
+from factorize.formats.lines import read_aligned
+from factorize.formats.printing import Table
+from factorize.labelling.classifier.cross_validation import majority_label
+from factorize.tenses.predictor import TenseSettings, fit_tenses, project_tenses, tense_examples
 
 PREPARED = WORK / "translation" / "prepared"
 SETTINGS = TenseSettings("fr")

@@ -15,17 +15,17 @@ import conllu
 from experiments.data import DATA, lines_of
 from experiments.measures.tense.recognition import gold_tense
 from experiments.results import publish
-from factorize.annotation.projection import (
+from factorize.formats.printing import Table
+from factorize.tenses import LANGUAGES, TargetLanguage, target_language
+from factorize.tenses.czech import read_aspect_lexicon, read_dictionary
+from factorize.tenses.projection import (
     Projection,
     SourceSentence,
     project_czech,
     project_tensed,
 )
-from factorize.bitext import LANGUAGES, TargetLanguage, target_language
-from factorize.bitext.czech import read_aspect_lexicon, read_dictionary
-from factorize.corpus.escaping import unescape
-from factorize.tables.printing import Table
-from factorize.workflows.project import ProjectSettings, source_sentences
+from factorize.text.escaping import unescape
+from factorize.training.project import ProjectSettings, source_sentences
 
 DICTIONARY = Path(os.environ.get("FREEDICT_ENG_CES", "/usr/share/dictd/freedict-eng-ces.index"))
 CZECH_NEWS = "parallel/news-en-cs/newstest2008-2018.{}.gz"

@@ -8,10 +8,10 @@ import conllu
 
 from experiments.data import lines_of
 from experiments.results import publish
-from factorize.bitext import OTHER, french, spanish, target_language
-from factorize.corpus.escaping import unescape
-from factorize.corpus.tokenizer import tokenizer_for
-from factorize.tables.printing import Table
+from factorize.formats.printing import Table
+from factorize.tenses import OTHER, french, spanish, target_language
+from factorize.text.escaping import unescape
+from factorize.text.tokenizer import tokenizer_for
 
 TREEBANKS = {
     "French, Sequoia test": ("fr", "treebanks/fr_sequoia-ud-test.conllu.gz"),

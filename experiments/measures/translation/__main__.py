@@ -9,11 +9,11 @@ import factorize
 from experiments.data import WORK
 from experiments.measures.translation import tables
 from experiments.measures.translation.corpus import MERT_SENTENCES, TRAINING_PAIRS, write_corpus
-from factorize.smt.engine import Search
-from factorize.workflows.experiment.plan import ExperimentSettings, Plan
-from factorize.workflows.experiment.results import Figures
-from factorize.workflows.experiment.run import run_experiment
-from factorize.workflows.experiment.systems import ORACLE_TENSE, SHUFFLED, TENSE
+from factorize.systems.engine import Search
+from factorize.systems.experiment.plan import ExperimentSettings, Plan
+from factorize.systems.experiment.results import Figures
+from factorize.systems.experiment.run import run_experiment
+from factorize.systems.experiment.systems import ORACLE_TENSE, SHUFFLED, TENSE
 
 FOLDER = WORK / "translation"
 # Three MERT runs of the baseline, with these settings. `--tune` runs MERT anew.

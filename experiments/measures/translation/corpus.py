@@ -17,12 +17,12 @@ from experiments.data import (
     is_held_out,
     lines_of,
 )
-from factorize.corpus.lines import in_batches, read_lines
-from factorize.corpus.normalizer import normalize
-from factorize.corpus.tokenizer import tokenizer_for
-from factorize.files import write_lines
-from factorize.simple_past import find_verbs
-from factorize.tagging import load_tagger
+from factorize.formats.files import write_lines
+from factorize.formats.lines import in_batches, read_lines
+from factorize.labelling.simple_past import find_verbs
+from factorize.labelling.tagging import load_tagger
+from factorize.text.normalizer import normalize
+from factorize.text.tokenizer import tokenizer_for
 
 # A letter for each line of Europarl. Lines marked UNUSED go into no model and no set.
 ROLES = Path(__file__).with_name("roles.txt.xz")

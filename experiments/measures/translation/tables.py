@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from experiments.results import publish
-from factorize.corpus.manifest import read_manifest
-from factorize.tables.printing import Table, bracketed, p_text, signed
-from factorize.workflows.experiment.results import TENSE_ACCURACY, Figures, measures
-from factorize.workflows.prepare.report import corpus_table
+from factorize.formats.printing import Table, bracketed, p_text, signed
+from factorize.preparation.manifest import read_manifest
+from factorize.preparation.report import corpus_table
+from factorize.systems.experiment.results import TENSE_ACCURACY, Figures, measures
 
 PAGE = "translation"
 

@@ -3,7 +3,7 @@
 import argparse
 
 from experiments.recipes.boundedness import student, teacher, telicity
-from factorize.classifier.model import SHIPPED_FOLDER
+from factorize.labelling.classifier.model import SHIPPED_FOLDER
 
 # In order: the large model teaches the default one.
 RECIPES = {"boundedness-large": teacher, "boundedness": student, "telicity": telicity}

@@ -8,8 +8,8 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from factorize.classifier.features import BIAS, Features, vector_of
-from factorize.classifier.model import AspectModel
+from factorize.labelling.classifier.features import BIAS, Features, vector_of
+from factorize.labelling.classifier.model import AspectModel
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,14 @@ from experiments.data import EUROPARL, ROOT, TRAINING_TREEBANK, is_held_out, lin
 from experiments.papers.corpora import intercorp_study, masc_simple_past, sitent_without_masc
 from experiments.recipes.boundedness import written
 from experiments.standoff import marked_sentences
-from factorize import simple_past
-from factorize.annotation import records
-from factorize.annotation.records import Annotation, Example, examples_of
-from factorize.annotation.standoff import MarkedVerb
-from factorize.classifier.model import SHIPPED_FOLDER
-from factorize.corpus.escaping import unescape
-from factorize.corpus.lines import read_lines
-from factorize.corpus.tokenizer import tokenizer_for
-from factorize.tagging import load_tagger
-from factorize.tagging.verb_forms import past_lemma
+from factorize.formats.lines import read_lines
+from factorize.labelling.annotations.records import Annotation, Example, examples_of
+from factorize.labelling.classifier.model import SHIPPED_FOLDER
+from factorize.labelling.tagging import load_tagger
+from factorize.labelling.tagging.verb_forms import past_lemma
+from factorize.text.escaping import unescape
+from factorize.text.tokenizer import tokenizer_for
+from factorize.training.standoff import MarkedVerb
 
 TEXTS = {
     "un-train": "parallel/un/un-train.en.xz",
@@ -102,8 +100,8 @@ SETS: dict[str, Callable[[], list[Annotation]]] = {
 @cache
 def finder_fingerprint() -> str:
     """Hash all that decides which verbs are found in a sentence's tokens."""
-    tagging = ROOT / "factorize" / "tagging"
-    return fingerprint_of(SHIPPED_FOLDER / "tagger", tagging, simple_past, records)
+    files = sorted((SHIPPED_FOLDER / "tagger").iterdir())
+    return fingerprint_of(*(file for file in files if file.suffix != ".md"))
 
 
 def tagged(annotations: Sequence[Annotation]) -> list[Example]:

@@ -10,11 +10,11 @@ from scipy.special import softmax
 from experiments.recipes.boundedness.fitting import Design
 from experiments.recipes.boundedness.vectors import rows_of
 from experiments.recipes.boundedness.word_knowledge import knowledge_of_verbs
-from factorize.annotation.records import Example
-from factorize.classifier.cross_validation import HeldOutScores, make_folds, pick, scaled
-from factorize.classifier.features import BIAS, Features
-from factorize.classifier.model import AspectModel
-from factorize.simple_past import FoundVerb
+from factorize.labelling.annotations.records import Example
+from factorize.labelling.classifier.cross_validation import HeldOutScores, make_folds, pick, scaled
+from factorize.labelling.classifier.features import BIAS, Features
+from factorize.labelling.classifier.model import AspectModel
+from factorize.labelling.simple_past import FoundVerb
 
 FOLDS = 3
 # A smaller weight changes no label to speak of, and only slows loading.

@@ -5,8 +5,8 @@ from collections import defaultdict
 
 from experiments.data import ROOT
 from experiments.papers.lexicons import WORDNET, most_frequent_sense
-from factorize.corpus.lines import read_lines
-from factorize.files import write_lines
+from factorize.formats.files import write_lines
+from factorize.formats.lines import read_lines
 
 NOUN_CLASSES = ROOT / "factorize" / "classifier" / "features" / "noun_classes.toml"
 # WordNet's lexicographer files 3 to 28, as lexnames(5WN) lists them.

@@ -6,10 +6,10 @@ import sys
 from experiments.cache import cached
 from experiments.data import is_held_out, lines_of
 from experiments.recipes.boundedness.labelled import TEXTS, TREEBANK_TEXT, finder_fingerprint
-from factorize.corpus.lines import in_batches
-from factorize.corpus.tokenizer import tokenizer_for
-from factorize.simple_past import FoundVerb, find_verbs
-from factorize.tagging import load_tagger
+from factorize.formats.lines import in_batches
+from factorize.labelling.simple_past import FoundVerb, find_verbs
+from factorize.labelling.tagging import load_tagger
+from factorize.text.tokenizer import tokenizer_for
 
 # The most words in a line of each text. The encoder's time goes by words, so short lines give
 # most for it. UN text is scarce, and all of it is wanted.
@@ -40,4 +40,4 @@ def _verbs_in(lines: list[str]) -> list[FoundVerb]:
 
 def pool_verbs(name: str) -> list[FoundVerb]:
     lines = pool_lines(name)
-    return cached("pool", lambda: _verbs_in(lines), lines, _verbs_in, finder_fingerprint())
+    return cached("pool", lambda: _verbs_in(lines), lines, finder_fingerprint())

@@ -2,8 +2,8 @@
 
 from experiments.recipes.boundedness import pool, teacher
 from experiments.recipes.boundedness.lessons import Course, scores_of, taught
-from factorize.classifier.features import Features
-from factorize.classifier.model import SHIPPED_FOLDER, AspectModel
+from factorize.labelling.classifier.features import Features
+from factorize.labelling.classifier.model import SHIPPED_FOLDER, AspectModel
 
 FEATURES = Features(["clause-2"])
 C = 0.5

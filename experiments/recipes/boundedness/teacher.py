@@ -4,8 +4,8 @@ import numpy as np
 
 from experiments.recipes.boundedness.labelled import training_set
 from experiments.recipes.boundedness.lessons import Course, Lesson, lessons_of, scores_of, taught
-from factorize.classifier.features import ENCODER_FEATURES, Features
-from factorize.classifier.model import AspectModel
+from factorize.labelling.classifier.features import ENCODER_FEATURES, Features
+from factorize.labelling.classifier.model import AspectModel
 from factorize.labels import BOUNDED, UNBOUNDED
 
 LABELS = (BOUNDED, UNBOUNDED)

@@ -13,11 +13,11 @@ from experiments.recipes.boundedness.labelled import (
     training_set,
 )
 from experiments.recipes.boundedness.lessons import Course, Lesson, lessons_of, scores_of, taught
-from factorize.annotation.records import Example
-from factorize.annotation.standoff import STATIVE, MarkedVerb
-from factorize.classifier.features import Features
-from factorize.classifier.model import AspectModel
+from factorize.labelling.annotations.records import Example
+from factorize.labelling.classifier.features import Features
+from factorize.labelling.classifier.model import AspectModel
 from factorize.labels import BOUNDED
+from factorize.training.standoff import STATIVE, MarkedVerb
 
 LABELS = ("ATELIC", "STATIVE", "TELIC")
 FEATURES = Features(["clause-2"])

@@ -8,14 +8,14 @@ import json
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 from rich.progress import track
 
-from experiments.cache import cached_path
-from factorize.classifier.features import ENCODER_FEATURES, Features, Row, encoder
-from factorize.simple_past import FoundVerb
+from experiments.cache import fingerprint_of
+from experiments.data import WORK
+from factorize.labelling.classifier.features import ENCODER_FEATURES, Features, Row, encoder
+from factorize.labelling.simple_past import FoundVerb
 
 VERBS_A_COMMIT = 600
 
@@ -24,15 +24,12 @@ def _key(verb: FoundVerb) -> str:
     return json.dumps(encoder.passage_around(verb.sentence.words, verb.group.head))
 
 
-def _create(path: Path) -> None:
-    with closing(sqlite3.connect(path)) as store:
-        store.execute("CREATE TABLE vectors (verb TEXT PRIMARY KEY, vector BLOB)")
-
-
 def pooled_vectors(verbs: Sequence[FoundVerb]) -> np.ndarray:
     """Give a row for each verb, before standardising. Only new verbs are encoded."""
-    path = cached_path("vectors.sqlite", _create, encoder)
+    WORK.mkdir(parents=True, exist_ok=True)
+    path = WORK / f"vectors-{fingerprint_of(encoder.PIN)[:16]}.sqlite"
     with closing(sqlite3.connect(path, timeout=60)) as store:
+        store.execute("CREATE TABLE IF NOT EXISTS vectors (verb TEXT PRIMARY KEY, vector BLOB)")
         known = {key for (key,) in store.execute("SELECT verb FROM vectors")}
         new = [verb for verb in verbs if _key(verb) not in known]
         starts = range(0, len(new), VERBS_A_COMMIT)

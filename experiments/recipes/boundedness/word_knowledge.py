@@ -10,8 +10,8 @@ from experiments.cache import cached
 from experiments.papers.corpora import INTERCORP_PROJECTED
 from experiments.papers.lexicons import WORDNET, czech_aspect_counts
 from experiments.recipes.boundedness.fitting import Knowledge
-from factorize.classifier.features import encoder
-from factorize.corpus.lines import read_lines
+from factorize.formats.lines import read_lines
+from factorize.labelling.classifier.features import encoder
 
 DIMENSIONS = 60
 SUPERSENSES = range(29, 44)  # WordNet's lexicographer files for verbs
@@ -47,16 +47,14 @@ def _of(group: str, lemmas: Iterable[str], vectors: np.ndarray) -> Knowledge:
 
 def word_vectors(group: str, scale: float) -> Knowledge:
     """Give a vector to each feature of a group whose values are verbs' lemmas."""
-    inputs = _verb_vectors, _principal_components, DIMENSIONS, encoder.PIN, WORDNET / "index.verb"
+    inputs = DIMENSIONS, encoder.PIN, WORDNET / "index.verb"
     vectors = cached("verb-vectors", _verb_vectors, *inputs)
     return _of(group, vectors, scale * np.array(list(vectors.values())))
 
 
 def czech_aspect(group: str, scale: float) -> Knowledge:
     """Give each lemma's smoothed log-odds of an imperfective translation."""
-    by_form = cached(
-        "czech", czech_aspect_counts, czech_aspect_counts.__wrapped__, INTERCORP_PROJECTED
-    )
+    by_form = cached("czech", czech_aspect_counts, INTERCORP_PROJECTED)
     counts: dict[str, list[int]] = defaultdict(lambda: [0, 0])
     for (lemma, _, is_perfective), count in by_form.items():
         counts[lemma][is_perfective] += count

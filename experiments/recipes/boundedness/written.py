@@ -6,10 +6,10 @@ import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 
 from experiments.data import DATA, ROOT
-from factorize.annotation.records import Annotation
-from factorize.corpus.lines import read_lines
-from factorize.corpus.tokenizer import tokenizer_for
+from factorize.formats.lines import read_lines
+from factorize.labelling.annotations.records import Annotation
 from factorize.labels import BOUNDED, NULL, UNBOUNDED
+from factorize.text.tokenizer import tokenizer_for
 
 FOLDER = ROOT / "experiments" / "labels" / "written"
 EVERYDAY = DATA.parent / "cases" / "everyday.tsv"

@@ -7,7 +7,7 @@ from experiments.recipes.tagger import verb_forms
 from experiments.recipes.tagger.first_stage import first_stage
 from experiments.recipes.tagger.quick_stage import quick_stage
 from experiments.recipes.tagger.short_stage import short_stage
-from factorize.tagging.builtin import FOLDER
+from factorize.labelling.tagging.builtin import FOLDER
 
 
 def main() -> None:

@@ -27,9 +27,10 @@ from experiments.recipes.tagger.teacher import (
     teach,
     treebank_sentences,
 )
-from factorize.tagging import TaggedSentence
-from factorize.tagging.builtin import BuiltinTagger
-from factorize.tagging.word_codes import WordCoder, normal_form
+from factorize.labelling.tagging import TaggedSentence
+from factorize.labelling.tagging.builtin import BuiltinTagger
+from factorize.labelling.tagging.verb_forms import TABLE
+from factorize.labelling.tagging.word_codes import WordCoder, normal_form
 
 VECTORS = "en_core_web_lg"
 VOCABULARY = 50_000
@@ -79,7 +80,7 @@ def _mined_from_europarl(tagger: BuiltinTagger, un: list[TaggedSentence]) -> lis
 def _trained(name: str, sentences: list[TaggedSentence], *, epochs: int) -> Path:
     sentences = sentences + list(filter(None, map(with_late_particle, sentences)))
     text = [[sentence.words, sentence.tags] for sentence in sentences]
-    inputs = text, epochs, version(VECTORS), Path(__file__), screen, *train.CODE
+    inputs = text, epochs, version(VECTORS), TABLE
     return cached_path(name, partial(_train, sentences, epochs), *inputs)
 
 

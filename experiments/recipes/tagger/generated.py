@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lemminflect import getAllLemmas, getInflection
 
-from factorize.tagging import TaggedSentence
+from factorize.labelling.tagging import TaggedSentence
 
 GRAMMAR = Path(__file__).with_name("grammar.toml")
 MOST_WORDS = 18

@@ -12,8 +12,8 @@ from experiments.recipes.tagger.teacher import (
     sentences_of,
     teach,
 )
-from factorize.tagging import TaggedSentence
-from factorize.tagging.builtin import BuiltinTagger
+from factorize.labelling.tagging import TaggedSentence
+from factorize.labelling.tagging.builtin import BuiltinTagger
 
 UN_EXCERPTS = "parallel/un/un-train.en.xz"
 EUROPARL_SENTENCES = 30_000

@@ -13,9 +13,9 @@ import numpy as np
 from lemminflect import getAllInflections, getAllLemmas
 from scipy.special import softmax
 
-from factorize.simple_past import find_groups
-from factorize.tagging import TaggedSentence
-from factorize.tagging.builtin import BuiltinTagger, lengths_of
+from factorize.labelling.simple_past import find_groups
+from factorize.labelling.tagging import TaggedSentence
+from factorize.labelling.tagging.builtin import BuiltinTagger, lengths_of
 
 BATCH_SENTENCES = 5000
 _PARTICLE_AND_OBJECT = re.compile(

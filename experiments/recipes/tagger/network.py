@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from factorize.tagging.word_codes import SHAPE, SHAPES, SUFFIX, WORD
+from factorize.labelling.tagging.word_codes import SHAPE, SHAPES, SUFFIX, WORD
 
 EMBEDDING = 80
 WIDTH = 80

@@ -13,9 +13,9 @@ from experiments.cache import cached
 from experiments.recipes.tagger import network, train
 from experiments.recipes.tagger.later_text import Sentences, running_text
 from experiments.recipes.tagger.teacher import treebank_sentences
-from factorize.simple_past import find_groups
-from factorize.tagging import TaggedSentence
-from factorize.tagging.builtin import QUICK_PREFIX, BuiltinTagger, is_short
+from factorize.labelling.simple_past import find_groups
+from factorize.labelling.tagging import TaggedSentence
+from factorize.labelling.tagging.builtin import QUICK_PREFIX, BuiltinTagger, is_short
 
 WIDTH = 48
 EPOCHS = 12
@@ -37,7 +37,7 @@ def quick_stage(folder: Path) -> None:
     del training[::HELD_BACK_EVERY]
 
     others = [array for name, array in tagger.weights.items() if not name.startswith(QUICK_PREFIX)]
-    inputs = *others, training, _quick_lstm, WIDTH, EPOCHS, *train.CODE
+    inputs = *others, training, WIDTH, EPOCHS
     tagger.weights |= cached("quick-lstm", partial(_quick_lstm, tagger, training), *inputs)
     settings = {"screen_threshold": screen_threshold, "doubt_limit": _limit(tagger, held_back)}
     train.save(folder, vocabulary, tags, tagger.weights, **settings)

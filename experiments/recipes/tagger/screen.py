@@ -5,10 +5,10 @@ from itertools import chain
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
-from factorize.simple_past import find_groups
-from factorize.tagging import TaggedSentence
-from factorize.tagging.builtin import BuiltinTagger, lengths_of
-from factorize.tagging.word_codes import CUE, Cue
+from factorize.labelling.simple_past import find_groups
+from factorize.labelling.tagging import TaggedSentence
+from factorize.labelling.tagging.builtin import BuiltinTagger, lengths_of
+from factorize.labelling.tagging.word_codes import CUE, Cue
 
 # The share of past verbs that pass by their own window. A neighbour often saves the rest.
 RECALL = 0.998

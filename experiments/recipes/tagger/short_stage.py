@@ -13,9 +13,9 @@ from experiments.measures.finder import EVERYDAY, PLAIN_DEVELOPMENT, plain_sente
 from experiments.recipes.tagger import generated, mining, network, train
 from experiments.recipes.tagger.later_text import Sentences, real_text, taught_text
 from experiments.recipes.tagger.teacher import treebank_sentences
-from factorize.tagging import TaggedSentence, word_codes
-from factorize.tagging.builtin import SHORT_PREFIX, SHORT_WORDS, BuiltinTagger, is_short
-from factorize.tagging.penn import penn_words
+from factorize.labelling.tagging import TaggedSentence, word_codes
+from factorize.labelling.tagging.builtin import SHORT_PREFIX, SHORT_WORDS, BuiltinTagger, is_short
+from factorize.labelling.tagging.penn import penn_words
 
 GENERATED_SENTENCES = 110_000
 TREEBANK_REPEATS = 5
@@ -35,8 +35,7 @@ def short_stage(first: Path, folder: Path) -> None:
     vocabulary = json.loads((first / "vocabulary.json").read_bytes())
     treebank, taught = treebank_sentences(), taught_text(tagger, text)
     known = [[each.words, each.tags] for each in treebank + taught]
-    code = Path(__file__), generated, generated.GRAMMAR, mining, *train.CODE
-    inputs = first, text, known, _measuring_sentences(), *code
+    inputs = first, text, known, _measuring_sentences(), generated.GRAMMAR
 
     lstm = cached("short-lstm", partial(_short_lstm, tagger, text, treebank, taught), *inputs)
     threshold = json.loads((first / "config.json").read_bytes())["screen_threshold"]

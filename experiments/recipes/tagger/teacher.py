@@ -11,10 +11,10 @@ import torch
 from experiments.cache import cached
 from experiments.data import DATA, TRAINING_TREEBANK, UN_TRAINING, is_held_out, training_lines
 from experiments.treebanks import gold_sentences
-from factorize.corpus.tokenizer import tokenizer_for
-from factorize.tagging import TaggedSentence, Tagger
-from factorize.tagging.penn import penn_words
-from factorize.tagging.spacy_tagger import SpacyTagger
+from factorize.labelling.tagging import TaggedSentence, Tagger
+from factorize.labelling.tagging.penn import penn_words
+from factorize.labelling.tagging.spacy_tagger import SpacyTagger
+from factorize.text.tokenizer import tokenizer_for
 
 TEACHER = "en_core_web_trf"
 PART_SENTENCES = 250
@@ -91,7 +91,7 @@ def teach(sentences: Sequence[Sequence[str]]) -> list[TaggedSentence]:
     taught: list[TaggedSentence] = []
     for start in range(0, len(ordered), PART_SENTENCES):
         part = ordered[start : start + PART_SENTENCES]
-        tags = cached("teacher-tags", partial(_tags_of, part), part, version(TEACHER), _tags_of)
+        tags = cached("teacher-tags", partial(_tags_of, part), part, version(TEACHER))
         taught += map(TaggedSentence, part, tags)
         print(f"teacher: {len(taught):,} of {len(ordered):,} sentences", flush=True)
     return taught

@@ -10,14 +10,11 @@ import numpy as np
 import torch
 from scipy.special import softmax
 
-from experiments.recipes.tagger import network
 from experiments.recipes.tagger.teacher import in_bfloat16
-from factorize import simple_past
-from factorize.files import safe_path, write_text
-from factorize.tagging import TaggedSentence, builtin, lstm, penn, word_codes
-from factorize.tagging.builtin import BuiltinTagger
-from factorize.tagging.verb_forms import TABLE
-from factorize.tagging.word_codes import CUE, HYPHENATED, SHAPE, WORD, Cue, WordCoder
+from factorize.formats.files import safe_path, write_text
+from factorize.labelling.tagging import TaggedSentence
+from factorize.labelling.tagging.builtin import BuiltinTagger
+from factorize.labelling.tagging.word_codes import CUE, HYPHENATED, SHAPE, WORD, Cue, WordCoder
 
 BATCH_WORDS = 1000
 LOWERCASED = 0.25
@@ -29,9 +26,6 @@ FUNCTION_WORDS = 200
 # The finder's decisions hang on these words, so their errors cost more.
 DECISIVE_WEIGHT = 4.0
 DECISIVE_TAGS = ("VBD", "VBN", "RP")
-
-# What decides a network besides its data: the code that trains and runs it, and the verb forms.
-CODE = Path(__file__), network, builtin, lstm, word_codes, penn, simple_past, TABLE
 
 # Sentences of one length, which need no padding: their codes, and each word's chance of each tag.
 Block = tuple[torch.Tensor, torch.Tensor]

@@ -8,8 +8,8 @@ from lemminflect import getAllInflections, getAllLemmas
 from experiments.data import EUROPARL, TRAINING_TREEBANK, UN_TRAINING, lines_of, training_lines
 from experiments.recipes.tagger.generated import GRAMMAR
 from experiments.recipes.tagger.teacher import essays_and_articles
-from factorize.files import write_lines
-from factorize.tagging.verb_forms import TABLE
+from factorize.formats.files import write_lines
+from factorize.labelling.tagging.verb_forms import TABLE
 
 
 def describe(form: str) -> str | None:

@@ -11,7 +11,7 @@ from factorize.evaluation.report import verdict
 from factorize.evaluation.report.tables import detailed_tables, footnotes, overview, split_mark
 from factorize.evaluation.tense_accuracy import Rendering, TranslatedVerb, tense_of
 from factorize.evaluation.texts import Translations
-from factorize.tables.printing import Table
+from factorize.formats.printing import Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _WIDEST_HEADER = 60  # characters

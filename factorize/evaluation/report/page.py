@@ -9,15 +9,15 @@ import jinja2
 import numpy as np
 
 from factorize import __version__
-from factorize.annotation.guideline import explain_labels
 from factorize.evaluation.marking import Mark, Piece, mark_verbs
 from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.report import tables, verdict
 from factorize.evaluation.report.tables import heading
 from factorize.evaluation.resampling import Difference
 from factorize.evaluation.tense_accuracy import Rendering, TenseAccuracy, TranslatedVerb, tense_of
+from factorize.formats.printing import Table, bracketed, p_phrase, signed
+from factorize.labelling.annotations.guideline import explain_labels
 from factorize.labels import LabelledVerb
-from factorize.tables.printing import Table, bracketed, p_phrase, signed
 
 # The page has the same size for any test set. The systems share these, down to the least.
 _VERBS_A_LIST, _LEAST_VERBS_A_LIST = 200, 10

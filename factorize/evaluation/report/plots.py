@@ -18,7 +18,7 @@ from factorize.evaluation.report.tables import heading, mark_of, title_of
 from factorize.evaluation.report.verdict import digits_of, in_prose, percent
 from factorize.evaluation.resampling import Difference, SmallSamples
 from factorize.evaluation.tense_accuracy import TenseAccuracy, TranslatedVerb, tense_of
-from factorize.tables.printing import signed
+from factorize.formats.printing import signed
 
 _INK, _TIE_COLOUR = "#1c2430", "#d5d9df"
 # Blue and orange stay apart for colour-blind readers.

@@ -12,7 +12,7 @@ from factorize.evaluation.report.verdict import digits_of, in_prose, percent
 from factorize.evaluation.resampling import Difference, Measure, Score
 from factorize.evaluation.tense_accuracy import UNMATCHED, TenseAccuracy, tense_of
 from factorize.evaluation.texts import BASELINE, SYSTEM
-from factorize.tables.printing import NO_VALUE, Table, bracketed, p_text, print_table, signed
+from factorize.formats.printing import NO_VALUE, Table, bracketed, p_text, print_table, signed
 
 _SIGNIFICANT = "*"
 _CAVEAT_MARKS = {

@@ -6,7 +6,7 @@ from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.metrics import MEASURE_NAMES
 from factorize.evaluation.resampling import TUNING_NOISE, Difference
 from factorize.evaluation.texts import BASELINE, SYSTEM
-from factorize.tables.printing import p_phrase, signed
+from factorize.formats.printing import p_phrase, signed
 
 
 def percent(level: float) -> str:

@@ -1,0 +1,83 @@
+"""Making a typer command from a function that takes a settings class."""
+
+import inspect
+from collections import Counter
+from collections.abc import Callable
+from typing import Annotated, Any, get_args, get_origin
+
+import attrs
+import typer
+from typer.core import TyperCommand
+
+from factorize.options import Declared, Settings, declared_options
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Refuse a second value for an option that takes one, which would replace the first."""
+        _, _, given = self.make_parser(ctx).parse_args(args=list(args))
+        for parameter, times in Counter(given).items():
+            takes_one = not (parameter.multiple or getattr(parameter, "is_flag", False))
+            if times > 1 and takes_one and not ctx.resilient_parsing:
+                ctx.fail(f"{parameter.opts[0]} takes one value, and was given {times} times.")
+        return super().parse_args(ctx, args)
+
+
+def add_command(app: typer.Typer, function: Callable[..., None], name: str | None = None) -> None:
+    """Add `function(settings, ...)`. Its further parameters are typer's, such as `--json`."""
+    first, *further = inspect.signature(function).parameters.values()
+    if not (inspect.isclass(first.annotation) and issubclass(first.annotation, Settings)):
+        app.command(name, cls=_Command)(function)
+        return
+    options = declared_options(first.annotation)
+
+    def command(**given: Any) -> None:
+        values = {each.name: _value(each, given.pop(each.name)) for each in options}
+        function(first.annotation(**values), **given)
+
+    further = [each.replace(kind=each.KEYWORD_ONLY) for each in further]
+    parameters = [*map(_parameter, options), *further]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    name = name or function.__name__.replace("_", "-")
+    app.command(name, cls=_Command, help=inspect.getdoc(function))(command)
+
+
+def _value(declared: Declared, given: Any) -> Any:
+    if given is None:
+        return declared.default
+    if declared.option.parse:
+        return declared.option.parse(given)
+    return tuple(given) if isinstance(given, list) else given
+
+
+def _parameter(declared: Declared) -> inspect.Parameter:
+    option, kind, default = declared.option, declared.type, declared.default
+    # typer gets None for these when they are left out, and `_value` then gives the real default.
+    if option.parse:
+        (taken,) = inspect.signature(option.parse).parameters.values()
+        kind, default = taken.annotation | None, None
+    elif get_origin(kind) is tuple:
+        kind, default = list[get_args(kind)[0]] | None, None  # type: ignore[misc]
+    if declared.default is attrs.NOTHING:
+        default = inspect.Parameter.empty
+
+    details: dict[str, Any] = {"help": option.help, "metavar": option.metavar}
+    details |= {"envvar": option.envvar, "min": option.min, "max": option.max}
+    if option.positional:
+        described = typer.Argument(**details)
+    else:
+        described = typer.Option(*_flags(declared), **details)
+    return inspect.Parameter(
+        declared.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=default,
+        annotation=Annotated[kind, described],
+    )
+
+
+def _flags(declared: Declared) -> list[str]:
+    flag = declared.flag
+    if declared.value_type is bool and declared.default is not False:
+        flag += "/--no-" + flag.removeprefix("--")
+    return [flag, declared.option.short] if declared.option.short else [flag]

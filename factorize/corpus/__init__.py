@@ -1,1 +1,0 @@
-"""Corpus files and their tokens."""

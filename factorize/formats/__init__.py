@@ -1,0 +1,1 @@
+"""Users' files in, sentences, pairs or rows out; and the files and tables that factorize writes."""

@@ -1,0 +1,136 @@
+"""Sentence pairs as every reader gives them, and the reader of line-aligned text."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from factorize.errors import FactorizeError
+from factorize.formats.archives import File, Member, list_members, some_names
+from factorize.formats.files import STANDARD_STREAM
+from factorize.formats.lines import count_line_ends, name_of, split_lines, whole_lines, zip_aligned
+from factorize.formats.sentences import Flaws, Warn, parallel_blocks
+from factorize.formats.wmt import Role
+
+# In an `.ids` file the document comes first. OPUS follows it with a tab, and the UN Parallel
+# Corpus with a space and sentence ids such as `en:12:1`.
+_AFTER_DOCUMENT = re.compile(r"\t| [a-z]{2}:\d")
+
+
+class Pair(NamedTuple):
+    line: int  # in the file that the user named
+    source: str | None  # None where the alignment has no such side
+    target: str | None
+    document: str = ""
+
+    @property
+    def flaw(self) -> str:
+        """Say why the unit could not be read, with its file and line. A sound one has none."""
+        return ""
+
+
+class FlawedPair(Pair):
+    """Stands for a unit that could not be read, so that it is counted where it was."""
+
+    _flaw: str
+
+    def __new__(cls, line: int, flaw: str, document: str = "") -> "FlawedPair":
+        pair = super().__new__(cls, line, None, None, document)
+        pair._flaw = flaw
+        return pair
+
+    @property
+    def flaw(self) -> str:
+        return self._flaw
+
+
+def report_flaws(pairs: Iterable[Pair], name: str, units: str, warn: Warn | None) -> Iterator[Pair]:
+    """Pass the pairs on, and at the end name the flawed ones, or refuse if most are."""
+    flaws = Flaws(name, units, warn)
+    for pair in pairs:
+        flaws.count(pair.flaw)
+        yield pair
+    flaws.report()
+
+
+def document_of(line: str) -> str:
+    """Name the document that a line of an `.ids` file, or of a plain list of names, stands for."""
+    return _AFTER_DOCUMENT.split(line, maxsplit=1)[0].strip()
+
+
+@dataclass(frozen=True)
+class AlignedText:
+    """A source, a target and perhaps each line's document, in any format of `read_sentences`."""
+
+    sides: Sequence[File]
+    language: str | None = None  # of the target
+    warn: Warn | None = None
+
+    def __iter__(self) -> Iterator[Pair]:
+        sides = ((name, split_lines(blocks, name)) for name, blocks in self._open(self.warn))
+        for line, (source, target, *rest) in enumerate(zip_aligned(*sides), 1):
+            yield Pair(line, source, target, document_of(rest[0]) if rest else "")
+
+    def blocks(self) -> list[tuple[str, Iterator[bytes]]]:
+        """Give each side's name and blocks of whole lines, which is quicker than pairs."""
+        return [(name, whole_lines(blocks, name)) for name, blocks in self._open(self.warn)]
+
+    def count(self) -> int | None:
+        """Count the pairs, and refuse unequal sides. A pipe cannot be read twice: None."""
+        if not all(isinstance(side, Member) or is_rereadable(side) for side in self.sides):
+            return None
+        counts = {_count_lines(blocks) for _, blocks in self._open(warn=None)}
+        # Reading in earnest names the cause, which may be an encoding rather than a lost line.
+        return counts.pop() if len(counts) == 1 else sum(1 for _ in self)
+
+    def _open(self, warn: Warn | None) -> list[tuple[str, Iterator[bytes]]]:
+        roles: list[Role] = ["source", "reference", "reference"]
+        return parallel_blocks(list(zip(self.sides, roles, strict=False)), self.language, warn)
+
+
+def is_rereadable(path: Path) -> bool:
+    return path != STANDARD_STREAM and path.is_file()
+
+
+def _count_lines(blocks: Iterable[bytes]) -> int:
+    count, unfinished = 0, False
+    for block in filter(None, blocks):
+        count += count_line_ends(block)
+        unfinished = not block.endswith(b"\n")
+    return count + unfinished
+
+
+def moses_zip(path: Path, languages: Sequence[str], *, documents: bool = False) -> AlignedText:
+    """Find the `.en`, the `.fr` and, for documents, the `.ids` file in a zip, tar or folder."""
+    members = list_members(path)
+    if members and all(member.has_suffix("tmx") for member in members):
+        raise FactorizeError(f"{name_of(path)}: it holds TMX. Give it to --tmx.")
+    target = _only_member(path, members, languages[1])
+    # WMT's archives hold several language pairs, each with its own English side.
+    namesakes = [member for member in members if _stem(member) == _stem(target)]
+    sides = [
+        _only_member(path, [m for m in namesakes if m.has_suffix(suffix)] or members, suffix)
+        for suffix in (*languages, *(["ids"] if documents else []))
+    ]
+    return AlignedText(sides, languages[1])
+
+
+def _stem(member: Member) -> str:
+    return member.plain_name.rpartition(".")[0]
+
+
+def _only_member(path: Path, members: list[Member], suffix: str) -> Member:
+    found = [member for member in members if member.has_suffix(suffix)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        remedy = "Unpack it, and give --source and --target."
+    elif suffix == "ids":
+        remedy = "Leave out --by-document, or name the documents with --documents."
+    else:
+        remedy = "Download the format that OPUS calls Moses, and check --language."
+    raise FactorizeError(
+        f"{name_of(path)}: expected one file that ends in .{suffix}, but it holds "
+        f"{some_names(found or members)}. {remedy}"
+    )

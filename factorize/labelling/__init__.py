@@ -1,0 +1,1 @@
+"""From English text to labelled Simple Past verbs, and to factored text."""

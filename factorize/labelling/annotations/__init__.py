@@ -1,0 +1,1 @@
+"""Verbs that people or models have labelled, and the guideline that they follow."""

@@ -1,0 +1,177 @@
+"""The feature set `roberta-1`: a frozen pretrained encoder's vectors for a verb in its sentence.
+
+Stored models depend on every choice here, so another encoder or pooling needs another name.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from factorize.errors import FactorizeError, import_extra
+from factorize.labelling.simple_past import FoundVerb
+
+NAME = "FacebookAI/roberta-base"
+REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+PIN = {"name": NAME, "revision": REVISION}
+FOLDER_VARIABLE = "FACTORIZE_ENCODER"
+
+LAYERS = (6, 9)
+WIDTH = 768 * len(LAYERS)
+# A verb's vector joins these parts. The second is a mean over the words within NEARBY of it.
+PARTS = ("the verb", "the words around it")
+DIMENSIONS = WIDTH * len(PARTS)
+NEARBY = 8
+# Each dimension's mean and deviation over training verbs: a few would otherwise drown the rest.
+# The figures are part of `roberta-1`, so they are never computed again: stored models rely on them.
+STATISTICS = Path(__file__).with_name("roberta_1.npy")
+
+LENGTH = 8.0  # of a typical vector, once it is standardised
+
+PASSAGE_WORDS = 60
+LONGEST_WORD = 30  # characters
+MOST_PIECES = 512
+BATCH_PIECES = {"cpu": 900, "gpu": 16_000}
+_ATTACHED = frozenset(", . ; : ? ! ) % n't 's 'd 'm 're 've 'll".split())  # noqa: SIM905
+
+# What the pinned encoder gives for the first word of a passage. Any other weights give otherwise.
+_PROBE = ("It", "ended", ".")
+_PROBE_VALUES = (-0.603, 0.086, 0.299, 0.238, 0.461, 0.105)
+
+Passage = tuple[str, ...]
+WordVectors = Callable[[Sequence[Passage]], Iterable[tuple[Passage, np.ndarray]]]
+
+
+def passage_around(words: Sequence[str], head: int) -> tuple[Passage, int]:
+    """Give the words that the encoder reads for a verb, and the verb's place among them.
+
+    That is the whole sentence, unless it is long. Then it starts at a multiple of a fixed step,
+    so that neighbouring verbs share a passage.
+    """
+    step = PASSAGE_WORDS // 3
+    start = 0 if len(words) <= PASSAGE_WORDS else max(0, head // step - 1) * step
+    return tuple(words[start : start + PASSAGE_WORDS]), head - start
+
+
+def _running_text(passage: Passage) -> tuple[str, list[int]]:
+    """Join words as the encoder saw them in its training, and give the offset of each."""
+    text, offsets = "", []
+    for word in passage:
+        if text and word not in _ATTACHED and not text.endswith("("):
+            text += " "
+        offsets.append(len(text))
+        text += word[:LONGEST_WORD]
+    return text, offsets
+
+
+class Encoder:
+    """The first layers of the pinned encoder, from a folder or else from the model hub."""
+
+    def __init__(self, folder: str | None) -> None:
+        self._torch = import_extra("torch", extra="large", needed_for="the encoder")
+        transformers = import_extra("transformers", extra="large", needed_for="the encoder")
+        if folder and not Path(folder, "config.json").is_file():
+            raise _unusable(folder, "it holds no config.json")
+        # The library would list the upper layers, which are left out on purpose.
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        try:
+            self._tokenizer = transformers.RobertaTokenizerFast.from_pretrained(
+                folder or NAME, revision=REVISION
+            )
+            network = transformers.RobertaModel.from_pretrained(
+                folder or NAME,
+                revision=REVISION,
+                num_hidden_layers=max(LAYERS),
+                add_pooling_layer=False,
+                use_safetensors=True,
+            )
+            self._device = self._best_device()
+            self._network = network.float().eval().to(self._device)
+            ((_, vectors),) = self.word_vectors([_PROBE])
+        except Exception as error:  # the hub, the file formats and torch share no base class
+            raise _unusable(folder, str(error).strip().partition("\n")[0][:120]) from error
+        if not np.allclose(vectors[0, -len(_PROBE_VALUES) :], _PROBE_VALUES, atol=0.01):
+            raise _unusable(folder, "it gives other vectors than the one that the model pins")
+
+    def _best_device(self) -> str:
+        if self._torch.cuda.is_available():
+            return "cuda"
+        return "mps" if self._torch.backends.mps.is_available() else "cpu"
+
+    def word_vectors(self, passages: Sequence[Passage]) -> Iterator[tuple[Passage, np.ndarray]]:
+        """Yield each passage with a vector for each word, in batches of about one length."""
+        texts = [_running_text(passage)[0] for passage in passages]
+        lengths = [len(pieces) for pieces in self._pieces(texts)["input_ids"]] if texts else []
+        waiting = sorted(zip(lengths, passages, strict=True), reverse=True)
+        batch_pieces = BATCH_PIECES["cpu" if self._device == "cpu" else "gpu"]
+        start = 0
+        while start < len(waiting):
+            end = start + batch_pieces // waiting[start][0]
+            yield from self._encode([passage for _, passage in waiting[start:end]])
+            start = end
+
+    def _pieces(self, texts: Sequence[str], **options: Any) -> Any:
+        return self._tokenizer(list(texts), truncation=True, max_length=MOST_PIECES, **options)
+
+    def _encode(self, batch: Sequence[Passage]) -> Iterator[tuple[Passage, np.ndarray]]:
+        texts, offsets = zip(*map(_running_text, batch), strict=True)
+        pieces = self._pieces(texts, padding=True, return_tensors="pt").to(self._device)
+        with self._torch.inference_mode():
+            states = self._network(**pieces, output_hidden_states=True).hidden_states
+            vectors = self._torch.cat([states[layer] for layer in LAYERS], dim=-1).cpu().numpy()
+        for number, passage in enumerate(batch):
+            # A word past MOST_PIECES takes the vector of the mark that opens the passage.
+            first_pieces = [pieces.char_to_token(number, at) or 0 for at in offsets[number]]
+            yield passage, vectors[number, first_pieces]
+
+
+def _unusable(folder: str | None, cause: str) -> FactorizeError:
+    source = f"{folder} ({FOLDER_VARIABLE})" if folder else f"{NAME} on the model hub"
+    return FactorizeError(
+        f"{source}: cannot use this encoder: {cause.rstrip('.')}. Run "
+        f"`hf download {NAME} --revision {REVISION} --local-dir DIR` where the hub can be "
+        f"reached, and set {FOLDER_VARIABLE}=DIR."
+    )
+
+
+_encoder_from = cache(Encoder)
+
+
+def load_encoder() -> Encoder:
+    """Load the encoder once a process, from the folder that the environment names, if any."""
+    return _encoder_from(os.environ.get(FOLDER_VARIABLE))
+
+
+def pooled_vectors(
+    verbs: Sequence[FoundVerb], word_vectors: WordVectors, advance: Callable[[int], object]
+) -> np.ndarray:
+    """Give a row for each verb, encoding each passage once. `advance` is told of verbs done."""
+    wanted = defaultdict(list)
+    for row, verb in enumerate(verbs):
+        passage, head = passage_around(verb.sentence.words, verb.group.head)
+        wanted[passage].append((row, head))
+    pooled = np.empty((len(verbs), DIMENSIONS), np.float32)
+    for passage, vectors in word_vectors(list(wanted)):
+        for row, head in wanted[passage]:
+            nearby = vectors[max(0, head - NEARBY) : head + NEARBY + 1]
+            pooled[row] = np.concatenate([vectors[head], nearby.mean(axis=0)])
+        advance(len(wanted[passage]))
+    return pooled
+
+
+def standardised(pooled: np.ndarray) -> np.ndarray:
+    """Centre and scale in place, so that one penalty suits both these and named features."""
+    mean, deviation = np.load(STATISTICS)
+    pooled -= mean
+    pooled *= LENGTH / np.sqrt(DIMENSIONS) / deviation
+    return pooled
+
+
+def verb_vectors(verbs: Sequence[FoundVerb], advance: Callable[[int], object]) -> np.ndarray:
+    """Give the features of `roberta-1`, a row for each verb."""
+    return standardised(pooled_vectors(verbs, load_encoder().word_vectors, advance))

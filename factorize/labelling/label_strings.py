@@ -1,0 +1,153 @@
+"""`factorize.label`: labelling Python strings, and finding each verb again in its string."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, groupby
+from pathlib import Path
+
+from factorize.errors import FactorizeError, reporting_to_python
+from factorize.formats.lines import Batch, in_batches
+from factorize.jobs.workers import local_workers
+from factorize.labelling.labeller import LabelSettings, labeller_for
+from factorize.labels import LabelledSentence
+from factorize.text.escaping import ENTITIES, split_tokens, unescape
+from factorize.text.tokenizer import INVISIBLE
+
+Span = tuple[int, int]
+# What the tokeniser takes as one piece: an escape, Moses' stand-in for full stops, or a character.
+_PIECE = re.compile("|".join([*ENTITIES.values(), "(?:DOT)+MULTI", "."]), re.DOTALL)
+
+
+def label(
+    lines: Iterable[str | Sequence[str]],
+    *,
+    tokenized: bool = False,
+    tagger: str = "builtin",
+    tagger_model: str | None = None,
+    models: Iterable[str | os.PathLike[str]] = (),
+    min_confidence: float = 0.0,
+    explain: bool = False,
+    jobs: int = 1,
+) -> Iterator[LabelledSentence]:
+    """Label English sentences, lazily: one result for each, in order.
+
+    A sentence is a string, or a list of tokens, which are kept as they are. The keywords are the
+    options of `factorize label`. With `explain`, each verb has its `reasons`.
+    """
+    if isinstance(lines, str | bytes | os.PathLike) or isinstance(models, str | os.PathLike):
+        raise TypeError("`lines` and `models` are lists: write label([sentence]).")
+    if isinstance(lines, Mapping) or hasattr(lines, "columns"):
+        raise TypeError(
+            f"a {type(lines).__name__} would give its keys, not its text. "
+            "Pass one column, as in table['text'], or a dictionary's values()."
+        )
+    with reporting_to_python():
+        settings = LabelSettings(
+            tagger, tagger_model, tuple(map(Path, models)), min_confidence, explain
+        )
+        batch_lines = labeller_for(settings).batch_lines
+
+    def sentences() -> Iterator[LabelledSentence]:
+        with reporting_to_python(), local_workers(jobs) as workers:
+            tasks = _tasks(lines, settings, tokenized, batch_lines)
+            for labelled in workers.map(_label_batch, tasks):
+                yield from labelled
+
+    return sentences()
+
+
+@dataclass(frozen=True)
+class _Task:
+    settings: LabelSettings
+    batch: Batch
+    tokenized: bool
+
+
+def _tasks(
+    lines: Iterable[str | Sequence[str]], settings: LabelSettings, tokenized: bool, size: int
+) -> Iterator[_Task]:
+    first_line = 1
+    for are_strings, run in groupby(lines, key=lambda line: isinstance(line, str)):
+        for batch in in_batches(map(_as_string, run), size):
+            yield _Task(settings, Batch(first_line, batch.lines), tokenized or not are_strings)
+            first_line += len(batch.lines)
+
+
+def _as_string(line: str | Sequence[str]) -> str:
+    if isinstance(line, str):
+        return line
+    if not isinstance(line, list | tuple) or not all(isinstance(token, str) for token in line):
+        raise TypeError(f"each line must be a str or a list of str, not {line!r:.60}.")
+    for token in line:
+        if split_tokens(token) != [token]:
+            raise FactorizeError(
+                f"the token {token!r:.60} is empty or holds white space, so Moses would count "
+                "the tokens differently. Remove or split it."
+            )
+    return " ".join(line)
+
+
+def _label_batch(task: _Task) -> list[LabelledSentence]:
+    given = task.batch.lines
+    # `open` leaves a byte-order mark in the first line.
+    lines = [line.removeprefix("\ufeff") for line in given]
+    sentences = labeller_for(task.settings).label_lines(
+        lines, tokenized=task.tokenized, first_line=task.batch.first_line
+    )
+    return [
+        _with_spans(sentence, line, task.tokenized) if sentence.verbs else sentence
+        for sentence, line in zip(sentences, given, strict=True)
+    ]
+
+
+def _with_spans(sentence: LabelledSentence, line: str, tokenized: bool) -> LabelledSentence:
+    token_spans = _spans_of_given_tokens(line) if tokenized else _spans(sentence.tokens, line)
+    verbs = []
+    for verb in sentence.verbs:
+        spans = tuple(token_spans[index] for index in verb.indices)
+        text = " ".join(line[start:end] for start, end in spans)
+        verbs.append(replace(verb, text=text, spans=spans))
+    return replace(sentence, verbs=tuple(verbs))
+
+
+def _spans_of_given_tokens(line: str) -> list[Span]:
+    spans = []
+    end = 1 if line.startswith("\ufeff") else 0
+    for token in split_tokens(line[end:]):
+        start = line.index(token, end)
+        end = start + len(token)
+        spans.append((start, end))
+    return spans
+
+
+def _spans(tokens: Sequence[str], line: str) -> list[Span]:
+    """Find where each token stands in the raw line that it was made from.
+
+    The tokeniser moves spaces, escapes marks and joins accents, but it keeps the other characters
+    in order. So the n-th of those in the tokens is the n-th in the line.
+    """
+    places = [place for place, character in enumerate(line) if not INVISIBLE.match(character)]
+    visible = "".join(line[place] for place in places)
+    characters: list[Span] = []
+
+    for piece in _PIECE.finditer(visible):
+        start, end = places[piece.start()], places[piece.end() - 1] + 1
+        count = piece[0].count("DOT") or _count_characters(piece[0])
+        characters += [(start, end)] * count
+        if not count and not piece[0].isspace() and characters and characters[-1][1] == start:
+            characters[-1] = (characters[-1][0], end)  # a loose accent belongs to its letter
+    ends = list(accumulate(map(_count_characters, tokens)))
+    last = len(characters) - 1
+    return [
+        (characters[min(first, last)][0], characters[min(max(end - 1, first), last)][1])
+        for first, end in zip([0, *ends], ends, strict=False)
+    ]
+
+
+def _count_characters(text: str) -> int:
+    """Count the characters that are neither spaces nor accents, with escapes undone."""
+    decomposed = unicodedata.normalize("NFD", unescape(text))
+    return sum(not (unicodedata.combining(each) or each.isspace()) for each in decomposed)

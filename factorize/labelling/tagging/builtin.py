@@ -1,0 +1,196 @@
+"""The tagger that ships: a screen, a quick LSTM and a full one, each slower than the last.
+
+Most lines hold no past verb, and the screen sees that from the words around each possible one.
+Whether `adopted` is finite can hang on the whole sentence, so the LSTMs read all of it.
+The quick LSTM settles most of the lines that pass, and the full one reads those that it doubts.
+
+Short sentences cost little and read differently: `the shop closed in May` is a whole sentence,
+but in a long one it is often a noun phrase. They go straight to an LSTM of their own.
+"""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from factorize.labelling.tagging.lstm import BidirectionalLstm, Floats
+from factorize.labelling.tagging.penn import SPLIT_HYPHEN, penn_words
+from factorize.labelling.tagging.protocol import TaggedSentence, Tagger
+from factorize.labelling.tagging.word_codes import CUE, SHAPE, SUFFIX, WORD, Codes, Cue, WordCoder
+
+FOLDER = Path(__file__).parents[2] / "models" / "tagger"
+# The words that the screen reads, counted from a possible past form.
+WINDOW = np.arange(-4, 4)
+# The most words of a short sentence, and of a question that counts as one.
+SHORT_WORDS = 14
+SHORT_QUESTION_WORDS = 24
+# These begin the names of the weights of the LSTM for short sentences, and of the quick one.
+SHORT_PREFIX = "short_"
+QUICK_PREFIX = "quick_"
+# How much doubt about a tag counts. The first decides whether there is a group, the others its end.
+DOUBT_WEIGHTS = {"VBD": 1.0, "VBN": 0.3, "RP": 0.3}
+# How many go through the LSTM and the screen together. More would not fit the CPU's cache.
+GROUP_SENTENCES = 128
+SCREEN_GROUP_WINDOWS = 256
+
+Integers = NDArray[np.intp]
+
+
+def lengths_of(sentences: Sequence[Sequence[str]]) -> Integers:
+    return np.fromiter(map(len, sentences), np.intp, len(sentences))
+
+
+def is_short(words: Sequence[str]) -> bool:
+    return len(words) <= SHORT_WORDS or (len(words) <= SHORT_QUESTION_WORDS and words[-1] == "?")
+
+
+def _side_by_side(lengths: Integers, chosen: Integers) -> Iterator[tuple[Integers, list[int]]]:
+    """Group the chosen sentences by length, in the form that the LSTM reads.
+
+    For each group, yield the places of its first words among all words, then of its second words,
+    and so on, and the number of sentences that reach each step.
+    """
+    starts = np.cumsum(lengths) - lengths
+    chosen = chosen[lengths[chosen] > 0]
+    order = chosen[np.argsort(-lengths[chosen], kind="stable")]
+    for first in range(0, len(order), GROUP_SENTENCES):
+        group = order[first : first + GROUP_SENTENCES]
+        steps = np.arange(lengths[group[0]])[:, None]
+        inside = steps < lengths[group]
+        yield (starts[group] + steps)[inside], inside.sum(axis=1).tolist()
+
+
+def _sentences_at(places: Integers, lengths: Integers) -> Integers:
+    """Return the number of the sentence that holds each of these words."""
+    return np.searchsorted(np.cumsum(lengths), places, side="right")
+
+
+class Embedding:
+    """A word's vector is the sum of three: for the word, for its suffix and for its capitals."""
+
+    def __init__(self, words: Floats, suffixes: Floats, shapes: Floats) -> None:
+        self._words = words
+        self._shape_count = len(shapes)
+        self._suffixes_and_shapes = (suffixes[:, None] + shapes).reshape(-1, shapes.shape[1])
+
+    def __call__(self, codes: Codes) -> Floats:
+        vectors = self._words.take(codes[..., WORD], axis=0)
+        pairs = codes[..., SUFFIX] * self._shape_count + codes[..., SHAPE]
+        vectors += self._suffixes_and_shapes.take(pairs, axis=0)
+        return vectors
+
+
+class _Lstm:
+    def __init__(self, embed: Embedding, weights: Mapping[str, Floats], prefix: str = "") -> None:
+        self._embed = embed
+        layer_names = sorted(name for name in weights if name.startswith(f"{prefix}lstm"))
+        self._layers = [BidirectionalLstm(weights[name]) for name in layer_names]
+        self._output, self._bias = weights[f"{prefix}output"], weights[f"{prefix}output_bias"]
+
+    def scores(
+        self, codes: Codes, lengths: Integers, chosen: Integers
+    ) -> Iterator[tuple[Integers, Floats]]:
+        """Yield, in blocks, the places of the chosen sentences' words and each tag's score."""
+        for places, active in _side_by_side(lengths, chosen):
+            states = self._embed(codes[places])
+            for layer in self._layers:
+                states = layer(states, active)
+            yield places, states @ self._output + self._bias
+
+
+class BuiltinTagger(Tagger):
+    def __init__(self, folder: Path = FOLDER) -> None:
+        self._config = json.loads((folder / "config.json").read_bytes())
+        vocabulary = json.loads((folder / "vocabulary.json").read_bytes())
+        self.coder = WordCoder(vocabulary["words"], vocabulary["suffixes"])
+        self.tags = np.array(self._config["tags"], object)
+        with np.load(folder / "weights.npz") as stored:
+            self.weights = dict(stored)
+        words = self.weights["words"] * self.weights["word_scales"]
+        self._embed = Embedding(words, self.weights["suffixes"], self.weights["shapes"])
+        self._lstm = _Lstm(self._embed, self.weights)
+
+    @cached_property
+    def _short_lstm(self) -> _Lstm:
+        """Built on first use, since the recipe also loads taggers that have none yet."""
+        return _Lstm(self._embed, self.weights, SHORT_PREFIX)
+
+    @cached_property
+    def _quick_lstm(self) -> _Lstm:
+        return _Lstm(self._embed, self.weights, QUICK_PREFIX)
+
+    def worth_tagging(self, sentences: Sequence[Sequence[str]]) -> list[int]:
+        sentences = [
+            penn_words(tokens).words if SPLIT_HYPHEN in tokens else tokens for tokens in sentences
+        ]
+        codes, lengths = self.encode(sentences)
+        cued = np.flatnonzero(codes[:, CUE])
+        numbers = _sentences_at(cued, lengths)
+        passes = lengths <= SHORT_WORDS
+        passes[numbers[codes[cued, CUE] == Cue.CERTAIN]] = True
+        undecided = cued[~passes[numbers]]
+        passes[_sentences_at(self._screened(codes, lengths, undecided), lengths)] = True
+        return np.unique(numbers[passes[numbers]]).tolist()
+
+    def tag(self, sentences: Sequence[Sequence[str]]) -> list[TaggedSentence]:
+        codes, lengths = self.encode(sentences)
+        short = np.fromiter(map(is_short, sentences), bool, len(sentences))
+        best, doubts = self.quick_tags(codes, lengths, np.flatnonzero(~short))
+        doubted = np.flatnonzero(doubts > self._config["doubt_limit"])
+        for lstm, chosen in (self._short_lstm, np.flatnonzero(short)), (self._lstm, doubted):
+            for places, scores in lstm.scores(codes, lengths, chosen):
+                best[places] = scores.argmax(axis=1)
+        tags = iter(self.tags[best].tolist())
+        return [TaggedSentence(words, list(islice(tags, len(words)))) for words in sentences]
+
+    def quick_tags(
+        self, codes: Codes, lengths: Integers, chosen: Integers
+    ) -> tuple[Integers, Floats]:
+        """Tag the chosen sentences with the quick LSTM.
+
+        Return the number of each word's tag, and the greatest doubt in each sentence.
+        """
+        columns = [self._config["tags"].index(tag) for tag in DOUBT_WEIGHTS]
+        best = np.zeros(len(codes), np.intp)
+        doubts = np.zeros(len(codes), np.float32)
+        for places, scores in self._quick_lstm.scores(codes, lengths, chosen):
+            best[places] = scores.argmax(axis=1)
+            odds = np.exp(scores)
+            chances = odds[:, columns] / odds.sum(axis=1, keepdims=True)
+            doubts[places] = np.minimum(chances, 1 - chances) @ list(DOUBT_WEIGHTS.values())
+        greatest = np.zeros(len(lengths), np.float32)
+        np.maximum.at(greatest, np.repeat(np.arange(len(lengths)), lengths), doubts)
+        return best, greatest
+
+    def encode(self, sentences: Sequence[Sequence[str]]) -> tuple[Codes, Integers]:
+        """Return the codes of all the words in one array, and the length of each sentence."""
+        lengths = lengths_of(sentences)
+        return self.coder(chain.from_iterable(sentences), int(lengths.sum())), lengths
+
+    def windows(self, codes: Codes, lengths: Integers, centres: Integers) -> Floats:
+        """Join the vectors of the words around each centre, with zeros past its sentence's ends."""
+        ends = np.cumsum(lengths)
+        sentence = np.searchsorted(ends, centres, side="right")
+        around = centres[:, None] + WINDOW
+        outside = (around < (ends - lengths)[sentence, None]) | (around >= ends[sentence, None])
+        vectors = self._embed(codes.take(around, axis=0, mode="clip"))
+        vectors[outside] = 0
+        return vectors.reshape(len(centres), len(WINDOW) * vectors.shape[2])
+
+    def scores(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[Integers, Floats]]:
+        """Yield, in blocks, words' places among all the words and the full LSTM's tag scores."""
+        return self._lstm.scores(*self.encode(sentences), np.arange(len(sentences)))
+
+    def _screened(self, codes: Codes, lengths: Integers, centres: Integers) -> Integers:
+        """Keep the possible past forms that may be finite, judging by the words around them."""
+        scores = np.empty(len(centres), np.float32)
+        for start in range(0, len(centres), SCREEN_GROUP_WINDOWS):
+            part = slice(start, start + SCREEN_GROUP_WINDOWS)
+            hidden = self.windows(codes, lengths, centres[part]) @ self.weights["screen_hidden"]
+            hidden = np.maximum(hidden + self.weights["screen_bias"], 0)
+            scores[part] = hidden @ self.weights["screen_output"]
+        return centres[scores > self._config["screen_threshold"]]

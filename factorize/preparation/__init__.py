@@ -1,0 +1,1 @@
+"""From a parallel corpus to a prepared folder, and the commands that inspect one."""

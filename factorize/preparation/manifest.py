@@ -1,0 +1,197 @@
+"""A prepared folder's names, its `manifest.json`, which is written last, and its dropped pairs."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, NotRequired, TypedDict
+
+import msgspec
+
+from factorize.errors import FactorizeError
+from factorize.formats.files import check_format_version, write_text
+from factorize.formats.lines import read_lines
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+DROPPED_PAIRS = "dropped.jsonl"
+SOURCE_LANGUAGE = "en"
+SPLITS = ("train", "tune", "test")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The names in a prepared folder. Moses adds `.LANGUAGE` to a stem."""
+
+    folder: Path
+    target_language: str
+
+    @property
+    def languages(self) -> tuple[str, str]:
+        return SOURCE_LANGUAGE, self.target_language
+
+    def plain(self, split: str, language: str) -> Path:
+        return self.folder / f"{split}.{language}"
+
+    def factored(self, split: str, language: str) -> Path:
+        return self.folder / f"{split}.factored.{language}"
+
+    def converted(self, split: str, format_name: str) -> Path:
+        """The factored source for a neural toolkit."""
+        return self.folder / f"{split}.{format_name}.{SOURCE_LANGUAGE}"
+
+    def raw(self, split: str, language: str) -> Path:
+        return self.folder / f"{split}.raw.{language}"
+
+    def truecaser(self, language: str) -> Path:
+        return self.folder / f"truecase-model.{language}"
+
+    def model(self, factor: int) -> Path:
+        """The folder's own copy of the model that gives this factor, counted from 1."""
+        return self.folder / "models" / str(factor)
+
+    @property
+    def monolingual(self) -> Path:
+        return self.folder / f"monolingual.{self.target_language}"
+
+    @property
+    def dropped(self) -> Path:
+        return self.folder / "dropped.tsv"
+
+
+class InputFile(TypedDict):
+    path: str
+    sha256: str | None  # a pipe or a folder has none
+    text_sha256: NotRequired[str]  # of the sentences read, where `sha256` does not cover them
+
+
+class StoredSettings(TypedDict, total=False):
+    """The options that decided the output."""
+
+    normalize: bool
+    tokenize: bool
+    clean: bool
+    min_tokens: int
+    max_tokens: int
+    max_ratio: float
+    deduplicate: bool
+    tune_size: int
+    test_size: int
+    train_size: int | None
+    test_with: str | None
+    by_document: bool
+    seed: int
+    truecase: bool
+    label: bool
+    factor: str
+    tagger: str
+    tagger_model: str | None
+    min_confidence: float
+    format: str
+
+
+class StoredModel(TypedDict):
+    name: str  # as the user gave it
+    sha256: str
+    labels: list[str]
+    folder: NotRequired[str]  # its copy inside the prepared folder, which older ones lack
+
+
+class MonolingualCounts(TypedDict):
+    lines: int
+    tokens: int
+    dropped: dict[str, int]  # by reason
+
+
+@dataclass(frozen=True)
+class SplitCounts:
+    pairs: int
+    source_tokens: int
+    target_tokens: int
+    verbs: dict[str, int]  # Simple Past groups, by the first model's label
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """What went into a prepared folder, and what came out."""
+
+    factorize_version: str
+    target_language: str
+    inputs: dict[str, InputFile]  # by option
+    settings: StoredSettings
+    models: list[StoredModel]  # one for each factor
+    pairs_read: int
+    dropped: dict[str, int]  # by reason
+    splits: dict[str, SplitCounts]
+    monolingual: MonolingualCounts | None
+    files: dict[str, int]  # each output's size in bytes
+    tagger_sha256: str | None = None
+    normalizer_version: int = 1
+
+    @property
+    def pairs_kept(self) -> int:
+        return sum(split.pairs for split in self.splits.values())
+
+    @property
+    def label_sets(self) -> tuple[tuple[str, ...], ...]:
+        """The labels of each factor, without NULL."""
+        return tuple(tuple(model["labels"]) for model in self.models)
+
+    @property
+    def factor(self) -> str:
+        return self.settings.get("factor", "boundedness")
+
+    def as_json(self) -> dict[str, Any]:
+        return {"format_version": FORMAT_VERSION, **asdict(self), "pairs_kept": self.pairs_kept}
+
+    def save(self, folder: Path) -> None:
+        write_text(folder / MANIFEST, json.dumps(self.as_json(), indent=2) + "\n")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """Read a prepared folder's manifest, and check the type of every field."""
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise FactorizeError(
+            f"{folder}: no {MANIFEST} here, so this is not a finished output of "
+            "`factorize prepare`. Run that command, or run it again to resume."
+        )
+    try:
+        stored = json.loads(path.read_bytes())
+        check_format_version(stored["format_version"], FORMAT_VERSION, path)
+        manifest = msgspec.convert(stored, Manifest)
+        if manifest.splits.keys() != set(SPLITS):
+            raise ValueError(f"its splits are not {', '.join(SPLITS)}")
+    except (ValueError, KeyError, TypeError, RecursionError, msgspec.ValidationError) as error:
+        raise FactorizeError(
+            f"{path}: damaged, or not written by factorize ({type(error).__name__}: {error}). "
+            "Move it away and run `factorize prepare` again."
+        ) from error
+    return manifest
+
+
+@dataclass(frozen=True)
+class DroppedPair:
+    line: int  # in the corpus
+    reason: str
+    source: str  # as it was read
+    target: str
+    flaw: str = ""  # for the reason `flawed`: where the unit is, and why it could not be read
+
+
+def read_dropped(folder: Path) -> list[DroppedPair]:
+    """Read the dropped pairs that a folder keeps. Of a frequent reason, they are a sample."""
+    if DROPPED_PAIRS not in read_manifest(folder).files:
+        raise FactorizeError(
+            f"{folder}: an earlier factorize prepared this folder, and kept no text of its "
+            "dropped pairs. Run `factorize prepare` again."
+        )
+    pairs = []
+    for number, line in enumerate(read_lines(folder / DROPPED_PAIRS), 1):
+        try:
+            pairs.append(msgspec.json.decode(line, type=DroppedPair))
+        except msgspec.DecodeError as error:
+            raise FactorizeError(
+                f"{folder / DROPPED_PAIRS}:{number}: damaged ({error}). "
+                "Run `factorize prepare` again."
+            ) from error
+    return pairs

@@ -1,0 +1,327 @@
+"""The steps that a worker runs on one batch, and the records that they take and give.
+
+Each step is a pure function of a job, which all batches share, and the batch. What the main process
+only passes on from one step to the next is compressed, since moving bytes is most of its work.
+"""
+
+import io
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+from msgspec import msgpack
+from xopen import xopen
+
+from factorize.formats.files import encode_lines
+from factorize.formats.lines import in_batches
+from factorize.formats.pairs import document_of
+from factorize.labelling.factors.formats import FACTOR_WRITERS
+from factorize.labelling.pinning import PinnedLabelling, pinned_labeller
+from factorize.labelling.simple_past import find_verbs
+from factorize.labels import NULL, LabelledSentence
+from factorize.preparation.cleaning import Decision, Limits, judge, keys_of, sentence_keys
+from factorize.preparation.manifest import MonolingualCounts, SplitCounts
+from factorize.preparation.reading import RawPairs, decode_lines
+from factorize.preparation.settings import TextSettings
+from factorize.text.escaping import escape_reserved, split_tokens
+from factorize.text.normalizer import base_language, normalize
+from factorize.text.pairing import Mispairing, find_mispairing
+from factorize.text.truecaser import Recasing, count_forms, model_lines, tokens_of
+
+
+def _pack(content: bytes) -> bytes:
+    packed = io.BytesIO()
+    with xopen(packed, "wb", format="zst", compresslevel=1, threads=0) as stream:
+        stream.write(content)
+    return packed.getvalue()
+
+
+def unpack(packed: bytes) -> bytes:
+    with xopen(io.BytesIO(packed), "rb", format="zst", threads=0) as stream:
+        return stream.read()
+
+
+@dataclass(frozen=True)
+class PackedPairs:
+    """The lines of both sides, compressed."""
+
+    source: bytes
+    target: bytes
+
+
+@dataclass(frozen=True)
+class ChosenPairs:
+    """Some of the pairs of a batch."""
+
+    text: PackedPairs
+    mask: bytes  # a byte for each pair, 1 if it is chosen
+
+    def sources(self) -> list[str]:
+        return list(compress(decode_lines(unpack(self.text.source)), self.mask))
+
+    def targets(self) -> list[str]:
+        return list(compress(decode_lines(unpack(self.text.target)), self.mask))
+
+
+# Tokenising
+
+
+@dataclass(frozen=True)
+class Tokenizing:
+    text: TextSettings
+    limits: Limits | None  # None keeps every pair
+
+
+@dataclass(frozen=True)
+class PairFacts:
+    """All that choosing the splits needs to know. The bytes are arrays with an entry a pair."""
+
+    decisions: bytes
+    pair_keys: bytes
+    source_keys: bytes
+    document_keys: bytes
+    mispairings: list[Mispairing]
+
+
+@dataclass(frozen=True)
+class TokenizedPairs:
+    tokenized: PackedPairs
+    raw: PackedPairs
+    line_numbers: bytes
+    flaws: dict[int, str]
+    facts: PairFacts
+
+
+def tokenized(lines: Sequence[str], language: str, settings: TextSettings) -> list[str]:
+    """Turn raw lines into escaped tokens with one space between them."""
+    from factorize.text.tokenizer import tokenizer_for  # slow, and the main process needs none
+
+    if settings.normalize:
+        lines = normalize(lines, language, settings.normalizer_version)
+    if settings.tokenize:
+        return list(map(tokenizer_for(base_language(language)).tokenize_to_text, lines))
+    return [" ".join(split_tokens(escape_reserved(line))) for line in lines]
+
+
+def tokenize_pairs(job: Tokenizing, batch: RawPairs) -> TokenizedPairs:
+    source_language, target_language = job.text.languages
+    raw_sources, raw_targets = decode_lines(batch.source), decode_lines(batch.target)
+    sources = tokenized(raw_sources, source_language, job.text)
+    targets = tokenized(raw_targets, target_language, job.text)
+    decisions = np.full(len(batch), Decision.TRAIN, np.uint8)
+    if job.limits:
+        decisions = judge(sources, targets, job.limits)
+    decisions[batch.unaligned] = Decision.UNALIGNED
+    decisions[list(batch.flaws)] = Decision.FLAWED
+    documents = decode_lines(batch.documents)
+    if batch.documents_are_ids:
+        documents = list(map(document_of, documents))
+    facts = PairFacts(
+        decisions=decisions.tobytes(),
+        pair_keys=keys_of(map("\n".join, zip(sources, targets, strict=True))).tobytes(),
+        source_keys=sentence_keys(sources).tobytes(),
+        document_keys=keys_of(documents).tobytes(),
+        mispairings=_mispairings(raw_sources, raw_targets, batch.line_numbers),
+    )
+    return TokenizedPairs(
+        tokenized=PackedPairs(_pack(encode_lines(sources)), _pack(encode_lines(targets))),
+        raw=PackedPairs(_pack(batch.source), _pack(batch.target)),
+        line_numbers=batch.line_numbers,
+        flaws=batch.flaws,
+        facts=facts,
+    )
+
+
+def _mispairings(sources: list[str], targets: list[str], line_numbers: bytes) -> list[Mispairing]:
+    """Find mispaired stretches, placed by the lines of the corpus's file."""
+    line_of = np.frombuffer(line_numbers, np.uint64)
+    return [
+        Mispairing(int(line_of[first]), int(line_of[last]), None if offset is None else int(offset))
+        for first, last, offset in find_mispairing(sources, targets, first_line=0)
+    ]
+
+
+# Choosing the splits
+
+
+def find_simple_past(pinned: PinnedLabelling, batch: ChosenPairs) -> list[bool]:
+    """Say whether each chosen pair has a Simple Past verb."""
+    tagger = pinned_labeller(pinned).tagger
+    return [
+        bool(verbs)
+        for lines in in_batches(batch.sources())
+        for verbs in find_verbs(tagger, _token_lists(lines.lines))
+    ]
+
+
+def copy_out(job: None, batch: ChosenPairs) -> list[tuple[str, str]]:
+    return list(zip(batch.sources(), batch.targets(), strict=True))
+
+
+# Learning the truecasers
+
+
+@dataclass(frozen=True)
+class Casings:
+    """What one side of a batch teaches the truecaser, and what it will ask of it."""
+
+    packed_counts: bytes  # of each form inside sentences
+    first_words: list[str]
+
+
+def count_casings(job: None, batch: ChosenPairs) -> tuple[Casings, Casings]:
+    return _casings(batch.sources()), _casings(batch.targets())
+
+
+def _casings(lines: list[str]) -> Casings:
+    counts, first_words = count_forms("\n".join(lines))
+    return Casings(_pack(msgpack.encode(counts)), sorted(first_words))
+
+
+def _sum_of(packed_counts: list[bytes]) -> dict[str, int]:
+    total: dict[str, int] = {}
+    for packed in packed_counts:
+        for form, count in msgpack.decode(unpack(packed), type=dict[str, int]).items():
+            total[form] = total.get(form, 0) + count
+    return total
+
+
+def add_casings(job: None, packed_counts: list[bytes]) -> bytes:
+    return _pack(msgpack.encode(_sum_of(packed_counts)))
+
+
+def write_truecaser(job: None, packed_counts: list[bytes]) -> bytes:
+    """Give the content of the model's file."""
+    return encode_lines(model_lines(_sum_of(packed_counts)))
+
+
+# Truecasing and labelling
+
+
+@dataclass(frozen=True)
+class Labelling:
+    pinned: PinnedLabelling
+    format: str
+
+
+@dataclass(frozen=True)
+class PairsToFinish:
+    pairs: ChosenPairs
+    source_recasing: Recasing
+    target_recasing: Recasing
+
+
+@dataclass(frozen=True)
+class FinishedPairs:
+    """A batch's part of each output file."""
+
+    source: bytes
+    target: bytes
+    factored: bytes
+    converted: list[bytes]  # a part for each file of a neural toolkit's format
+    counts: SplitCounts
+
+
+def finish_pairs(job: Labelling | None, batch: PairsToFinish) -> FinishedPairs:
+    sources, targets = batch.pairs.sources(), batch.pairs.targets()
+    source = batch.source_recasing.apply("\n".join([*sources, ""]))
+    target = batch.target_recasing.apply("\n".join([*targets, ""]))
+    factored, verbs = b"", Counter[str]()
+    if job:
+        factored, verbs = labelled(sources, source.split("\n"), job.pinned)
+    return FinishedPairs(
+        source=source.encode(),
+        target=target.encode(),
+        factored=factored,
+        converted=converted(factored, job) if job and job.format != "moses" else [],
+        counts=SplitCounts(
+            len(sources), _count_tokens(source, sources), _count_tokens(target, targets), {**verbs}
+        ),
+    )
+
+
+def _count_tokens(text: str, lines: list[str]) -> int:
+    """Count the tokens of a text, given its lines: each has one more than it has spaces."""
+    return text.count(" ") + len(lines) - lines.count("")
+
+
+def _token_lists(lines: Sequence[str]) -> list[list[str]]:
+    return [line.split(" ") if line else [] for line in lines]
+
+
+def try_labelling(pinned: PinnedLabelling) -> None:
+    """Label one sentence, so that a missing tagger stops the run now and not at its last pass."""
+    pinned_labeller(pinned).label_tokens([["It", "worked", "."]])
+
+
+def labelled(
+    lines: Sequence[str], recased: Sequence[str], pinned: PinnedLabelling
+) -> tuple[bytes, Counter[str]]:
+    """Tag `lines`, which still have their case, and put the labels on the recased tokens.
+
+    Also count the verbs by label.
+    """
+    labeller = pinned_labeller(pinned)
+    factored: list[str] = []
+    verbs: Counter[str] = Counter()
+    nulls = f"|{NULL}" * len(pinned.label_sets)
+    for batch in in_batches(lines):
+        sentences = labeller.label_tokens(_token_lists(batch.lines))
+        for number, sentence in enumerate(sentences, batch.first_line - 1):
+            line = recased[number]
+            if sentence.verbs:
+                tokens = line.split(" ")
+                line = LabelledSentence(tokens, sentence.verbs, sentence.factor_count).factored
+                verbs.update([verb.label for verb in sentence.verbs])
+            elif line:
+                line = line.replace(" ", f"{nulls} ") + nulls
+            factored.append(line)
+    return encode_lines(factored), verbs
+
+
+def converted(factored: bytes, job: Labelling) -> list[bytes]:
+    return FACTOR_WRITERS[job.format](job.pinned.label_sets).convert(factored.decode())
+
+
+# Monolingual text
+
+
+@dataclass(frozen=True)
+class TokenizedLines:
+    packed_text: bytes
+    vocabulary: list[str]
+
+
+@dataclass(frozen=True)
+class LinesToFinish:
+    packed_text: bytes
+    recasing: Recasing
+    reference_keys: bytes  # of the tune and test sets
+
+
+@dataclass(frozen=True)
+class FinishedLines:
+    text: bytes
+    counts: MonolingualCounts
+
+
+def tokenize_monolingual(settings: TextSettings, raw: bytes) -> TokenizedLines:
+    lines = tokenized(decode_lines(raw), settings.language, settings)
+    return TokenizedLines(_pack(encode_lines(lines)), sorted(set(tokens_of(" ".join(lines)))))
+
+
+def finish_monolingual(job: None, batch: LinesToFinish) -> FinishedLines:
+    """Truecase, and drop empty lines and references.
+
+    A language model that has seen the references would flatter every system.
+    """
+    lines = decode_lines(unpack(batch.packed_text))
+    full = list(filter(None, lines))
+    unseen = ~np.isin(sentence_keys(full), np.frombuffer(batch.reference_keys, "<u8"))
+    kept = list(compress(full, unseen.tolist()))
+    text = batch.recasing.apply("\n".join([*kept, ""]))
+    dropped = {"empty": len(lines) - len(full), "held_out": len(full) - len(kept)}
+    counts = MonolingualCounts(lines=len(kept), tokens=_count_tokens(text, kept), dropped=dropped)
+    return FinishedLines(text.encode(), counts)

@@ -1,0 +1,139 @@
+"""Taking a system out of an experiment, as a folder that `factorize translate` can use alone."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from factorize.errors import FactorizeError
+from factorize.formats.lines import read_lines
+from factorize.jobs.store import RECORD
+from factorize.preparation.manifest import SOURCE_LANGUAGE
+from factorize.preparation.new_text import Preparation
+from factorize.systems.engine import Model
+from factorize.systems.experiment.plan import Plan
+from factorize.systems.experiment.run import own_folder, stored_settings
+from factorize.systems.experiment.runner import Runner
+from factorize.systems.experiment.systems import BASELINE, CONTROLS, System
+from factorize.systems.translate import ExportedSystem
+from factorize.systems.tuning import is_untuned
+
+
+def export_system(
+    run_folder: Path,
+    name: str | None,
+    output: Path,
+    *,
+    run: int = 1,
+    moses_home: Path | None = None,
+    jobs: int = 1,
+    say: Callable[[str], None] = lambda message: None,
+    warn: Callable[[str], None] = lambda message: None,
+) -> ExportedSystem:
+    """Write a system with the weights of one tuning run. Without a name, take the only system."""
+    name, settings = stored_settings(run_folder, name)
+    if not settings.prepared.is_dir():
+        raise FactorizeError(
+            f"{settings.prepared}: the experiment's prepared folder is no longer here. Run "
+            "`factorize experiment` again with its new place: finished steps are kept."
+        )
+    plan = Plan(replace(settings, moses_home=moses_home or settings.moses_home))
+    system = next(system for system in plan.systems if system.name == name)
+    _refuse_impossible(plan, system, run, output)
+    plan.engine.require_installed()
+    with own_folder(plan.folder):
+        runner = Runner(plan.folder, say)
+        if stale := runner.unfinished_for(plan.translations[name][run - 1], plan.steps):
+            raise FactorizeError(
+                f"{run_folder}: the step {runner.name(stale)} is missing or out of date, so this "
+                f"would not be the {name} that was measured. Run `factorize experiment` again."
+            )
+        preparation = _preparation(plan, system, warn)
+        weights = plan.weights(system)[run - 1]
+        if is_untuned(weights):
+            warn(f"run {run} has the starting weights, since tuning found none better.")
+        model = _unfiltered_model(plan, system, runner, jobs)
+        exported = ExportedSystem(
+            name=name,
+            engine=settings.engine,
+            language=plan.language,
+            pop_limit=settings.search.pop_limit,
+            factors=model.factors,
+            backoff=system.backoff,
+            tense_weight=model.tense.weight if model.tense else None,
+            lm=model.lm.name,
+        )
+        _write(exported, model, weights, preparation, output)
+    return exported
+
+
+def _refuse_impossible(plan: Plan, system: System, run: int, output: Path) -> None:
+    if system.labels in CONTROLS:
+        raise FactorizeError(
+            f"--system {system.name} is a control, whose labels cannot be given to new text."
+        )
+    if not 1 <= run <= plan.settings.runs:
+        raise FactorizeError(f"--run {run}: the experiment has runs 1 to {plan.settings.runs}.")
+    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+        raise FactorizeError(f"{output}: this is not an empty folder. Name a new or empty one.")
+
+
+def _preparation(plan: Plan, system: System, warn: Callable[[str], None]) -> Preparation:
+    """Open the system's truecaser and labeller, and check that they give what it was tested on."""
+    folder, predictor = plan.prepared_with(system.labels), plan.predictor(system.labels)
+    is_plain = system.labels == BASELINE
+    preparation = Preparation.open(folder, plain=is_plain or bool(predictor), warn=warn)
+    if predictor:
+        preparation = preparation.with_models([predictor])
+    raw = list(read_lines(plan.layout.raw("test", SOURCE_LANGUAGE)))
+    prepared = preparation.plain(raw) if is_plain else preparation.factored(raw)
+    tested = read_lines(plan.source(system.labels)["test"])
+    if changed := sum(new != old for new, old in zip(prepared, tested, strict=False)):
+        warn(
+            f"{changed:,} of the {len(raw):,} test sentences now get other tokens or labels than "
+            "in the experiment, so their translations may differ."
+        )
+    return preparation
+
+
+def _unfiltered_model(plan: Plan, system: System, runner: Runner, jobs: int) -> Model:
+    """Build the tables for any text. They stay in the experiment, for resuming and for reuse."""
+    model = plan.model(system)
+    steps = [
+        plan.engine.train_unfiltered(
+            plan.folder / "unfiltered" / tables.name, plan.shared, plan.source(tables.name)
+        )
+        for tables in filter(None, [model.tables, model.backoff])
+    ]
+    runner.run(steps, jobs)
+    backoff = steps[1].folder if model.backoff else None
+    return replace(model, tables=steps[0].folder, backoff=backoff)
+
+
+def _write(
+    system: ExportedSystem, model: Model, weights: Path, preparation: Preparation, output: Path
+) -> None:
+    """Fill a hidden folder, which takes the output's name only when it is complete."""
+    output = output.resolve()
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=output.parent) as hidden:
+        folder = Path(hidden, "system")
+        preparation.save(folder / system.SOURCE)
+        copy = system.model(folder)
+        _copy(weights, folder / system.WEIGHTS)
+        _copy(model.tables, copy.tables)
+        _copy(model.lm, copy.lm)
+        if model.backoff and copy.backoff:
+            _copy(model.backoff, copy.backoff)
+        if model.tense and copy.tense:
+            _copy(model.tense.table, copy.tense.table)
+        system.save(folder)
+        folder.replace(output)
+
+
+def _copy(source: Path, destination: Path) -> None:
+    if source.is_dir():
+        shutil.copytree(source, destination, ignore=shutil.ignore_patterns(RECORD))
+    else:
+        shutil.copyfile(source, destination)

@@ -1,0 +1,59 @@
+"""Configurations for a prepared corpus, which then run without factorize."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from factorize.errors import FactorizeError
+from factorize.formats.files import write_text
+from factorize.preparation.manifest import SOURCE_LANGUAGE
+from factorize.systems.experiment.plan import read_prepared
+from factorize.systems.moses import installation
+from factorize.systems.moses.installation import find_moses, path_for_moses
+from factorize.systems.texts import align_corpus, concatenate, copy_links, count_factors
+from factorize.text.normalizer import base_language
+
+
+def write_configs(
+    prepared: Path,
+    output: Path,
+    moses_home: Path | None,
+    alignment: Path | None = None,
+    say: Callable[[str], None] = lambda message: None,
+) -> Path:
+    """Write the configurations and the word alignment, and return the folder's real path."""
+    manifest, layout = read_prepared(prepared)
+    folder, moses = path_for_moses(output), find_moses(moses_home)
+    values = {
+        "moses": str(moses.home),
+        "work": str(folder),
+        "prepared": str(path_for_moses(prepared)),
+        "language": layout.target_language,
+        "detokenizer_language": base_language(layout.target_language),
+    }
+    moses.require_complete()
+    labelled = layout.factored("train", SOURCE_LANGUAGE)
+    if not labelled.is_file() or count_factors(labelled) != 2:
+        raise FactorizeError(
+            f"{prepared}: the configurations need one label a token, as in word|LABEL. "
+            "Run `factorize prepare` with one model, in the Moses format."
+        )
+    if folder.exists() and any(folder.iterdir()):
+        raise FactorizeError(
+            f"{output}: this folder is not empty. Moses reuses what an earlier training left, "
+            "even after the corpus has changed, so name a new one."
+        )
+    source, target = (layout.plain("train", language) for language in layout.languages)
+    links = str(folder / "aligned.grow-diag-final-and")
+    if alignment:
+        copy_links(alignment, source, target, links)
+    else:
+        say(f"Aligning the words of {manifest.splits['train'].pairs:,} pairs.")
+        align_corpus(source, target, links)
+    if manifest.monolingual:
+        values["lm_text"] = str(folder / f"lm-text.{layout.target_language}")
+        concatenate([target, layout.monolingual], values["lm_text"])
+    for name in installation.NAMES:
+        write_text(folder / name, installation.filled(name, values))
+    for system in installation.EMS_SYSTEMS:
+        (folder / f"ems-{system}").mkdir()
+    return folder

@@ -1,0 +1,345 @@
+"""The steps of an experiment. Each reads only what it needs, so new labels keep the baseline."""
+
+import math
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from factorize.errors import FactorizeError
+from factorize.preparation.manifest import (
+    MANIFEST,
+    SOURCE_LANGUAGE,
+    SPLITS,
+    Layout,
+    Manifest,
+    read_manifest,
+)
+from factorize.systems import tense_score, texts
+from factorize.systems.engine import (
+    THREADS,
+    Call,
+    CorpusSide,
+    Engine,
+    Model,
+    Search,
+    Shared,
+    Step,
+    TenseScore,
+    call,
+)
+from factorize.systems.experiment import results, systems
+from factorize.systems.experiment.systems import (
+    ASPECT,
+    BASELINE,
+    ORACLE,
+    ORACLE_TENSE,
+    SHUFFLED,
+    TENSE,
+    System,
+    VerbTools,
+    choose_systems,
+)
+from factorize.systems.moses import Moses
+from factorize.systems.moses.installation import find_moses, path_for_moses
+from factorize.systems.thot import Thot
+from factorize.tenses import has_tenses, target_language
+
+PREDICTOR_SUMMARY = "summary.txt"
+_EVALUATED_SPLITS = ("tune", "test")
+
+
+@dataclass(frozen=True)
+class ExperimentSettings:
+    prepared: Path
+    output: Path
+    engine: str = "moses"
+    moses_home: Path | None = None
+    systems: tuple[str, ...] = ()  # none means the system of the prepared folder's own factor
+    variants: dict[str, Path] = field(default_factory=dict)  # folders with other labels
+    runs: int = 3
+    tune_all: bool = False
+    evaluate_on: str = "test"
+    lm: Path | None = None
+    alignment: Path | None = None
+    search: Search = field(default_factory=Search)
+    weights: tuple[Path, ...] = ()  # the baseline's for each run, in place of tuning it
+    tense_weight: float = tense_score.DEFAULT_WEIGHT
+
+    def as_json(self) -> dict[str, Any]:
+        """Give all but `output`, with absolute paths."""
+
+        def plain(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {name: plain(item) for name, item in value.items()}
+            if isinstance(value, tuple):
+                return list(map(plain, value))
+            return str(value.resolve()) if isinstance(value, Path) else value
+
+        return {name: plain(value) for name, value in asdict(self).items() if name != "output"}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any], output: Path) -> "ExperimentSettings":
+        paths = ("prepared", "moses_home", "lm", "alignment")
+        converted: dict[str, Any] = {name: Path(stored[name]) for name in paths if stored[name]}
+        converted |= {
+            "systems": tuple(stored["systems"]),
+            "variants": {name: Path(path) for name, path in stored["variants"].items()},
+            "search": Search(**stored["search"]),
+            "weights": tuple(map(Path, stored["weights"])),
+        }
+        return cls(output=output, **(stored | converted))
+
+
+def read_prepared(folder: Path) -> tuple[Manifest, Layout]:
+    """Read the manifest of a folder that has sentences in each split."""
+    manifest = read_manifest(folder)
+    for split, counts in manifest.splits.items():
+        if not counts.pairs:
+            raise FactorizeError(
+                f"{folder}: its {split} set is empty. Training, tuning and testing each need "
+                "sentences: run `factorize prepare` again with other sizes."
+            )
+    return manifest, Layout(folder.resolve(), manifest.target_language)
+
+
+def _splits(text: CorpusSide) -> list[Path]:
+    return [text[split] for split in SPLITS]
+
+
+def _existing(file: Path) -> Path:
+    if not file.is_file():
+        raise FactorizeError(f"{file}: no such file.")
+    return file.resolve()
+
+
+class Plan:
+    """All steps of an experiment. Asking for a part of it adds the steps that make that part."""
+
+    def __init__(self, settings: ExperimentSettings) -> None:
+        self.settings = settings
+        self.manifest, self.layout = read_prepared(settings.prepared)
+        self.language = self.layout.target_language
+        self.truecased = bool(self.manifest.settings.get("truecase"))
+        self.systems = self._choose_systems()
+        self.engine: Engine
+        if settings.engine == "moses":
+            self.folder = path_for_moses(settings.output)
+            self.engine = Moses(find_moses(settings.moses_home), settings.search)
+        else:
+            self.folder = settings.output.resolve()
+            self.engine = Thot(settings.search)
+        if not math.isfinite(settings.tense_weight):
+            raise FactorizeError("--tense-weight must be a number from 0 to 100.")
+        for weights in settings.weights:
+            self.engine.check_weights(_existing(weights))
+
+        self._steps: dict[Path, Step] = {}
+        self.shared = self._plan_shared()
+        for step in self.engine.shared_steps(self.shared):
+            self._add(step)
+        self.translations = {system.name: self._plan_runs(system) for system in self.systems}
+        self.reference = self._plan_reference()
+        self.comparisons = {
+            system.name: self._plan_comparison(system) for system in self.systems[1:]
+        }
+
+    def _choose_systems(self) -> list[System]:
+        settings = self.settings
+        names = settings.systems or [TENSE if self.manifest.factor == TENSE else ASPECT]
+        chosen = choose_systems(names, settings.variants, tune_all=settings.tune_all)
+        if settings.weights:
+            chosen[0] = replace(chosen[0], tuned=False)
+        return chosen
+
+    @property
+    def steps(self) -> list[Step]:
+        """The steps, with the user's texts first, so that a wrong one stops the run early."""
+
+        def reads_only_given_files(step: Step) -> bool:
+            plain_text = self.shared.source.folder
+            made_here = [path for path in step.inputs() if path.is_relative_to(self.folder)]
+            is_text = step.folder.parent == plain_text.parent
+            return is_text and all(path.parent == plain_text for path in made_here)
+
+        return sorted(self._steps.values(), key=reads_only_given_files, reverse=True)
+
+    def _add(self, step: Step) -> Path:
+        return self._steps.setdefault(step.folder, step).folder
+
+    def _text(self, name: str, action: Call, factors: int = 1) -> CorpusSide:
+        step = Step(self.folder / "text" / name, [action], list(SPLITS))
+        return CorpusSide(self._add(step), factors)
+
+    def _plan_shared(self) -> Shared:
+        settings = self.settings
+        english, translated = (
+            [_existing(self.layout.plain(split, language)) for split in SPLITS]
+            for language in self.layout.languages
+        )
+        source = self._text(BASELINE, call(texts.copy_plain, english, translated))
+        target = self._text("_target", call(texts.copy_plain, translated, english))
+        pairs = source["train"], target["train"]
+        if settings.alignment:
+            aligning = call(texts.copy_links, _existing(settings.alignment), *pairs, "links")
+        else:
+            aligning = call(texts.align_corpus, *pairs, "links")
+        further = [_existing(self.layout.monolingual)] if self.manifest.monolingual else []
+        return Shared(
+            self.folder,
+            source,
+            target,
+            self._add(Step(self.folder / "alignment", [aligning], ["links"])) / "links",
+            [target["train"], *further],
+            _existing(settings.lm) if settings.lm else None,
+        )
+
+    def source(self, labels: str) -> CorpusSide:
+        """Plan the English with these labels."""
+        if labels == BASELINE:
+            return self.shared.source
+        if labels == ORACLE_TENSE:
+            action = call(systems.keep_tenses, [self._projected(split) for split in SPLITS])
+        elif labels == ORACLE:
+            real, tenses = _splits(self.source(ASPECT)), _splits(self.source(ORACLE_TENSE))
+            action = call(systems.label_from_tenses, real, tenses, self.language)
+        elif labels == SHUFFLED:
+            action = call(systems.shuffle_labels, _splits(self.source(ASPECT)))
+        elif predictor := self.predictor(labels):
+            return self._predicted_tenses(predictor)
+        else:
+            return self._given_labels(labels)
+        return self._text(labels, action, factors=2)
+
+    def prepared_with(self, labels: str) -> Path:
+        """Name the prepared folder that these labels, or the text under them, come from."""
+        return self.settings.variants.get(labels, self.settings.prepared)
+
+    def _given_labels(self, name: str) -> CorpusSide:
+        folder = self.prepared_with(name)
+        if name == ASPECT and self.manifest.factor == TENSE:
+            raise FactorizeError(
+                f"{folder}: its labels are tenses, and aspect and its controls need boundedness. "
+                "Prepare the corpus without --factor tense: --system tense works there too."
+            )
+        layout = Layout(folder.resolve(), self.language)
+        files = [layout.factored(split, SOURCE_LANGUAGE) for split in SPLITS]
+        if missing := [file.name for file in files if not file.is_file()]:
+            raise FactorizeError(
+                f"{folder}: it lacks {', '.join(missing)}. Run `factorize prepare` with labels, "
+                "in the Moses format."
+            )
+        factors = texts.count_factors(files[0])
+        plain = _splits(self.shared.source)
+        return self._text(name, call(texts.copy_factored, files, plain, factors), factors)
+
+    @property
+    def _verb_tools(self) -> VerbTools:
+        stored = self.manifest.settings
+        language = target_language(self.language).code
+        return VerbTools(language, stored.get("tagger", "builtin"), stored.get("tagger_model"))
+
+    def _projected(self, split: str) -> Path:
+        """Plan a split's English with the tenses of its references."""
+        pairs = self.shared.source[split], self.shared.target[split]
+        options = self._verb_tools, THREADS, f"../{split}.shards"
+        action = call(systems.project_split, *pairs, *options, "text")
+        return self._add(Step(self.folder / "tenses" / split, [action], ["text"])) / "text"
+
+    def predictor(self, labels: str) -> Path | None:
+        """Plan the model that predicts these labels, unless a prepared folder has them already."""
+        if labels != TENSE or TENSE in self.settings.variants or self.manifest.factor == TENSE:
+            return None
+        outputs = ["model", PREDICTOR_SUMMARY]
+        projected = self._projected("train")
+        action = call(systems.learn_predictor, projected, self._verb_tools, *outputs)
+        return self._add(Step(self.folder / "tenses" / "predictor", [action], outputs)) / "model"
+
+    def _predicted_tenses(self, predictor: Path) -> CorpusSide:
+        manifest = self.layout.folder / MANIFEST
+        step = Step(self.folder / "text" / TENSE, [], list(_EVALUATED_SPLITS))
+        for split in step.outputs:
+            english = _existing(self.layout.raw(split, SOURCE_LANGUAGE)), self.shared.source[split]
+            step.actions.append(call(systems.predict_tenses, manifest, predictor, *english, split))
+        return CorpusSide(self._add(step), factors=2)
+
+    def _tables(self, labels: str) -> Path:
+        folder = self.folder / "models" / labels
+        return self._add(self.engine.train(folder, self.shared, self.source(labels)))
+
+    def _tense_score(self) -> TenseScore:
+        corpus = self._projected("train"), self.shared.target["train"], self.shared.links
+        folder = self._add(tense_score.learning_step(self.folder / "tenses" / "scores", *corpus))
+        return TenseScore(folder / tense_score.TABLE, self.settings.tense_weight)
+
+    def model(self, system: System) -> Model:
+        """Plan all that the system's decoder reads, besides its weights."""
+        factors = self.source(system.labels).factors
+        lm = self.engine.language_model(self.shared)
+        if system.scores_tense:
+            return Model(self._tables(BASELINE), lm, factors, tense=self._tense_score())
+        backoff = self._tables(BASELINE) if system.backoff else None
+        return Model(self._tables(system.labels), lm, factors, backoff)
+
+    def weights(self, system: System) -> list[Path]:
+        """Name the file of weights for each of the system's runs."""
+        if self.settings.weights and not system.tuned:
+            return [path.resolve() for path in self.settings.weights]
+        owner = system.name if system.tuned else BASELINE
+        runs = range(1, self.settings.runs + 1)
+        return [self.folder / "tuning" / f"{owner}-{run}" / "weights" for run in runs]
+
+    def _restoring(self, tokens: str | Path, source: Path) -> Call:
+        return call(texts.restore, tokens, source, self.language, self.truecased, "text")
+
+    def _decoder_input(self, system: System) -> CorpusSide:
+        source = self.source(system.labels)
+        if not system.scores_tense:
+            return source
+        splits = list(_EVALUATED_SPLITS)
+        actions = [call(systems.keep_finite_labels, source[split], split) for split in splits]
+        step = Step(self.folder / "text" / f"{system.labels}.finite", [*actions], splits)
+        return CorpusSide(self._add(step), source.factors)
+
+    def _plan_runs(self, system: System) -> list[Path]:
+        split = self.settings.evaluate_on
+        source, model = self._decoder_input(system), self.model(system)
+        translations = []
+        for run, weights in enumerate(self.weights(system), 1):
+            if system.tuned:
+                tuning_set = source["tune"], self.shared.target["tune"]
+                self._add(self.engine.tune(weights.parent, model, *tuning_set, seed=run))
+            folder = self.folder / "translations" / split / f"{system.name}-{run}"
+            decoding = self.engine.translate(folder, model, weights, source[split])
+            actions = [*decoding.actions, self._restoring("tokens", source[split])]
+            translations.append(self._add(Step(folder, actions, ["tokens", "text"])) / "text")
+        return translations
+
+    def _plan_reference(self) -> Path:
+        """Plan the reference as a perfect decoder would write it.
+
+        A system writes the normalised quotes and spaces that it was trained on. Against the raw
+        reference, each of those would count as an error.
+        """
+        split = self.settings.evaluate_on
+        action = self._restoring(self.shared.target[split], self.shared.source[split])
+        return self._add(Step(self.folder / "references" / split, [action], ["text"])) / "text"
+
+    def _plan_comparison(self, system: System) -> Path:
+        split, baseline = self.settings.evaluate_on, self.systems[0]
+        judged = results.Judged(
+            system.name,
+            self.language,
+            is_oracle=system.is_oracle,
+            shares_weights=not system.tuned,
+            tenses_readable=has_tenses(self.language)
+            and target_language(self.language).is_installed(),
+        )
+        comparing = call(
+            results.compare_with_baseline,
+            *(judged, self.source(system.labels)[split], self.reference),
+            [self.translations[baseline.name], self.translations[system.name]],
+            [self.weights(baseline), self.weights(system)],
+            THREADS,
+        )
+        folder = self.folder / "results" / split / system.name
+        return self._add(Step(folder, [comparing], [results.FIGURES, results.REPORT]))

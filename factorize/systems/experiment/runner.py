@@ -1,0 +1,259 @@
+"""Running steps: each with a log, and only if its inputs or its version have changed."""
+
+import hashlib
+import json
+import os
+import pickle
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+from factorize.errors import FactorizeError
+from factorize.jobs.store import Work, described, fingerprint
+from factorize.systems.engine import THREADS, Call, Command, Step
+
+# Records of format 1 hashed this, the version of factorize, with a step's inputs.
+_VERSION_IN_FORMAT_1 = "0.1.0"
+# A call runs in a process of its own, so that it has a log and a folder, and can be stopped.
+_CALLER = (sys.executable, "-P", "-c", f"import {__name__}; {__name__}.call_from_stdin()")
+_LOG_LINES_SHOWN = 6
+
+
+def call_from_stdin() -> None:
+    """Make the call that the parent process sent."""
+    call = pickle.load(sys.stdin.buffer)
+    try:
+        call.function(*call.arguments)
+    except (FactorizeError, OSError) as error:
+        sys.exit(str(error))
+
+
+class _FailedActionError(Exception):
+    """Its message says how the process ended."""
+
+
+class _Processes:
+    """Runs actions, each in a process group, so that all that they start can be stopped."""
+
+    def __init__(self) -> None:
+        self._groups: set[int] = set()
+        self._stopped = False
+        self._guard = threading.Lock()
+
+    def stop(self) -> None:
+        with self._guard:
+            self._stopped = True
+            for group in self._groups:
+                with suppress(ProcessLookupError):
+                    os.killpg(group, signal.SIGKILL)
+
+    def run(self, actions: Sequence[Command | Call], work: Path, log: Path, threads: int) -> float:
+        """Run the actions one after another in `work`, and return their CPU seconds."""
+        seconds = 0.0
+        with log.open("wb", buffering=0) as messages:
+            for action in actions:
+                messages.write(f"$ {action}\n".encode(errors="replace"))
+                with self._guard:
+                    if self._stopped:
+                        raise _FailedActionError("stopped")
+                    process = _start(action, work, messages, threads)
+                    self._groups.add(process.pid)
+                seconds += self._wait_for(process)
+        return seconds
+
+    def _wait_for(self, process: subprocess.Popen[bytes]) -> float:
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        with self._guard:
+            self._groups.discard(process.pid)
+        if process.returncode < 0:
+            raise _FailedActionError(f"stopped by {signal.Signals(-process.returncode).name}")
+        if process.returncode:
+            raise _FailedActionError(f"exit status {process.returncode}")
+        return usage.ru_utime + usage.ru_stime
+
+
+def _start(
+    action: Command | Call, work: Path, log: IO[bytes], threads: int
+) -> subprocess.Popen[bytes]:
+    environment = {
+        "LC_ALL": "C",  # Moses needs its files sorted by byte
+        "PYTHONUTF8": "1",
+        "PYTHONPATH": os.pathsep.join(str(Path(path).resolve()) for path in sys.path),
+        "OMP_NUM_THREADS": str(threads),
+    }
+    with ExitStack() as files:
+        stdin: IO[bytes] = files.enter_context(tempfile.TemporaryFile(buffering=0))
+        stdout = log
+        if isinstance(action, Call):
+            arguments = list(_CALLER)
+            values = tuple(threads if value == THREADS else value for value in action.arguments)
+            pickle.dump(Call(action.function, values), stdin)
+            stdin.seek(0)
+        else:
+            arguments = [str(word).replace(THREADS, str(threads)) for word in action.arguments]
+            if action.stdin:
+                stdin = files.enter_context((work / action.stdin).open("rb"))
+            if action.stdout:
+                stdout = files.enter_context((work / action.stdout).open("wb"))
+        return subprocess.Popen(
+            arguments,
+            stdin=stdin,
+            stdout=stdout,
+            stderr=log,
+            cwd=work,
+            env=os.environ | environment,
+            start_new_session=True,
+        )
+
+
+def _end_of(log: Path) -> str:
+    with log.open(encoding="utf-8", errors="replace") as lines:
+        return "\n".join(f"  {line[:600].rstrip()}" for line in deque(lines, _LOG_LINES_SHOWN))
+
+
+def run_actions(actions: Sequence[Command | Call], work: Path, threads: int) -> None:
+    """Run actions once in a temporary folder, with nothing to resume from."""
+    processes, log = _Processes(), work / "log"
+    # In this thread, a signal could come after a process has started and before it is recorded.
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            pool.submit(processes.run, actions, work, log, threads).result()
+        except _FailedActionError as error:
+            raise FactorizeError(f"the decoder failed ({error}):\n{_end_of(log)}") from error
+        finally:
+            processes.stop()
+
+
+def _needs(step: Step, other: Step) -> bool:
+    return any(path.is_relative_to(other.folder) for path in step.inputs())
+
+
+def _inputs_in_format_1(step: Step) -> str:
+    recorded = replace(step, actions=step.actions_in_format_1 or step.actions)
+    inputs = [_VERSION_IN_FORMAT_1, list(map(described, recorded.arguments()))]
+    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
+
+
+def _work(step: Step) -> Work:
+    """Describe a step to the store. Files count by their content: a moved corpus redoes nothing."""
+    return Work(step.folder, fingerprint(*step.arguments()), step.version)
+
+
+class Runner:
+    """Runs the steps of one folder. They are listed so that each follows those it reads from."""
+
+    def __init__(self, folder: Path, say: Callable[[str], None] = lambda message: None) -> None:
+        self.folder = folder
+        self._say = say
+        self._processes = _Processes()
+
+    def name(self, step: Step) -> str:
+        return step.folder.relative_to(self.folder).as_posix()
+
+    def log(self, step: Step) -> Path:
+        return self.folder / "logs" / f"{self.name(step).replace('/', '.')}.log"
+
+    def is_finished(self, step: Step) -> bool:
+        try:
+            work = _work(step)
+            if work.record().get("format_version") == 1:
+                work = replace(work, inputs=_inputs_in_format_1(step))
+        except OSError:  # an input has not been made yet
+            return False
+        return work.is_finished()
+
+    def unfinished_for(self, output: Path, steps: Sequence[Step]) -> Step | None:
+        """Find the first step that is not finished, among those that this file comes from."""
+        needed: list[Step] = []
+        for step in reversed(steps):
+            if output.parent == step.folder or any(_needs(later, step) for later in needed):
+                needed.append(step)
+        return next((step for step in reversed(needed) if not self.is_finished(step)), None)
+
+    def script(self, steps: Sequence[Step]) -> str:
+        """Describe a run. A step may still be skipped, if those before it change nothing."""
+        lines: list[str] = []
+        unfinished: list[Step] = []
+        for step in steps:
+            if self.is_finished(step) and not any(_needs(step, other) for other in unfinished):
+                lines.append(f"## {self.name(step)}: finished")
+            else:
+                unfinished.append(step)
+                lines += [f"## {self.name(step)}", *map(str, step.actions), ""]
+        return "\n".join(lines)
+
+    def run(self, steps: Sequence[Step], jobs: int = 1) -> None:
+        """Run the unfinished steps, `jobs` at a time. A failure or a signal stops them all."""
+        waiting = list(steps)
+        started: dict[Future[None], Step] = {}
+        with ThreadPoolExecutor(jobs) as pool:
+            try:
+                while waiting or started:
+                    open_steps = [*waiting, *started.values()]
+                    ready = [
+                        step
+                        for step in waiting
+                        if not any(_needs(step, other) for other in open_steps)
+                    ]
+                    threads = max(1, jobs // (len(ready) + len(started)))
+                    for step in ready[: jobs - len(started)]:
+                        waiting.remove(step)
+                        started[pool.submit(self._run_step, step, threads)] = step
+                    for future in wait(started, return_when=FIRST_COMPLETED).done:
+                        del started[future]
+                        future.result()
+            except BaseException:
+                self._processes.stop()
+                raise
+
+    def _run_step(self, step: Step, threads: int) -> None:
+        if self.is_finished(step):
+            self._say(f"{self.name(step)}: finished earlier")
+            return
+        self._say(f"{self.name(step)}: running")
+        self.log(step).parent.mkdir(exist_ok=True)
+        work = _work(step)
+        work.remove_leftovers()
+        with work.doing() as folder:
+            try:
+                seconds = self._processes.run(step.actions, folder, self.log(step), threads)
+            except _FailedActionError as error:
+                raise self._failure(step, str(error)) from error
+            for name in step.outputs:
+                if not ((folder / name).exists() and (folder / name).stat().st_size):
+                    raise self._failure(step, f"it left no {name}")
+            if _work(step) != work:
+                raise FactorizeError(
+                    f"{self.name(step)}: an input changed while it ran. Run it again."
+                )
+            _delete_all_but(step.outputs, folder)
+            work.notes["cpu_seconds"] = round(seconds, 1)
+        self._say(f"{self.name(step)}: done, {seconds:,.0f} CPU seconds")
+
+    def _failure(self, step: Step, cause: str) -> FactorizeError:
+        log = self.log(step)
+        return FactorizeError(
+            f"the step {self.name(step)} failed ({cause}). The end of {log}:\n{_end_of(log)}\n"
+            "Mend the cause and run the command again: finished steps are kept."
+        )
+
+
+def _delete_all_but(kept: Sequence[str], folder: Path) -> None:
+    for path in folder.iterdir():
+        if path.name in kept:
+            continue
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()

@@ -1,0 +1,191 @@
+"""The systems that an experiment can compare with the baseline, and the labels that they read.
+
+The functions that run as steps import their tools late, so that planning does not wait for them.
+"""
+
+import random
+import re
+import shutil
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from factorize.errors import FactorizeError
+from factorize.formats.files import write_lines
+from factorize.formats.lines import in_batches, read_aligned, read_lines
+from factorize.labelling.factors.moses import split_factors
+from factorize.labels import NULL, LabelledSentence
+from factorize.preparation.manifest import SPLITS
+from factorize.systems.texts import checked_factored_lines
+from factorize.tenses import target_language
+from factorize.text.escaping import split_tokens
+
+BASELINE = "baseline"
+ASPECT = "aspect"
+TENSE = "tense"
+SHUFFLED = "shuffled"
+ORACLE = "oracle"
+ORACLE_TENSE = "oracle-tense"
+CONTROLS = (SHUFFLED, ORACLE, ORACLE_TENSE)  # no labeller could give their labels to new text
+_BACKOFF = "+backoff"
+_SHARES_WEIGHTS = "shared-weights"
+_RESERVED_NAMES = (BASELINE, ASPECT, "backoff", _SHARES_WEIGHTS, *CONTROLS)
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    labels: str  # whose source text it reads
+    backoff: bool = False
+    tuned: bool = False  # else each run borrows the weights of the baseline's run
+    # It has the baseline's table and a tense score, in place of a table of labelled words.
+    scores_tense: bool = False
+
+    @property
+    def is_oracle(self) -> bool:
+        return self.labels in (ORACLE, ORACLE_TENSE)
+
+
+def choose_systems(
+    names: Iterable[str], variants: Collection[str] = (), *, tune_all: bool = False
+) -> list[System]:
+    """List the baseline, then the named systems, then any variant that is not among them."""
+    for variant in variants:
+        if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,39}", variant) or variant in _RESERVED_NAMES:
+            raise FactorizeError(
+                f"--variant {variant}: name it with up to 40 small letters, digits and hyphens, "
+                "and unlike a built-in system."
+            )
+    systems = [_system(name, variants, tune_all) for name in dict.fromkeys([BASELINE, *names])]
+    unused = [name for name in variants if all(system.labels != name for system in systems)]
+    return systems + [_system(name, variants, tune_all) for name in unused]
+
+
+def _system(name: str, variants: Collection[str], tune_all: bool) -> System:
+    if name in (BASELINE, ASPECT):
+        return System(name, name, tuned=True)
+    if name == _SHARES_WEIGHTS:
+        return System(name, ASPECT)
+    if name in (TENSE, ORACLE_TENSE) and name not in variants:
+        return System(name, name, tuned=tune_all, scores_tense=True)
+    labels = ASPECT if name == "backoff" else name.removesuffix(_BACKOFF)
+    if labels in (ASPECT, *CONTROLS, *variants):
+        return System(name, labels, backoff=name != labels, tuned=tune_all)
+    if labels == TENSE:
+        raise FactorizeError(f"--system {name}: tense has every phrase, so it needs no back-off.")
+    known = ", ".join(dict.fromkeys([TENSE, *_RESERVED_NAMES, *variants]))
+    raise FactorizeError(f"--system {name}: no such system. Choose from {known}.")
+
+
+@dataclass(frozen=True)
+class VerbTools:
+    """How the verbs of each side are found."""
+
+    language: str
+    tagger: str = "builtin"
+    tagger_model: str | None = None
+
+
+def project_split(
+    source: Path, target: Path, tools: VerbTools, jobs: int, shards: str, output: str
+) -> None:
+    """Label each verb with the tense and the position of its translation in the reference.
+
+    The folder `shards` lies outside the step's own, so that a stopped run resumes from it.
+    """
+    from factorize.jobs.workers import local_workers
+    from factorize.tenses.predictor import TenseSettings, project_tenses
+
+    settings = TenseSettings(**asdict(tools))
+    pairs = ((english, translation) for english, translation in read_aligned(source, target))
+    with local_workers(jobs) as workers:
+        lines = project_tenses(pairs, settings, Path(shards), workers, with_positions=True)
+        write_lines(Path(output), lines)
+    shutil.rmtree(shards, ignore_errors=True)
+
+
+def keep_tenses(projected: list[Path]) -> None:
+    """Label each split with the tenses of its references."""
+
+    def without_positions(line: str) -> str:
+        return " ".join(token.rpartition("|")[0] for token in split_tokens(line))
+
+    for split, text in zip(SPLITS, projected, strict=True):
+        write_lines(Path(split), map(without_positions, read_lines(text)))
+
+
+def learn_predictor(projected: Path, tools: VerbTools, model: str, summary: str) -> None:
+    """Train the classifier that predicts the tense from the English alone."""
+    from factorize.tenses.predictor import TenseSettings, train_tense_model
+
+    learnt = train_tense_model(read_lines(projected), Path(model), TenseSettings(**asdict(tools)))
+    write_lines(Path(summary), [learnt.summary])
+
+
+def predict_tenses(manifest: Path, model: Path, raw: Path, plain: Path, output: str) -> None:
+    """Label a split with the predicted tenses, exactly as `factorize translate` would."""
+    from factorize.preparation.new_text import Preparation
+
+    preparation = Preparation.open(manifest.parent, plain=True).with_models([model])
+    batches = in_batches(read_lines(raw))
+    lines = (line for batch in batches for line in preparation.factored(batch.lines))
+    pairs = zip(lines, (line for line, _ in read_aligned(plain, raw)), strict=True)
+    write_lines(Path(output), checked_factored_lines(pairs, raw, factor_count=2))
+
+
+def _relabelled(sentences: Sequence[LabelledSentence], labels: Sequence[str]) -> Iterator[str]:
+    """Yield factored lines, given a new label for each verb in turn."""
+    remaining = iter(labels)
+    for sentence in sentences:
+        factors = [NULL] * len(sentence.tokens)
+        for verb in sentence.verbs:
+            label = next(remaining)
+            for index in verb.indices:
+                factors[index] = label
+        yield " ".join(map("|".join, zip(sentence.tokens, factors, strict=True)))
+
+
+def with_finite_labels(lines: Sequence[str]) -> list[str]:
+    """Keep each verb's label on its first word alone, as the tense score needs it."""
+    from factorize.labelling.source_verbs import label_source
+
+    reduced = []
+    for line, sentence in zip(lines, label_source(lines, "the labelled text"), strict=True):
+        labels = {verb.indices[0]: verb.label for verb in sentence.verbs}
+        words = enumerate(split_factors(line)[0])
+        reduced.append(" ".join(f"{word}|{labels.get(i, NULL)}" for i, word in words))
+    return reduced
+
+
+def keep_finite_labels(labelled: Path, output: str) -> None:
+    """Keep the label of each verb's finite word."""
+    write_lines(Path(output), with_finite_labels(list(read_lines(labelled))))
+
+
+def shuffle_labels(labelled: list[Path]) -> None:
+    """Shuffle the labels among the verbs of each split."""
+    from factorize.labelling.source_verbs import read_source
+
+    for split, text in zip(SPLITS, labelled, strict=True):
+        sentences = read_source(text)
+        labels = [verb.label for sentence in sentences for verb in sentence.verbs]
+        random.Random(split).shuffle(labels)
+        write_lines(Path(split), _relabelled(sentences, labels))
+
+
+def label_from_tenses(labelled: list[Path], tenses: list[Path], language_code: str) -> None:
+    """Read boundedness off the reference's tense; where that says nothing, keep the label."""
+    language = target_language(language_code)
+    boundedness = {
+        language.abbreviations[tense]: label for tense, label in language.boundedness.items()
+    }
+
+    def relabelled(labelled_line: str, tense_line: str) -> str:
+        words, labels = split_factors(labelled_line)
+        tokens = zip(words, labels, split_factors(tense_line)[1], strict=True)
+        return " ".join(
+            f"{word}|{boundedness.get(tense[0], own[0])}" for word, own, tense in tokens
+        )
+
+    for split, *texts in zip(SPLITS, labelled, tenses, strict=True):
+        write_lines(Path(split), (relabelled(*lines) for lines in read_aligned(*texts)))

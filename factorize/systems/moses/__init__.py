@@ -1,0 +1,192 @@
+"""The commands that train, tune and run a system with Moses.
+
+Training calls the programs that train-model.perl would call, with its defaults. That script
+reuses stale files, ignores a factor that it is not told of, and scores every phrase.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from factorize.systems import phrases, tense_score
+from factorize.systems.engine import (
+    THREADS,
+    Call,
+    Command,
+    CorpusSide,
+    Model,
+    Search,
+    Shared,
+    Step,
+    call,
+    command,
+    sort,
+)
+from factorize.systems.moses.ini import read_weights, save_best_weights, write_ini
+from factorize.systems.moses.installation import Installation
+from factorize.systems.texts import concatenate, first_lines
+
+_KENLM_MAGIC = b"mmap lm "
+_REORDERING_MODEL = "wbe-msd-bidirectional-fe"
+_TABLES = ["phrases", "reordering"]
+
+Actions = list[Command | Call]
+
+
+@dataclass(frozen=True)
+class Moses:
+    programs: Installation
+    search: Search
+
+    def require_installed(self) -> None:
+        self.programs.require_complete()
+
+    def check_weights(self, weights: Path) -> None:
+        read_weights(weights)
+
+    def language_model(self, shared: Shared) -> Path:
+        return shared.folder / "lm" / "lm.bin"
+
+    def shared_steps(self, shared: Shared) -> list[Step]:
+        lm, reordering = self.language_model(shared), _shared_reordering(shared)
+        texts = [shared.source["tune"], shared.source["test"]]
+        reordering_actions = [
+            self._extract_orientations(shared),
+            call(phrases.keep_usable, "extract.o", texts, "usable"),
+            *self._score_orientations("usable", reordering.name),
+        ]
+        return [
+            Step(lm.parent, self._lm_actions(shared, lm.name), [lm.name]),
+            Step(reordering.parent, reordering_actions, [reordering.name]),
+        ]
+
+    def _lm_actions(self, shared: Shared, output: str) -> Actions:
+        given, binarise = shared.users_lm, self.programs["build_binary"]
+        if given is None:
+            estimate = command(
+                self.programs["lmplz"],
+                *("--order", "3", "--memory", "1G", "--temp_prefix", "."),
+                "--discount_fallback",  # applies only to a text too small to estimate discounts
+                stdin="text",
+                stdout="lm.arpa",
+            )
+            joining = call(concatenate, shared.lm_texts, "text")
+            return [joining, estimate, command(binarise, "lm.arpa", output)]
+        with given.open("rb") as file:
+            if file.read(len(_KENLM_MAGIC)) == _KENLM_MAGIC:
+                return [call(_link, given, output)]
+        return [command(binarise, given, output)]
+
+    def _extract(self, shared: Shared, source: CorpusSide, *options: str) -> Command:
+        corpus = shared.target["train"], source["train"], shared.links
+        length = str(phrases.MAX_PHRASE_LENGTH)
+        return command(self.programs["extract"], *corpus, "extract", length, *options)
+
+    def _extract_orientations(self, shared: Shared) -> Command:
+        options = "orientation", "--model", "wbe-msd", "--NoTTable"
+        return self._extract(shared, shared.source, *options)
+
+    def _score_orientations(self, extracted: str, output: str) -> Actions:
+        scorer, smoothing = self.programs["lexical-reordering-score"], "0.5"
+        return [
+            sort(extracted),
+            command(scorer, extracted, smoothing, "./", "--model", f"wbe msd {_REORDERING_MODEL}"),
+            command("gzip", "-cd", f"{_REORDERING_MODEL}.gz", stdout=output),
+        ]
+
+    def _lexicons(self, shared: Shared, source: CorpusSide) -> Command:
+        corpus = source["train"], shared.target["train"], shared.links
+        return command(self.programs["get-lexical.perl"], *corpus, "lex")
+
+    def train(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
+        score = self.programs["score"]
+        actions: Actions = [
+            self._lexicons(shared, source),
+            self._extract(shared, source),
+            call(phrases.keep_usable, "extract", [source["tune"], source["test"]], "direct"),
+            sort("direct"),
+            command(score, "direct", "lex.f2e", "direct.scored"),
+            call(phrases.keep_frequent, "direct.scored", "direct.half"),
+            call(phrases.keep_inverse, "extract.inv", "direct.half", "inverse"),
+            sort("inverse"),
+            command(score, "inverse", "lex.e2f", "inverse.scored", "--Inverse"),
+            call(phrases.match_halves, "inverse.scored", "direct.half", "inverse.half"),
+            command(self.programs["consolidate"], "direct.half", "inverse.half", "phrases"),
+            call(phrases.keep_reordering, _shared_reordering(shared), "phrases", "reordering"),
+        ]
+        return Step(folder, actions, _TABLES)
+
+    def train_unfiltered(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
+        score = self.programs["score"]
+        # Nothing is held in memory here, and each large file is removed once it has been read.
+        actions: Actions = [
+            self._lexicons(shared, source),
+            self._extract(shared, source),
+            sort("extract"),
+            command(score, "extract", "lex.f2e", "direct.half"),
+            sort("extract.inv"),
+            command(score, "extract.inv", "lex.e2f", "inverse.half", "--Inverse"),
+            command("rm", "extract", "extract.inv"),
+            sort("inverse.half"),
+            command(self.programs["consolidate"], "direct.half", "inverse.half", "all"),
+            call(phrases.keep_frequent, "all", "phrases"),
+            command("rm", "direct.half", "inverse.half", "all"),
+            self._extract_orientations(shared),
+            *self._score_orientations("extract.o", "reordering"),
+        ]
+        return Step(folder, actions, _TABLES)
+
+    def _configure(self, model: Model, text: str | Path, weights: Path | None) -> Actions:
+        """Leave start.ini in the step's folder, with the tables that it names."""
+        folders, factors = [model.tables], [model.factors]
+        if model.backoff:
+            folders, factors = [*folders, model.backoff], [*factors, 1]
+        tables = [(folder / "phrases", folder / "reordering") for folder in folders]
+        selecting = call(phrases.select_for, text, tables)
+        settings = factors, model.lm, self.search.pop_limit, weights
+        if not model.tense:
+            return [selecting, call(write_ini, *settings)]
+        scoring = call(tense_score.add_to_moses_table, text, model.tense.table, "phrases0")
+        return [selecting, scoring, call(write_ini, *settings, model.tense.weight)]
+
+    def tune(self, folder: Path, model: Model, source: Path, reference: Path, seed: int) -> Step:
+        def actions(mert_seed: object) -> Actions:
+            mert = command(
+                self.programs["mert-moses.pl"],
+                *("source", "reference", self.programs["moses"], "start.ini"),
+                *("--working-dir", ".", "--no-filter-phrase-table"),
+                *("--maximum-iterations", str(self.search.iterations)),
+                *("--mertargs", f"-r {mert_seed}"),
+                *("--random-restarts", str(self.search.restarts), "--threads", THREADS),
+                *("--decoder-flags", f"-threads {THREADS}"),
+            )
+            return [
+                call(first_lines, source, self.search.tune_size, "source"),
+                call(first_lines, reference, self.search.tune_size, "reference"),
+                *self._configure(model, "source", None),
+                mert,
+                call(save_best_weights, "reference", "weights"),
+            ]
+
+        # Each iteration needs other random restarts. The script's own --predictable-seeds gives
+        # that, but the same to every run. So its shell adds the iteration to this run's seed.
+        iteration = "$(ls run*.moses.ini | wc -l)"
+        return Step(
+            folder,
+            actions(f"$((1000 * {iteration} + {seed}))"),
+            ["weights"],
+            actions_in_format_1=actions(seed),
+        )
+
+    def translate(self, folder: Path, model: Model, weights: Path, text: Path) -> Step:
+        options = "-config", "start.ini", "-threads", THREADS
+        decode = command(self.programs["moses"], *options, stdin=text, stdout="tokens")
+        return Step(folder, [*self._configure(model, text, weights), decode], ["tokens"])
+
+
+def _shared_reordering(shared: Shared) -> Path:
+    return shared.folder / "reordering" / "table"
+
+
+def _link(file: Path, name: str) -> None:
+    """Link to the file, under a path that Moses can take."""
+    Path(name).symlink_to(file)

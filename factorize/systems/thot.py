@@ -1,0 +1,281 @@
+"""Training, tuning and translating with Thot, to which `word|LABEL` is one more word."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from factorize.errors import FactorizeError, import_extra
+from factorize.formats.files import write_lines
+from factorize.formats.lines import read_aligned, read_lines
+from factorize.labels import NULL
+from factorize.systems.engine import Call, CorpusSide, Model, Search, Shared, Step, call
+from factorize.systems.phrases import MAX_PHRASE_LENGTH, phrases_in
+from factorize.systems.tense_score import TenseTable, labellings_in
+from factorize.systems.texts import pieces
+from factorize.systems.tuning import Candidates, save_best, weight_lines
+from factorize.text.escaping import split_tokens
+
+# Thot finds a model's files by their common prefix.
+LM_FOLDER, MODEL_FOLDER = "counts", "tables"
+LM, MODEL = f"{LM_FOLDER}/lm", f"{MODEL_FOLDER}/model"
+_SETTINGS = {
+    "lambda": "0.7 0.7",
+    "srcsegmlentable": "Uniform",
+    "trgcutstable": "0.999",
+    "trgsegmlentable": "Geometric",
+}
+_ORDER = 3
+_LEXICON_PASSES = 4
+_MAX_TRANSLATIONS = 20
+
+# Word penalty, language model, target segment length, jump, source segment length, the two
+# phrase models. An eighth, for sentence length, stays off.
+UNTUNED = [1.0] * 7
+# Thot returns nothing for a sentence of 200 tokens, and slows down well before that.
+PIECE_TOKENS = 100
+_CANDIDATES = 100
+# Thot scales a phrase's counts to sum to 1, which undoes the tense score if all its translations
+# have a wrong tense. So a longer phrase loses those that score below this; a word keeps them.
+_LEAST_TENSE_FACTOR = 0.01
+
+# The search settings of SIL's own toolkit, sil-machine.
+_WORDS_SKIPPED = 0  # so phrases are translated in their order
+_WORST_OPTION_KEPT = 0.4  # a translation's probability, as a share of that of the phrase's best
+_LONGEST_SOURCE_PHRASE = 10
+_GREATEST_LENGTH_DIFFERENCE = 2  # between a phrase and its translation, in words
+_TRANSLATION_AND_DISTORTION_HEURISTIC = 6  # estimates the cost of the words not yet translated
+_STACK_SIZE = 10
+
+
+@dataclass(frozen=True)
+class Thot:
+    search: Search
+
+    def require_installed(self) -> None:
+        import_extra("thot", extra="thot", needed_for="--engine thot")
+
+    def check_weights(self, weights: Path) -> None:
+        read_weights(weights)
+
+    def language_model(self, shared: Shared) -> Path:
+        return shared.folder / "lm" / LM_FOLDER
+
+    def shared_steps(self, shared: Shared) -> list[Step]:
+        if shared.users_lm:
+            raise FactorizeError(
+                "--lm needs Moses, since Thot cannot read KenLM's models. "
+                "Give the text itself to `factorize prepare --monolingual`."
+            )
+        lm = self.language_model(shared)
+        return [Step(lm.parent, [call(count_ngrams, shared.lm_texts)], [lm.name])]
+
+    def train(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
+        corpus = source["train"], shared.target["train"], shared.links
+        action = call(train, *corpus, [source["tune"], source["test"]])
+        return Step(folder, [action], [MODEL_FOLDER])
+
+    def train_unfiltered(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
+        corpus = source["train"], shared.target["train"], shared.links
+        return Step(folder, [call(train, *corpus, None)], [MODEL_FOLDER])
+
+    def tune(self, folder: Path, model: Model, source: Path, reference: Path, seed: int) -> Step:
+        preparing, folders, text = _decoder_inputs(model, source)
+        effort = self.search.tune_size, self.search.iterations
+        tuning = call(tune, folders, text, reference, *effort, seed)
+        return Step(folder, [*preparing, tuning], ["weights"])
+
+    def translate(self, folder: Path, model: Model, weights: Path, text: Path) -> Step:
+        preparing, folders, source = _decoder_inputs(model, text)
+        return Step(folder, [*preparing, call(translate, folders, weights, source)], ["tokens"])
+
+
+def _decoder_inputs(model: Model, text: Path) -> tuple[list[Call], list[Path], str | Path]:
+    """Give the actions that must come first, the folders to link to, and the text to read."""
+    if model.backoff:
+        raise FactorizeError("back-off needs true factors, so it needs --engine moses.")
+    tables = model.tables / MODEL_FOLDER
+    if not model.tense:
+        return [], [model.lm, tables], text
+    scoring = call(apply_tense_score, tables, model.tense.table, model.tense.weight, text, "input")
+    return [scoring], [model.lm], "input"
+
+
+def count_ngrams(texts: list[Path]) -> None:
+    """Count the 3-grams of the target text."""
+    counts: Counter[tuple[str, ...]] = Counter()
+    seen: set[str] = set()
+    for line in chain.from_iterable(map(read_lines, texts)):
+        words = ["<s>"]
+        for word in split_tokens(line):
+            # Each word's first use stands for the words that the model will not know.
+            words.append(word if word in seen else "<unk>")
+            seen.add(word)
+        words.append("</s>")
+        counts[()] += len(words)
+        for order in range(1, _ORDER + 1):
+            counts.update(zip(*(words[start:] for start in range(order)), strict=False))
+    # A line has an n-gram, the count of its history, and its own count.
+    ngrams = sorted(filter(None, counts), key=len)
+    lines = (f"{' '.join(ngram)} {counts[ngram[:-1]]} {counts[ngram]}" for ngram in ngrams)
+    write_lines(Path(LM), lines)
+    # The order, then 3 buckets of history counts, 10 wide, each with its interpolation weight.
+    write_lines(Path(f"{LM}.weights"), [f"{_ORDER} 3 10" + " 0.5" * 3 * _ORDER])
+    write_lines(Path(f"{LM}.wp"), ["unused"])  # for word prediction; Thot requires the file
+
+
+def _giza_lines(source: Path, target: Path, links: Path) -> Iterator[str]:
+    """Write the links as GIZA++ does, with our target as the source: Thot's model is inverse."""
+    for source_line, target_line, link_line in read_aligned(source, target, links):
+        words = split_tokens(target_line)
+        linked: list[list[str]] = [[] for _ in words]
+        for link in link_line.split():
+            i, j = map(int, link.split("-"))
+            linked[j].append(str(i + 1))
+        entries = (f"{word} ({{ {' '.join(to)} }})" for word, to in zip(words, linked, strict=True))
+        yield from ("# 1", source_line, " ".join(["NULL ({ })", *entries]))
+
+
+def _train_lexicon(source: Path, target: Path, prefix: str) -> None:
+    import thot
+
+    model = thot.alignment.FastAlignModel()
+    for pair in read_aligned(source, target):
+        model.add_sentence_pair(*map(split_tokens, pair))
+    model.start_training()
+    for _ in range(_LEXICON_PASSES):
+        model.train()
+    model.end_training()
+    model.print(prefix)
+
+
+def train(source: Path, target: Path, links: Path, texts: list[Path] | None) -> None:
+    """Train the lexicons and the phrase table. Given texts, keep only the phrases in them."""
+    import thot
+
+    Path(MODEL_FOLDER).mkdir()
+    _train_lexicon(source, target, f"{MODEL}_invswm")
+    _train_lexicon(target, source, f"{MODEL}_swm")
+    write_lines(Path("giza"), _giza_lines(source, target, links))
+    parameters = thot.translation.PhraseExtractParameters()
+    parameters.max_target_phrase_length = MAX_PHRASE_LENGTH
+    model = thot.translation.PhraseModel()
+    model.build("giza", parameters, pseudo_ml=False)
+    model.print_phrase_table("table", n=_MAX_TRANSLATIONS)
+    rows = read_lines(Path("table"))
+    if texts:
+        usable = phrases_in(texts)
+        rows = (row for row in rows if row.split(" ||| ")[1].encode() in usable)
+    write_lines(Path(f"{MODEL}.ttable"), rows)
+    for suffix, setting in _SETTINGS.items():
+        write_lines(Path(f"{MODEL}.{suffix}"), [setting])
+
+
+def apply_tense_score(tables: Path, tenses: Path, weight: float, text: Path, output: str) -> None:
+    """Copy the tables for a labelled text, with each count multiplied by its tense score.
+
+    Thot takes no further feature. Only verbs keep their labels, so that its lexicons know the rest.
+    """
+    write_lines(Path(output), (line.replace(f"|{NULL}", "") for line in read_lines(text)))
+    labellings = labellings_in(output)
+    scores = TenseTable(tenses, labellings)
+
+    def rows() -> Iterator[str]:
+        for row in read_lines(tables / f"{Path(MODEL).name}.ttable"):
+            target, source, counts = row.encode().split(b" ||| ")
+            target_count, pair_count = map(float, counts.split())
+            for phrase in labellings.get(source, ()):
+                factor = scores.score(phrase, target) ** weight
+                is_one_word = b" " not in phrase
+                if factor >= _LEAST_TENSE_FACTOR or is_one_word:
+                    pair = f"{target.decode()} ||| {phrase.decode()}"
+                    yield f"{pair} ||| {target_count} {pair_count * factor}"
+
+    write_lines(Path(f"{MODEL}.ttable"), rows())
+    for file in tables.iterdir():
+        if file.suffix != ".ttable":
+            Path(MODEL_FOLDER, file.name).symlink_to(file)
+
+
+def _load(folders: list[Path]) -> Any:
+    import thot
+
+    for folder in folders:
+        Path(folder.name).symlink_to(folder)
+    model = thot.translation.SmtModel(thot.alignment.AlignmentModelType.FAST_ALIGN)
+    if not (model.load_translation_model(MODEL) and model.load_language_model(LM)):
+        raise FactorizeError(f"Thot cannot load the model in {folders[-1]}.")
+    model.non_monotonicity = _WORDS_SKIPPED
+    model.w = _WORST_OPTION_KEPT
+    model.a = _LONGEST_SOURCE_PHRASE
+    model.e = _GREATEST_LENGTH_DIFFERENCE
+    model.heuristic = _TRANSLATION_AND_DISTORTION_HEURISTIC
+    return model
+
+
+def _decoder(model: Any, weights: Sequence[float]) -> Any:
+    import thot
+
+    model.weights = [*weights, 0.0]
+    decoder = thot.translation.SmtDecoder(model)
+    decoder.s = _STACK_SIZE
+    decoder.is_breadth_first = True
+    return decoder
+
+
+def _words(translation: Any) -> str:
+    """Join the translation's words, less the label of any unknown word, which Thot copies."""
+    return " ".join(token.partition("|")[0] for token in translation.target)
+
+
+def read_weights(path: Path) -> list[float]:
+    """Read a file that `tune` wrote."""
+    try:
+        weights = list(map(float, weight_lines(path)))
+    except ValueError:
+        weights = []
+    if len(weights) != len(UNTUNED):
+        raise FactorizeError(
+            f"{path}: Thot's weights are {len(UNTUNED)} numbers, one a line. "
+            "Give a file tuning/baseline-N/weights from an experiment with Thot."
+        )
+    return weights
+
+
+def translate(folders: list[Path], weights: Path, source: str | Path) -> None:
+    """Translate with Thot."""
+    model = _load(folders)  # the decoder does not keep it alive
+    decoder = _decoder(model, read_weights(weights))
+    lines = [pieces(line, PIECE_TOKENS) for line in read_lines(Path(source))]
+    done = map(_words, decoder.translate_batch([piece for line in lines for piece in line]))
+    write_lines(Path("tokens"), (" ".join(islice(done, len(line))) for line in lines))
+
+
+def tune(
+    folders: list[Path], source: str | Path, reference: Path, size: int, iterations: int, seed: int
+) -> None:
+    """Tune Thot's weights for BLEU, on the n-best lists of all iterations so far."""
+    if iterations < 2:
+        raise FactorizeError("tuning needs 2 --iterations or more: the first only decodes.")
+    pairs = islice(read_aligned(Path(source), reference), size)
+    usable = [pair for pair in pairs if len(pieces(pair[0], PIECE_TOKENS)) == 1]
+    if not usable:
+        raise FactorizeError(f"no sentence of the tuning set has 1 to {PIECE_TOKENS} tokens.")
+    sentences, references = map(list, zip(*usable, strict=True))
+    model, candidates = _load(folders), Candidates(references)
+    tried, outputs = [UNTUNED], []
+    for iteration in range(1, iterations + 1):
+        weights = tried[-1]
+        lists = _decoder(model, weights).translate_n_batch(sentences, _CANDIDATES)
+        outputs.append([_words(found[0]) if found else "" for found in lists])
+        for number, found in enumerate(lists):
+            for translation in found:
+                unweighted = translation.score_components[: len(weights)]
+                candidates.add(number, _words(translation), unweighted)
+        if iteration < iterations:
+            # Only the word penalty can reward: the search needs the other scores to be costs.
+            bounds = [(-3.0, 3.0)] + [(0.0, 2.0)] * (len(UNTUNED) - 1)
+            tried.append(candidates.best_weights(weights, bounds, seed))
+    save_best([list(map(str, row)) for row in tried], outputs, references, Path("weights"))

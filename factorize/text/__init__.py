@@ -1,0 +1,1 @@
+"""Normalising, tokenising and truecasing text, and telling when it is not what it should be."""

@@ -1,0 +1,139 @@
+"""Annotators' agreement, and label against French tense, from tables or stand-off corpora."""
+
+import os
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from factorize.errors import FactorizeError
+from factorize.formats.tables import TableRow, fold, is_skipped, read_table
+from factorize.labelling.annotations.readers import SENTENCE_HEADINGS, VERB_HEADINGS, label_in
+from factorize.labelling.classifier.training import MAX_LABELS
+from factorize.tenses import target_language
+from factorize.training.agreement import (
+    PairAgreement,
+    TenseAnalysis,
+    pair_agreements,
+    tense_analysis,
+)
+from factorize.training.standoff import is_standoff_corpus, read_standoff_corpus
+
+LABEL, TENSE = "label", "French tense"
+_USUAL_HEADINGS = {LABEL: ("boundedness",), TENSE: ("FR tense", "tense")}
+
+
+@dataclass(frozen=True)
+class AgreementReport:
+    annotators: list[PairAgreement]
+    tense: TenseAnalysis | None
+    incomplete_rows: int  # that lack a label or a tense, and so are not in `tense`
+
+
+def measure_agreement(
+    paths: Sequence[Path],
+    annotators: Sequence[str] = (),
+    label_column: str = LABEL,
+    tense_column: str = TENSE,
+) -> AgreementReport:
+    """Compare annotators, and labels with tenses.
+
+    Annotators are the columns that `annotators` names, or else the copies of one table.
+    """
+    if len(set(map(os.path.realpath, paths))) < len(paths):
+        raise FactorizeError("a file is given twice. Name each one once.")
+    if len({fold(name) for name in annotators}) == 1:
+        raise FactorizeError("kappa compares two columns or more. Give --annotator for each.")
+    votes, rows, copies = [], [], []
+    for path in paths:
+        if is_standoff_corpus(path):
+            votes += _corpus_votes(path)
+        else:
+            table = _read_rows(path, annotators, label_column, tense_column)
+            votes += [_votes(row, annotators) for row in table]
+            for row in table:
+                if {label_column, tense_column} <= row.header.positions.keys():
+                    rows.append(row)
+                elif not annotators:
+                    copies.append(row)
+    votes += _votes_of_copies(copies, label_column)
+    pairs = [(label_in(row[label_column]), row[tense_column]) for row in rows]
+    complete = [(label, _tense(tense)) for label, tense in pairs if label and not is_skipped(tense)]
+    _check_few_values("labels", {label for label, _ in complete}, "--label-column")
+    _check_few_values("tenses", {tense for _, tense in complete}, "--tense-column")
+    _check_few_values("labels", {vote for cast in votes for vote in cast.values()}, "--annotator")
+    agreements = pair_agreements(votes)
+    names = ", ".join(map(str, paths))
+    if annotators and not agreements:
+        raise FactorizeError(f"{names}: no row has labels from two annotators.")
+    if not (agreements or complete):
+        raise FactorizeError(
+            f"{names}: no verb has labels from two annotators, or both a label and a tense. Give "
+            "a copy of the table for each annotator, name their columns with --annotator, or add "
+            f"a column headed '{TENSE}'."
+        )
+    analysis = tense_analysis(complete) if complete else None
+    return AgreementReport(agreements, analysis, len(pairs) - len(complete))
+
+
+def _corpus_votes(path: Path) -> list[dict[str, str]]:
+    votes = [dict(verb.votes) for verb in read_standoff_corpus(path)]
+    if all(len(cast) < 2 for cast in votes):
+        raise FactorizeError(
+            f"{path}: kappa needs a telicity corpus with a file from each of several annotators."
+        )
+    return votes
+
+
+def _read_rows(path: Path, annotators: Sequence[str], label: str, tense: str) -> list[TableRow]:
+    """Read a table. An unnamed tense column is optional, and so is a label beside annotators."""
+    columns = {name: _USUAL_HEADINGS.get(name, ()) for name in (label, tense)}
+    required: dict[str, Sequence[str]] = dict.fromkeys(annotators, ())
+    if tense != TENSE or (annotators and label != LABEL):
+        return read_table(path, required | columns)
+    if annotators:
+        return read_table(path, required, columns)
+    verb = {"sentence": SENTENCE_HEADINGS, "verb": VERB_HEADINGS}
+    return read_table(path, {label: columns[label]}, columns | verb)
+
+
+def _votes_of_copies(rows: Sequence[TableRow], label_column: str) -> list[dict[str, str]]:
+    """Gather each verb's label in each file, however the annotators sorted their rows."""
+    votes: dict[tuple[str, str, int], dict[str, str]] = defaultdict(dict)
+    repeats: Counter[tuple[str, str, str]] = Counter()
+    for row in rows:
+        file, sentence, verb = row.header.file, row["sentence"].lstrip("'"), fold(row["verb"])
+        repeats[file, sentence, verb] += 1
+        if sentence and (label := label_in(row[label_column])):
+            votes[sentence, verb, repeats[file, sentence, verb]][file] = label
+    return list(votes.values())
+
+
+def _votes(row: TableRow, annotators: Sequence[str]) -> dict[str, str]:
+    return {name: label for name in annotators if (label := label_in(row[name]))}
+
+
+def _unaccented(text: str) -> str:
+    return fold(
+        "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+    )
+
+
+_TENSES = {
+    _unaccented(name): tense
+    for tense, abbreviation in target_language("fr").abbreviations.items()
+    for name in (tense, abbreviation)
+}
+
+
+def _tense(cell: str) -> str:
+    return _TENSES.get(_unaccented(cell), fold(cell))
+
+
+def _check_few_values(what: str, values: set[str], option: str) -> None:
+    if len(values) > MAX_LABELS:
+        raise FactorizeError(
+            f"found {len(values):,} different {what}, past the limit of {MAX_LABELS}. "
+            f"Check that {option} names the right column."
+        )

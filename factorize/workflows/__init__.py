@@ -1,1 +1,0 @@
-"""What joins the stages: paths, workers, progress and resuming."""

@@ -1,1 +1,0 @@
-"""What `label`, `check` and `spread` do."""

@@ -1,1 +1,0 @@
-"""What `train`, `cv`, `assess` and `agreement` do."""

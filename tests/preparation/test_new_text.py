@@ -1,0 +1,110 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from factorize.errors import FactorizeError
+from factorize.formats.lines import read_lines
+from factorize.labelling.classifier.model import SHIPPED_MODEL, AspectModel
+from factorize.preparation.manifest import read_manifest
+from factorize.preparation.new_text import Preparation, prepare_new_text
+from factorize.preparation.run import prepare_folder
+from factorize.preparation.settings import Settings
+
+# Written by the first release, from a.en.
+VERSION_1 = Path(__file__).parent / "prepared-v1"
+NUMBER = "The COUNCIL paid 240\u00a0000 euros."
+
+
+@pytest.fixture
+def older(tmp_path):
+    return shutil.copytree(VERSION_1, tmp_path / "older")
+
+
+@pytest.fixture
+def prepared(corpus, tmp_path):
+    """A folder whose model, a user's own, is gone."""
+    model = shutil.copytree(SHIPPED_MODEL, tmp_path / "model")
+    settings = Settings(tune_size=0, test_size=3, models=(model,))
+    prepare_folder(corpus, tmp_path / "prepared", settings)
+    shutil.rmtree(model)
+    return tmp_path / "prepared"
+
+
+def edit_manifest(folder, edit):
+    stored = json.loads((folder / "manifest.json").read_text())
+    edit(stored)
+    (folder / "manifest.json").write_text(json.dumps(stored))
+
+
+def test_a_moved_folder_prepares_text_as_its_corpus_was(prepared, tmp_path):
+    moved, warnings = prepared.rename(tmp_path / "moved"), []
+    prepare_new_text(moved, moved / "test.raw.en", tmp_path / "new", warn=warnings.append)
+    assert (tmp_path / "new").read_bytes() == (moved / "test.factored.en").read_bytes()
+    assert not warnings
+
+
+def test_a_saved_preparation_needs_nothing_else(prepared, tmp_path):
+    raw, factored = (list(read_lines(prepared / f"test.{kind}.en")) for kind in ("raw", "factored"))
+    Preparation.open(prepared).save(tmp_path / "saved")
+    shutil.rmtree(prepared)
+    saved = Preparation.open(tmp_path / "saved")
+    assert saved.factored(["", *raw]) == ["", *factored]
+    assert saved.plain([]) == saved.factored([]) == []
+
+
+def test_each_folder_keeps_the_rules_for_numbers_that_its_corpus_met(prepared):
+    assert Preparation.open(prepared).plain([NUMBER]) == ["the Council paid 240 000 euros ."]
+    assert Preparation.open(VERSION_1).plain([NUMBER]) == ["the Council paid 240.000 euros ."]
+
+
+def test_a_version_1_folder_keeps_the_model_that_it_calls_builtin():
+    warnings = []
+    preparation = Preparation.open(VERSION_1, warn=warnings.append)
+    (model,) = preparation.labelling.settings.models
+    assert AspectModel.load(model).fingerprint == read_manifest(VERSION_1).models[0]["sha256"]
+    raw, factored = (list(read_lines(VERSION_1 / name)) for name in ("a.en", "train.factored.en"))
+    assert preparation.factored(raw) == factored
+    assert not [warning for warning in warnings if "model has changed" in warning]
+
+
+def test_a_newer_or_missing_manifest_is_refused(tmp_path):
+    with pytest.raises(FactorizeError, match="not a finished output"):
+        read_manifest(tmp_path)
+    (tmp_path / "manifest.json").write_text('{"format_version": 2}')
+    with pytest.raises(FactorizeError, match="Upgrade factorize"):
+        read_manifest(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda stored: stored.update(settings=None),
+        lambda stored: stored.update(models=[None]),
+        lambda stored: stored.update(target_language=None),
+        lambda stored: stored["splits"].update(train=None),
+        lambda stored: stored["settings"].update(min_confidence=None),
+        lambda stored: stored["settings"].pop("tokenize"),
+        lambda stored: stored["settings"].update(format="nematus"),
+    ],
+)
+def test_a_damaged_manifest_is_named(older, edit):
+    edit_manifest(older, edit)
+    with pytest.raises(FactorizeError, match=r"manifest\.json: damaged"):
+        Preparation.open(older)
+
+
+def test_an_emptied_truecaser_is_refused_and_a_shortened_one_pointed_out(older):
+    (older / "truecase-model.en").write_text("")
+    with pytest.raises(FactorizeError, match=r"truecase-model\.en: it is empty"):
+        Preparation.open(older, plain=True)
+    (older / "truecase-model.en").write_text("the (1/1)\n")
+    warnings = []
+    Preparation.open(older, plain=True, warn=warnings.append)
+    assert len(warnings) == 1 and "has changed" in warnings[0]
+
+
+def test_new_text_cannot_replace_a_prepared_file(older):
+    with pytest.raises(FactorizeError, match="Choose another name"):
+        prepare_new_text(older, older / "manifest.json", older / "truecase-model.en")

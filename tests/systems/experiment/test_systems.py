@@ -1,0 +1,110 @@
+from dataclasses import replace
+
+import pytest
+
+from factorize.errors import FactorizeError
+from factorize.formats.files import write_lines
+from factorize.formats.lines import read_lines
+from factorize.labelling.factors.moses import split_factors
+from factorize.preparation.manifest import read_manifest
+from factorize.systems.experiment import systems
+from factorize.systems.experiment.plan import ExperimentSettings, Plan
+from factorize.systems.experiment.systems import System, VerbTools, choose_systems
+
+
+def test_systems_are_chosen_by_name():
+    assert choose_systems(["shared-weights", "mine+backoff", "baseline"], ["mine", "other"]) == [
+        System("baseline", "baseline", tuned=True),
+        System("shared-weights", "aspect"),
+        System("mine+backoff", "mine", backoff=True),
+        System("other", "other"),
+    ]
+    tuned = choose_systems(["backoff", "shuffled", "shared-weights"], tune_all=True)
+    assert [system.tuned for system in tuned] == [True, True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("names", "variants"),
+    [
+        (["aspects"], []),
+        (["baseline+backoff"], []),
+        ([], ["../up"]),
+        ([], ["oracle"]),
+        (["tense+backoff"], []),
+    ],
+)
+def test_unknown_systems_and_unusable_names_are_refused(names, variants):
+    with pytest.raises(FactorizeError, match=(names or variants)[0].replace("+", ".")):
+        choose_systems(names, variants)
+
+
+def test_a_variant_named_tense_replaces_the_built_in_system(prepared, tmp_path):
+    def steps(**options):
+        plan = Plan(ExperimentSettings(prepared, tmp_path, "thot", systems=("tense",), **options))
+        return {step.folder.relative_to(plan.folder).as_posix() for step in plan.steps}
+
+    built_in, variant = steps(), steps(variants={"tense": prepared})
+    assert built_in - variant == {
+        "tenses/train",
+        "tenses/predictor",
+        "tenses/scores",
+        "text/tense.finite",
+    }
+    assert variant - built_in == {"models/tense"}
+
+
+def test_the_tense_system_reads_no_reference_but_the_training_sets(prepared, tmp_path):
+    plan = Plan(ExperimentSettings(prepared, tmp_path, "thot", systems=("tense",)))
+    own = [s for s in plan.steps if "tenses" in s.folder.parts or s.folder.name.startswith("tense")]
+    read = {path for step in own if "results" not in step.folder.parts for path in step.inputs()}
+    assert {path for path in read if "_target" in path.parts} == {plan.shared.target["train"]}
+    assert not any(path.suffix == ".fr" for path in read)
+
+
+def test_the_decoder_sees_a_tense_on_the_finite_word_alone():
+    line = "it|NULL was|PC adopted|PC and|NULL they|NULL gave|PC up|PC .|NULL"
+    reduced = line.replace("adopted|PC", "adopted|NULL").replace("up|PC", "up|NULL")
+    assert systems.with_finite_labels([line, ""]) == [reduced, ""]
+
+
+def splits(prepared, suffix):
+    return [prepared / f"{split}.{suffix}" for split in ("train", "tune", "test")]
+
+
+def labels_of(path):
+    return [label for line in read_lines(path) for (label,) in split_factors(line)[1]]
+
+
+def test_shuffling_moves_labels_among_the_verbs_alone(prepared, monkeypatch):
+    monkeypatch.chdir(prepared)
+    systems.shuffle_labels(splits(prepared, "factored.en"))
+    real, shuffled = labels_of(prepared / "train.factored.en"), labels_of(prepared / "train")
+    assert sorted(real) == sorted(shuffled)
+    assert [label == "NULL" for label in real] == [label == "NULL" for label in shuffled]
+    assert 100 < sum(a != b for a, b in zip(real, shuffled, strict=True)) < 200
+
+
+def test_the_oracle_reads_labels_off_the_french(prepared, monkeypatch, spacy_model, thot):
+    spacy_model("fr_core_news_md")
+    right = labels_of(prepared / "train.factored.en")
+    labelled = prepared / "train.factored.en"
+    write_lines(labelled, [line.replace("UNBOUNDED", "BOUNDED") for line in read_lines(labelled)])
+    monkeypatch.chdir(prepared)
+    pair = prepared / "train.en", prepared / "train.fr"
+    systems.project_split(*pair, VerbTools("fr"), 1, "shards", "projected")
+    systems.keep_tenses([prepared / "projected"] * 3)
+    (prepared / "train").rename("tenses")
+    assert {"PC", "IMP"} <= set(labels_of(prepared / "tenses"))
+    systems.label_from_tenses([labelled] * 3, [prepared / "tenses"] * 3, "fr")
+    assert sum(a != b for a, b in zip(right, labels_of(prepared / "train"), strict=True)) <= 15
+
+
+def test_a_folder_of_tenses_gives_its_own_labels_and_no_aspect(prepared, tmp_path):
+    manifest = read_manifest(prepared)
+    replace(manifest, settings=manifest.settings | {"factor": "tense"}).save(prepared)
+    settings = ExperimentSettings(prepared, tmp_path / "run", "thot")
+    plan = Plan(settings)
+    assert [system.name for system in plan.systems] == ["baseline", "tense"]
+    assert not any(step.folder.name == "predictor" for step in plan.steps)
+    with pytest.raises(FactorizeError, match="its labels are tenses"):
+        Plan(replace(settings, systems=("shuffled",)))

@@ -1,0 +1,132 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from factorize import label
+from factorize.errors import FactorizeError
+from factorize.labelling.classifier.features import encoder
+from factorize.labelling.classifier.model import AspectModel
+from factorize.tenses import predictor as tense
+from factorize.tenses import target_language
+from factorize.tenses.predictor import (
+    TenseSettings,
+    learn_tenses,
+    project_tenses,
+    tense_examples,
+    train_tense_model,
+)
+
+FRENCH = TenseSettings("fr-CA")
+PAIRS = [
+    ("the Council adopted the report .", "le Conseil a adopté le rapport ."),
+    ("", ""),
+    ("it is late .", "il est tard ."),
+    ("the text was long .", "le texte était long ."),
+    ("prices fell .", "la chute des prix ."),
+]
+PROJECTED = [
+    "the|NULL Council|NULL adopted|PC the|NULL report|NULL .|NULL",
+    "",
+    "it|NULL is|NULL late|NULL .|NULL",
+    "the|NULL text|NULL was|IMP long|NULL .|NULL",
+    "prices|NULL fell|OTHER .|NULL",
+]
+needs_french = pytest.mark.skipif(
+    not target_language("fr").is_installed(), reason="needs the tense extra and fr_core_news_md"
+)
+
+
+def numbered(count):
+    """Distinct projected lines, half of them with each tense."""
+    return [f"{line} {n}|NULL" for n in range(count // 2) for line in PROJECTED[::3]]
+
+
+@needs_french
+def test_an_interrupted_projection_resumes_at_the_unfinished_shard(tmp_path, monkeypatch):
+    monkeypatch.setattr(tense, "SHARD_PAIRS", 3)
+    interrupted = project_tenses(PAIRS, FRENCH, tmp_path)
+    assert next(interrupted) == PROJECTED[0]
+    projected, project_shard = [], tense._project_shard
+    monkeypatch.setattr(
+        tense, "_project_shard", lambda s, shard: projected.extend(shard) or project_shard(s, shard)
+    )
+    assert list(project_tenses(PAIRS, FRENCH, tmp_path)) == PROJECTED
+    assert projected == PAIRS[3:]
+
+
+@needs_french
+def test_a_changed_translation_is_projected_again(tmp_path):
+    list(project_tenses(PAIRS[:1], FRENCH, tmp_path))
+    changed = [(PAIRS[0][0], "le Conseil adoptait le rapport .")]
+    assert list(project_tenses(changed, FRENCH, tmp_path)) == [PROJECTED[0].replace("PC", "IMP")]
+
+
+@needs_french
+def test_a_shard_is_projected_again_when_the_code_changes(tmp_path, monkeypatch):
+    list(project_tenses(PAIRS[:1], FRENCH, tmp_path))
+    monkeypatch.setattr("factorize.jobs.batches.version_of", lambda step: 99)
+    list(project_tenses(PAIRS[:1], FRENCH, tmp_path))
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+@needs_french
+def test_positions_say_where_the_translating_verb_begins(tmp_path):
+    lines = list(project_tenses(PAIRS, FRENCH, tmp_path, with_positions=True))
+    assert lines[0].split()[1:3] == ["Council|NULL|-", "adopted|PC|2"]
+    assert lines[4].split()[1] == "fell|OTHER|-"
+
+
+@needs_french
+def test_a_large_corpus_is_sampled_and_the_model_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(tense, "SAMPLE_PAIRS", 40)
+    pairs = [(f"{n} {PAIRS[n // 50 * 3][0]}", f"{n} {PAIRS[n // 50 * 3][1]}") for n in range(100)]
+    learnt = learn_tenses(iter(pairs), 100, tmp_path / "model", FRENCH, tmp_path / "cache")
+    assert learnt.verbs == {"PC": 20, "IMP": 20}
+    config = json.loads((tmp_path / "model" / "config.json").read_text())
+    assert "40 of the 100 training pairs" in config["training"]["sample"]
+
+
+def test_the_model_labels_new_text(tmp_path):
+    learnt = train_tense_model(numbered(400) + PROJECTED[4:], tmp_path, FRENCH)
+    assert (learnt.verbs, learnt.accuracy, learnt.constant) == ({"PC": 200, "IMP": 200}, 100, 50)
+    (sentence,) = label(["They adopted a law that was short."], models=[tmp_path])
+    assert [verb.label for verb in sentence.verbs] == ["PC", "IMP"]
+
+
+def test_many_sentences_are_sampled_from_the_whole_corpus(tmp_path, monkeypatch):
+    monkeypatch.setattr(tense, "SAMPLE_SENTENCES", 50)
+    learnt = train_tense_model(sorted(numbered(400)), tmp_path, FRENCH)
+    assert sum(learnt.verbs.values()) == 50
+    assert min(learnt.verbs.values()) > 10
+    assert "50 sentences drawn at random from 400 training pairs" in learnt.summary
+
+
+def test_the_encoder_learns_from_a_smaller_sample(tmp_path, monkeypatch):
+    def vectors(verbs, advance):
+        signs = [[1.0 if verb.group.lemma == "be" else -1.0] for verb in verbs]
+        return np.float32(signs).repeat(encoder.DIMENSIONS, axis=1)
+
+    monkeypatch.setattr(encoder, "verb_vectors", vectors)
+    monkeypatch.setattr(tense, "ENCODER_SENTENCES", 30)
+    learnt = train_tense_model(numbered(100), tmp_path, replace(FRENCH, features=("roberta-1",)))
+    assert "30 sentences drawn at random" in learnt.summary
+    verbs = [example.verb for example in tense_examples(PROJECTED, FRENCH)]
+    assert [each.label for each in AspectModel.load(tmp_path).predict(verbs)] == ["PC", "IMP"]
+
+
+@pytest.mark.parametrize("lines", [[], numbered(10), numbered(100)[::2]])
+def test_too_little_to_learn_from(tmp_path, lines):
+    with pytest.raises(FactorizeError, match="too few to learn tenses"):
+        train_tense_model(lines, tmp_path / "model", FRENCH)
+    assert not (tmp_path / "model").exists()
+
+
+@given(st.integers(0, 300))
+def test_the_sample_has_the_stated_size(count):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tense, "SAMPLE_PAIRS", 40)
+        assert sum(tense._is_sampled(n, count) for n in range(count)) == min(count, 40)

@@ -1,0 +1,99 @@
+import json
+
+import pytest
+from pytest import approx
+
+from factorize.errors import FactorizeError
+from factorize.labelling.classifier.features import Features
+from factorize.training.agreement import pair_agreements, tense_analysis
+from factorize.training.agreement_files import measure_agreement
+from factorize.training.data import DataSettings, load_examples
+
+ROWS = (
+    ["bounded,bounded,bounded,PC"] * 20
+    + ["Bounded,BOUNDED,unbounded,passe simple"] * 10
+    + ["bounded,bounded,n/a,Imparfait"] * 5
+    + ["unbounded,unbounded,unbounded,IMP"] * 25
+    + ["unbounded,unbounded,bounded,Passé composé"] * 10
+    + ["unbounded,,,PRES"] * 12
+    + ["bounded,,,-"]
+)
+
+
+@pytest.fixture
+def table(tmp_path):
+    path = tmp_path / "verbs.csv"
+    path.write_text("\n".join(["Boundedness,First,Second,FR tense", *ROWS]), encoding="utf-8")
+    return path
+
+
+def test_the_command_gives_kappa_and_the_tense_table(cli, table):
+    done = cli("agreement", table, "--annotator", "first", "--annotator", "second", "--json")
+    report = json.loads(done.stdout)
+    chance = (30 * 30 + 35 * 35) / 65**2
+    (pair,) = report["annotators"]
+    assert (pair["verbs"], pair["agreed"]) == (65, 45)
+    assert pair["kappa"] == approx((45 / 65 - chance) / (1 - chance))
+    assert report["tense"]["counts"]["BOUNDED"] == {
+        "imparfait": 5,
+        "passé composé": 20,
+        "présent": 0,
+        "passé simple": 10,
+    }
+    match = report["tense"]["match"]
+    assert (match["verbs"], match["matching"]) == (70, 55)
+    yates = 70 * (abs(30 * 25 - 5 * 10) - 35) ** 2 / (35 * 35 * 40 * 30)
+    assert match["chi_square"]["statistic"] == approx(yates)
+    assert "lack of a label or a tense: 1" in done.stderr
+
+
+def test_columns_can_be_named(table):
+    report = measure_agreement([table], label_column="Second", tense_column="fr_tense")
+    assert report.tense.counts["BOUNDED"]["passé composé"] == 30
+    assert report.annotators == []
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"annotators": ["First"]}, "two columns or more"),
+        ({"annotators": ["First", "Third"]}, "no column headed 'Third'"),
+        ({"annotators": ["First", "Second"], "tense_column": "Temps"}, "no column headed 'Temps'"),
+    ],
+)
+def test_faults_are_named(table, options, message):
+    with pytest.raises(FactorizeError, match=message):
+        measure_agreement([table], **options)
+
+
+def test_undefined_figures_are_none():
+    assert pair_agreements([{"a": "X", "b": "X"}, {"c": "X"}])[0].kappa is None
+    analysis = tense_analysis([("NARRATIVE", "imparfait"), ("NARRATIVE", "présent")])
+    assert analysis.chi_square is analysis.match is None
+
+
+def test_train_and_agreement_clean_a_label_alike(tmp_path):
+    rows = [
+        "He left.,non narrative,Non-Narrative",
+        "She won.,NON-NARRATIVE.,non  narrative",
+        "He sat.,non–narrative,Non - narrative",
+        "We met.,narrative,Narrative",
+        "It fell.,NULL,NULL",
+        "It rose.,NA,NA",
+        "It sank.,narrative,null",
+    ]
+    path = tmp_path / "verbs.csv"
+    path.write_text("\n".join(["Sentence,First,Second", *rows]))
+    (pair,) = measure_agreement([path], ["First", "Second"]).annotators
+    assert (pair.verbs, pair.agreed) == (4, 4)
+    data = load_examples([path], Features(["lemma-1"]), DataSettings(("Second",)))
+    assert [each.label for each in data.examples] == ["NON-NARRATIVE"] * 3 + ["NARRATIVE"]
+    assert data.sources[0].unlabelled == 3
+
+
+def test_a_tense_that_r_left_out_is_no_tense(tmp_path):
+    path = tmp_path / "verbs.csv"
+    path.write_text("Label,Tense\nbounded,PC\nunbounded,IMP\nbounded,NA\n")
+    report = measure_agreement([path])
+    assert report.incomplete_rows == 1
+    assert list(report.tense.counts["BOUNDED"]) == ["imparfait", "passé composé"]
