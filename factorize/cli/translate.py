@@ -1,0 +1,64 @@
+"""The commands that take a translation system out of factorize, and translate with it."""
+
+import typer
+
+from factorize.cli.building import add_command
+from factorize.cli.common import progress, say, warn
+from factorize.systems.settings import ExportSettings, MosesConfigSettings, TranslateSettings
+
+
+def register(app: typer.Typer) -> None:
+    for command in moses_config, export, translate:
+        add_command(app, command)
+
+
+def moses_config(settings: MosesConfigSettings) -> None:
+    """Write Moses configurations for a prepared corpus, and its word alignment.
+
+    They train the baseline, aspect-aware and back-off systems, by EMS or by plain commands.
+    """
+    from factorize.systems.experiment.moses_config import write_configs
+
+    folder = write_configs(
+        settings.prepared, settings.output, settings.moses_home, settings.alignment, say
+    )
+    say(f"Wrote the configurations to {folder}. To train a system: bash {folder}/run.sh aspect")
+
+
+def export(settings: ExportSettings) -> None:
+    """Write one system of an experiment as a folder that can translate any text.
+
+    The folder can be moved, and needs neither the experiment nor the prepared corpus.
+    """
+    from factorize.systems.experiment.export import export_system
+
+    s = settings
+    name = export_system(
+        s.run_folder,
+        s.system,
+        s.output,
+        run=s.run,
+        moses_home=s.moses_home,
+        jobs=s.jobs,
+        say=say,
+        warn=warn,
+    ).name
+    say(f"Wrote the system {name} to {settings.output}. Use it with `factorize translate`.")
+
+
+def translate(settings: TranslateSettings) -> None:
+    """Translate plain English with an exported system: one line out for each line in."""
+    from factorize.systems.translate import translate_file
+
+    s = settings
+    with progress("Translating") as advance:
+        translate_file(
+            s.system,
+            s.source,
+            s.output,
+            split=s.split,
+            moses_home=s.moses_home,
+            jobs=s.jobs,
+            advance=advance,
+            warn=warn,
+        )

@@ -1,0 +1,63 @@
+"""The options of `moses-config`, `export` and `translate`, and those that `experiment` shares."""
+
+from pathlib import Path
+from typing import Annotated
+
+from attrs import frozen
+
+from factorize.options import Option, Settings
+
+PreparedFolder = Annotated[
+    Path, Option("A folder from `factorize prepare`.", "PREPARED_DIR", positional=True)
+]
+MosesHome = Annotated[
+    Path | None,
+    Option(
+        "Your built mosesdecoder folder, which holds bin/ and scripts/.", "DIR", envvar="MOSES_HOME"
+    ),
+]
+Alignment = Annotated[
+    Path | None,
+    Option("Your own symmetrised links for the training pairs (0-0 1-2, English first).", "FILE"),
+]
+Cores = Annotated[int, Option("Cores to use.", short="-j", min=1, max=512)]
+
+
+@frozen(kw_only=True, slots=False)
+class MosesConfigSettings(Settings):
+    prepared: PreparedFolder
+    output: Annotated[Path, Option("Where to write, and to train.", "DIR", short="-o")]
+    moses_home: MosesHome = None
+    alignment: Alignment = None
+
+
+@frozen(kw_only=True, slots=False)
+class ExportSettings(Settings):
+    run_folder: Annotated[
+        Path, Option("A folder from `factorize experiment`.", "RUN", positional=True)
+    ]
+    output: Annotated[Path, Option("A new or empty folder.", "DIR", short="-o")]
+    system: Annotated[
+        str | None,
+        Option(
+            "Which system. Leave it out if the experiment has one besides the baseline.", "NAME"
+        ),
+    ] = None
+    run: Annotated[int, Option("The tuning run whose weights it gets.", min=1)] = 1
+    moses_home: MosesHome = None
+    jobs: Cores = 1
+
+
+@frozen(kw_only=True, slots=False)
+class TranslateSettings(Settings):
+    system: Annotated[Path, Option("A folder from `factorize export`.", "DIR", positional=True)]
+    source: Annotated[
+        Path,
+        Option("Plain English, a paragraph or a sentence a line.", "[INPUT]", positional=True),
+    ] = Path("-")
+    output: Annotated[Path, Option("Where to write; - is stdout.", "FILE", short="-o")] = Path("-")
+    split: Annotated[
+        bool, Option("Split each line into sentences. Turn it off for a test set.")
+    ] = True
+    moses_home: MosesHome = None
+    jobs: Cores = 1
