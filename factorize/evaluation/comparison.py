@@ -114,6 +114,7 @@ def _entry(found: Measurements, system: str) -> Figures:
         },
         "small_samples": samples and asdict(samples) | {"interval": list(samples.interval)},
         "tense": found.tense and _tense(found.tense, texts.baseline, system),
+        "aspect": _aspect(found, system),
         "warnings": list(found.warnings),
         "notes": list(found.notes),
         "names": {"baseline": texts.baseline, "system": system},
@@ -141,6 +142,22 @@ def _figures(system: Score, difference: Difference | None) -> Figures:
         "intervals": {name: side and list(side.interval) for name, side in sides.items()},
         "outcome": difference and difference.outcome,
         "caveat": difference and difference.caveat,
+    }
+
+
+def _aspect(found: Measurements, system: str) -> Figures | None:
+    if not (aspect := found.aspect):
+        return None
+    sides = {"baseline": found.texts.baseline, "system": system}
+    return {
+        "score": _measure(aspect.score, system),
+        "verbs": aspect.verb_counts,
+        "fates": {
+            side: name and aspect.fates(name, found.shown_runs[name])
+            for side, name in sides.items()
+        },
+        "constant": aspect.constant,
+        "too_few": aspect.scarce_aspect,
     }
 
 

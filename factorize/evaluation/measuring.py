@@ -7,6 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from factorize.errors import PYTHON, FactorizeError, MissingDependencyError
+from factorize.evaluation.aspect import AspectScore, aspect_score
 from factorize.evaluation.metrics import (
     MEASURE_NAMES,
     Counts,
@@ -73,6 +74,7 @@ class CompareSettings:
     level: float | None = None
     seed: int = 1
     fail_if_worse: tuple[str, ...] = ()
+    force: bool = False
 
     def __post_init__(self) -> None:
         if self.level is not None and not 0.5 <= self.level < 1:
@@ -144,6 +146,7 @@ class Measurements:
     gains: dict[str, np.ndarray] = field(compare=False)  # in sentence BLEU, between shown runs
     small_samples: dict[str, SmallSamples]
     tense: TenseAccuracy | None
+    aspect: AspectScore | None
     warnings: list[str]
     notes: list[str]  # what the figures do not cover
 
@@ -193,6 +196,7 @@ def measure_systems(
     _, sampled = members.get("simple_past", members["all"])
     suffix = "|norm:typography" if settings.normalize else ""
     signatures = metrics.signatures(len(texts.references))
+    tense = _tense(texts, shown, settings, resampling, notes, workers_map)
     found = Measurements(
         texts,
         settings,
@@ -202,7 +206,8 @@ def measure_systems(
         shown,
         gains,
         _small_samples(texts, counts["bleu"], gains, sampled, settings, warnings),
-        _tense(texts, shown, settings, resampling, notes, workers_map),
+        tense,
+        aspect_score(tense.verbs, tense.language, texts.baseline, resampling) if tense else None,
         warnings,
         notes,
     )

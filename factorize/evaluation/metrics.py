@@ -20,7 +20,7 @@ Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # `map`, o
 @dataclass(frozen=True)
 class Counts:
     rows: Mapping[str, np.ndarray]  # for each system: by run, sentence and kind of count
-    formula: Callable[[list[float]], float]  # from summed counts to the score
+    formula: Callable[[np.ndarray], np.ndarray]  # from summed counts, on the last axis, to scores
 
     @property
     def sentences(self) -> int:
@@ -31,8 +31,7 @@ class Counts:
 
     def scores(self, totals: np.ndarray) -> np.ndarray:
         """Score each vector along the last axis."""
-        vectors = totals.reshape(-1, totals.shape[-1]).tolist()
-        return np.reshape(list(map(self.formula, vectors)), totals.shape[:-1])
+        return self.formula(totals)
 
     def run_scores(self, system: str) -> np.ndarray:
         return self.scores(self.rows[system].sum(axis=1))
@@ -93,8 +92,13 @@ def count_matches(
     for name, metric in metrics.build().items():
         rows = np.concatenate([shard[name] for shard in counted], axis=1)
         by_system = dict(zip(systems, np.split(rows, ends_of_systems[:-1]), strict=True))
-        counts[name] = Counts(by_system, partial(_score, metric))
+        counts[name] = Counts(by_system, partial(_scores, metric))
     return counts
+
+
+def _scores(metric: Metric, totals: np.ndarray) -> np.ndarray:
+    vectors = totals.reshape(-1, totals.shape[-1]).tolist()
+    return np.reshape([_score(metric, vector) for vector in vectors], totals.shape[:-1])
 
 
 def _score(metric: Metric, totals: list[float]) -> float:

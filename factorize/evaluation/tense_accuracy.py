@@ -39,8 +39,12 @@ def tense_of(verb: Rendering | None) -> str:
 class TranslatedVerb:
     line: int  # from 0
     english: LabelledVerb
-    reference: Rendering | None
+    references: Sequence[Rendering | None]
     outputs: Mapping[str, Sequence[Rendering | None]]  # by system and run
+
+    @property
+    def reference(self) -> Rendering | None:
+        return self.references[0]
 
     def is_scored(self, unmatched: Unmatched) -> bool:
         is_everywhere = all(all(runs) for runs in self.outputs.values())
@@ -104,12 +108,11 @@ class TenseAccuracy:
 def translated_verbs(
     texts: Translations, language: TargetLanguage, workers_map: Map = map
 ) -> list[TranslatedVerb]:
-    """Find what each Simple Past verb became in the first reference and in every output."""
-    reference = texts.references[0]
+    """Find what each Simple Past verb became in every reference and output."""
     lines = [line for line, sentence in enumerate(texts.labelled) if sentence.verbs]
     # A translation that several texts share is read once.
     distinct = dict.fromkeys(
-        (line, text.lines[line]) for text in (reference, *texts.outputs) for line in lines
+        (line, text.lines[line]) for text in (*texts.references, *texts.outputs) for line in lines
     )
     tokenize = tokenizer_for(language.code).tokenize
     pairs = [
@@ -120,7 +123,7 @@ def translated_verbs(
         )
         for line, translation in distinct
     ]
-    # The aligner learns from the reference alone, so no system's links depend on its rivals.
+    # The aligner learns from the first reference alone, so no system's links depend on its rivals.
     matches = translated_by(pairs, language, workers_map, learn_from=len(lines))
     found = {
         key: [Rendering(verb.tense, verb.indices, pair.target) if verb else None for verb in verbs]
@@ -130,7 +133,7 @@ def translated_verbs(
         TranslatedVerb(
             line,
             verb,
-            found[line, reference.lines[line]][number],
+            [found[line, text.lines[line]][number] for text in texts.references],
             {
                 name: [found[line, run.lines[line]][number] for run in runs]
                 for name, runs in texts.systems.items()
@@ -161,14 +164,13 @@ def _score(
     scored = [verb for verb in verbs if verb.is_scored(unmatched)]
     if not scored:
         return LabelAccuracy(len(verbs), scored)
+    lines = [verb.line for verb in scored]
     rows = {
-        name: _by_sentence(
-            scored, [[v.is_right(name, n) for n in range(len(runs))] for v in scored]
-        )
+        name: by_sentence(lines, [[v.is_right(name, n) for n in range(len(runs))] for v in scored])
         for name, runs in scored[0].outputs.items()
     }
     ((tense, times),) = Counter(tense_of(verb.reference) for verb in scored).most_common(1)
-    constant = _by_sentence(scored, [[tense_of(verb.reference) == tense] for verb in scored])
+    constant = by_sentence(lines, [[tense_of(verb.reference) == tense] for verb in scored])
     # The constant has no tuning runs among which randomisation could deal the sentences.
     bootstrap = replace(settings, test="bootstrap", paired_runs=False)
     beside_constant = measure(Counts({_CONSTANT: constant} | rows, _percent), _CONSTANT, bootstrap)
@@ -182,18 +184,22 @@ def _score(
     )
 
 
-def _by_sentence(verbs: Sequence[TranslatedVerb], right_by_run: list[list[bool]]) -> np.ndarray:
-    """Count the right verbs and all verbs, by run and sentence.
+def by_sentence(
+    lines: Sequence[int], right_by_run: list[list[bool]], counted: Sequence[bool] | None = None
+) -> np.ndarray:
+    """Count the right verbs and all verbs, by run and sentence. Each list has one entry a verb.
 
     The verbs of one sentence tend to share their tense, so whole sentences are resampled.
     """
     right = np.array(right_by_run)
-    sentences, sentence_of = np.unique([verb.line for verb in verbs], return_inverse=True)
+    of_verbs = np.stack([right, np.ones_like(right)], axis=-1)
+    if counted is not None:
+        of_verbs[~np.array(counted)] = False
+    sentences, sentence_of = np.unique(lines, return_inverse=True)
     rows = np.zeros((len(sentences), right.shape[1], 2))
-    np.add.at(rows, sentence_of, np.stack([right, np.ones_like(right)], axis=-1))
+    np.add.at(rows, sentence_of, of_verbs)
     return rows.swapaxes(0, 1)
 
 
-def _percent(totals: list[float]) -> float:
-    right, verbs = totals
-    return 100 * right / verbs
+def _percent(totals: np.ndarray) -> np.ndarray:
+    return 100 * totals[..., 0] / totals[..., 1]

@@ -1,23 +1,15 @@
 """The texts of a comparison, and the changes that a user may ask for before they are scored."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from factorize.evaluation.typography import plain_typography
 from factorize.labels import BOUNDED, NULL, UNBOUNDED, LabelledSentence
 from factorize.text.doubts import looks_tokenized
 from factorize.text.escaping import split_tokens
 
 # The names of systems that were given none.
 BASELINE, SYSTEM = "baseline", "system"
-
-_APOSTROPHE = re.compile("[‘’‚‛ʼ´`′‹›]")
-_QUOTE = re.compile("[“”„‟«»″]")
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
-# The spaces of French typography. German, which writes »so«, has none inside its guillemets.
-_FRENCH_SPACE = re.compile(r"(?<=«)(?<![\w.,!?]«) | (?=»(?!\w))| (?=[;:!?])")
-_OPEN_ELISION = re.compile(r"\b([cdjlmnst]|\w{0,6}qu) ?' ?(?=\w)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -85,11 +77,3 @@ class Translations:
 
         systems = {name: changed(runs) for name, runs in self.systems.items()}
         return replace(self, references=changed(self.references), systems=systems)
-
-
-def plain_typography(line: str) -> str:
-    """Write apostrophes, quotes, spaces and accents in one way. No word or number changes."""
-    line = unicodedata.normalize("NFC", _INVISIBLE.sub("", line))
-    line = _FRENCH_SPACE.sub("", " ".join(line.split()))
-    line = _QUOTE.sub('"', _APOSTROPHE.sub("'", line))
-    return _OPEN_ELISION.sub(r"\1'", line)

@@ -14,7 +14,7 @@ from experiments.measures.evaluation.wmt14 import REFERENCE, SYSTEMS
 from factorize.errors import FactorizeError, FactorizeWarning
 from factorize.evaluation.compare import compare
 from factorize.evaluation.report.tables import metric_tables
-from factorize.evaluation.texts import plain_typography
+from factorize.evaluation.typography import plain_typography
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
 from factorize.text.tokenizer import tokenizer_for

@@ -17,7 +17,7 @@ def means(*runs, baseline_runs=1):
     """A metric that is the mean over sentences, for which theory gives the answers."""
     rows = np.stack([np.array(runs, float), np.ones(np.shape(runs))], axis=-1)
     sides = {"baseline": rows[:baseline_runs], "system": rows[baseline_runs:]}
-    return Counts(sides, lambda total: total[0] / total[1])
+    return Counts(sides, lambda total: total[..., 0] / total[..., 1])
 
 
 def paired_difference(counts, drawing):

@@ -57,7 +57,7 @@ def real_counts() -> dict[str, Counts]:
     for verb in found.tense.overall.scored if found.tense else ():
         for name, rows in tenses.items():
             rows[0, verb.line] += verb.is_right(name, 0), 1
-    accuracy = Counts(tenses, lambda total: 100 * total[0] / total[1])
+    accuracy = Counts(tenses, lambda total: 100 * total[..., 0] / total[..., 1])
     return count_matches(Metrics(), [reference], outputs) | {"tense": accuracy}
 
 

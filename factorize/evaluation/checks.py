@@ -1,0 +1,161 @@
+"""Refusing texts that would make a score or a sheet meaningless: shifted lines, and markup."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from factorize.errors import FactorizeError
+from factorize.evaluation.texts import Text
+from factorize.labels import BOUNDED, NULL, UNBOUNDED
+from factorize.options import option_name
+from factorize.text.doubts import other_language
+from factorize.text.pairing import describe_mispairing, find_mispairing
+
+# A few odd lines are a system's own errors. Real systems have markup in under 1% of their lines.
+_MOST_ODD_SHARE, _MOST_ODD_LINES = 0.05, 2
+_QUOTED_CHARACTERS = 40
+
+
+class _Markup(NamedTuple):
+    name: str
+    pattern: str
+    remedy: str = "Remove them."
+    # Whether it is part of the text where the reference's line has it too.
+    may_be_text: bool = False
+
+
+_MARKUP = [
+    _Markup(
+        "JSON",
+        r"""^\s*(?:\[\s*)?\{\s*["'][^"']+["']\s*:|^\s*\[".*"\],?$|\\u[0-9a-f]{4}""",
+        "Give the text alone, or name the file .jsonl.",
+    ),
+    _Markup(
+        "n-best or alignment fields",
+        r"^\s*\d+\s*\|\|\||\|\|\|\s*-?\d",
+        "Give the text of the best translation alone.",
+    ),
+    _Markup(
+        "the decoder's phrase spans",
+        r"\|(?<!\S\|)\d+-\d+[|,]",
+        "Decode without -report-segmentation (-t).",
+    ),
+    _Markup(
+        "fairseq's prefixes",
+        r"^[STHDPAW]-\d+\t",
+        "Keep the text alone, in order: grep ^D- | sort -V | cut -f3",
+    ),
+    _Markup(
+        "SGML tags",
+        r"^\s*<(?:seg|doc|DOC|refset|tstset|srcset)\b[^>]*>",
+        "Give the whole .sgm file, or plain text.",
+    ),
+    _Markup(
+        "a toolkit's special tokens",
+        r"</?s>|<(?:pad|eos|bos|end_of_turn)>|<[|｜][^<>\s]{1,30}[|｜]>|\[(?:/?INST|SEP|CLS|PAD)\]",
+    ),
+    _Markup(
+        "language tokens",
+        r"^(?:[a-z]{3}_[A-Z][a-z]{3}|[a-z]{2}_[A-Z]{2}|__[a-z]{2,3}__|>>\w+<<|<2[a-z]{2,3}>)",
+    ),
+    _Markup("subword marks", r"@@(?: |$)|▁|￭| ##\w|Ġ(?<!\SĠ)\w", "Join the pieces."),
+    _Markup(
+        "tags that the reference lacks",
+        r"<(?!unk>|UNK>)/?[A-Za-z][\w:-]*(?:\s[^<>]{0,200})?/?>",
+        may_be_text=True,
+    ),
+    _Markup(
+        "mojibake",
+        r"[ÃÂ][\x80-\xbf]|â€|â\x80|Å“|[ÐÑ][\x80-\xbf]|\ufffd",
+        "Write the file again, reading and writing UTF-8.",
+    ),
+]
+_COLUMNS = _Markup(
+    "tab-separated columns",
+    r"\t(?<!^\t) *\S",
+    "Put each column in its own file with `cut -f`.",
+)
+
+
+def check_outputs(
+    references: Sequence[Text],
+    outputs: Sequence[Text],
+    *,
+    source: Text | None = None,
+    labels: Collection[str] = (),
+    force: bool = False,
+) -> list[str]:
+    """Refuse line-aligned texts that cannot be compared. With `force`, give the faults as warnings.
+
+    `source` is the English without factors, and `labels` are those that its factors had.
+    """
+    reference, others = references[0], [*references[1:], *outputs]
+    kinds = [_factors(labels), *_MARKUP]
+    faults = [fault for text in (reference, *others) for fault in _markup(text, reference, kinds)]
+    if 2 * sum(not line.strip() for line in reference.lines) > len(reference.lines):
+        faults.append(f"{reference.name}: most lines are empty. Is it the right file?")
+    if source and (language := other_language(source.lines, "en")):
+        faults.append(
+            f"{source.name}: the source must be English, but looks like the language "
+            f"'{language}'. Are the files swapped?"
+        )
+    if not faults:  # markup would hide which lines belong together
+        for text in [source, *others] if source else others:
+            faults += _mispairing(text, reference)
+    return refuse_unless_forced(faults, force=force)
+
+
+def refuse_unless_forced(faults: Sequence[str], *, force: bool) -> list[str]:
+    faults, option = list(dict.fromkeys(faults)), option_name("--force")
+    if faults and not force:
+        raise FactorizeError("\n".join(faults) + f" To go on all the same, add {option}.")
+    return [f"{fault} The result may be wrong, since {option} let this pass." for fault in faults]
+
+
+def _factors(labels: Collection[str]) -> _Markup:
+    known = "|".join(map(re.escape, [NULL, BOUNDED, UNBOUNDED, "UNK", *labels]))
+    return _Markup(
+        "factors",
+        rf"\|(?<=\S\|)(?i:{known})\b|^(?:[^ |]+(?:\|[^ |]+)+(?: +|$)){{3,}}$",
+        "Remove them, or have the decoder print the words alone.",
+    )
+
+
+def _is_many(count: int, text: Text) -> bool:
+    lines = len(text.lines)
+    return count > min(max(_MOST_ODD_LINES, _MOST_ODD_SHARE * lines), lines / 2)
+
+
+def _markup(text: Text, reference: Text, kinds: Sequence[_Markup]) -> Iterator[str]:
+    """Describe the first kind of markup that fills the text."""
+    for kind in (*kinds, _COLUMNS):
+        search = re.compile(kind.pattern).search
+        seen = {
+            number: match
+            for number, match in enumerate(map(search, text.lines))
+            if match and not (kind.may_be_text and search(reference.lines[number]))
+        }
+        # A tab may follow the number of a paragraph, so columns must stand in most lines.
+        if 2 * len(seen) > len(text.lines) if kind is _COLUMNS else _is_many(len(seen), text):
+            number, match = next(iter(seen.items()))
+            yield (
+                f"{text.name}:{number + 1}: {len(seen):,} of {len(text.lines):,} lines have "
+                f"{kind.name}, as in “{_around(match)}”. {kind.remedy}"
+            )
+            return
+
+
+def _around(match: re.Match[str]) -> str:
+    start = max(0, match.start() - _QUOTED_CHARACTERS // 3)
+    quoted = match.string[start : start + _QUOTED_CHARACTERS]
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in quoted)
+
+
+def _mispairing(text: Text, reference: Text) -> Iterator[str]:
+    """A shift is never a system's own error, but a few lines that match nothing may be."""
+    stretches = find_mispairing(reference.lines, text.lines)
+    lines = sum(each.last_line - each.first_line + 1 for each in stretches)
+    is_shifted = any(each.offset is not None for each in stretches)
+    description = describe_mispairing(stretches, reference.name, text.name)
+    if description and (is_shifted or _is_many(lines, text)):
+        yield description
