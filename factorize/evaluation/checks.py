@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from factorize.errors import FactorizeError
 from factorize.evaluation.texts import Text
+from factorize.forcing import refuse_unless_forced
 from factorize.labels import BOUNDED, NULL, UNBOUNDED
-from factorize.options import option_name
+from factorize.options import Warn
 from factorize.text.doubts import other_language
 from factorize.text.pairing import describe_mispairing, find_mispairing
 
@@ -83,9 +83,10 @@ def check_outputs(
     *,
     source: Text | None = None,
     labels: Collection[str] = (),
-    force: bool = False,
+    force: bool,
+    warn: Warn,
 ) -> list[str]:
-    """Refuse line-aligned texts that cannot be compared. With `force`, give the faults as warnings.
+    """Refuse line-aligned texts that cannot be compared. With `force`, warn and give the faults.
 
     `source` is the English without factors, and `labels` are those that its factors had.
     """
@@ -102,14 +103,7 @@ def check_outputs(
     if not faults:  # markup would hide which lines belong together
         for text in [source, *others] if source else others:
             faults += _mispairing(text, reference)
-    return refuse_unless_forced(faults, force=force)
-
-
-def refuse_unless_forced(faults: Sequence[str], *, force: bool) -> list[str]:
-    faults, option = list(dict.fromkeys(faults)), option_name("--force")
-    if faults and not force:
-        raise FactorizeError("\n".join(faults) + f" To go on all the same, add {option}.")
-    return [f"{fault} The result may be wrong, since {option} let this pass." for fault in faults]
+    return refuse_unless_forced(dict.fromkeys(faults), force, warn)
 
 
 def _factors(labels: Collection[str]) -> _Markup:

@@ -20,7 +20,10 @@ _SAME_WORDS = [
     (re.compile(" @([,.])@ "), r"\1"),
     (re.compile("œ"), "oe"),
     (re.compile("Œ"), "Oe"),
-    (re.compile(r"' (?=hui\b)| '(?=(?:s|t|d|m|re|ve|ll)\b)"), "'"),  # as Moses splits them
+    (
+        re.compile(r"' (?:(?=hui\b)|(?<=\bO' ))| '(?=(?:s|t|d|m|re|ve|ll)\b)"),
+        "'",
+    ),  # as Moses splits them
     (re.compile(r"''|'(?:(?<!\w')|(?!\w))|\""), ' " '),  # any quote but an apostrophe in a word
     (re.compile(r" (?:(?<=\d )(?=\d{3}\b)|(?=[ .,;:!?%$€£°/)\]]))"), ""),
     (re.compile(r"([(\[/$€£]) +"), r"\1"),
