@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any, TypeVar
 
-from factorize.errors import FactorizeError, with_keywords
+from factorize.errors import FactorizeError
 from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.report import tables, verdict
 from factorize.evaluation.resampling import Difference, Measure, Score
@@ -85,7 +85,7 @@ class Comparison:
         """Give the lines under the table: its footnotes, what it leaves out, and the verdict."""
         found = self.measurements
         footnotes = tables.footnotes(found, tables.overview(found))
-        return [*footnotes, *map(with_keywords, found.notes), *self.verdict.splitlines()]
+        return [*footnotes, *found.notes, *self.verdict.splitlines()]
 
 
 def _chosen(choices: dict[str, Choice], name: str, kind: str) -> Choice:

@@ -31,17 +31,13 @@ from factorize.evaluation.tense_accuracy import (
     scores_by_label,
     translated_verbs,
 )
+from factorize.evaluation.settings import CompareSettings
 from factorize.evaluation.texts import Text, Translations
 from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.tenses import has_tenses, target_language
 from factorize.text.doubts import about_translations, other_language
 from factorize.text.normalizer import base_language
 
-Tokenizer = Literal["13a", "intl", "char", "zh", "none"]
-Preset = Literal["paper"]
-
-MAX_SAMPLES = 100_000
-MAX_SAMPLE_SIZE = 1_000_000
 # A corrected interval reaches further into the tails, so it needs more samples.
 _SAMPLES_A_COMPARISON = 200
 _PAPER_SAMPLES, _PAPER_SAMPLE_SIZE, _PAPER_LEVEL = 100, 300, 0.9
@@ -54,78 +50,25 @@ _ONE_RUN = (
 _NO_BASELINE = "No difference was tested, since no system is the baseline."
 
 
-@dataclass(frozen=True)
-class CompareSettings:
-    """The options of `factorize compare`. None leaves the choice to the preset or the default."""
+def _resampling(settings: CompareSettings, *, several_runs: bool, comparisons: int = 1) -> Resampling:
+    """Give the drawing of the full-size resamples, which no preset changes."""
+    return Resampling(
+        settings.samples or max(Resampling.samples, _SAMPLES_A_COMPARISON * comparisons),
+        settings.level or Resampling.level,
+        settings.seed,
+        settings.test or ("randomization" if several_runs else "bootstrap"),
+        max(1, comparisons),
+        settings.paired_runs,
+    )
 
-    ter: bool = False
-    lowercase: bool = False
-    tokenize: Tokenizer | None = None
-    detokenize: bool = False
-    normalize: bool = False
-    language: str = "fr"
-    tense: bool | None = None  # None: if it can be done
-    unmatched: Unmatched | None = None
-    preset: Preset | None = None
-    test: Test | None = None
-    paired_runs: bool = False
-    samples: int | None = None
-    sample_size: int | None = None
-    level: float | None = None
-    seed: int = 1
-    fail_if_worse: tuple[str, ...] = ()
-    force: bool = False
-
-    def __post_init__(self) -> None:
-        if self.level is not None and not 0.5 <= self.level < 1:
-            raise FactorizeError("--level is a share, at least 0.5 and below 1: write 0.9 for 90%.")
-        if self.seed < 0:
-            raise FactorizeError("--seed must be 0 or more.")
-        for option, number, most in [
-            ("--samples", self.samples, MAX_SAMPLES),
-            ("--sample-size", self.sample_size, MAX_SAMPLE_SIZE),
-        ]:
-            if number is not None and not 1 <= number <= most:
-                raise FactorizeError(f"{option} must be from 1 to the limit of {most:,}.")
-        for option, value, choices in [
-            ("--tokenize", self.tokenize, get_args(Tokenizer)),
-            ("--unmatched", self.unmatched, get_args(Unmatched)),
-            ("--preset", self.preset, get_args(Preset)),
-            ("--test", self.test, get_args(Test)),
-            *(("--fail-if-worse", name, tuple(MEASURE_NAMES)) for name in self.fail_if_worse),
-        ]:
-            if value is not None and value not in choices:
-                raise FactorizeError(f"{option} takes {', '.join(choices)}; not {value!r}.")
-        if self.tense is False and "tense" in self.fail_if_worse:
-            raise FactorizeError("--fail-if-worse names tense, but tense accuracy is turned off.")
-
-    @property
-    def needs_ter(self) -> bool:
-        return self.ter or "ter" in self.fail_if_worse
-
-    @property
-    def needs_tense(self) -> bool:
-        return bool(self.tense) or "tense" in self.fail_if_worse
-
-    def resampling(self, *, several_runs: bool, comparisons: int = 1) -> Resampling:
-        """Give the drawing of the full-size resamples, which no preset changes."""
-        return Resampling(
-            self.samples or max(Resampling.samples, _SAMPLES_A_COMPARISON * comparisons),
-            self.level or Resampling.level,
-            self.seed,
-            self.test or ("randomization" if several_runs else "bootstrap"),
-            max(1, comparisons),
-            self.paired_runs,
-        )
-
-    def small_sampling(self) -> tuple[int, Resampling] | None:
-        """Give the size and drawing of the small samples, if any are asked for."""
-        usual = self.resampling(several_runs=False)
-        if self.preset:
-            samples, level = self.samples or _PAPER_SAMPLES, self.level or _PAPER_LEVEL
-            size = self.sample_size or _PAPER_SAMPLE_SIZE
-            return size, replace(usual, samples=samples, level=level)
-        return (self.sample_size, usual) if self.sample_size else None
+def _small_sampling(settings: CompareSettings) -> tuple[int, Resampling] | None:
+    """Give the size and drawing of the small samples, if any are asked for."""
+    usual = _resampling(settings, several_runs=False)
+    if settings.preset:
+        samples, level = settings.samples or _PAPER_SAMPLES, settings.level or _PAPER_LEVEL
+        size = settings.sample_size or _PAPER_SAMPLE_SIZE
+        return size, replace(usual, samples=samples, level=level)
+    return (settings.sample_size, usual) if settings.sample_size else None
 
 
 @dataclass(frozen=True)
@@ -165,14 +108,13 @@ class Measurements:
 def measure_systems(
     texts: Translations, settings: CompareSettings, workers_map: Map = map
 ) -> Measurements:
-    settings = replace(settings, language=base_language(settings.language))
     _refuse_impossible(texts, settings)
     if settings.detokenize:
         texts = texts.detokenized(settings.language)
     if settings.normalize:
         texts = texts.normalized()
-    resampling = settings.resampling(
-        several_runs=texts.has_several_runs, comparisons=texts.comparisons
+    resampling = _resampling(
+        settings, several_runs=texts.has_several_runs, comparisons=texts.comparisons
     )
     warnings = _doubts(texts, settings, resampling)
     notes = list(_notes(texts))
@@ -340,7 +282,7 @@ def _small_samples(
     settings: CompareSettings,
     warnings: list[str],
 ) -> dict[str, SmallSamples]:
-    if not (texts.baseline and (sampling := settings.small_sampling())):
+    if not (texts.baseline and (sampling := _small_sampling(settings))):
         return {}
     size, drawing = sampling
     if not is_sampled.any():

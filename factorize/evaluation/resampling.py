@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from factorize.evaluation.metrics import Counts
+from factorize.evaluation.settings import Test
 
-Test = Literal["bootstrap", "randomization"]
 Outcome = Literal["higher", "lower", "unclear"]
 
 # Why a difference can be unclear although its interval leaves out zero.

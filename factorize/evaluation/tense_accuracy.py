@@ -9,14 +9,12 @@ import numpy as np
 
 from factorize.evaluation.metrics import Counts, Map
 from factorize.evaluation.resampling import Difference, Measure, Resampling, measure
+from factorize.evaluation.settings import Unmatched
 from factorize.evaluation.texts import Translations
 from factorize.labels import LabelledVerb
 from factorize.tenses import TargetLanguage
 from factorize.tenses.translations import EnglishVerb, SentencePair, translated_by
 from factorize.text.tokenizer import tokenizer_for
-
-# A verb that is not found in an output counts as wrong there, or is skipped in all systems.
-Unmatched = Literal["wrong", "skip"]
 
 UNMATCHED = "unmatched"
 _CONSTANT = ""  # it is scored like a system, under a name that none can have

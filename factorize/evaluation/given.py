@@ -1,0 +1,127 @@
+"""The texts of a comparison as users give them: in Python's arguments, and on the command line."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from factorize.errors import FactorizeError
+from factorize.evaluation.texts import BASELINE, SYSTEM, Text
+from factorize.options import PathName
+
+# What Python callers give: a file, its sentences, or several of either for references and runs.
+Sentences: TypeAlias = PathName | Iterable[str]
+Several: TypeAlias = Sentences | Iterable[os.PathLike[str] | Iterable[str]]
+Input: TypeAlias = Path | Text
+Runs: TypeAlias = tuple[Input, ...]
+
+
+def as_references(given: Several) -> Runs:
+    return _inputs(given, "reference")
+
+
+def as_system(given: Several | None) -> Runs:
+    return _inputs(given, SYSTEM)
+
+
+def as_baseline(given: Several | Mapping[str, Several] | None) -> dict[str, Runs]:
+    named = given if isinstance(given, Mapping) else {BASELINE: given} if given is not None else {}
+    if len(named) > 1:
+        raise TypeError("`baseline` can have only one name.")
+    return {name: _inputs(runs, name) for name, runs in named.items()}
+
+
+def as_candidates(given: Mapping[str, Several] | None) -> dict[str, Runs]:
+    if not isinstance(given, Mapping | None):
+        raise TypeError("`candidate` is a dictionary from each system's name to its text.")
+    return {name: _inputs(runs, name) for name, runs in (given or {}).items()}
+
+
+def as_source(given: Sentences | None) -> Input | None:
+    return _one_input(given, "source")
+
+
+def _one_input(given: Sentences | None, name: str) -> Input | None:
+    inputs = _inputs(given, name)
+    if len(inputs) > 1:
+        raise TypeError(f"`{name}` is one text: a path, or a list of lines.")
+    return inputs[0] if inputs else None
+
+
+def _inputs(given: Any, name: str) -> Runs:
+    """Tell the texts in one argument."""
+    if given is None:
+        return ()
+    if isinstance(given, str | os.PathLike):
+        return (Path(given),)
+    items = _items(given, name)
+    if not items or isinstance(items[0], str):
+        return (_text(items, name),)
+    return tuple(
+        Path(item) if isinstance(item, str | os.PathLike) else _text(item, f"{name}[{number}]")
+        for number, item in enumerate(items)
+    )
+
+
+def _items(given: Any, name: str) -> list[Any]:
+    # Iterating over a dictionary or a DataFrame would give its keys.
+    is_table = isinstance(given, Mapping) or hasattr(given, "columns")
+    if is_table or isinstance(given, set | bytes) or not isinstance(given, Iterable):
+        raise TypeError(f"{name} must be a path or a list, not {type(given).__name__}.")
+    return list(given)
+
+
+def _text(given: Any, name: str) -> Text:
+    lines = _items(given, name)
+    for number, line in enumerate(lines):
+        if not isinstance(line, str):
+            raise TypeError(f"{name}[{number}] must be a str, not {type(line).__name__}.")
+    if lines and all(map(os.path.isfile, lines)):
+        raise TypeError(f"{name} is a list of file names, not of sentences. Make each a Path.")
+    # `open` leaves the line ends, and a byte-order mark.
+    cleaned = [line.removeprefix("\ufeff").rstrip("\r\n").replace("\n", " ") for line in lines]
+    return Text(name, cleaned)
+
+
+def as_measures(lists: str | Iterable[str]) -> tuple[str, ...]:
+    """Read the names in one or several lists such as `bleu,tense`."""
+    joined = [lists] if isinstance(lists, str) else lists
+    names = (name.strip().lower() for names in joined for name in names.split(","))
+    return tuple(dict.fromkeys(names))
+
+
+def parse_file(option: Path) -> Path:
+    return option
+
+
+def parse_files(options: list[Path]) -> list[Path]:
+    return options
+
+
+def parse_named_files(options: list[str]) -> dict[str, list[Path]]:
+    files: dict[str, list[Path]] = {}
+    for option in options:
+        name, _, file = option.partition("=")
+        if not (name and file):
+            raise FactorizeError(f"{option!r} needs a name. Write NAME=FILE, as in big=big.fr.")
+        files.setdefault(name, []).append(_expanded(file))
+    return files
+
+
+def parse_baseline(options: list[str]) -> dict[str, list[Path]]:
+    """Read each FILE or NAME=FILE. A file that exists wins, since its own name may hold `=`."""
+    names, runs = set(), []
+    for option in options:
+        name, _, file = option.partition("=")
+        if name and file and not os.path.lexists(option):
+            names.add(name)
+            runs.append(_expanded(file))
+        else:
+            runs.append(Path(option))
+    if len(names) > 1:
+        raise FactorizeError("--baseline has several names. Give the others with --candidate.")
+    return {next(iter(names), BASELINE): runs}
+
+
+def _expanded(file: str) -> Path:
+    return Path(os.path.expanduser(file))  # noqa: PTH111  # not every shell does after `=`

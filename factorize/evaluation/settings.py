@@ -1,0 +1,191 @@
+"""The options of `factorize compare`, which are also the keywords of `factorize.compare`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+import attrs
+from attrs import frozen
+
+from factorize.errors import FactorizeError
+from factorize.evaluation import given
+from factorize.evaluation.given import Input, Runs
+from factorize.formats.files import STANDARD_STREAM
+from factorize.formats.languages import base_language, language_code
+from factorize.jobs.settings import Jobs
+from factorize.labelling.settings import ModelOptions
+from factorize.options import Option, as_optional_path, option_name
+
+Test = Literal["bootstrap", "randomization"]
+# A verb that is not found in an output counts as wrong there, or is skipped in all systems.
+Unmatched = Literal["wrong", "skip"]
+
+WORSE_STATUS = 3  # 1 is an error, and 2 a mistake in the command line
+MAX_SAMPLES = 100_000
+MAX_SAMPLE_SIZE = 1_000_000
+GATES = ("bleu", "chrf", "ter", "tense")
+
+
+def _as_language(written: str) -> str:
+    return base_language(language_code(written))
+
+
+@frozen(kw_only=True, slots=False)
+class CompareSettings(ModelOptions):
+    reference: Annotated[
+        Runs, Option("A human translation. Repeat it for several.", "FILE", parse=given.parse_files)
+    ] = attrs.field(converter=given.as_references)
+    baseline: Annotated[
+        dict[str, Runs],
+        Option(
+            "The output to beat. Repeat it for each tuning run.",
+            "[NAME=]FILE",
+            parse=given.parse_baseline,
+        ),
+    ] = attrs.field(default=None, converter=given.as_baseline)
+    system: Annotated[
+        Runs,
+        Option(
+            "The system's output. Repeat it for each tuning run.", "FILE", parse=given.parse_files
+        ),
+    ] = attrs.field(default=None, converter=given.as_system)
+    candidate: Annotated[
+        dict[str, Runs],
+        Option(
+            "One of several named systems. Repeat a name for its tuning runs.",
+            "NAME=FILE",
+            parse=given.parse_named_files,
+        ),
+    ] = attrs.field(default=None, converter=given.as_candidates)
+    source: Annotated[
+        Input | None,
+        Option(
+            "The English, plain or factored. Adds the subsets and the tenses.",
+            "FILE",
+            parse=given.parse_file,
+        ),
+    ] = attrs.field(default=None, converter=given.as_source)
+    language: Annotated[
+        str, Option("The target language. Tenses are read in fr and es.", "CODE")
+    ] = attrs.field(default="fr", converter=_as_language)
+
+    report: Annotated[Path | None, Option("Write a self-contained HTML report.", "FILE")] = (
+        attrs.field(default=None, converter=as_optional_path)
+    )
+    verbs: Annotated[
+        Path | None, Option("Write each verb with its tense in every translation.", "FILE.tsv")
+    ] = attrs.field(default=None, converter=as_optional_path)
+    latex: Annotated[Path | None, Option("Write the tables as LaTeX.", "FILE")] = attrs.field(
+        default=None, converter=as_optional_path
+    )
+    plots: Annotated[Path | None, Option("Save the plots here.", "DIR")] = attrs.field(
+        default=None, converter=as_optional_path
+    )
+    plot_format: Annotated[Literal["pdf", "svg", "png"], Option("The format of --plots.")] = "pdf"
+    fail_if_worse: Annotated[
+        tuple[str, ...],
+        Option(
+            f"Exit with {WORSE_STATUS} if a system is significantly worse in one of these: "
+            f"{', '.join(GATES)}.",
+            "MEASURE,...",
+        ),
+    ] = attrs.field(default=(), converter=given.as_measures)
+
+    ter: Annotated[bool, Option("Add TER, which is slow and ignores case.")] = False
+    lowercase: Annotated[bool, Option("Ignore case in BLEU and chrF.")] = False
+    normalize: Annotated[
+        bool, Option("Make apostrophes, quotes and spaces alike in all files.")
+    ] = False
+    detokenize: Annotated[
+        bool, Option("The outputs are Moses tokens: join and unescape them first.")
+    ] = False
+    tokenize: Annotated[
+        Literal["13a", "intl", "char", "zh", "none"] | None,
+        Option(
+            "sacrebleu's tokeniser for BLEU; none scores your own tokens.  "
+            "[default: sacrebleu's choice for --language]"
+        ),
+    ] = None
+    tense: Annotated[
+        bool | None,
+        Option("Require or skip the tenses. By default they are read if their extra is installed."),
+    ] = None
+    unmatched: Annotated[
+        Unmatched | None,
+        Option("In tense accuracy, a verb not found in an output is wrong, or is skipped in all."),
+    ] = None
+
+    preset: Annotated[
+        Literal["paper"] | None,
+        Option("Add 100 samples of 300 Simple Past sentences, with a 90% interval."),
+    ] = None
+    test: Annotated[
+        Test | None, Option("What gives p.  [default: bootstrap; with several runs, randomization]")
+    ] = None
+    paired_runs: Annotated[
+        bool, Option("Each run shares its weights with the same run of the baseline.")
+    ] = False
+    samples: Annotated[
+        int | None,
+        Option("Resamples to draw.  [default: 1000 or more]", "N", min=1, max=MAX_SAMPLES),
+    ] = None
+    sample_size: Annotated[
+        int | None,
+        Option(
+            "Add samples of N sentences. The verdict ignores them.", "N", min=1, max=MAX_SAMPLE_SIZE
+        ),
+    ] = None
+    level: Annotated[
+        float | None, Option("Of the intervals and the verdict.  [default: 0.95]", "SHARE")
+    ] = None
+    seed: Annotated[int, Option("Decides the resamples.", "N", min=0)] = 1
+    jobs: Jobs = 1
+
+    @property
+    def needs_ter(self) -> bool:
+        return self.ter or "ter" in self.fail_if_worse
+
+    @property
+    def needs_tense(self) -> bool:
+        return bool(self.tense or self.verbs or {"aspect", "tense"} & set(self.fail_if_worse))
+
+    @property
+    def output_files(self) -> list[Path]:
+        return [path for path in (self.report, self.verbs, self.latex) if path]
+
+    def refuse_contradictions(self) -> None:
+        if self.system and self.candidate:
+            raise FactorizeError(
+                f"give {option_name('--system')} for one system or {option_name('--candidate')} "
+                "for each, not both."
+            )
+        if self.level is not None and not 0.5 <= self.level < 1:
+            raise FactorizeError(
+                f"{option_name('--level')} is a share, at least 0.5 and below 1: write 0.9 for 90%."
+            )
+        if self.tense is False and self.needs_tense:
+            wanted = option_name("--verbs" if self.verbs else "--fail-if-worse")
+            raise FactorizeError(f"{wanted} needs the tenses, but they are turned off.")
+        self._refuse_unknown_measures()
+        self._refuse_bad_outputs()
+
+    def _refuse_unknown_measures(self) -> None:
+        for name in self.fail_if_worse:
+            if name not in GATES:
+                raise FactorizeError(
+                    f"{option_name('--fail-if-worse')} takes {', '.join(GATES)}; not {name!r}."
+                )
+
+    def _refuse_bad_outputs(self) -> None:
+        report, verbs, files = self.report, self.verbs, self.output_files
+        for path in files:
+            if path == STANDARD_STREAM or path.is_dir():
+                raise FactorizeError(f"{path}: name a file to write.")
+        if report and report.suffix.lower() == ".pdf":
+            raise FactorizeError(f"{report}: the report is HTML. Name it .html, and print to PDF.")
+        if verbs and verbs.suffix.lower() in (".csv", ".xlsx"):
+            raise FactorizeError(f"{verbs}: the verbs are tab-separated text. Name the file .tsv.")
+        if len(set(map(os.path.realpath, files))) < len(files):
+            raise FactorizeError("the report, the verbs and the LaTeX need a file each.")
+        if self.plots and self.plots.exists() and not self.plots.is_dir():
+            raise FactorizeError(f"{self.plots}: this is a file. Name a folder for the plots.")
