@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from factorize.errors import FactorizeError
-from factorize.evaluation.compare import CompareSettings, compare_files
+from factorize.evaluation.compare import compare
 from factorize.evaluation.comparison import Comparison
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
@@ -44,13 +44,13 @@ class Demo:
         return sentences
 
     def compare(self) -> Comparison:
-        return compare_files(
-            references=[self.folder / "reference.fr"],
-            baselines=[self.folder / "baseline.fr"],
-            systems=[self.folder / "aspect.fr"],
+        return compare(
+            reference=self.folder / "reference.fr",
+            baseline=self.folder / "baseline.fr",
+            system=self.folder / "aspect.fr",
             source=self.factored,
             report=self.report,
-            settings=CompareSettings(tense=False),
+            tense=False,
         )
 
     def export_sheet(self) -> None:

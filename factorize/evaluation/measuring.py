@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal, get_args
 
 import numpy as np
 
 from factorize.errors import PYTHON, FactorizeError, MissingDependencyError
 from factorize.evaluation.aspect import AspectScore, aspect_score
 from factorize.evaluation.metrics import (
-    MEASURE_NAMES,
     Counts,
     Map,
     Metrics,
@@ -21,22 +19,19 @@ from factorize.evaluation.resampling import (
     Measure,
     Resampling,
     SmallSamples,
-    Test,
     measure,
     small_samples,
 )
+from factorize.evaluation.settings import CompareSettings
 from factorize.evaluation.tense_accuracy import (
     TenseAccuracy,
-    Unmatched,
     scores_by_label,
     translated_verbs,
 )
-from factorize.evaluation.settings import CompareSettings
 from factorize.evaluation.texts import Text, Translations
 from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.tenses import has_tenses, target_language
 from factorize.text.doubts import about_translations, other_language
-from factorize.text.normalizer import base_language
 
 # A corrected interval reaches further into the tails, so it needs more samples.
 _SAMPLES_A_COMPARISON = 200
@@ -50,7 +45,9 @@ _ONE_RUN = (
 _NO_BASELINE = "No difference was tested, since no system is the baseline."
 
 
-def _resampling(settings: CompareSettings, *, several_runs: bool, comparisons: int = 1) -> Resampling:
+def _resampling(
+    settings: CompareSettings, *, several_runs: bool, comparisons: int = 1
+) -> Resampling:
     """Give the drawing of the full-size resamples, which no preset changes."""
     return Resampling(
         settings.samples or max(Resampling.samples, _SAMPLES_A_COMPARISON * comparisons),
@@ -60,6 +57,7 @@ def _resampling(settings: CompareSettings, *, several_runs: bool, comparisons: i
         max(1, comparisons),
         settings.paired_runs,
     )
+
 
 def _small_sampling(settings: CompareSettings) -> tuple[int, Resampling] | None:
     """Give the size and drawing of the small samples, if any are asked for."""

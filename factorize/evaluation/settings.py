@@ -10,6 +10,7 @@ from attrs import frozen
 from factorize.errors import FactorizeError
 from factorize.evaluation import given
 from factorize.evaluation.given import Input, Runs
+from factorize.forcing import Force
 from factorize.formats.files import STANDARD_STREAM
 from factorize.formats.languages import base_language, language_code
 from factorize.jobs.settings import Jobs
@@ -139,6 +140,7 @@ class CompareSettings(ModelOptions):
         float | None, Option("Of the intervals and the verdict.  [default: 0.95]", "SHARE")
     ] = None
     seed: Annotated[int, Option("Decides the resamples.", "N", min=0)] = 1
+    force: Force = False
     jobs: Jobs = 1
 
     @property

@@ -7,8 +7,7 @@ import numpy as np
 
 from experiments.measures.evaluation.wmt14 import REFERENCE, SOURCE, SYSTEMS
 from experiments.results import publish
-from factorize.evaluation.compare import compare_files
-from factorize.evaluation.measuring import CompareSettings
+from factorize.evaluation.compare import compare
 from factorize.evaluation.metrics import MEASURE_NAMES, Counts, Metrics, count_matches
 from factorize.evaluation.resampling import Resampling, measure
 from factorize.formats.printing import Table
@@ -45,11 +44,11 @@ def p_values(
 
 
 def real_counts() -> dict[str, Counts]:
-    found = compare_files(
-        references=[REFERENCE],
-        candidates={name: [SYSTEMS[name]] for name in MIXED},
+    found = compare(
+        reference=REFERENCE,
+        candidate={name: [SYSTEMS[name]] for name in MIXED},
         source=SOURCE,
-        settings=CompareSettings(tense=True, samples=1),
+        tense=True,
     ).measurements
     reference = found.texts.references[0].lines
     outputs = {name: [found.shown_text(name).lines] for name in MIXED}

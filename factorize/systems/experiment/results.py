@@ -39,7 +39,8 @@ def compare_with_baseline(
 
     `translations` and `weights` list the baseline's runs, then the system's.
     """
-    from factorize.evaluation.compare import CompareSettings, compare_files
+    from factorize.evaluation.compare import run_comparison
+    from factorize.evaluation.settings import CompareSettings
 
     untuned = {
         side: [run for run, path in enumerate(paths, 1) if is_untuned(path)]
@@ -51,21 +52,18 @@ def compare_with_baseline(
     if any(untuned.values()):
         title += " (with untuned weights)"
     settings = CompareSettings(
+        reference=reference,
+        baseline=translations[0],
+        system=translations[1],
+        source=source,
         language=system.language,
         tense=system.tenses_readable or None,
         paired_runs=system.shares_weights,
-    )
-    comparison = compare_files(
-        references=[reference],
-        baselines=translations[0],
-        systems=translations[1],
-        source=source,
-        report=Path(REPORT),
-        title=title,
-        name=system.name,
-        settings=settings,
+        report=REPORT,
+        force=True,  # odd outputs are a result too, and the figures keep the warnings
         jobs=jobs,
     )
+    comparison = run_comparison(settings, lambda _: None, name=system.name, title=title)
     figures = comparison.to_json() | {"untuned_runs": untuned}
     write_text(Path(FIGURES), json.dumps(figures, indent=2, ensure_ascii=False))
 
