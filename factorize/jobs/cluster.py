@@ -35,7 +35,7 @@ def _run_checked(software: str, work: Callable[[Shard], Result], shard: Shard) -
         return work(shard)
 
 
-@dataclass(frozen=True)
+@dataclass
 class _ClusterWorkers(Workers):
     client: Any = None
     share_files = False

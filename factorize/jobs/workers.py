@@ -1,29 +1,28 @@
 """Running one function over shards of work, here or on workers, with results in order."""
 
-import gc
-import multiprocessing
-import os
-import signal
-import sys
-import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
-
-from threadpoolctl import threadpool_limits
+from itertools import chain
+from typing import ClassVar, TypeVar
 
 from factorize.errors import FactorizeError
+from factorize.jobs.machine import usable_cores
+from factorize.jobs.pool import process_pool
 from factorize.jobs.settings import MAX_JOBS
+from factorize.options import option_name
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
+# Workers take a second or two to start, so a job that is over sooner does better without them.
+SECONDS_ALONE = 3.0
 
-@dataclass(frozen=True)
+
+@dataclass
 class Workers:
     """Where work runs: on local processes, on a cluster, or here if there is no executor."""
 
@@ -44,76 +43,63 @@ class Workers:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
-        except BrokenProcessPool as error:
+        except BrokenExecutor as error:
             raise FactorizeError(
                 "a worker process died, perhaps killed for lack of memory. "
-                "Run again, with fewer --jobs if it recurs."
+                f"Run again, with fewer {option_name('--jobs')} if it recurs."
             ) from error
 
+    def expect_long_job(self) -> None:
+        """Say that the job is worth starting workers for, if they have not started yet."""
+
+
+class _WorkersOnDemand(Workers):
+    """Works alone at first, and starts a process on every core once the job proves long."""
+
+    def __init__(self, cleanup: ExitStack, gigabytes_each: float) -> None:
+        super().__init__()
+        self._cleanup = cleanup
+        self._gigabytes_each = gigabytes_each
+        self._started = False
+        self._seconds_alone = 0.0
+
+    def map(self, work: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
+        shards = iter(shards)
+        for shard in shards:
+            if self._seconds_alone > SECONDS_ALONE:
+                self.expect_long_job()
+            if self._started:
+                yield from super().map(work, chain([shard], shards))
+                return
+            before = time.perf_counter()
+            result = work(shard)
+            self._seconds_alone += time.perf_counter() - before
+            yield result
+
+    def expect_long_job(self) -> None:
+        if self._started:
+            return
+        self._started = True
+        self.count = usable_cores(self._gigabytes_each)
+        if self.count > 1:
+            self.executor = self._cleanup.enter_context(process_pool(self.count))
+
 
 @contextmanager
-def _terminal_signals_blocked() -> Iterator[None]:
-    """Processes started in this block never receive Ctrl-C or a hang-up, not even as they start.
+def local_workers(jobs: int | None, gigabytes_each: float = 0.5) -> Iterator[Workers]:
+    """Give `jobs` processes, which an error or Ctrl-C ends at once. One job runs in this process.
 
-    A terminal sends those to the whole process group, and the parent alone answers them.
+    None stands for every core that has `gigabytes_each` of memory, if the job proves long.
     """
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    # Threads inside numpy would compete with the other workers, and slow all of them severalfold.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the libraries that are yet to be imported
-    threadpool_limits(1, user_api="blas")  # for those that the user's program has imported
-    # A batch is many small lists and no cycle, which Python would otherwise search again and again.
-    gc.set_threshold(100_000)
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-class _Pool(ProcessPoolExecutor):
-    """A process pool that can be stopped in the middle of its work."""
-
-    def __init__(self, jobs: int) -> None:
-        with _terminal_signals_blocked():  # this starts multiprocessing's resource tracker
-            # Forking is unsafe once a progress bar or a decompressor has started a thread.
-            super().__init__(jobs, multiprocessing.get_context("spawn"), _start_worker)
-
-    def submit(self, work: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
-        with _terminal_signals_blocked():  # workers start as they are needed
-            return super().submit(work, *args, **kwargs)
-
-    def kill(self) -> None:
-        """End the workers now. Python has no public way to do so before 3.14."""
-        for process in list(self._processes.values()):
-            process.kill()
-        # If a worker was sending its result, the pool would wait for the rest of it for ever.
-        self._result_queue._writer.close()  # type: ignore[attr-defined]
-
-
-@contextmanager
-def local_workers(jobs: int) -> Iterator[Workers]:
-    """Start `jobs` processes, or none for one job. An error or Ctrl-C ends them at once."""
-    if not 1 <= jobs <= MAX_JOBS:
-        raise FactorizeError(f"--jobs must be between 1 and {MAX_JOBS}, not {jobs}.")
-    if jobs == 1:
+    if jobs is None:
+        with ExitStack() as cleanup:
+            yield _WorkersOnDemand(cleanup, gigabytes_each)
+    elif jobs == 1:
         yield Workers()
-        return
-    with _Pool(jobs) as pool:
-        try:
+    elif 1 < jobs <= MAX_JOBS:
+        with process_pool(jobs) as pool:
             yield Workers(pool, jobs)
-        except BaseException:
-            pool.kill()
-            raise
+    else:
+        raise FactorizeError(
+            f"{option_name('--jobs')} must be between 1 and {MAX_JOBS}, not {jobs}."
+        )
