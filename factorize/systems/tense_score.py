@@ -22,8 +22,6 @@ from factorize.systems.phrases import BARS, MAX_PHRASE_LENGTH, bare, look_up, ph
 from factorize.text.escaping import split_tokens
 
 TABLE = "table"
-# A multiple of the language model's weight, chosen on the tuning set of Europarl.
-DEFAULT_WEIGHT = 4.0
 # A translation that has the tense this often costs nothing. Rewarding a higher share would favour
 # rare translations, whose few uses all happen to agree, over good ones.
 _ENOUGH = 0.8

@@ -2,23 +2,23 @@
 
 import argparse
 import os
-from dataclasses import replace
 from pathlib import Path
+
+from attrs import evolve
 
 import factorize
 from experiments.data import WORK
 from experiments.measures.translation import tables
 from experiments.measures.translation.corpus import MERT_SENTENCES, TRAINING_PAIRS, write_corpus
-from factorize.systems.engine import Search
-from factorize.systems.experiment.plan import ExperimentSettings, Plan
+from factorize.systems.experiment.plan import Plan
 from factorize.systems.experiment.results import Figures
 from factorize.systems.experiment.run import run_experiment
+from factorize.systems.experiment.settings import ExperimentSettings
 from factorize.systems.experiment.systems import ORACLE_TENSE, SHUFFLED, TENSE
 
 FOLDER = WORK / "translation"
 # Three MERT runs of the baseline, with these settings. `--tune` runs MERT anew.
 STORED_WEIGHTS = tuple(sorted(Path(__file__).with_name("weights").glob("baseline-*.ini")))
-SEARCH = Search(tune_size=MERT_SENTENCES, iterations=8, pop_limit=100, restarts=10)
 TENSE_WEIGHTS = (2.0, 4.0, 6.0)
 SYSTEMS = (TENSE, "shared-weights", SHUFFLED, ORACLE_TENSE)
 
@@ -30,20 +30,17 @@ def prepare(output: Path, jobs: int) -> None:
     tables.publish_corpus(output)
 
 
-def run(settings: ExperimentSettings, jobs: int) -> dict[str, Figures]:
-    return run_experiment(Plan(settings), jobs).systems
+def run(settings: ExperimentSettings) -> dict[str, Figures]:
+    return run_experiment(Plan(settings)).systems
 
 
-def try_tense_weights(settings: ExperimentSettings, jobs: int) -> None:
+def try_tense_weights(settings: ExperimentSettings) -> None:
     """Translate the tuning set with each weight of the tense score, in the first run."""
-    on_tuning_set = replace(
+    on_tuning_set = evolve(
         settings, systems=(TENSE,), evaluate_on="tune", runs=1, weights=settings.weights[:1]
     )
     tables.publish_tense_weights(
-        {
-            weight: run(replace(on_tuning_set, tense_weight=weight), jobs)[TENSE]
-            for weight in TENSE_WEIGHTS
-        }
+        {weight: run(evolve(on_tuning_set, tense_weight=weight))[TENSE] for weight in TENSE_WEIGHTS}
     )
 
 
@@ -62,16 +59,20 @@ def main() -> None:
         moses_home=Path(os.environ["MOSES_HOME"]) if "MOSES_HOME" in os.environ else None,
         systems=tuple(given.system or SYSTEMS),
         alignment=given.alignment,
-        search=SEARCH,
+        tune_size=MERT_SENTENCES,
+        iterations=8,
+        pop_limit=100,
+        restarts=10,
+        jobs=given.jobs,
         weights=() if given.tune else STORED_WEIGHTS,
     )
     chosen = given.only or parts
     if "prepare" in chosen:
         prepare(settings.prepared, given.jobs)
     if "weights" in chosen:
-        try_tense_weights(settings, given.jobs)
+        try_tense_weights(settings)
     if "test" in chosen:
-        tables.publish_gains(run(settings, given.jobs))
+        tables.publish_gains(run(settings))
 
 
 if __name__ == "__main__":

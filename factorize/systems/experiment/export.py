@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from attrs import evolve
+
 from factorize.errors import FactorizeError
 from factorize.formats.lines import read_lines
 from factorize.jobs.store import RECORD
@@ -38,7 +40,7 @@ def export_system(
             f"{settings.prepared}: the experiment's prepared folder is no longer here. Run "
             "`factorize experiment` again with its new place: finished steps are kept."
         )
-    plan = Plan(replace(settings, moses_home=moses_home or settings.moses_home))
+    plan = Plan(evolve(settings, moses_home=moses_home or settings.moses_home))
     system = next(system for system in plan.systems if system.name == name)
     _refuse_impossible(plan, system, run, output)
     plan.engine.require_installed()
@@ -73,8 +75,10 @@ def _refuse_impossible(plan: Plan, system: System, run: int, output: Path) -> No
         raise FactorizeError(
             f"--system {system.name} is a control, whose labels cannot be given to new text."
         )
-    if not 1 <= run <= plan.settings.runs:
-        raise FactorizeError(f"--run {run}: the experiment has runs 1 to {plan.settings.runs}.")
+    if not 1 <= run <= (last := plan.settings.run_count):
+        raise FactorizeError(
+            f"--run {run}: the experiment has runs 1 to {last}."
+        )
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise FactorizeError(f"{output}: this is not an empty folder. Name a new or empty one.")
 

@@ -1,9 +1,7 @@
 """The steps of an experiment. Each reads only what it needs, so new labels keep the baseline."""
 
-import math
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from factorize.errors import FactorizeError
 from factorize.preparation.manifest import (
@@ -21,13 +19,13 @@ from factorize.systems.engine import (
     CorpusSide,
     Engine,
     Model,
-    Search,
     Shared,
     Step,
     TenseScore,
     call,
 )
 from factorize.systems.experiment import results, systems
+from factorize.systems.experiment.settings import ExperimentSettings
 from factorize.systems.experiment.systems import (
     ASPECT,
     BASELINE,
@@ -46,48 +44,6 @@ from factorize.tenses import has_tenses, target_language
 
 PREDICTOR_SUMMARY = "summary.txt"
 _EVALUATED_SPLITS = ("tune", "test")
-
-
-@dataclass(frozen=True)
-class ExperimentSettings:
-    prepared: Path
-    output: Path
-    engine: str = "moses"
-    moses_home: Path | None = None
-    systems: tuple[str, ...] = ()  # none means the system of the prepared folder's own factor
-    variants: dict[str, Path] = field(default_factory=dict)  # folders with other labels
-    runs: int = 3
-    tune_all: bool = False
-    evaluate_on: str = "test"
-    lm: Path | None = None
-    alignment: Path | None = None
-    search: Search = field(default_factory=Search)
-    weights: tuple[Path, ...] = ()  # the baseline's for each run, in place of tuning it
-    tense_weight: float = tense_score.DEFAULT_WEIGHT
-
-    def as_json(self) -> dict[str, Any]:
-        """Give all but `output`, with absolute paths."""
-
-        def plain(value: Any) -> Any:
-            if isinstance(value, dict):
-                return {name: plain(item) for name, item in value.items()}
-            if isinstance(value, tuple):
-                return list(map(plain, value))
-            return str(value.resolve()) if isinstance(value, Path) else value
-
-        return {name: plain(value) for name, value in asdict(self).items() if name != "output"}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any], output: Path) -> "ExperimentSettings":
-        paths = ("prepared", "moses_home", "lm", "alignment")
-        converted: dict[str, Any] = {name: Path(stored[name]) for name in paths if stored[name]}
-        converted |= {
-            "systems": tuple(stored["systems"]),
-            "variants": {name: Path(path) for name, path in stored["variants"].items()},
-            "search": Search(**stored["search"]),
-            "weights": tuple(map(Path, stored["weights"])),
-        }
-        return cls(output=output, **(stored | converted))
 
 
 def read_prepared(folder: Path) -> tuple[Manifest, Layout]:
@@ -128,8 +84,6 @@ class Plan:
         else:
             self.folder = settings.output.resolve()
             self.engine = Thot(settings.search)
-        if not math.isfinite(settings.tense_weight):
-            raise FactorizeError("--tense-weight must be a number from 0 to 100.")
         for weights in settings.weights:
             self.engine.check_weights(_existing(weights))
 
@@ -285,7 +239,7 @@ class Plan:
         if self.settings.weights and not system.tuned:
             return [path.resolve() for path in self.settings.weights]
         owner = system.name if system.tuned else BASELINE
-        runs = range(1, self.settings.runs + 1)
+        runs = range(1, self.settings.run_count + 1)
         return [self.folder / "tuning" / f"{owner}-{run}" / "weights" for run in runs]
 
     def _restoring(self, tokens: str | Path, source: Path) -> Call:

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from msgspec import ValidationError
 
 from factorize.errors import FactorizeError, import_extra
 from factorize.formats.files import check_format_version, write_text
-from factorize.systems.experiment.plan import PREDICTOR_SUMMARY, ExperimentSettings, Plan
+from factorize.systems.experiment.plan import PREDICTOR_SUMMARY, Plan
 from factorize.systems.experiment.results import FIGURES, REPORT, Figures
 from factorize.systems.experiment.runner import Runner
+from factorize.systems.experiment.settings import FORMAT_VERSION, ExperimentSettings
 from factorize.systems.experiment.systems import BASELINE, System
 from factorize.systems.tuning import is_untuned
 from factorize.tenses import target_language
@@ -21,7 +23,6 @@ from factorize.tenses import target_language
 MARKER = ".factorize-experiment"
 # For each system, the settings of the last command that finished it.
 SETTINGS_FOLDER = "settings"
-FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,9 @@ def own_folder(folder: Path) -> Iterator[None]:
 
 
 def _store_settings(plan: Plan) -> None:
-    stored = {"format_version": FORMAT_VERSION, "settings": plan.settings.as_json()}
     for system in plan.systems:
         path = plan.folder / SETTINGS_FOLDER / f"{system.name}.json"
-        write_text(path, json.dumps(stored, indent=2))
+        write_text(path, json.dumps(plan.settings.as_json(), indent=2))
 
 
 def stored_settings(folder: Path, name: str | None) -> tuple[str, ExperimentSettings]:
@@ -86,8 +86,8 @@ def stored_settings(folder: Path, name: str | None) -> tuple[str, ExperimentSett
     try:
         stored = json.loads(paths[name].read_bytes())
         check_format_version(stored["format_version"], FORMAT_VERSION, paths[name])
-        return name, ExperimentSettings.from_json(stored["settings"], folder)
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        return name, ExperimentSettings.from_json(stored, folder)
+    except (ValueError, KeyError, TypeError, RecursionError, ValidationError) as error:
         raise FactorizeError(
             f"{paths[name]}: damaged ({error}). Run `factorize experiment` again: "
             "finished steps are kept."
@@ -127,11 +127,11 @@ def _run_warnings(plan: Plan) -> Iterator[str]:
         yield f"the results of {', '.join(earlier)} are from an earlier command."
 
 
-def run_experiment(plan: Plan, jobs: int = 1, say: Callable[[str], None] = print) -> Outcome:
+def run_experiment(plan: Plan, say: Callable[[str], None] = print) -> Outcome:
     """Run the plan's unfinished steps, and gather the results."""
     _require_tools(plan)
     with own_folder(plan.folder):
-        Runner(plan.folder, say).run(plan.steps, jobs)
+        Runner(plan.folder, say).run(plan.steps, plan.settings.jobs)
         _store_settings(plan)
         for system in plan.systems:
             if predictor := plan.predictor(system.labels):

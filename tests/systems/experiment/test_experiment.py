@@ -15,11 +15,11 @@ from openpyxl import load_workbook
 import factorize
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
-from factorize.systems.engine import Search
-from factorize.systems.experiment.plan import ExperimentSettings, Plan
+from factorize.systems.experiment.plan import Plan
 from factorize.systems.experiment.results import summary_table, table_notes
 from factorize.systems.experiment.run import MARKER
 from factorize.systems.experiment.runner import Runner
+from factorize.systems.experiment.settings import ExperimentSettings
 from factorize.systems.moses.installation import PROGRAMS
 from factorize.systems.texts import restored
 
@@ -188,7 +188,11 @@ def test_a_perfect_decoder_scores_100_whatever_the_references_typography(tmp_pat
         language="fr-CA",
         output=tmp_path / "prepared",
     )
-    plan = Plan(ExperimentSettings(tmp_path / "prepared", tmp_path, "thot", systems=("baseline",)))
+    plan = Plan(
+        ExperimentSettings(
+            prepared=tmp_path / "prepared", output=tmp_path, engine="thot", systems=("baseline",)
+        )
+    )
     runner = Runner(plan.folder)
     runner.run([step for step in plan.steps if runner.name(step).startswith(("text", "ref"))])
     perfect = list(restored(read_lines(plan.shared.target["test"]), "fr-CA", truecased=True))
@@ -199,8 +203,11 @@ def test_a_perfect_decoder_scores_100_whatever_the_references_typography(tmp_pat
 def test_the_slow_steps_of_the_first_release_are_kept(prepared, tmp_path, thot):
     with tarfile.open(Path(__file__).with_name("run-v1.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
-    search = Search(iterations=3)
-    plan = Plan(ExperimentSettings(prepared, tmp_path / "run", "thot", runs=1, search=search))
+    plan = Plan(
+        ExperimentSettings(
+            prepared=prepared, output=tmp_path / "run", engine="thot", runs=1, iterations=3
+        )
+    )
     runner = Runner(plan.folder)
     unfinished = [runner.name(step) for step in plan.steps if not runner.is_finished(step)]
     assert unfinished == ["references/test", "results/test/aspect"]

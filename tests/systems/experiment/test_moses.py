@@ -6,9 +6,9 @@ import pytest
 
 from factorize.formats.lines import read_lines
 from factorize.systems import phrases
-from factorize.systems.engine import Search
-from factorize.systems.experiment.plan import ExperimentSettings, Plan
+from factorize.systems.experiment.plan import Plan
 from factorize.systems.experiment.runner import Runner
+from factorize.systems.experiment.settings import ExperimentSettings
 from factorize.systems.moses import installation
 
 VALUES = {
@@ -83,12 +83,11 @@ def test_the_ems_configuration_runs_to_its_report(configured, moses_home, system
 def test_filtered_tables_have_the_scores_of_train_model_perl(trained, moses_home, tmp_path):
     prepared, work = trained
     settings = ExperimentSettings(
-        prepared,
-        tmp_path,
+        prepared=prepared,
+        output=tmp_path,
         moses_home=moses_home,
         alignment=work / "aligned.grow-diag-final-and",
         lm=work / "aspect" / "lm.arpa",
-        search=Search(),
     )
     wanted = ("text/", "alignment", "lm", "reordering", "models/aspect")
     runner = Runner(tmp_path)

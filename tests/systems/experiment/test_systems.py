@@ -8,8 +8,13 @@ from factorize.formats.lines import read_lines
 from factorize.labelling.factors.moses import split_factors
 from factorize.preparation.manifest import read_manifest
 from factorize.systems.experiment import systems
-from factorize.systems.experiment.plan import ExperimentSettings, Plan
+from factorize.systems.experiment.plan import Plan
+from factorize.systems.experiment.settings import ExperimentSettings
 from factorize.systems.experiment.systems import System, VerbTools, choose_systems
+
+
+def thot_plan(prepared, output, **options):
+    return Plan(ExperimentSettings(prepared=prepared, output=output, engine="thot", **options))
 
 
 def test_systems_are_chosen_by_name():
@@ -40,7 +45,7 @@ def test_unknown_systems_and_unusable_names_are_refused(names, variants):
 
 def test_a_variant_named_tense_replaces_the_built_in_system(prepared, tmp_path):
     def steps(**options):
-        plan = Plan(ExperimentSettings(prepared, tmp_path, "thot", systems=("tense",), **options))
+        plan = thot_plan(prepared, tmp_path, systems=("tense",), **options)
         return {step.folder.relative_to(plan.folder).as_posix() for step in plan.steps}
 
     built_in, variant = steps(), steps(variants={"tense": prepared})
@@ -54,7 +59,7 @@ def test_a_variant_named_tense_replaces_the_built_in_system(prepared, tmp_path):
 
 
 def test_the_tense_system_reads_no_reference_but_the_training_sets(prepared, tmp_path):
-    plan = Plan(ExperimentSettings(prepared, tmp_path, "thot", systems=("tense",)))
+    plan = thot_plan(prepared, tmp_path, systems=("tense",))
     own = [s for s in plan.steps if "tenses" in s.folder.parts or s.folder.name.startswith("tense")]
     read = {path for step in own if "results" not in step.folder.parts for path in step.inputs()}
     assert {path for path in read if "_target" in path.parts} == {plan.shared.target["train"]}
@@ -102,9 +107,8 @@ def test_the_oracle_reads_labels_off_the_french(prepared, monkeypatch, spacy_mod
 def test_a_folder_of_tenses_gives_its_own_labels_and_no_aspect(prepared, tmp_path):
     manifest = read_manifest(prepared)
     replace(manifest, settings=manifest.settings | {"factor": "tense"}).save(prepared)
-    settings = ExperimentSettings(prepared, tmp_path / "run", "thot")
-    plan = Plan(settings)
+    plan = thot_plan(prepared, tmp_path)
     assert [system.name for system in plan.systems] == ["baseline", "tense"]
     assert not any(step.folder.name == "predictor" for step in plan.steps)
     with pytest.raises(FactorizeError, match="its labels are tenses"):
-        Plan(replace(settings, systems=("shuffled",)))
+        thot_plan(prepared, tmp_path, systems=("shuffled",))
