@@ -95,13 +95,11 @@ def project_tenses(
     cache: Path,
     workers: Workers | None = None,
     advance: Callable[[int], None] = lambda pairs: None,
-    with_positions: bool = False,
 ) -> Iterator[str]:
-    """Give each pair's English as `word|TENSE`, where a verb has the tense of its translation.
+    """Give each pair's English as `word|TENSE|N`, where a verb has the tense of its translation.
 
-    `with_positions` adds a factor: where the translating verb begins among the target's tokens,
-    or `-`. Each finished shard is stored in `cache` under a hash of its text and of the tools
-    that read it, so a second run resumes.
+    N is where the translating verb begins among the target's tokens, or `-`. Each finished shard
+    is stored in `cache`, so a second run resumes.
     """
     require_tense_support(settings.language)
     remaining = iter(pairs)
@@ -109,11 +107,7 @@ def project_tenses(
     store = BatchStore(cache, workers or Workers(), lambda *_: nullcontext(advance))
     job = settings, _tools(settings)
     for saved in store.run("", _project_shard, job, ((len(shard), shard) for shard in shards)):
-        yield from saved.load() if with_positions else map(_without_positions, saved.load())
-
-
-def _without_positions(line: str) -> str:
-    return " ".join(token.rpartition("|")[0] for token in split_tokens(line))
+        yield from saved.load()
 
 
 def _tools(settings: TenseSettings) -> tuple[str, ...]:

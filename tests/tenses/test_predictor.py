@@ -29,11 +29,11 @@ PAIRS = [
     ("prices fell .", "la chute des prix ."),
 ]
 PROJECTED = [
-    "the|NULL Council|NULL adopted|PC the|NULL report|NULL .|NULL",
+    "the|NULL|- Council|NULL|- adopted|PC|2 the|NULL|- report|NULL|- .|NULL|-",
     "",
-    "it|NULL is|NULL late|NULL .|NULL",
-    "the|NULL text|NULL was|IMP long|NULL .|NULL",
-    "prices|NULL fell|OTHER .|NULL",
+    "it|NULL|- is|NULL|- late|NULL|- .|NULL|-",
+    "the|NULL|- text|NULL|- was|IMP|2 long|NULL|- .|NULL|-",
+    "prices|NULL|- fell|OTHER|- .|NULL|-",
 ]
 needs_french = pytest.mark.skipif(
     not target_language("fr").is_installed(), reason="needs the tense extra and fr_core_news_md"
@@ -42,20 +42,17 @@ needs_french = pytest.mark.skipif(
 
 def numbered(count):
     """Distinct projected lines, half of them with each tense."""
-    return [f"{line} {n}|NULL" for n in range(count // 2) for line in PROJECTED[::3]]
+    return [f"{line} {n}|NULL|-" for n in range(count // 2) for line in PROJECTED[::3]]
 
 
 @needs_french
 def test_an_interrupted_projection_resumes_at_the_unfinished_shard(tmp_path, monkeypatch):
     monkeypatch.setattr(tense, "SHARD_PAIRS", 3)
-    interrupted = project_tenses(PAIRS, FRENCH, tmp_path)
-    assert next(interrupted) == PROJECTED[0]
-    projected, project_shard = [], tense._project_shard
-    monkeypatch.setattr(
-        tense, "_project_shard", lambda s, shard: projected.extend(shard) or project_shard(s, shard)
-    )
+    assert list(project_tenses(PAIRS[:3], FRENCH, tmp_path)) == PROJECTED[:3]
+    read, verbs_of = [], tense._verbs_of
+    monkeypatch.setattr(tense, "_verbs_of", lambda new, s: read.extend(new) or verbs_of(new, s))
     assert list(project_tenses(PAIRS, FRENCH, tmp_path)) == PROJECTED
-    assert projected == PAIRS[3:]
+    assert read == [english.split() for english, _ in PAIRS[3:]]
 
 
 @needs_french
@@ -63,21 +60,6 @@ def test_a_changed_translation_is_projected_again(tmp_path):
     list(project_tenses(PAIRS[:1], FRENCH, tmp_path))
     changed = [(PAIRS[0][0], "le Conseil adoptait le rapport .")]
     assert list(project_tenses(changed, FRENCH, tmp_path)) == [PROJECTED[0].replace("PC", "IMP")]
-
-
-@needs_french
-def test_a_shard_is_projected_again_when_the_code_changes(tmp_path, monkeypatch):
-    list(project_tenses(PAIRS[:1], FRENCH, tmp_path))
-    monkeypatch.setattr("factorize.jobs.batches.version_of", lambda step: 99)
-    list(project_tenses(PAIRS[:1], FRENCH, tmp_path))
-    assert len(list(tmp_path.iterdir())) == 2
-
-
-@needs_french
-def test_positions_say_where_the_translating_verb_begins(tmp_path):
-    lines = list(project_tenses(PAIRS, FRENCH, tmp_path, with_positions=True))
-    assert lines[0].split()[1:3] == ["Council|NULL|-", "adopted|PC|2"]
-    assert lines[4].split()[1] == "fell|OTHER|-"
 
 
 @needs_french

@@ -76,9 +76,7 @@ def _refuse_impossible(plan: Plan, system: System, run: int, output: Path) -> No
             f"--system {system.name} is a control, whose labels cannot be given to new text."
         )
     if not 1 <= run <= (last := plan.settings.run_count):
-        raise FactorizeError(
-            f"--run {run}: the experiment has runs 1 to {last}."
-        )
+        raise FactorizeError(f"--run {run}: the experiment has runs 1 to {last}.")
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise FactorizeError(f"{output}: this is not an empty folder. Name a new or empty one.")
 

@@ -11,6 +11,7 @@ from msgspec import ValidationError
 
 from factorize.errors import FactorizeError, import_extra
 from factorize.formats.files import check_format_version, write_text
+from factorize.formats.stored import read_json
 from factorize.systems.experiment.plan import PREDICTOR_SUMMARY, Plan
 from factorize.systems.experiment.results import FIGURES, REPORT, Figures
 from factorize.systems.experiment.runner import Runner
@@ -83,15 +84,13 @@ def stored_settings(folder: Path, name: str | None) -> tuple[str, ExperimentSett
         name = choices[0]
     if name is None or name not in paths:
         raise FactorizeError(f"{folder}: give --system with one of its own: {', '.join(paths)}.")
+    remedy = "Run `factorize experiment` again: finished steps are kept."
+    stored = read_json(paths[name], remedy)
     try:
-        stored = json.loads(paths[name].read_bytes())
         check_format_version(stored["format_version"], FORMAT_VERSION, paths[name])
         return name, ExperimentSettings.from_json(stored, folder)
-    except (ValueError, KeyError, TypeError, RecursionError, ValidationError) as error:
-        raise FactorizeError(
-            f"{paths[name]}: damaged ({error}). Run `factorize experiment` again: "
-            "finished steps are kept."
-        ) from error
+    except (ValueError, KeyError, TypeError, ValidationError) as error:
+        raise FactorizeError(f"{paths[name]}: damaged ({error}). {remedy}") from error
 
 
 def _export_sheet(plan: Plan, system: System) -> tuple[Path | None, list[str]]:

@@ -99,8 +99,7 @@ def project_split(
     settings = TenseSettings(**asdict(tools))
     pairs = ((english, translation) for english, translation in read_aligned(source, target))
     with local_workers(jobs) as workers:
-        lines = project_tenses(pairs, settings, Path(shards), workers, with_positions=True)
-        write_lines(Path(output), lines)
+        write_lines(Path(output), project_tenses(pairs, settings, Path(shards), workers))
     shutil.rmtree(shards, ignore_errors=True)
 
 
