@@ -10,7 +10,8 @@ from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
 from factorize.labelling.label_strings import label
 from factorize.labels import LabelledSentence
-from factorize.sheets.run import export_sheet
+from factorize.sheets.export import export_sheet
+from factorize.sheets.settings import ExportSettings
 
 SAMPLE = Path(__file__).with_name("sample")
 SHEET_VERBS = 10
@@ -54,7 +55,7 @@ class Demo:
         )
 
     def export_sheet(self) -> None:
-        export_sheet(
+        settings = ExportSettings(
             source=self.factored,
             reference=self.folder / "reference.fr",
             baseline=self.folder / "baseline.fr",
@@ -62,3 +63,4 @@ class Demo:
             output=self.sheet,
             size=SHEET_VERBS,
         )
+        export_sheet(settings, warn=lambda note: None)  # the sample is known to be sound

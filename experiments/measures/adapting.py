@@ -1,4 +1,4 @@
-"""Measure what added verbs gain, drawn by doubt or at random, for docs/results/adapting.md.
+"""Measure what added verbs gain, for docs/results/adapting.md.
 
 It also runs the commands of docs/adapt.md and two more pages, and puts their output there.
 """
@@ -27,23 +27,19 @@ from factorize.labelling.classifier.cross_validation import be_have_rule, pick
 from factorize.labelling.classifier.features import BIAS
 from factorize.labelling.classifier.model import SHIPPED_MODEL, AspectModel
 from factorize.labelling.tagging import load_tagger
-from factorize.sheets.drawing import by_doubt
 from factorize.training.assessment import Rows, feature_rows
 from factorize.training.train import fit_and_tune
 
 PAGE = "adapting"
 SIZES = (50, 100, 200)
 SEEDS = range(10)
-RANDOM, UNCERTAIN = "random", "uncertain"
-SURE = 0.9
-SHOWN_SIZE = 100  # of the draws whose contents are tabulated
 
 # By page of the manual, and by block within it.
 MANUAL_COMMANDS = {
     "adapt": {
         "draw": "sheet new corpus.en -o test.xlsx --size 200",
         "measure": "assess test.xlsx",
-        "doubts": "sheet new corpus.en -o doubtful.xlsx --size 100 --uncertain --exclude test.xlsx",
+        "doubts": "sheet new corpus.en -o doubtful.xlsx --size 100 --exclude test.xlsx",
         "train": "train doubtful.xlsx --start-from boundedness -o my-model",
         "check": "assess test.xlsx --model boundedness --model my-model",
     },
@@ -108,8 +104,7 @@ class Curve:
     verbs: int
     by_rule: list[float]
     at_start: list[float]
-    adapted: dict[tuple[str, int], list[float]]  # by draw and size
-    contents: dict[tuple[str, str], list[float]]  # by draw and kind of verb
+    adapted: dict[int, list[float]]  # by the number of added verbs
 
 
 def learning_curve(annotations: Sequence[Annotation]) -> Curve:
@@ -117,10 +112,8 @@ def learning_curve(annotations: Sequence[Annotation]) -> Curve:
     shipped = AspectModel.load(SHIPPED_MODEL)
     rows = feature_rows(examples, shipped.features)
     base = for_rows(shipped, rows)
-    predictions = [base.decide(row) for row in rows]
     lemmas = [example.verb.group.lemma for example in examples]
-    probabilities = [each.probability for each in predictions]
-    curve = Curve(len(examples), [], [], defaultdict(list), defaultdict(list))
+    curve = Curve(len(examples), [], [], defaultdict(list))
 
     def percent_right(labels: Sequence[str], indices: Sequence[int]) -> float:
         pairs = zip(labels, pick(examples, indices), strict=True)
@@ -134,72 +127,32 @@ def learning_curve(annotations: Sequence[Annotation]) -> Curve:
         pool, test = halves(examples, chance)
         curve.by_rule.append(percent_right([be_have_rule(lemmas[i]) for i in test], test))
         curve.at_start.append(accuracy(base, test))
-        orders = {
-            RANDOM: chance.sample(pool, len(pool)),
-            UNCERTAIN: pick(pool, by_doubt(pick(lemmas, pool), pick(probabilities, pool))),
-        }
-        for draw, order in orders.items():
-            for size in SIZES:
-                drawn = order[:size]
-                fit = fit_and_tune(pick(examples, drawn), pick(rows, drawn), base.features, base)
-                curve.adapted[draw, size].append(accuracy(fit.model, test))
-            shown = order[:SHOWN_SIZE]
-            contents = {
-                "Already sure": sum(probabilities[i] >= SURE for i in shown),
-                "Wrongly labelled": sum(predictions[i].label != examples[i].label for i in shown),
-                "*be*": pick(lemmas, shown).count("be"),
-                "Lemmas": len(set(pick(lemmas, shown))),
-            }
-            for kind, count in contents.items():
-                curve.contents[draw, kind].append(count)
+        order = chance.sample(pool, len(pool))
+        for size in SIZES:
+            drawn = order[:size]
+            fit = fit_and_tune(pick(examples, drawn), pick(rows, drawn), base.features, base)
+            curve.adapted[size].append(accuracy(fit.model, test))
     return curve
 
 
-def gains(new: Sequence[float], old: Sequence[float]) -> list[float]:
-    return [a - b for a, b in zip(new, old, strict=True)]
-
-
-def mean_and_spread(values: Sequence[float]) -> str:
-    return f"{signed(fmean(values), 1)} ± {stdev(values):.1f}"
+def gain(new: Sequence[float], old: Sequence[float]) -> str:
+    gains = [a - b for a, b in zip(new, old, strict=True)]
+    return f"{signed(fmean(gains), 1)} ± {stdev(gains):.1f}"
 
 
 def curve_table(curves: dict[str, Curve]) -> Table:
-    rows = []
-    for text, curve in curves.items():
-        for size in SIZES:
-            at_random, by_doubts = curve.adapted[RANDOM, size], curve.adapted[UNCERTAIN, size]
-            lead = gains(by_doubts, at_random)
-            rows.append(
-                [
-                    text,
-                    str(size),
-                    *(f"{fmean(each):.1f}" for each in (at_random, by_doubts)),
-                    mean_and_spread(gains(at_random, curve.at_start)),
-                    mean_and_spread(gains(by_doubts, curve.at_start)),
-                    mean_and_spread(lead),
-                    f"{sum(each > 0 for each in lead)} : {sum(each < 0 for each in lead)}",
-                ]
-            )
-    header = ["Text", "Added verbs", "Random", "Uncertain", "Gain, random", "Gain, uncertain"]
-    return Table("", [*header, "Uncertain − random", "Seeds won : lost"], rows)
-
-
-def start_table(curves: dict[str, Curve]) -> Table:
     rows = [
-        [text, f"{curve.verbs:,}", f"{fmean(curve.by_rule):.1f}", f"{fmean(curve.at_start):.1f}"]
+        [
+            text,
+            f"{curve.verbs:,}",
+            f"{fmean(curve.by_rule):.1f}",
+            f"{fmean(curve.at_start):.1f}",
+            *(gain(curve.adapted[size], curve.at_start) for size in SIZES),
+        ]
         for text, curve in curves.items()
     ]
-    return Table("", ["Text", "Verbs", "*be*/*have* rule", "`boundedness`"], rows)
-
-
-def contents_table(curves: dict[str, Curve]) -> Table:
-    kinds = list(dict.fromkeys(kind for curve in curves.values() for _, kind in curve.contents))
-    rows = [
-        [text, draw, *(f"{fmean(curve.contents[draw, kind]):.0f}" for kind in kinds)]
-        for text, curve in curves.items()
-        for draw in (RANDOM, UNCERTAIN)
-    ]
-    return Table("", ["Text", "Draw", *kinds], rows)
+    added = [f"{size} added" for size in SIZES]
+    return Table("", ["Text", "Verbs", "*be*/*have* rule", "`boundedness`", *added], rows)
 
 
 def fill_in(table: Path) -> None:
@@ -244,9 +197,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         publish_transcripts(Path(folder))
     curves = {text: learning_curve(verbs) for text, verbs in held_out_texts().items()}
-    publish(PAGE, "start", start_table(curves))
     publish(PAGE, "curve", curve_table(curves))
-    publish(PAGE, "contents", contents_table(curves))
 
 
 if __name__ == "__main__":

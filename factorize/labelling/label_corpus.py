@@ -4,21 +4,24 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from factorize.errors import FactorizeError
+from factorize.forcing import refuse_unless_forced
 from factorize.formats.files import refuse_overwriting
 from factorize.formats.lines import Batch, in_batches, name_of, read_lines
-from factorize.formats.sentences import Warn, read_sentences
+from factorize.formats.sentences import read_sentences
+from factorize.jobs.progress import Advance
 from factorize.jobs.workers import local_workers
+from factorize.labelling.english import advice_on_tokens, fault_of_form, fault_of_language
 from factorize.labelling.factors.formats import Writer, writer_for
 from factorize.labelling.labeller import Labeller, LabelSettings, labeller_for
+from factorize.labelling.settings import LabelCorpusSettings
 from factorize.labelling.simple_past import FoundVerb, verbs_of
 from factorize.labelling.tagging import TaggedSentence
 from factorize.labelling.tagging.penn import penn_words
 from factorize.labelling.tagging.treetagger_tags import penn_tags, read_tagged
 from factorize.labels import LabelledSentence
-from factorize.text import doubts
+from factorize.options import Warn
 from factorize.text.escaping import escape_reserved, unescape
 
 
@@ -34,7 +37,7 @@ class LabelSummary:
 class _Labelled:
     blocks: list[bytes]
     counts: LabelSummary
-    notes: list[str]
+    explanations: list[str]
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,6 @@ class _Job:
 
     def __call__(self, batch: Batch) -> _Labelled:
         labeller = labeller_for(self.settings)
-        notes: list[str] = []
         if self.input_format == "treetagger":
             tokens, verbs = zip(*map(_verbs_from_tags, batch.lines), strict=True)
             sentences = labeller.label_verbs(tokens, verbs)
@@ -57,17 +59,13 @@ class _Job:
             sentences = labeller.label_lines(
                 batch.lines, tokenized=self.tokenized, name=self.name, first_line=batch.first_line
             )
-            if batch.first_line == 1:
-                found = doubts.about_english(batch.lines, tokenized=self.tokenized)
-                notes += [f"warning: {doubt}" for doubt in found]
-        if self.settings.explain:
-            notes += _explanations(sentences, batch.first_line)
+        explanations = _explanations(sentences, batch.first_line) if self.settings.explain else ()
         counts = LabelSummary(
             len(sentences),
             sum([len(sentence.tokens) for sentence in sentences]),
             Counter([verb.label for sentence in sentences for verb in sentence.verbs]),
         )
-        return _Labelled(self.writer.encode(sentences), counts, notes)
+        return _Labelled(self.writer.encode(sentences), counts, list(explanations))
 
 
 def _verbs_from_tags(sentence: str) -> tuple[list[str], list[FoundVerb]]:
@@ -88,12 +86,26 @@ def _explanations(sentences: list[LabelledSentence], first_line: int) -> Iterato
                 yield f"line {number}: {words}: {verdict} ({why})"
 
 
-def _read_input(path: Path, input_format: str | None, warn: Warn) -> Iterable[str]:
-    if input_format == "treetagger":
-        return read_tagged(path)
-    if input_format == "text":
-        return read_lines(path)
-    return read_sentences(path, warn=warn, xml=input_format == "xml")
+def _read_batches(settings: LabelCorpusSettings, size: int, warn: Warn) -> Iterator[Batch]:
+    path = settings.source
+    if settings.input_format == "treetagger":
+        lines = read_tagged(path)
+    elif settings.input_format == "text":
+        lines = read_lines(path)
+    else:
+        lines = read_sentences(path, warn=warn, xml=settings.input_format == "xml")
+    for batch in in_batches(lines, size):
+        if batch.first_line == 1 and settings.input_format != "treetagger":
+            _check_opening(batch.lines, settings, warn)
+        yield batch
+
+
+def _check_opening(lines: list[str], settings: LabelCorpusSettings, warn: Warn) -> None:
+    name = name_of(settings.source)
+    of_form = None if settings.input_format else fault_of_form(lines, name)
+    refuse_unless_forced([of_form or fault_of_language(lines, name)], settings.force, warn)
+    if advice := advice_on_tokens(lines, settings.tokenized):
+        warn(advice)
 
 
 def _check_ready(labeller: Labeller, input_format: str | None) -> None:
@@ -111,24 +123,18 @@ def _check_ready(labeller: Labeller, input_format: str | None) -> None:
 
 
 def label_corpus(
-    source: Path,
-    output: Path,
-    settings: LabelSettings,
-    *,
-    input_format: str | None = None,
-    tokenized: bool = False,
-    output_format: str = "moses",
-    jobs: int = 1,
-    advance: Callable[[int], None] = lambda lines: None,
-    note: Callable[[str], None] = lambda message: None,
+    settings: LabelCorpusSettings, warn: Warn, explain: Callable[[str], None], advance: Advance
 ) -> LabelSummary:
-    """Label `source` into `output`. Without an `input_format`, the file itself tells it."""
+    """Label a file. `explain` gets a line for each verb, if the settings ask for that."""
     started = time.perf_counter()
-    labeller = labeller_for(settings)
-    writer = writer_for(output_format, [model.labels for model in labeller.models])
-    refuse_overwriting(writer.paths(output), [source])
-    _check_ready(labeller, input_format)
-    job = _Job(settings, writer, name_of(source), input_format, tokenized)
+    labelling = LabelSettings.of(settings)
+    labeller = labeller_for(labelling)
+    writer = writer_for(settings.format, [model.labels for model in labeller.models])
+    refuse_overwriting(writer.paths(settings.output), [settings.source])
+    _check_ready(labeller, settings.input_format)
+    job = _Job(
+        labelling, writer, name_of(settings.source), settings.input_format, settings.tokenized
+    )
     summary = LabelSummary(verbs=Counter(dict.fromkeys(labeller.models[0].labels, 0)))
 
     def counted(results: Iterable[_Labelled]) -> Iterator[list[bytes]]:
@@ -136,14 +142,13 @@ def label_corpus(
             summary.lines += result.counts.lines
             summary.tokens += result.counts.tokens
             summary.verbs.update(result.counts.verbs)
-            for message in result.notes:
-                note(message)
+            for explanation in result.explanations:
+                explain(explanation)
             advance(result.counts.lines)
             yield result.blocks
 
-    with local_workers(jobs) as workers:
-        lines = _read_input(source, input_format, lambda message: note(f"warning: {message}"))
-        batches = in_batches(lines, labeller.batch_lines)
-        writer.write(output, counted(workers.map(job, batches)))
+    with local_workers(settings.jobs, labeller.gigabytes) as workers:
+        batches = _read_batches(settings, labeller.batch_lines, warn)
+        writer.write(settings.output, counted(workers.map(job, batches)))
     summary.seconds = time.perf_counter() - started
     return summary

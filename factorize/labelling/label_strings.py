@@ -1,18 +1,21 @@
 """`factorize.label`: labelling Python strings, and finding each verb again in its string."""
 
-import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import warnings
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
-from pathlib import Path
 
-from factorize.errors import FactorizeError, reporting_to_python
+from factorize.errors import FactorizeError, FactorizeWarning
+from factorize.forcing import refuse_unless_forced
 from factorize.formats.lines import Batch, in_batches
 from factorize.jobs.workers import local_workers
+from factorize.labelling.english import fault_of_language
 from factorize.labelling.labeller import LabelSettings, labeller_for
+from factorize.labelling.settings import LabelStringsSettings
 from factorize.labels import LabelledSentence
+from factorize.options import Warn, called_from_python, with_keywords_of
 from factorize.text.escaping import ENTITIES, split_tokens, unescape
 from factorize.text.tokenizer import INVISIBLE
 
@@ -21,38 +24,19 @@ Span = tuple[int, int]
 _PIECE = re.compile("|".join([*ENTITIES.values(), "(?:DOT)+MULTI", "."]), re.DOTALL)
 
 
-def label(
-    lines: Iterable[str | Sequence[str]],
-    *,
-    tokenized: bool = False,
-    tagger: str = "builtin",
-    tagger_model: str | None = None,
-    models: Iterable[str | os.PathLike[str]] = (),
-    min_confidence: float = 0.0,
-    explain: bool = False,
-    jobs: int = 1,
-) -> Iterator[LabelledSentence]:
+@with_keywords_of(LabelStringsSettings)
+def label(settings: LabelStringsSettings, warn: Warn) -> Iterator[LabelledSentence]:
     """Label English sentences, lazily: one result for each, in order.
 
-    A sentence is a string, or a list of tokens, which are kept as they are. The keywords are the
-    options of `factorize label`. With `explain`, each verb has its `reasons`.
+    A sentence is a string, or a list of tokens, which are kept as they are. With `explain`, each
+    verb has its `reasons`.
     """
-    if isinstance(lines, str | bytes | os.PathLike) or isinstance(models, str | os.PathLike):
-        raise TypeError("`lines` and `models` are lists: write label([sentence]).")
-    if isinstance(lines, Mapping) or hasattr(lines, "columns"):
-        raise TypeError(
-            f"a {type(lines).__name__} would give its keys, not its text. "
-            "Pass one column, as in table['text'], or a dictionary's values()."
-        )
-    with reporting_to_python():
-        settings = LabelSettings(
-            tagger, tagger_model, tuple(map(Path, models)), min_confidence, explain
-        )
-        batch_lines = labeller_for(settings).batch_lines
+    labelling = LabelSettings.of(settings)
+    batch_lines = labeller_for(labelling).batch_lines
 
     def sentences() -> Iterator[LabelledSentence]:
-        with reporting_to_python(), local_workers(jobs) as workers:
-            tasks = _tasks(lines, settings, tokenized, batch_lines)
+        with local_workers(settings.jobs or 1) as workers:
+            tasks = _tasks(settings, labelling, batch_lines)
             for labelled in workers.map(_label_batch, tasks):
                 yield from labelled
 
@@ -66,14 +50,21 @@ class _Task:
     tokenized: bool
 
 
-def _tasks(
-    lines: Iterable[str | Sequence[str]], settings: LabelSettings, tokenized: bool, size: int
-) -> Iterator[_Task]:
+def _tasks(settings: LabelStringsSettings, labelling: LabelSettings, size: int) -> Iterator[_Task]:
     first_line = 1
-    for are_strings, run in groupby(lines, key=lambda line: isinstance(line, str)):
+    for are_strings, run in groupby(settings.lines, key=lambda line: isinstance(line, str)):
         for batch in in_batches(map(_as_string, run), size):
-            yield _Task(settings, Batch(first_line, batch.lines), tokenized or not are_strings)
+            if first_line == 1:
+                with called_from_python():  # `label` has returned by now
+                    fault = fault_of_language(batch.lines, "`lines`")
+                    refuse_unless_forced([fault], settings.force, _warn)
+            tokenized = settings.tokenized or not are_strings
+            yield _Task(labelling, Batch(first_line, batch.lines), tokenized)
             first_line += len(batch.lines)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, FactorizeWarning, stacklevel=2)
 
 
 def _as_string(line: str | Sequence[str]) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import Self
 
-from factorize.errors import FactorizeError
 from factorize.formats.lines import BATCH_LINES
 from factorize.labelling.classifier.model import (
     MODEL_FILES,
@@ -14,7 +14,8 @@ from factorize.labelling.classifier.model import (
     AspectModel,
     model_folder,
 )
-from factorize.labelling.factors.moses import OPENNMT_SEPARATOR, looks_factored
+from factorize.labelling.factors.moses import refuse_factors
+from factorize.labelling.settings import LabelOptions
 from factorize.labelling.simple_past import FoundVerb, find_verbs
 from factorize.labelling.tagging import Tagger, load_tagger
 from factorize.labels import NULL, LabelledSentence, LabelledVerb, Prediction
@@ -42,11 +43,19 @@ class LabelSettings:
         versions = tuple((each.st_ino, each.st_mtime_ns) for each in found)
         object.__setattr__(self, "file_versions", versions)
 
+    @classmethod
+    def of(cls, options: LabelOptions) -> Self:
+        return cls(
+            options.tagger,
+            options.tagger_model,
+            options.models,
+            options.min_confidence,
+            options.explain,
+        )
+
 
 class Labeller:
     def __init__(self, settings: LabelSettings) -> None:
-        if not 0 <= settings.min_confidence <= 1:
-            raise FactorizeError("--min-confidence is a probability: give a number from 0 to 1.")
         self.settings = settings
         self.models = [AspectModel.load(path) for path in settings.models or [SHIPPED_MODEL]]
 
@@ -55,6 +64,13 @@ class Labeller:
         """How many lines to give it at a time."""
         is_slow = any(model.needs_encoder for model in self.models)
         return _ENCODER_BATCH_LINES if is_slow else BATCH_LINES
+
+    @property
+    def gigabytes(self) -> float:
+        """How much memory a process needs to run it."""
+        if any(model.needs_encoder for model in self.models):
+            return 3.0
+        return 1.0 if self.settings.tagger == "spacy" else 0.5
 
     def check_ready(self) -> None:
         """Load the tagger and any encoder, so that a missing part fails before work begins."""
@@ -72,12 +88,7 @@ class Labeller:
     ) -> list[LabelledSentence]:
         """Label one batch of lines. `name` and `first_line` place them, for messages."""
         known = {label for model in self.models for label in model.labels}
-        for number, line in enumerate(lines, first_line):
-            if ("|" in line or OPENNMT_SEPARATOR in line) and looks_factored(line, known):
-                raise FactorizeError(
-                    f"{name}:{number}: this line already has factors. Give the plain text, "
-                    "or write &#124; for a bar that belongs to a word."
-                )
+        refuse_factors(enumerate(lines, first_line), name, known)
         if tokenized:
             return self.label_tokens([split_tokens(escape_reserved(line)) for line in lines])
         from factorize.text.tokenizer import tokenizer_for  # slow to import

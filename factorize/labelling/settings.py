@@ -1,14 +1,21 @@
-"""The options that choose a tagger and models, which every job that labels shares."""
+"""The options of `label` and `spread`, and those that every job that labels shares."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Literal
 
 from attrs import field, frozen
 
+from factorize.forcing import Force
+from factorize.jobs.settings import JobsOrEveryCore
 from factorize.options import Option, PathName, Settings, as_paths
 
 MinConfidence = Annotated[float, Option("A less probable label becomes NULL.", min=0, max=1)]
+TextField = Annotated[
+    str | None,
+    Option("The field or column that holds the text, in JSONL, Parquet or a table.", "NAME"),
+]
 
 
 def as_models(given: Iterable[PathName]) -> tuple[Path, ...]:
@@ -39,3 +46,62 @@ class ModelOptions(TaggerOptions):
             flag="--model",
         ),
     ] = field(default=(), converter=as_models)
+
+
+_Output = Annotated[Path, Option("Where to write; - is stdout.", "FILE", short="-o")]
+_FORMAT = Option("sockeye and marian write further files beside -o.")
+_STANDARD_STREAM = Path("-")
+
+
+@frozen(kw_only=True, slots=False)
+class LabelOptions(ModelOptions):
+    tokenized: Annotated[bool, Option("The input is tokenised: keep its tokens.")] = False
+    min_confidence: MinConfidence = 0.0
+    explain: Annotated[bool, Option("Give the features that decided each verb.")] = False
+    force: Force = False
+    jobs: JobsOrEveryCore = None
+
+
+@frozen(kw_only=True, slots=False)
+class LabelCorpusSettings(LabelOptions):
+    source: Annotated[
+        Path,
+        Option(
+            "English: one sentence a line, or any corpus or test set that factorize reads.",
+            "[INPUT]",
+            positional=True,
+        ),
+    ] = _STANDARD_STREAM
+    output: _Output = _STANDARD_STREAM
+    format: Annotated[Literal["moses", "jsonl", "sockeye", "marian", "opennmt"], _FORMAT] = "moses"
+    input_format: Annotated[
+        Literal["text", "xml", "treetagger"] | None,
+        Option("Needed for TreeTagger's output, and for XML that is not named *.xml."),
+    ] = None
+    field: TextField = None
+
+
+@frozen(kw_only=True, slots=False)
+class LabelStringsSettings(LabelOptions):
+    lines: Iterable[str | Sequence[str]] = field(kw_only=False)
+
+    def refuse_contradictions(self) -> None:
+        if isinstance(self.lines, str | bytes | PathLike):
+            raise TypeError("`lines` is a list: write label([sentence]).")
+        if isinstance(self.lines, Mapping) or hasattr(self.lines, "columns"):
+            raise TypeError(
+                f"a {type(self.lines).__name__} would give its keys, not its text. "
+                "Pass one column, as in table['text'], or a dictionary's values()."
+            )
+
+
+@frozen(kw_only=True, slots=False)
+class SpreadSettings(Settings):
+    factored: Annotated[
+        Path, Option("word|FACTOR text from `label` or `prepare`.", "FACTORED", positional=True)
+    ]
+    pieces: Annotated[
+        Path, Option("The same words after BPE or SentencePiece.", "[PIECES]", positional=True)
+    ] = _STANDARD_STREAM
+    output: _Output = _STANDARD_STREAM
+    format: Annotated[Literal["moses", "sockeye", "marian", "opennmt"], _FORMAT] = "moses"

@@ -22,7 +22,7 @@ def label_source(
     lines: Sequence[str], name: str, settings: LabelSettings | None = None
 ) -> list[LabelledSentence]:
     settings = settings or LabelSettings()
-    factored = any("|" in line and looks_factored(line) for line in lines)
+    factored = any(map(looks_factored, lines))
     sentences: list[LabelledSentence] = []
     for batch in in_batches(lines):
         if factored:

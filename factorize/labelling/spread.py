@@ -9,11 +9,13 @@ from factorize.formats.files import refuse_overwriting
 from factorize.formats.lines import in_batches, name_of, read_aligned
 from factorize.labelling.factors.formats import FACTOR_WRITERS
 from factorize.labelling.factors.subwords import SpreadError, spread
+from factorize.labelling.settings import SpreadSettings
 from factorize.text.escaping import split_tokens
 
 
-def spread_corpus(factored: Path, pieces: Path, output: Path, format_name: str) -> list[Path]:
-    """Returns the files written."""
+def spread_corpus(settings: SpreadSettings) -> list[Path]:
+    """Write the factored pieces, and name the files written."""
+    factored, pieces, output = settings.factored, settings.pieces, settings.output
     rows, ahead = tee(read_aligned(factored, pieces))
     first_token = next(chain.from_iterable(split_tokens(line) for line, _ in ahead), "word|NULL")
     del ahead  # or tee would keep every row for it
@@ -22,7 +24,7 @@ def spread_corpus(factored: Path, pieces: Path, output: Path, format_name: str) 
             f"{name_of(factored)}: its first word, {first_token[:40]!r}, has no factor. "
             "Give the word|FACTOR file first, and the pieces second."
         )
-    writer = FACTOR_WRITERS[format_name](((),) * factor_count)
+    writer = FACTOR_WRITERS[settings.format](((),) * factor_count)
     paths = writer.paths(output)
     refuse_overwriting(paths, [factored, pieces])
     batches = in_batches(_spread_lines(rows, factor_count, factored, pieces))

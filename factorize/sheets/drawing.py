@@ -1,153 +1,78 @@
-"""Drawing verbs: for evaluators evenly by label, and for annotators by the model's doubt."""
+"""Drawing verbs for evaluators evenly by label, and hiding which system is which."""
 
 import random
-import re
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from itertools import cycle, zip_longest
+from typing import NamedTuple
 
-from factorize.evaluation.marking import MarkedSentence, mark_verb, readable
-from factorize.labels import NULL, LabelledSentence, LabelledVerb
-from factorize.sheets.layout import BASELINE, SYSTEM, Key, KeyItem, sha256_of
-
-# Far beyond a sentence, and within the 32,767 UTF-16 units of an Excel cell.
-MAX_CELL_CHARACTERS = 10_000
-# What a verb's doubt is multiplied by, for each more doubtful verb of the same lemma.
-_REPEATED_LEMMA = 0.5
-_SPLIT_CLITIC = re.compile(r" (?=&apos;(?:s|t|d|m|re|ve|ll)\b)", re.IGNORECASE)
-_WITHIN_BRACKETS = re.compile(r"(?<=\[)(?=\[)|(?<=\])(?=\])")
-
-
-@dataclass(frozen=True)
-class Segment:
-    """One line of the test set."""
-
-    number: int  # from 1
-    labelled: LabelledSentence
-    source: str
-    reference: str
-    baseline: str
-    system: str
+from factorize.evaluation.marking import mark_verb
+from factorize.labels import NULL, LabelledVerb
+from factorize.sheets.key import BASELINE, SYSTEM, KeyItem, sha256_of
+from factorize.sheets.layout import (
+    MAX_CELL_CHARACTERS,
+    REFERENCE,
+    TRANSLATION_A,
+    TRANSLATION_B,
+    as_cell,
+)
+from factorize.sheets.segments import Segment
 
 
-@dataclass(frozen=True)
-class SheetRow:
-    source: MarkedSentence
-    label: str
-    reference: str
-    a: str
-    b: str
+class Candidate(NamedTuple):
+    segment: Segment
+    verb: LabelledVerb
 
 
-@dataclass(frozen=True)
-class Sheet:
-    rows: Sequence[SheetRow]
-    key: Key
-    available: Mapping[str, int]  # verbs in the test set, by label
-
-
-def draw_sheet(
-    segments: Sequence[Segment], labels: Sequence[str], size: int, seed: int, files: dict[str, str]
-) -> Sheet:
-    """Draw verbs evenly by label, and hide which system is which.
-
-    Where a label runs out, the others make up the size.
-    """
-    chance = random.Random(seed)
-    pools = _verbs_by_label(segments, labels)
-    for pool in pools.values():
-        chance.shuffle(pool)
-    rounds = zip_longest(*pools.values())  # each has a verb of every label that still has one
-    chosen = [verb for one_round in rounds for verb in one_round if verb][:size]
-    # Each system is A for half of each label, so a taste for one column favours neither.
-    drawn = []
-    for label in pools:
-        sides = chance.sample([BASELINE, SYSTEM], 2)
-        of_label = [(segment, verb) for segment, verb in chosen if verb.label == label]
-        for (segment, verb), side_of_a in zip(of_label, cycle(sides)):
-            drawn.append((segment, verb, side_of_a))
-    chance.shuffle(drawn)
-
-    rows, items = [], []
-    for segment, verb, first in drawn:
-        row = _row(segment, verb, first)
-        tokens, indices = list(segment.labelled.tokens), list(verb.indices)
-        rows.append(row)
-        items.append(KeyItem(segment.number, row.source.text, tokens, indices, verb.label, first))
-    key = Key(seed, files, list(pools), items, sha256_of([(row.a, row.b) for row in rows]))
-    return Sheet(rows, key, {label: len(pool) for label, pool in pools.items()})
-
-
-def _verbs_by_label(
+def verbs_by_label(
     segments: Sequence[Segment], labels: Sequence[str]
-) -> dict[str, list[tuple[Segment, LabelledVerb]]]:
-    pools: dict[str, list[tuple[Segment, LabelledVerb]]] = {label: [] for label in labels}
+) -> dict[str, list[Candidate]]:
+    pools: dict[str, list[Candidate]] = {label: [] for label in labels}
     for segment in segments:
         if len(" ".join(segment.labelled.tokens)) <= MAX_CELL_CHARACTERS:
             for verb in segment.labelled.verbs:
                 if verb.label != NULL:
-                    pools[verb.label].append((segment, verb))
+                    pools[verb.label].append(Candidate(segment, verb))
     return pools
 
 
-def _row(segment: Segment, verb: LabelledVerb, first: str) -> SheetRow:
-    baseline, system = _clipped(segment.baseline), _clipped(segment.system)
-    return SheetRow(
-        mark_verb(segment.source, segment.labelled.tokens, verb.indices),
-        readable(verb.label),
-        _clipped(segment.reference),
-        *((baseline, system) if first == BASELINE else (system, baseline)),
-    )
-
-
-def _clipped(translation: str) -> str:
-    text = readable(translation)
-    return text if len(text) <= MAX_CELL_CHARACTERS else f"{text[:MAX_CELL_CHARACTERS]}…"
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A verb that may be drawn for annotators."""
-
-    line: int  # of the input, from 1
-    text: str
-    tokens: Sequence[str]
-    verb: LabelledVerb
-
-    @property
-    def marked(self) -> MarkedSentence:
-        return mark_verb(self.text, self.tokens, self.verb.indices)
-
-
-def as_annotators_read(line: str) -> str:
-    """Undo Moses' escapes, and part double brackets, which mark the verb in a table."""
-    return _WITHIN_BRACKETS.sub(" ", readable(_SPLIT_CLITIC.sub("", line)))
-
-
-def sample_lines(lines: Iterable[str], size: int, seed: int) -> list[tuple[int, str]]:
-    """Draw numbered lines in random order, in one pass that holds no more than `size` of them."""
+def draw_evenly(pools: Mapping[str, Sequence[Candidate]], size: int, seed: int) -> list[Candidate]:
+    """Take a verb of each label in turn. Where a label runs out, the others make up the size."""
     chance = random.Random(seed)
-    sample: list[tuple[int, str]] = []
-    for number, line in enumerate(lines, 1):
-        if len(line) > MAX_CELL_CHARACTERS:
-            continue
-        if len(sample) < size:
-            sample.append((number, line))
-        elif (place := chance.randrange(number)) < size:
-            sample[place] = (number, line)
-    chance.shuffle(sample)
-    return sample
+    shuffled = [chance.sample(pool, len(pool)) for pool in pools.values()]
+    turns = zip_longest(*shuffled)
+    return [candidate for turn in turns for candidate in turn if candidate][:size]
 
 
-def by_doubt(lemmas: Sequence[str], probabilities: Sequence[float]) -> list[int]:
-    """Order the indices of verbs from the most worth annotating to the least.
+def blind_items(drawn: Sequence[Candidate], seed: int) -> list[KeyItem]:
+    """Choose the order of the rows, and which system is A in each.
 
-    That is the model's doubt, halved for each earlier verb of the lemma, which teaches the same.
+    The translations seed both choices, so that one sheet tells nothing about another's.
     """
-    earlier: Counter[str] = Counter()
-    worth = {}
-    for index in sorted(range(len(lemmas)), key=probabilities.__getitem__):
-        worth[index] = (1 - probabilities[index]) * _REPEATED_LEMMA ** earlier[lemmas[index]]
-        earlier[lemmas[index]] += 1
-    return sorted(worth, key=worth.__getitem__, reverse=True)
+    translations = [(each.segment.baseline, each.segment.system) for each in drawn]
+    chance = random.Random(sha256_of([seed, translations]))
+    items = []
+    for label in sorted({each.verb.label for each in drawn}):
+        of_label = [each for each in drawn if each.verb.label == label]
+        chance.shuffle(of_label)
+        # Each system is A for half of each label, so a taste for one column favours neither.
+        authors_of_a = cycle(chance.sample([BASELINE, SYSTEM], 2))
+        items += map(_item, of_label, authors_of_a)
+    chance.shuffle(items)
+    return items
+
+
+def _item(candidate: Candidate, author_of_a: str) -> KeyItem:
+    segment, verb = candidate
+    a, b = segment.baseline, segment.system
+    if author_of_a == SYSTEM:
+        a, b = b, a
+    translations = {REFERENCE: segment.reference, TRANSLATION_A: a, TRANSLATION_B: b}
+    return KeyItem(
+        line=segment.number,
+        source=mark_verb(segment.source, segment.labelled.tokens, verb.indices).text,
+        tokens=list(segment.labelled.tokens),
+        indices=list(verb.indices),
+        label=verb.label,
+        a=author_of_a,
+        translations={heading: as_cell(text) for heading, text in translations.items()},
+    )

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from factorize.evaluation.marking import MarkedSentence
+from factorize.evaluation.marking import MarkedSentence, readable
 from factorize.labelling.annotations import guideline
 from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.sheets import layout
-from factorize.sheets.drawing import Candidate, Sheet
+from factorize.sheets.key import Key
 from factorize.sheets.layout import BETTER, DIFFERENCE, IDENTIFIED, LABEL_RIGHT, RIGHT_LABEL
 
 Cell = int | str | MarkedSentence | None
@@ -33,11 +33,12 @@ class Form:
 _EVALUATORS_TASK = (
     "Each row shows an English sentence with one verb marked, the label that the verb was given, "
     "a reference translation and two machine translations. Answer the questions to their right. "
-    "Which system is A and which is B changes from row to row."
+    "Which system is A and which is B changes from row to row, and both are shown with the same "
+    "typography."
 )
 _EVALUATORS_SAVING = (
     "Leave a cell empty if you cannot decide: it is counted as unanswered. You may sort whole rows "
-    "and add columns. Keep the headings, and the Item, Source and Sheet code columns, as they are. "
+    "and add columns. Change no heading or text that is there: write remarks under Comment. "
     "Save as xlsx or as CSV in UTF-8, in a file of your own."
 )
 _ANNOTATORS_TASK = (
@@ -52,9 +53,8 @@ _ANNOTATORS_SAVING = (
 _UNEXPLAINED = "a label of this project's own. Whoever sent you this sheet can say what it means."
 
 
-def evaluation_form(sheet: Sheet, language: str) -> Form:
+def evaluation_form(key: Key, language: str) -> Form:
     """Lay out a sheet for evaluators. `language` is that of the translations."""
-    key = sheet.key
     columns = [
         Column(layout.ITEM, 7),
         Column(layout.SOURCE, 36),
@@ -68,20 +68,18 @@ def evaluation_form(sheet: Sheet, language: str) -> Form:
             for each in key.questions
         ),
         Column(layout.COMMENT, 18),
-        Column(layout.SHEET_CODE, 13),
+        Column(layout.SHEET_CODE, 19),
     ]
     rows: list[dict[str, Cell]] = [
         {
             layout.ITEM: number,
-            layout.SOURCE: row.source,
-            layout.VERB: row.source.verb,
-            layout.LABEL: row.label,
-            layout.REFERENCE: row.reference,
-            layout.TRANSLATION_A: row.a,
-            layout.TRANSLATION_B: row.b,
-            layout.SHEET_CODE: key.code,
+            layout.SOURCE: item.marked,
+            layout.VERB: item.marked.verb,
+            layout.LABEL: readable(item.label),
+            **item.translations,
+            layout.SHEET_CODE: key.row_code(number),
         }
-        for number, row in enumerate(sheet.rows, 1)
+        for number, item in enumerate(key.items, 1)
     ]
     instructions = [
         ("The task", _EVALUATORS_TASK),
@@ -96,8 +94,10 @@ def evaluation_form(sheet: Sheet, language: str) -> Form:
     return Form(columns, rows, instructions)
 
 
-def annotation_form(verbs: Sequence[Candidate], labels: Sequence[str], language: str) -> Form:
-    """Lay out a table for annotators. It hides the model's labels, which would sway them."""
+def annotation_form(
+    verbs: Sequence[tuple[int, MarkedSentence]], labels: Sequence[str], language: str
+) -> Form:
+    """Lay out verbs, each with its line, for annotators. The model's labels would sway them."""
     columns = [
         Column("Line", 9),
         Column("Sentence", 90),
@@ -106,8 +106,7 @@ def annotation_form(verbs: Sequence[Candidate], labels: Sequence[str], language:
         Column(layout.COMMENT, 30),
     ]
     rows: list[dict[str, Cell]] = [
-        {"Line": each.line, "Sentence": each.marked, layout.VERB: each.marked.verb}
-        for each in verbs
+        {"Line": line, "Sentence": sentence, layout.VERB: sentence.verb} for line, sentence in verbs
     ]
     instructions = [
         ("The task", _ANNOTATORS_TASK),

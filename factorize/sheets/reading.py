@@ -7,38 +7,35 @@ from pathlib import Path
 
 from factorize.errors import FactorizeError
 from factorize.formats.files import check_format_version
-from factorize.formats.tables import TableRow, fold, is_skipped, read_table
-from factorize.formats.workbooks import cell_text
+from factorize.formats.tables import TableRow, is_skipped, read_table
 from factorize.labelling.annotations.readers import label_in
 from factorize.sheets import layout
+from factorize.sheets.key import FORMAT_VERSION, SYSTEM, Key, KeyItem
 from factorize.sheets.layout import (
     BETTER,
-    COMMENT,
-    FORMAT_VERSION,
     ITEM,
-    LABEL,
     LABEL_RIGHT,
     NO,
     RIGHT_LABEL,
     SAME,
     SHEET_CODE,
     SOURCE,
-    SYSTEM,
+    TRANSLATION_A,
+    TRANSLATION_B,
     YES,
-    Key,
-    KeyItem,
     Question,
 )
 
 IMPROVED, UNCHANGED, WORSENED = "improved", "unchanged", "worsened"
-_CODE = re.compile(r"v(\d{1,9})-\w+")
+_ROW_CODE = re.compile(r"(?P<code>v(?P<version>\d{1,9})-[0-9a-f]+)(?:_\d+)?")
 _FAULTS_SHOWN = 10
 _REQUIRED = {
     **dict.fromkeys((ITEM, SOURCE, SHEET_CODE), ()),
     **{question.title: [question.heading] for question in layout.MAIN_QUESTIONS},
 }
 _OPTIONAL = {
-    **dict.fromkeys((LABEL, COMMENT, RIGHT_LABEL.title), ()),
+    **dict.fromkeys((layout.VERB, layout.LABEL, layout.REFERENCE, layout.COMMENT), ()),
+    **dict.fromkeys((TRANSLATION_A, TRANSLATION_B, RIGHT_LABEL.title), ()),
     layout.DIFFERENCE.title: [layout.DIFFERENCE.heading],
 }
 
@@ -48,13 +45,14 @@ Judgement = dict[Question, str]
 
 @dataclass(frozen=True)
 class FilledSheet:
+    path: Path
     code: str
-    rows: Sequence[TableRow]
+    rows: dict[int, TableRow]  # by item, from 1
 
     @property
-    def has_answers(self) -> bool:
-        asked = [COMMENT, *(question.title for question in layout.QUESTIONS)]
-        return any(row[column] for row in self.rows for column in asked)
+    def has_translations(self) -> bool:
+        headings = (row.header.positions.keys() for row in self.rows.values())
+        return all(each >= {TRANSLATION_A, TRANSLATION_B} for each in headings)
 
 
 def is_sheet(path: Path) -> bool:
@@ -71,39 +69,59 @@ def read_sheet(path: Path) -> FilledSheet:
     rows = [r for r in read_table(path, _REQUIRED, _OPTIONAL) if r[SHEET_CODE] or r[SOURCE]]
     if not rows:
         raise FactorizeError(f"{path}: there are no verbs below the header.")
-    code = rows[0][SHEET_CODE].lower()
+    code = _code_of(rows[0])
+    by_item: dict[int, TableRow] = {}
     for row in rows:
-        written = _CODE.fullmatch(row[SHEET_CODE].lower())
-        if written:
-            check_format_version(int(written[1]), FORMAT_VERSION, row.address(SHEET_CODE))
-        if not written or written[0] != code:
+        if _code_of(row) != code:
+            raise _foreign_code(row)
+        item = _item_of(row)
+        if (first := by_item.setdefault(item, row)) is not row:
             raise FactorizeError(
-                f"{row.address(SHEET_CODE)}: {row[SHEET_CODE][:40]!r} is not this sheet's code. "
-                "Restore it from the blank sheet, or remove a row that comes from elsewhere."
+                f"{row.address(ITEM)}: item {item} is also in row {first.number}. "
+                "Keep one row an item, and one file an evaluator."
             )
-    return FilledSheet(code, rows)
+    return FilledSheet(path, code, by_item)
+
+
+def _code_of(row: TableRow) -> str:
+    written = _ROW_CODE.fullmatch(row[SHEET_CODE].lower())
+    if not written:
+        raise _foreign_code(row)
+    check_format_version(int(written["version"]), FORMAT_VERSION, row.address(SHEET_CODE))
+    return written["code"]
+
+
+def _foreign_code(row: TableRow) -> FactorizeError:
+    return FactorizeError(
+        f"{row.address(SHEET_CODE)}: {row[SHEET_CODE][:40]!r} is not this sheet's code. "
+        "Restore it from the blank sheet, or remove a row that comes from elsewhere."
+    )
+
+
+def _item_of(row: TableRow) -> int:
+    number = re.fullmatch(r"(\d{1,9})(?:[.,]0*)?", row[ITEM])
+    if not number:
+        raise _foreign_item(row)
+    return int(number[1])
+
+
+def _foreign_item(row: TableRow) -> FactorizeError:
+    return FactorizeError(
+        f"{row.address(ITEM)}: {row[ITEM][:40]!r} is not an item of this sheet. "
+        "Restore the number from the blank sheet."
+    )
 
 
 def judgements_of(sheet: FilledSheet, key: Key) -> list[Judgement]:
     """Give the answers for each item of the key, in its order. A deleted row is unanswered."""
-    rows: dict[int, TableRow] = {}
     judgements: list[Judgement] = [{} for _ in key.items]
     faults = []
-    for row in sheet.rows:
-        index = _item_index(row, key)
-        if (first := rows.setdefault(index, row)) is not row:
-            raise FactorizeError(
-                f"{row.address(ITEM)}: item {index + 1} is also in row {first.number}. "
-                "Keep one row an item, and one file an evaluator."
-            )
-        if row[LABEL] and fold(row[LABEL]) != fold(label := key.items[index].label):
-            faults.append(
-                f"{row.address(LABEL)}: the label was {label}. Restore it, and answer "
-                f"'{layout.LABEL_RIGHT.title}' with no instead."
-            )
+    for item, row in sheet.rows.items():
+        if not 1 <= item <= len(key.items):
+            raise _foreign_item(row)
         for question in key.questions:
             try:
-                _record(row, question, key, judgements[index], key.items[index])
+                _record(row, question, key, judgements[item - 1], key.items[item - 1])
             except FactorizeError as fault:
                 faults.append(str(fault))
     if more := faults[_FAULTS_SHOWN:]:
@@ -111,27 +129,6 @@ def judgements_of(sheet: FilledSheet, key: Key) -> list[Judgement]:
     if faults:
         raise FactorizeError("\n".join(faults))
     return judgements
-
-
-def _item_index(row: TableRow, key: Key) -> int:
-    number = re.fullmatch(r"(\d{1,9})(?:[.,]0*)?", row[ITEM])
-    if not number or not 1 <= int(number[1]) <= len(key.items):
-        raise FactorizeError(
-            f"{row.address(ITEM)}: {row[ITEM][:40]!r} is not an item from 1 to {len(key.items)}. "
-            "Restore the number from the blank sheet."
-        )
-    index = int(number[1]) - 1
-    if _letters(row[SOURCE]) != _letters(key.items[index].source):
-        raise FactorizeError(
-            f"{row.address(SOURCE)}: this is not the sentence of item {index + 1}, which starts "
-            f"{key.items[index].source[:40]!r}. Undo the edit, or a sort that left columns behind."
-        )
-    return index
-
-
-def _letters(sentence: str) -> str:
-    # An early workbook holds a sentence's _x000D_ unescaped, and shows another character for it.
-    return fold(cell_text(sentence)).replace(" ", "")
 
 
 def _record(

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import multimode
 
-from factorize.evaluation.marking import mark_verb
+from factorize.labelling.annotations.records import Annotation
+from factorize.sheets.key import Key, KeyItem
 from factorize.sheets.layout import (
     BETTER,
     DIFFERENCE,
@@ -17,8 +18,6 @@ from factorize.sheets.layout import (
     QUESTIONS,
     RIGHT_LABEL,
     YES,
-    Key,
-    KeyItem,
     Question,
 )
 from factorize.sheets.reading import IMPROVED, UNCHANGED, WORSENED, Judgement
@@ -26,6 +25,16 @@ from factorize.statistics import cohen_kappa, sign_test
 
 DISPUTED = "disputed"
 OUTCOMES = (IMPROVED, UNCHANGED, WORSENED)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """What the evaluators of one exported sheet wrote."""
+
+    key: Key
+    judgements: Mapping[str, Sequence[Judgement]]  # by evaluator, in the order of the items
+    comments: Mapping[str, Mapping[int, str]]  # by evaluator, then by item from 1
+    forced: list[str]  # the faults that --force passed over, at the export or since
 
 
 @dataclass(frozen=True)
@@ -84,6 +93,16 @@ class Dispute:
 
 
 @dataclass(frozen=True)
+class Comment:
+    item: int
+    line: int
+    sentence: str
+    a: str  # who wrote translation A, since comments speak of A and B
+    evaluator: str
+    comment: str
+
+
+@dataclass(frozen=True)
 class SheetScores:
     verbs: int
     overall: Tally
@@ -92,17 +111,12 @@ class SheetScores:
     disputed: list[Dispute]
     # By evaluator: the items with answers, but none on whether the verb is identified.
     uncounted_items: dict[str, list[int]]
+    comments: list[Comment]
+    forced: list[str]
 
 
-@dataclass(frozen=True)
-class CorrectedVerb:
-    tokens: tuple[str, ...]  # escaped for Moses
-    indices: tuple[int, ...]
-    label: str
-    line: int  # of the test set
-
-
-def score(key: Key, evaluators: Mapping[str, Sequence[Judgement]]) -> SheetScores:
+def score(evaluation: Evaluation) -> SheetScores:
+    key, evaluators = evaluation.key, evaluation.judgements
     return SheetScores(
         len(key.items),
         _tally(key, majority(evaluators.values())),
@@ -117,7 +131,16 @@ def score(key: Key, evaluators: Mapping[str, Sequence[Judgement]]) -> SheetScore
             name: [item for item, j in enumerate(judgements, 1) if j and IDENTIFIED not in j]
             for name, judgements in evaluators.items()
         },
+        list(_comments(evaluation)),
+        evaluation.forced,
     )
+
+
+def _comments(evaluation: Evaluation) -> Iterator[Comment]:
+    for number, item in enumerate(evaluation.key.items, 1):
+        for name, by_item in evaluation.comments.items():
+            if text := by_item.get(number):
+                yield Comment(number, item.line, item.marked.bracketed, item.a, name, text)
 
 
 def majority(evaluators: Iterable[Sequence[Judgement]]) -> list[Judgement]:
@@ -148,7 +171,7 @@ def _disputes(key: Key, evaluators: Mapping[str, Sequence[Judgement]]) -> Iterat
                 yield Dispute(
                     item=index + 1,
                     line=item.line,
-                    sentence=mark_verb(item.source, item.tokens, item.indices).bracketed,
+                    sentence=item.marked.bracketed,
                     label=item.label,
                     question=question.name,
                     answers=answers,
@@ -166,11 +189,12 @@ def _true_label(item: KeyItem, judgement: Judgement, labels: Sequence[str]) -> s
     return None if named == DISPUTED else named
 
 
-def corrected(key: Key, judgements: Sequence[Judgement]) -> Iterator[CorrectedVerb]:
-    """Give the verbs whose true label follows from the answers."""
-    for item, judgement in zip(key.items, judgements, strict=True):
+def corrected_verbs(evaluation: Evaluation) -> Iterator[Annotation]:
+    """Give the verbs whose true label follows from the answers of most evaluators."""
+    key = evaluation.key
+    for item, judgement in zip(key.items, majority(evaluation.judgements.values()), strict=True):
         if label := _true_label(item, judgement, key.labels):
-            yield CorrectedVerb(tuple(item.tokens), tuple(item.indices), label, item.line)
+            yield Annotation(tuple(item.tokens), tuple(item.indices), label)
 
 
 def _right_labels(key: Key, judgements: Sequence[Judgement]) -> dict[str, dict[str, int]]:
@@ -188,7 +212,11 @@ def _tally(key: Key, judgements: Sequence[Judgement]) -> Tally:
         if judgement.get(IDENTIFIED) == YES
     ]
     identified = [judgement for _, judgement in labelled]
-    true_labels = Counter(verb.label for verb in corrected(key, judgements))
+    true_labels = Counter(
+        label
+        for item, judgement in zip(key.items, judgements, strict=True)
+        if (label := _true_label(item, judgement, key.labels))
+    )
     labels = _accuracy(identified, LABEL_RIGHT)
     all_are_known = true_labels.total() == labels.correct + labels.incorrect
     translation = _outcomes(identified)

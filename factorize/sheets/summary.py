@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from factorize.evaluation.marking import readable
 from factorize.formats.printing import NO_VALUE, SIGNIFICANCE_LEVEL, Table, p_phrase, p_text
 from factorize.sheets.layout import IDENTIFIED
 from factorize.sheets.scoring import DISPUTED, Accuracy, Outcomes, SheetScores, Tally
@@ -14,7 +15,8 @@ def score_tables(scores: SheetScores) -> list[Table]:
     several = len(scores.evaluators) > 1
     left_out = ("Unanswered", "Disputed") if several else ("Unanswered",)
     tables = [
-        _disputes(scores),  # first, as it may be long
+        _comments(scores),  # these two come first, as they may be long
+        _disputes(scores),
         _classification(scores.overall, left_out),
         _right_labels(scores.overall),
         _translation(scores.overall, left_out),
@@ -35,7 +37,8 @@ def verdict(scores: SheetScores) -> str:
         finding = f"The system translates the verbs {direction} than the baseline"
     counts = f"{outcomes.improved} improved, {outcomes.worsened} worsened"
     disputed = f", {outcomes.disputed} disputed and left out" if outcomes.disputed else ""
-    return f"{finding}: {counts}{disputed} (sign test, {p_phrase(p_value)})."
+    forced = " This may be wrong, since --force passed over faulty input." if scores.forced else ""
+    return f"{finding}: {counts}{disputed} (sign test, {p_phrase(p_value)}).{forced}"
 
 
 def uncounted_answers(scores: SheetScores) -> Iterator[str]:
@@ -140,6 +143,14 @@ def _right_labels(tally: Tally) -> Table:
         if len(tally.label_by_prediction) > 2
     ]
     return Table("What the wrong labels should be", ("Predicted", "Right", "Verbs"), rows)
+
+
+def _comments(scores: SheetScores) -> Table:
+    rows = [
+        [str(c.item), _around_verb(c.sentence), c.a, c.evaluator, readable(c.comment)]
+        for c in scores.comments
+    ]
+    return Table("Comments", ("Item", "Verb", "A is the", "Sheet", "Comment"), rows)
 
 
 def _disputes(scores: SheetScores) -> Table:

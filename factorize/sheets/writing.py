@@ -1,7 +1,6 @@
 """A blank form as xlsx or CSV. In both, users' text stays text and never becomes a formula."""
 
 import csv
-import hashlib
 import io
 import textwrap
 import zipfile
@@ -9,9 +8,12 @@ import zipfile
 from openpyxl import Workbook
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
+from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl.writer.excel import ExcelWriter
 
 from factorize.evaluation.marking import MarkedSentence
 from factorize.formats.tables import FORMULA_STARTS
@@ -27,16 +29,6 @@ _WRAPPED = Alignment(wrap_text=True, vertical="top", horizontal="left")
 _RULE = Side(style="thin", color="FFBFBFBF")
 _BOXED = Border(_RULE, _RULE, _RULE, _RULE)
 _YELLOW = PatternFill("solid", fgColor="FFFFF8DC")
-
-
-def fingerprint(content: bytes) -> str:
-    """Hash a written form, leaving out the time at which a workbook was saved."""
-    try:
-        parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
-    except zipfile.BadZipFile:
-        return hashlib.sha256(content).hexdigest()
-    checksums = [(p.filename, p.CRC) for p in parts if p.filename != "docProps/core.xml"]
-    return hashlib.sha256(repr(checksums).encode()).hexdigest()
 
 
 def as_csv(form: Form) -> bytes:
@@ -69,8 +61,20 @@ def as_xlsx(form: Form) -> bytes:
         worksheet.page_setup.fitToHeight = 0
         worksheet.sheet_properties.pageSetUpPr.fitToPage = True
     stream = io.BytesIO()
-    workbook.save(stream)
+    _MemoryWriter(workbook, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED)).save()
     return stream.getvalue()
+
+
+class _MemoryWriter(ExcelWriter):
+    """Needs no temporary files. On a full disk, openpyxl's own end in tracebacks or a cut sheet."""
+
+    def write_worksheet(self, ws: Worksheet) -> None:
+        ws._drawing = SpreadsheetDrawing()
+        writer = WorksheetWriter(ws, io.BytesIO())
+        writer.write()
+        ws._rels = writer._rels
+        self._archive.writestr(ws.path.removeprefix("/"), writer.read())
+        self.manifest.append(ws)
 
 
 def _fit_row_heights(worksheet: Worksheet) -> None:

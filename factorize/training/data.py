@@ -16,8 +16,10 @@ from factorize.labelling.annotations.readers import read_annotation_table, read_
 from factorize.labelling.annotations.records import Annotation, Example, examples_of
 from factorize.labelling.classifier.features import Features
 from factorize.labelling.tagging import Tagger, load_tagger
+from factorize.sheets.filled import read_evaluations
 from factorize.sheets.reading import is_sheet
-from factorize.sheets.run import corrected_verbs
+from factorize.sheets.scoring import corrected_verbs
+from factorize.sheets.settings import ScoreSettings
 from factorize.training.standoff import STATIVE, is_standoff_corpus, read_standoff_corpus
 
 CorpusLabels = Literal["boundedness", "telicity", "lexical-aspect"]
@@ -133,7 +135,8 @@ def _sources(
             table = read_annotation_table(path, settings.label_columns, tagger)
             yield str(path), False, table
     if sheets:  # together, so that copies of one sheet vote
-        verbs = [Annotation(v.tokens, v.indices, v.label) for v in corrected_verbs(sheets)]
+        evaluations = read_evaluations(ScoreSettings(sheets=tuple(sheets)), print)
+        verbs = [verb for each in evaluations for verb in corrected_verbs(each)]
         yield ", ".join(map(str, sheets)), False, verbs
 
 

@@ -12,8 +12,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
 import factorize
+from factorize.cli import app
 from factorize.labelling.factors.checker import Checker
 from factorize.text.escaping import escape_reserved, split_tokens
 
@@ -175,16 +177,24 @@ def test_a_wrong_guess_about_tokenisation_gets_a_warning(cli):
 
 
 @pytest.mark.parametrize(
-    ("text", "warning"),
+    ("text", "cause"),
     [
-        ('<?xml version="1.0"?>\n<s>It rained.</s>\n', "--input-format xml"),
         ("It\tPP\tit\nrained\tVVD\train\n.\tSENT\t.\n", "--input-format treetagger"),
         ("Le Conseil a adopté le texte.\n" * 100, "does not look English"),
+        ("It rained.\tIl a plu.\n" * 3, "tab-separated columns"),
     ],
-    ids=["xml", "treetagger", "french"],
+    ids=["treetagger", "french", "columns"],
 )
-def test_another_kind_of_input_gets_a_warning(cli, text, warning):
-    assert warning in cli("label", stdin=text).stderr
+def test_another_kind_of_input_is_refused_unless_forced(text, cause):
+    refused = CliRunner().invoke(app, "label", input=text)
+    assert cause in str(refused.exception) and not refused.stdout
+    forced = CliRunner().invoke(app, "label --force", input=text)
+    assert forced.stdout.count("\n") == text.count("\n") and cause in forced.stderr
+
+
+@pytest.mark.parametrize("line", ["Max ran.", "Prices rose sharply in March.", "A/55/12 (Part II)"])
+def test_english_without_common_words_is_labelled(line):
+    assert CliRunner().invoke(app, "label", input=f"{line}\n" * 300).exit_code == 0
 
 
 def test_byte_order_marks_of_joined_files_are_dropped(cli):

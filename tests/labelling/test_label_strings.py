@@ -73,7 +73,9 @@ def test_explanations_and_jobs():
 
 
 def test_messages_name_keywords():
-    with pytest.raises(factorize.FactorizeError, match=r"^`min_confidence` is a probability"):
+    with pytest.raises(
+        factorize.FactorizeError, match=r"^`min_confidence` is a number from 0 to 1"
+    ):
         factorize.label([], min_confidence=2)
 
 
@@ -84,3 +86,11 @@ def test_a_model_that_was_trained_again_is_read_again(tmp_path):
         (sentence,) = factorize.label(["It was cold."], models=[tmp_path])
         assert sentence.verbs[0].label == labels[1]
         assert labeller_for(LabelSettings(models=(tmp_path,))).models[0].labels == labels
+
+
+def test_french_is_refused_unless_forced():
+    french = ["Le Conseil a adopté le texte."] * 100
+    with pytest.raises(factorize.FactorizeError, match=r"(?s)language 'fr'.*`force` goes on"):
+        list(factorize.label(french))
+    with pytest.warns(factorize.FactorizeWarning, match="may be wrong"):
+        assert len(list(factorize.label(french, force=True))) == 100

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from factorize.errors import FactorizeError
 from factorize.labelling.factors.subwords import SpreadError, spread
+from factorize.labelling.settings import SpreadSettings
 from factorize.labelling.spread import spread_corpus
 
 
@@ -88,5 +89,6 @@ def test_a_refusal_leaves_no_output(tmp_path, factored, pieces, output, message)
     (tmp_path / "f").write_text(factored)
     (tmp_path / "p").write_text(pieces)
     with pytest.raises(FactorizeError, match=message):
-        spread_corpus(tmp_path / "f", tmp_path / "p", tmp_path / output, "marian")
+        files = {"factored": tmp_path / "f", "pieces": tmp_path / "p", "output": tmp_path / output}
+        spread_corpus(SpreadSettings(**files, format="marian"))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["f", "p"]

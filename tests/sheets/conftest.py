@@ -5,8 +5,10 @@ from types import SimpleNamespace
 import pytest
 
 from factorize.formats.tables import read_table
+from factorize.sheets.export import export_sheet
+from factorize.sheets.filled import score_sheets
 from factorize.sheets.layout import BETTER, DIFFERENCE, IDENTIFIED, LABEL_RIGHT
-from factorize.sheets.run import export_sheet
+from factorize.sheets.settings import ExportSettings, ScoreSettings
 
 
 @pytest.fixture
@@ -28,6 +30,16 @@ def write_test_set(tmp_path):
         return {role: tmp_path / f"{role}.txt" for role in lines}
 
     return write
+
+
+def export(**options):
+    warnings = []
+    exported = export_sheet(ExportSettings(**options), warnings.append)
+    return SimpleNamespace(**vars(exported), warnings=warnings)
+
+
+def score(*paths, warn=pytest.fail, **options):
+    return score_sheets(ScoreSettings(sheets=paths, **options), warn)
 
 
 def read_rows(path):
@@ -58,7 +70,9 @@ def save_csv(path, rows, above=(), below=(), **dialect):
 @pytest.fixture
 def sheets(tmp_path, write_test_set):
     def blank(name="sheet.csv", size=12, **test_set):
-        export_sheet(**write_test_set(**test_set), output=tmp_path / name, size=size)
+        export(**write_test_set(**test_set), output=tmp_path / name, size=size)
         return read_rows(tmp_path / name)
 
-    return SimpleNamespace(blank=blank, read=read_rows, fill=fill, save=save_csv)
+    return SimpleNamespace(
+        blank=blank, read=read_rows, fill=fill, save=save_csv, export=export, score=score
+    )

@@ -1,7 +1,10 @@
 import json
 import random
+import re
+import resource
 import shutil
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -14,7 +17,7 @@ from openpyxl.styles import PatternFill
 from factorize.errors import FactorizeError
 from factorize.evaluation.marking import mark_verb
 from factorize.labelling.annotations.guideline import explain_labels
-from factorize.sheets.run import export_sheet, score_sheets
+from factorize.sheets.summary import verdict
 from factorize.tenses import LANGUAGES, target_language
 from factorize.text.escaping import escape_reserved, split_tokens
 
@@ -29,16 +32,18 @@ def test_the_draw_is_even_by_label_and_by_column(sheets):
         assert len({text.split()[1].rstrip(";") for text in texts}) == 1
 
 
-def test_the_seed_decides_the_sheet(tmp_path, write_test_set):
+def test_the_seed_decides_the_sheet(tmp_path, write_test_set, sheets):
     def exported(name, seed):
-        return export_sheet(**write_test_set(), output=tmp_path / name, seed=seed).path.read_bytes()
+        return sheets.export(
+            **write_test_set(), output=tmp_path / name, seed=seed
+        ).path.read_bytes()
 
     assert exported("a.csv", 1) == exported("b.csv", 1) != exported("c.csv", 2)
 
 
 @pytest.mark.parametrize("unbounded", [0, 2])
-def test_too_few_verbs_of_a_label_are_reported(tmp_path, write_test_set, unbounded):
-    exported = export_sheet(**write_test_set(20, unbounded), output=tmp_path / "s.csv", size=10)
+def test_too_few_verbs_of_a_label_are_reported(tmp_path, write_test_set, unbounded, sheets):
+    exported = sheets.export(**write_test_set(20, unbounded), output=tmp_path / "s.csv", size=10)
     assert exported.counts == {"BOUNDED": 10 - unbounded, "UNBOUNDED": unbounded}
     assert [warning for warning in exported.warnings if "too few" in warning] == [
         f"too few UNBOUNDED verbs: the source has {unbounded}, and an even draw needs 5."
@@ -70,21 +75,67 @@ def test_a_sentence_never_becomes_a_formula(tmp_path, sheets, opening):
     assert all(row[text].startswith(opening) for row in rows for text in texts)
     cells = load_workbook(tmp_path / "s.xlsx")["Verbs"]["B2:G13"]
     assert {cell.data_type for row in cells for cell in row} == {"s"}
-    assert score_sheets([tmp_path / "sheet.csv", tmp_path / "s.xlsx"]).verbs == 12
+    assert sheets.score(tmp_path / "sheet.csv", tmp_path / "s.xlsx").verbs == 12
 
 
 def test_odd_translations_are_shown_and_give_no_system_away(tmp_path, write_test_set, sheets):
     files = write_test_set(1, 1, baseline=["", "x" * 50_000], system=["l&apos;\x01 a|BOUNDED"] * 2)
-    exported = export_sheet(**files, output=tmp_path / "s.xlsx", size=2)
+    exported = sheets.export(**files, output=tmp_path / "s.xlsx", size=2)
     shown = {row[f"Translation {side}"] for row in sheets.read(exported.path) for side in "AB"}
     assert shown == {"", "x" * 10_000 + "…", "l' a"}
-    assert "system.txt:1: this translation still has factors" in exported.warnings[0]
 
 
-def test_a_difference_that_unblinds_is_pointed_out(tmp_path, write_test_set):
-    files = write_test_set(baseline=["Oui, il part."] * 12, system=["Oui , il part ."] * 12)
-    (warning,) = export_sheet(**files, output=tmp_path / "s.csv", size=4).warnings
-    assert warning.startswith("only the system looks tokenised")
+@pytest.mark.parametrize(
+    "written",
+    ["Oui , l&apos; ami part - seul .", "oui, l'ami part - seul.", "Oui, l’ami part – seul."],
+)
+def test_no_way_of_writing_gives_a_system_away(tmp_path, write_test_set, sheets, written):
+    files = write_test_set(baseline=["Oui, l'ami partait - seul."] * 12, system=[written] * 12)
+    for row in sheets.read(sheets.export(**files, output=tmp_path / "s.csv", size=4).path):
+        a, b = row["Translation A"], row["Translation B"]
+        assert a != b and a.replace("partait", "part") == b.replace("partait", "part")
+
+
+def test_the_same_words_are_shown_as_the_same_text(tmp_path, write_test_set, sheets):
+    files = write_test_set(
+        baseline=["Il a « 1 000 » œufs."] * 12, system=['Il a "1000" oeufs.'] * 12
+    )
+    exported = sheets.export(**files, output=tmp_path / "s.csv", size=4)
+    assert all(row["Translation A"] == row["Translation B"] for row in sheets.read(exported.path))
+    assert "same words in every row" in exported.warnings[0]
+
+
+def test_two_exports_with_one_baseline_share_their_verbs_but_no_order_or_sides(sheets):
+    def baseline_is_a(name, system):
+        rows = sheets.blank(name, 100, bounded=100, unbounded=100, system=[system] * 200)
+        return {row["Source"]: row["Translation A"].endswith("baseline") for row in rows}
+
+    first, second = baseline_is_a("a.csv", "Un."), baseline_is_a("b.csv", "Deux.")
+    assert first.keys() == second.keys() and list(first) != list(second)
+    assert 30 < sum(first[source] == second[source] for source in first) < 70
+
+
+def test_markup_is_refused_and_a_forced_sheet_says_so_when_scored(tmp_path, write_test_set, sheets):
+    options = write_test_set(system=["Il part.</s>"] * 12) | {"output": tmp_path / "s.csv"}
+    with pytest.raises(FactorizeError, match=r"system.txt:1: .*</s>"):
+        sheets.export(**options)
+    assert not list(tmp_path.glob("s.*"))
+    exported = sheets.export(**options, force=True)
+    assert "--force" in exported.warnings[0]
+    rows = sheets.fill(sheets.read(exported.path), [("yes", "yes", "baseline")] * 12)
+    scores = sheets.score(sheets.save(tmp_path / "a.csv", rows))
+    assert "</s>" in scores.forced[0] and "--force" in verdict(scores)
+
+
+def test_a_failed_write_of_a_workbook_names_it_and_leaves_nothing(tmp_path, cli, write_test_set):
+    def shrink_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    files = [f"--{role}={path}" for role, path in write_test_set().items()]
+    options = {"cwd": tmp_path, "preexec_fn": shrink_disk, "status": 1}
+    done = cli("sheet", "export", *files, "--size=12", "-o", "s.xlsx", **options)
+    assert re.fullmatch(r"error: .*File too large.*\n", done.stderr)
+    assert {path.suffix for path in tmp_path.iterdir()} == {".txt"}
 
 
 @pytest.mark.parametrize("column", ["Label right? (yes / no)", "Comment", "My own notes"])
@@ -93,7 +144,7 @@ def test_a_sheet_with_any_writing_is_never_overwritten(tmp_path, sheets, column)
     rows[-1][column] = "hm"
     sheets.save(tmp_path / "sheet.csv", rows)
     before = {path: path.read_bytes() for path in tmp_path.glob("sheet*")}
-    with pytest.raises(FactorizeError, match="may hold answers"):
+    with pytest.raises(FactorizeError, match="may hold someone's answers"):
         sheets.blank(size=4)
     assert {path: path.read_bytes() for path in tmp_path.glob("sheet*")} == before
 
@@ -115,27 +166,29 @@ def test_a_workbook_with_any_change_is_never_overwritten(tmp_path, sheets, edit)
     EDITS[edit](workbook)
     workbook.save(path)
     before = path.read_bytes()
-    with pytest.raises(FactorizeError, match="may hold answers"):
+    with pytest.raises(FactorizeError, match="may hold someone's answers"):
         sheets.blank("s.xlsx", size=2)
     assert path.read_bytes() == before
 
 
-def test_a_sheet_whose_key_has_no_fingerprint_is_refused_or_kept(tmp_path, sheets):
+def test_a_sheet_whose_key_has_no_fingerprint_is_never_overwritten(tmp_path, sheets):
     shutil.copytree(Path(__file__).parent / "version-1", tmp_path, dirs_exist_ok=True)
-    with pytest.raises(FactorizeError, match="may hold answers"):
+    with pytest.raises(FactorizeError, match="may hold someone's answers"):
         sheets.blank()
-    path = tmp_path / "sheet.csv"
-    blank = path.read_bytes().replace(b"yes,no,same", b",,").replace(b"yes,yes,A", b",,")
-    path.write_bytes(blank)
+
+
+def test_a_blank_sheet_of_version_1_is_replaced_and_its_key_kept(tmp_path, sheets):
+    shutil.copytree(Path(__file__).parent / "version-1-blank", tmp_path, dirs_exist_ok=True)
+    key = (tmp_path / "sheet.key.json").read_bytes()
     assert len(sheets.blank()) == 12
-    assert (tmp_path / "sheet.v1-e58152da.csv").read_bytes() == blank
+    assert [path.read_bytes() for path in tmp_path.glob("sheet.v1-*.key.json")] == [key]
 
 
 def test_text_that_looks_like_an_escape_survives_a_workbook(tmp_path, sheets):
     for row in sheets.blank("s.xlsx", opening="a_x000D_x0041_b"):
         assert row["Source"].split()[0] == row["Reference"].split()[0] == "a_x000D_x0041_b"
     assert load_workbook(tmp_path / "s.xlsx")["Verbs"]["E2"].value.startswith("a_x005F_x000D")
-    assert score_sheets([tmp_path / "s.xlsx"]).verbs == 12
+    assert sheets.score(tmp_path / "s.xlsx").verbs == 12
 
 
 @pytest.mark.parametrize(
@@ -149,10 +202,10 @@ def test_text_that_looks_like_an_escape_survives_a_workbook(tmp_path, sheets):
     ],
 )
 def test_a_sheet_explains_its_own_labels(
-    tmp_path, write_test_set, found, language, choices, explained
+    tmp_path, write_test_set, found, language, choices, explained, sheets
 ):
     files = write_test_set(source=[f"It|NULL left|{label} .|NULL" for label in found * 6][:12])
-    export_sheet(**files, output=tmp_path / "s.xlsx", language=language)
+    sheets.export(**files, output=tmp_path / "s.xlsx", language=language)
     workbook = load_workbook(tmp_path / "s.xlsx")
     assert workbook["Verbs"].data_validations.dataValidation[2].formula1 == f'"{choices}"'
     topics = dict(workbook["Instructions"].values)
@@ -179,16 +232,18 @@ def test_a_csv_sheet_has_its_instructions_beside_it(tmp_path, sheets):
     assert "UNBOUNDED\nThe sentence" in (tmp_path / "sheet.instructions.txt").read_text("utf-8")
 
 
-def test_a_plain_source_of_a_folder_with_other_labels_is_pointed_out(tmp_path, write_test_set):
+def test_a_plain_source_of_a_folder_with_other_labels_is_refused(tmp_path, write_test_set, sheets):
     files = write_test_set(bounded=1, unbounded=0, source=["The ferry left."])
     stored = Path(__file__).parent.parent / "preparation/prepared-v1/manifest.json"
     manifest = json.loads(stored.read_bytes())
     manifest["files"]["source.txt"] = manifest["files"]["test.raw.en"]
-    for labels, is_doubted in (["BOUNDED", "UNBOUNDED"], False), (["IMP", "PC"], True):
-        manifest["models"][0]["labels"] = labels
-        (tmp_path / "manifest.json").write_text(json.dumps(manifest))
-        warnings = export_sheet(**files, output=tmp_path / "s.csv", size=1).warnings
-        assert any("was prepared with" in each for each in warnings) == is_doubted
+    manifest["models"][0]["labels"] = ["IMP", "PC"]
+    (tmp_path / "manifest.json").write_text(json.dumps(manifest))
+    with pytest.raises(FactorizeError, match="was prepared with IMP, PC"):
+        sheets.export(**files, output=tmp_path / "s.csv", size=1)
+    manifest["models"][0]["labels"] = ["BOUNDED", "UNBOUNDED"]
+    (tmp_path / "manifest.json").write_text(json.dumps(manifest))
+    assert sheets.export(**files, output=tmp_path / "s.csv", size=1).counts["BOUNDED"] == 1
 
 
 def test_edited_instructions_are_never_overwritten(tmp_path, sheets):
@@ -196,13 +251,13 @@ def test_edited_instructions_are_never_overwritten(tmp_path, sheets):
     sheets.blank()
     instructions = tmp_path / "sheet.instructions.txt"
     instructions.write_text("Ask me about doubtful verbs.")
-    with pytest.raises(FactorizeError, match="other instructions"):
+    with pytest.raises(FactorizeError, match=r"instructions.txt: this file exists"):
         sheets.blank()
     assert instructions.read_text() == "Ask me about doubtful verbs."
 
 
 @pytest.mark.parametrize("fault", [None, "shuffled", "swapped"])
-def test_mispaired_files_are_pointed_out(tmp_path, write_test_set, fault):
+def test_mispaired_files_are_refused(tmp_path, write_test_set, fault, sheets):
     chance = random.Random(0)
     lengths = [chance.randrange(1, 15) for _ in range(150)]
     english = [f"The board met{' with the staff' * n}." for n in lengths]
@@ -213,9 +268,10 @@ def test_mispaired_files_are_pointed_out(tmp_path, write_test_set, fault):
         baseline=french,
         system=chance.sample(french, len(french)) if fault == "shuffled" else french,
     )
-    warnings = export_sheet(**files, output=tmp_path / "s.csv", size=1).warnings
-    assert len(warnings) == bool(fault)
-    assert not fault or {"shuffled": "system.txt", "swapped": "swapped?"}[fault] in warnings[0]
+    message = {"shuffled": "system.txt", "swapped": "swapped"}.get(fault)
+    with pytest.raises(FactorizeError, match=message) if fault else nullcontext():
+        sheets.export(**files, output=tmp_path / "s.csv", size=1)
+    assert (tmp_path / "s.csv").exists() == (not fault)
 
 
 def test_a_wmt_test_set_is_read_as_its_sentences(tmp_path, write_test_set, sheets):
@@ -224,7 +280,7 @@ def test_a_wmt_test_set_is_read_as_its_sentences(tmp_path, write_test_set, sheet
         return [f'<{kind} setid="t">', '<doc docid="d">', *segments, "</doc>", f"</{kind}>"]
 
     texts = {"source": sgm("srcset", "She won race"), "reference": sgm("refset", "Course")}
-    exported = export_sheet(**write_test_set(1, 1, **texts), output=tmp_path / "s.csv")
+    exported = sheets.export(**write_test_set(1, 1, **texts), output=tmp_path / "s.csv")
     assert sorted((row["Source"], row["Reference"]) for row in sheets.read(exported.path)) == [
         (f"She [[won]] race {n}.", f"Course {n}.") for n in (1, 2)
     ]
@@ -233,7 +289,7 @@ def test_a_wmt_test_set_is_read_as_its_sentences(tmp_path, write_test_set, sheet
 def test_copies_of_a_replaced_blank_sheet_can_still_be_scored(tmp_path, sheets):
     copy = sheets.fill(sheets.blank("sheet.xlsx"), [("yes", "yes", "system")] * 12)
     assert len(sheets.blank("sheet.xlsx", size=4)) == 4
-    assert score_sheets([sheets.save(tmp_path / "a.csv", copy)]).overall.translation.improved == 12
+    assert sheets.score(sheets.save(tmp_path / "a.csv", copy)).overall.translation.improved == 12
 
 
 @pytest.mark.parametrize(
@@ -241,7 +297,7 @@ def test_copies_of_a_replaced_blank_sheet_can_still_be_scored(tmp_path, sheets):
     [
         ({"system": ["un"]}, "s.csv", r"baseline.txt has 12, .*system.txt has 1\."),
         ({"source": ["No|NULL past|NULL"] * 12}, "s.csv", "no labelled Simple Past verb"),
-        ({}, "s.ods", "ends in .xlsx or .csv"),
+        ({}, "s.ods", "name in .xlsx or .csv"),
     ],
 )
 def test_a_refused_export_writes_nothing(tmp_path, sheets, test_set, name, message):

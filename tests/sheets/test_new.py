@@ -8,8 +8,8 @@ from openpyxl import load_workbook
 from factorize.errors import FactorizeError
 from factorize.formats.files import write_lines
 from factorize.labelling.classifier.features import Features
-from factorize.sheets.drawing import by_doubt, sample_lines
-from factorize.sheets.run import new_table
+from factorize.sheets.new_table import new_table, sample_lines
+from factorize.sheets.settings import NewTableSettings
 from factorize.training.agreement_files import measure_agreement
 from factorize.training.data import DataSettings, load_examples
 
@@ -19,9 +19,10 @@ TEXT = [f"In 199{n}, she {clause}." for n in range(10) for clause in CLAUSES]
 
 @pytest.fixture
 def draw(tmp_path):
-    def table(name="table.csv", lines=TEXT, **options):
+    def table(name="table.csv", lines=TEXT, warn=print, **options):
         write_lines(tmp_path / "text.en", lines)
-        return new_table(tmp_path / "text.en", tmp_path / name, **options)
+        settings = NewTableSettings(text=tmp_path / "text.en", output=tmp_path / name, **options)
+        return new_table(settings, warn)
 
     return table
 
@@ -55,23 +56,11 @@ MARK = st.sampled_from(["*a*", "[[b]]", "<i>c</i>", "&amp;", "_x000D_", *'[]=-"\
 @given(st.lists(CLAUSE | MARK, max_size=5).map(" ".join), st.sampled_from(["t.csv", "t.xlsx"]))
 def test_train_reads_back_the_verbs_that_were_drawn(tmp_path, draw, sheets, line, name):
     (tmp_path / name).unlink(missing_ok=True)
-    drawn = draw(name, [f"{line} and then she left.", "It ended."]).verbs
+    drawn = draw(name, [f"{line} and then she left.", "It ended."])
     rows = labelled(sheets.read(tmp_path / name), ["bounded"] * len(drawn))
     examples = read_back(sheets.save(tmp_path / "filled.csv", rows)).examples
     assert [each.verb.positions for each in examples] == [each.verb.indices for each in drawn]
     assert all(each.is_simple_past for each in examples)
-
-
-def test_uncertain_verbs_are_more_doubtful_than_random_ones(draw):
-    doubtful, at_random = draw("a.csv", size=12, uncertain=True), draw("b.csv", size=12)
-    assert (doubtful.candidates, at_random.candidates) == (60, 12)
-    sureness = [sum(each.verb.probability for each in t.verbs) for t in (doubtful, at_random)]
-    assert sureness[0] < sureness[1]
-
-
-def test_one_doubtful_lemma_does_not_fill_the_table():
-    lemmas = ["be", "be", "be", "go", "run", "sign"]
-    assert by_doubt(lemmas, [0.52, 0.5, 0.51, 0.6, 0.8, 0.99]) == [1, 3, 2, 4, 0, 5]
 
 
 def test_every_line_is_as_likely_to_be_sampled():
@@ -83,9 +72,10 @@ def test_every_line_is_as_likely_to_be_sampled():
 
 def test_repeated_and_excluded_sentences_are_left_out(tmp_path, draw):
     first = draw("a.xlsx", size=20)
-    second = draw("b.csv", TEXT * 2, exclude=[tmp_path / "a.xlsx"])
-    assert sorted(each.text for each in first.verbs + second.verbs) == sorted(TEXT)
-    assert second.warnings == ["the table holds all 40 verbs that were found, not 200."]
+    warnings = []
+    second = draw("b.csv", TEXT * 2, warnings.append, exclude=[tmp_path / "a.xlsx"])
+    assert sorted(each.text for each in first + second) == sorted(TEXT)
+    assert warnings == ["the table holds all 40 verbs that were found, not 200."]
 
 
 def test_copies_vote_in_training_and_give_kappa(tmp_path, draw, sheets):
@@ -109,7 +99,7 @@ def test_only_the_same_blank_table_is_written_again(tmp_path, draw):
     workbook = load_workbook(path := tmp_path / "t.xlsx")
     workbook["Verbs"]["D2"] = "BOUNDED"
     workbook.save(path)
-    with pytest.raises(FactorizeError, match="may hold someone's labels"):
+    with pytest.raises(FactorizeError, match="may hold someone's answers"):
         draw("t.xlsx", size=3)
     assert len(read_back(path).examples) == 1
 
@@ -119,7 +109,8 @@ def test_only_the_same_blank_table_is_written_again(tmp_path, draw):
     [
         ([], "no Simple Past verb"),
         (["It is cold."], "no Simple Past verb"),
-        (["", "It|NULL ended|BOUNDED"], "text.en:2: this line has factors"),
+        (["", "It|NULL ended|BOUNDED"], "text.en:2: this line already has factors"),
+        (["Le Conseil a adopté le texte."] * 100, "does not look English"),
     ],
 )
 def test_a_refused_text_writes_nothing(tmp_path, draw, lines, message):

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from factorize.errors import FactorizeError
+from factorize.sheets.filled import read_evaluations
 from factorize.sheets.layout import BETTER, DIFFERENCE, IDENTIFIED, LABEL_RIGHT, RIGHT_LABEL
 from factorize.sheets.reading import is_sheet
-from factorize.sheets.run import corrected_verbs, score_sheets
-from factorize.sheets.scoring import Accuracy, Outcomes
+from factorize.sheets.scoring import Accuracy, Outcomes, corrected_verbs
+from factorize.sheets.settings import ScoreSettings
 from factorize.sheets.summary import score_tables, uncounted_answers, verdict
 
 QUESTIONS = (IDENTIFIED, LABEL_RIGHT, BETTER, DIFFERENCE)
@@ -27,8 +28,12 @@ ANSWERS = [
 ]
 
 
-def assert_scores_of_answers(path):
-    scores = score_sheets([path])
+def corrected(*paths):
+    (evaluation,) = read_evaluations(ScoreSettings(sheets=paths), pytest.fail)
+    return list(corrected_verbs(evaluation))
+
+
+def assert_scores_of_answers(scores):
     (warning,) = uncounted_answers(scores)
     assert "leave it empty: 1," in warning
     tally = scores.overall
@@ -62,7 +67,7 @@ def test_the_counts_of_the_paper_give_its_tables(tmp_path, sheets, cli):
 @pytest.mark.parametrize(("winner", "word"), [("system", "better"), ("baseline", "worse")])
 def test_the_verdict_has_a_direction(tmp_path, sheets, winner, word):
     rows = sheets.fill(sheets.blank(), [("yes", "yes", winner)] * 12)
-    scores = score_sheets([sheets.save(tmp_path / "a.csv", rows)])
+    scores = sheets.score(sheets.save(tmp_path / "a.csv", rows))
     assert scores.overall.p_value == pytest.approx(2 * 0.5**12)
     assert verdict(scores).startswith(f"The system translates the verbs {word} ")
 
@@ -79,12 +84,16 @@ def test_the_way_of_saving_changes_nothing(tmp_path, sheets, order, separator, c
     headings = data.draw(st.permutations([*filled[0], "Mine"]))
     rows = [{case(h): f" {case(filled[n].get(h, 'x'))}" for h in headings} for n in order]
     extras = {"above": [["Second round"], []], "below": [[], [""] * len(headings)]}
-    assert_scores_of_answers(sheets.save(tmp_path / "a.csv", rows, delimiter=separator, **extras))
+    assert_scores_of_answers(
+        sheets.score(sheets.save(tmp_path / "a.csv", rows, delimiter=separator, **extras))
+    )
 
 
 def test_deleted_rows_are_unanswered_and_notes_are_passed_over(tmp_path, sheets):
     rows = sheets.fill(sheets.blank(), ANSWERS)[:-1]
-    assert_scores_of_answers(sheets.save(tmp_path / "a.csv", rows, below=[["Done on Monday"]]))
+    assert_scores_of_answers(
+        sheets.score(sheets.save(tmp_path / "a.csv", rows, below=[["Done on Monday"]]))
+    )
 
 
 @pytest.mark.parametrize(
@@ -94,26 +103,26 @@ def test_deleted_rows_are_unanswered_and_notes_are_passed_over(tmp_path, sheets)
         (LABEL_RIGHT.heading, "?", r"cell I3: cannot read the answer '\?'"),
         (LABEL_RIGHT.heading, "-1", "cell I3: cannot read"),
         (BETTER.heading, "A/B", "cell J3: .* Write A or B or same"),
-        ("Label", "TELIC", "cell D3: the label was"),
-        ("Item", "13", "cell A3: '13' is not an item from 1 to 12"),
-        ("Item", "1", "cell B3: this is not the sentence of item 1"),
+        ("Label", "TELIC", "cell D3: item 2 had the Label"),
+        ("Item", "13", "cell A3: '13' is not an item of this sheet"),
+        ("Item", "1", "cell A3: item 1 is also in row 2"),
         ("Sheet code", "v1-00000000", "cell M3: 'v1-00000000' is not this sheet's code"),
-        ("Sheet code", "v2-00000000", "cell M3: this has format version 2"),
+        ("Sheet code", "v3-00000000", "cell M3: this has format version 3"),
     ],
 )
 def test_a_fault_names_its_cell(tmp_path, sheets, column, written, message):
     rows = sheets.blank()
     rows[1][column] = written
     with pytest.raises(FactorizeError, match=message):
-        score_sheets([sheets.save(tmp_path / "a.csv", rows)])
+        sheets.score(sheets.save(tmp_path / "a.csv", rows))
 
 
 def test_nothing_is_counted_twice(tmp_path, sheets):
     rows = sheets.blank()
     with pytest.raises(FactorizeError, match="cell A14: item 1 is also in row 2"):
-        score_sheets([sheets.save(tmp_path / "a.csv", [*rows, rows[0]])])
+        sheets.score(sheets.save(tmp_path / "a.csv", [*rows, rows[0]]))
     with pytest.raises(FactorizeError, match="given twice"):
-        score_sheets([tmp_path / "sheet.csv"] * 2)
+        sheets.score(*[tmp_path / "sheet.csv"] * 2)
 
 
 def test_only_the_sheets_own_key_will_do(tmp_path, sheets):
@@ -121,24 +130,25 @@ def test_only_the_sheets_own_key_will_do(tmp_path, sheets):
     sheets.blank("other.csv", size=10)
     sheet, key = tmp_path / "sheet.csv", tmp_path / "sheet.key.json"
     with pytest.raises(FactorizeError, match="this key has the code"):
-        score_sheets([sheet], tmp_path / "other.key.json")
+        sheets.score(sheet, key=tmp_path / "other.key.json")
     with pytest.raises(FactorizeError, match="different exports"):
-        score_sheets([sheet, tmp_path / "other.csv"])
+        sheets.score(sheet, tmp_path / "other.csv")
     stored = key.read_text()
     for text, message in {
         stored.replace('"a": "system"', '"a": "baseline"', 1): "changed after the export",
-        stored.replace('"format_version": 1', '"format_version": 2'): "format version 2",
-        stored[:99]: "not a usable key",
-        "[" * 100_000: "not a usable key",
+        stored.replace('"format_version": 2', '"format_version": 3'): "format version 3",
+        stored[:99]: "cannot read this as JSON",
+        "[]": "not a usable key",
+        "[" * 100_000: "nests deeper",
     }.items():
         key.write_text(text)
         with pytest.raises(FactorizeError, match=message):
-            score_sheets([sheet])
+            sheets.score(sheet)
     moved = key.rename(tmp_path / "moved.json")
     moved.write_text(stored)
     with pytest.raises(FactorizeError, match="its key is not beside it"):
-        score_sheets([sheet])
-    assert score_sheets([sheet], moved).verbs == 12
+        sheets.score(sheet)
+    assert sheets.score(sheet, key=moved).verbs == 12
 
 
 def test_several_evaluators_give_kappa_and_one_vote_a_verb(tmp_path, sheets, cli):
@@ -147,7 +157,7 @@ def test_several_evaluators_give_kappa_and_one_vote_a_verb(tmp_path, sheets, cli
         sheets.save(tmp_path / name, sheets.fill(rows, [("yes", a, "system") for a in labels]))
         for name, labels in {"a.csv": "yyyyyynnnn", "b.csv": "yyyyynynnny"}.items()
     ]
-    scores = score_sheets(paths)
+    scores = sheets.score(*paths)
     identified, label, _ = scores.agreement
     assert identified.kappa is None
     assert (label.verbs, label.agreed) == (10, 8)
@@ -166,20 +176,20 @@ def test_disputed_verbs_are_listed_with_each_answer(tmp_path, sheets):
         "c.csv": [agreed, ("yes", "no", "system")],
     }
     paths = [sheets.save(tmp_path / name, sheets.fill(rows, answers[name])) for name in answers]
-    scores = score_sheets(paths)
+    scores = sheets.score(*paths)
     assert [(d.item, d.question, [*d.answers.values()], d.counted_as) for d in scores.disputed] == [
         (2, "label", ["yes", "no", "no"], "no"),
         (3, "translation", ["improved", "worsened"], "disputed"),
     ]
     listed = ["3", rows[2]["Source"], rows[2]["Label"], "translation"]
     assert score_tables(scores)[0].rows[1] == [*listed, "improved", "worsened", "–", "left out"]
-    assert score_sheets(paths[:1]).disputed == []
+    assert sheets.score(*paths[:1]).disputed == []
 
 
 @pytest.fixture
 def name_labels(tmp_path, sheets):
     """Fill a sheet of tenses, all PC, with an answer on the label and the right label a row."""
-    blank = sheets.blank(source=[f"Team|NULL {n}|NULL left|PC" for n in range(12)])
+    blank = sheets.blank(source=[f"Team|NULL {n}|NULL left|PC" for n in range(1, 13)])
 
     def fill(name, *answers):
         rows = sheets.fill(blank, [("yes", is_right) for is_right, _ in answers])
@@ -190,19 +200,19 @@ def name_labels(tmp_path, sheets):
     return fill
 
 
-def test_an_evaluator_names_the_right_label_among_many(name_labels):
+def test_an_evaluator_names_the_right_label_among_many(name_labels, sheets):
     path = name_labels("a.csv", ("no", " imp"), ("", "IMP"), ("", "PC"), ("no", "PQP"))
-    assert [verb.label for verb in corrected_verbs([path])] == ["IMP", "IMP", "PC", "PQP"]
-    tally = score_sheets([path]).overall
+    assert [verb.label for verb in corrected(path)] == ["IMP", "IMP", "PC", "PQP"]
+    tally = sheets.score(path).overall
     assert (tally.label, tally.commonest_label_correct) == (Accuracy(1, 3, 0, 0), 2)
     assert tally.right_labels == {"PC": {"IMP": 2, "PQP": 1}}
 
 
-def test_a_wrong_label_with_no_agreed_replacement_teaches_nothing(name_labels):
+def test_a_wrong_label_with_no_agreed_replacement_teaches_nothing(name_labels, sheets):
     first = name_labels("a.csv", ("no", "IMP"), ("no", ""), ("no", ""))
     second = name_labels("b.csv", ("no", "PRES"), ("no", ""), ("no", "PS"))
-    assert [verb.label for verb in corrected_verbs([first, second])] == ["PS"]
-    scores = score_sheets([first, second])
+    assert [verb.label for verb in corrected(first, second)] == ["PS"]
+    scores = sheets.score(first, second)
     assert [each.question for each in scores.disputed] == ["right_label"]
     assert scores.overall.commonest_label_correct is None
 
@@ -215,9 +225,9 @@ def test_a_wrong_label_with_no_agreed_replacement_teaches_nothing(name_labels):
         (("no", "PC"), "PC contradicts the answer no"),
     ],
 )
-def test_a_named_label_must_fit(name_labels, answer, message):
+def test_a_named_label_must_fit(name_labels, answer, message, sheets):
     with pytest.raises(FactorizeError, match=message):
-        score_sheets([name_labels("a.csv", answer)])
+        sheets.score(name_labels("a.csv", answer))
 
 
 def test_answers_become_training_data(tmp_path, sheets):
@@ -229,16 +239,32 @@ def test_answers_become_training_data(tmp_path, sheets):
         for row in rows
         if row[IDENTIFIED.heading] == "yes" and (answer := row[LABEL_RIGHT.heading])
     ]
-    verbs = corrected_verbs([path])
-    assert [(f"Team {v.line} [[{v.tokens[v.indices[0]]}]] .", v.label) for v in verbs] == expected
+    verbs = corrected(path)
+    assert [
+        (f"Team {v.tokens[1]} [[{v.tokens[v.positions[0]]}]] .", v.label) for v in verbs
+    ] == expected
     bounded = sum(label == "BOUNDED" for _, label in expected)
-    assert score_sheets([path]).overall.commonest_label_correct == max(bounded, 8 - bounded)
+    assert sheets.score(path).overall.commonest_label_correct == max(bounded, 8 - bounded)
     assert is_sheet(path) and not is_sheet(tmp_path / "source.txt")
 
 
-def test_a_sheet_of_version_1_is_still_scored():
-    tally = score_sheets([Path(__file__).parent / "version-1" / "sheet.csv"]).overall
+@pytest.mark.parametrize("folder", ["version-1", "version-2"])
+def test_a_stored_sheet_is_still_scored(sheets, folder):
+    tally = sheets.score(Path(__file__).parent / folder / "sheet.csv").overall
     assert (tally.label, tally.translation) == (Accuracy(1, 1, 0, 0), Outcomes(1, 1, 0, 0, 0))
+
+
+def test_comments_are_kept_with_the_author_of_a(tmp_path, sheets):
+    rows = sheets.blank()
+    rows[2]["Comment"] = "A drops\nthe [negation]"
+    scores = sheets.score(sheets.save(tmp_path / "a.csv", rows))
+    (comment,) = scores.comments
+    assert (comment.item, comment.sentence) == (3, rows[2]["Source"])
+    assert (comment.comment, comment.a) == (
+        rows[2]["Comment"],
+        rows[2]["Translation A"].split()[-1],
+    )
+    assert score_tables(scores)[0].rows[0][-1] == "A drops the [negation]"
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice (soffice)")
@@ -264,4 +290,4 @@ def test_round_trip_through_libreoffice(tmp_path, sheets):
     assert len(load_workbook(saved)["Verbs"].data_validations.dataValidation) == len(QUESTIONS)
     for path in saved, semicolons:
         assert sheets.read(path) == rows
-        assert_scores_of_answers(path)
+        assert_scores_of_answers(sheets.score(path))

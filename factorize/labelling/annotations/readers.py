@@ -163,11 +163,14 @@ def _within(mark: re.Match[str]) -> str:
     return next(filter(None, mark.groups()))
 
 
+def without_formula_guard(cell: str) -> str:
+    """Remove the apostrophe that keeps a CSV cell from being read as a formula."""
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
+
+
 def sentence_of(row: TableRow) -> str:
-    """Give a row's sentence without its marks, or the apostrophe that guards a CSV cell."""
-    sentence = row["sentence"]
-    if sentence.startswith("'") and sentence[1:].startswith(FORMULA_STARTS):
-        sentence = sentence[1:]
+    """Give a row's sentence without the marks around its verb."""
+    sentence = without_formula_guard(row["sentence"])
     return _marks(sentence).sub(_within, sentence)
 
 

@@ -223,6 +223,4 @@ WRITERS: dict[str, type[Writer]] = {**FACTOR_WRITERS, "jsonl": JsonlWriter}
 
 def writer_for(name: str, label_sets: Iterable[Iterable[str]]) -> Writer:
     """Make a format's writer. `label_sets` has each model's labels, in the factors' order."""
-    if name not in WRITERS:
-        raise FactorizeError(f"there is no format '{name}'. Choose from {', '.join(WRITERS)}.")
     return WRITERS[name](tuple(map(tuple, label_sets)))

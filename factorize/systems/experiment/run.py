@@ -98,20 +98,23 @@ def _export_sheet(plan: Plan, system: System) -> tuple[Path | None, list[str]]:
 
     It lies outside the steps' folders, where redoing a step cannot delete its answers.
     """
-    from factorize.sheets.run import export_sheet  # slow to import
+    from factorize.sheets.export import export_sheet  # slow to import
+    from factorize.sheets.settings import ExportSettings
 
     split = plan.settings.evaluate_on
+    warnings: list[str] = []
     try:
-        exported = export_sheet(
+        settings = ExportSettings(
             source=plan.source(system.labels)[split],
             reference=plan.reference,
             baseline=plan.translations[BASELINE][0],
             system=plan.translations[system.name][0],
             output=plan.folder / "sheets" / f"{split}-{system.name}.xlsx",
         )
+        exported = export_sheet(settings, warnings.append)
     except FactorizeError as error:
         return None, [f"no new sheet was written: {error}"]
-    return exported.path, [f"{exported.path.name}: {warning}" for warning in exported.warnings]
+    return exported.path, [f"{exported.path.name}: {warning}" for warning in warnings]
 
 
 def _run_warnings(plan: Plan) -> Iterator[str]:

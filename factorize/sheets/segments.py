@@ -1,0 +1,122 @@
+"""Reading a test set and two translations of it, in a form that gives neither system away."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sacremoses import MosesDetokenizer
+
+from factorize.errors import FactorizeError
+from factorize.evaluation.checks import check_outputs
+from factorize.evaluation.texts import Text
+from factorize.evaluation.typography import plain_text, same_words
+from factorize.forcing import refuse_unless_forced
+from factorize.formats.languages import base_language
+from factorize.formats.lines import name_of
+from factorize.formats.sentences import read_parallel
+from factorize.formats.wmt import Role
+from factorize.labelling.annotations.guideline import whole_label_set
+from factorize.labelling.factors.moses import looks_factored
+from factorize.labelling.labeller import LabelSettings, labeller_for
+from factorize.labelling.source_verbs import label_source
+from factorize.labels import NULL, LabelledSentence
+from factorize.options import Warn
+from factorize.preparation.manifest import read_manifest
+from factorize.sheets.settings import ExportSettings
+from factorize.text import doubts
+from factorize.text.escaping import split_tokens
+
+_MOSES_UNKNOWN = "UNK"
+_PLAIN_MARKS = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"…": "..."})
+
+
+@dataclass(frozen=True)
+class Segment:
+    """One line of the test set."""
+
+    number: int  # from 1
+    labelled: LabelledSentence
+    source: str
+    reference: str
+    baseline: str
+    system: str
+
+
+@dataclass(frozen=True)
+class SegmentSet:
+    segments: list[Segment]
+    labels: list[str]  # all that its verbs could have
+    forced: list[str]  # the faults that --force passed over
+
+
+def read_segments(settings: ExportSettings, warn: Warn) -> SegmentSet:
+    source, *translations = _read_texts(settings, warn)
+    labelling = LabelSettings(settings.tagger, settings.tagger_model, settings.models)
+    labelled = label_source(source.lines, source.name, labelling)
+    forced = []
+    if any(map(looks_factored, source.lines)):
+        found = {verb.label for sentence in labelled for verb in sentence.verbs} - {NULL}
+        labels = whole_label_set(found, settings.language)
+        english = Text(source.name, [" ".join(sentence.tokens) for sentence in labelled])
+    else:
+        labels, english = sorted(labeller_for(labelling).models[0].labels), source
+        if not settings.models:
+            fault = _prepared_with_other_labels(settings.source, labels)
+            forced += refuse_unless_forced([fault], settings.force, warn)
+
+    reference, baseline, system = (_without_factors(text, labels) for text in translations)
+    forced += check_outputs(
+        [reference], [baseline, system], source=english, force=settings.force, warn=warn
+    )
+    outputs = _written_alike([baseline.lines, system.lines], settings.language)
+    rows = zip(labelled, source.lines, reference.lines, *outputs, strict=True)
+    return SegmentSet([Segment(number, *row) for number, row in enumerate(rows, 1)], labels, forced)
+
+
+def _read_texts(settings: ExportSettings, warn: Warn) -> list[Text]:
+    """Read the source, the reference, the baseline and the system."""
+    files: list[tuple[Path, Role]] = [
+        (settings.source, "source"),
+        (settings.reference, "reference"),
+        (settings.baseline, "translation"),
+        (settings.system, "translation"),
+    ]
+    rows = list(read_parallel(files, language=settings.language, warn=warn))
+    return [Text(name_of(path), [row[n] for row in rows]) for n, (path, _) in enumerate(files)]
+
+
+def _prepared_with_other_labels(source: Path, labels: Sequence[str]) -> str | None:
+    """Object if a plain source comes from a prepared folder whose systems read other labels."""
+    try:
+        manifest = read_manifest(source.parent)
+    except FactorizeError:
+        return None  # most folders have no manifest
+    prepared = sorted(manifest.label_sets[0])
+    if source.name not in manifest.files or not prepared or prepared == labels:
+        return None
+    return (
+        f"{name_of(source)}: the sheet would label it {', '.join(labels)}, but its folder was "
+        f"prepared with {', '.join(prepared)}. Give the factored file, or name a --model."
+    )
+
+
+def _without_factors(text: Text, labels: Sequence[str]) -> Text:
+    """Remove the factors that a decoder leaves on the words that it does not know."""
+    known = "|".join(map(re.escape, [NULL, _MOSES_UNKNOWN, *labels]))
+    factor = re.compile(rf"(?<=\S)\|(?:{known})(?!\w)")
+    return Text(text.name, [factor.sub("", line) for line in text.lines])
+
+
+def _written_alike(outputs: Sequence[Sequence[str]], language: str) -> list[list[str]]:
+    """Give two outputs one tokenisation, case and typography, since each would betray a system."""
+    if any(map(doubts.looks_tokenized, outputs)):
+        detokenize = MosesDetokenizer(base_language(language)).detokenize
+        outputs = [[detokenize(split_tokens(line)) for line in lines] for lines in outputs]
+    if any(map(doubts.looks_lowercased, outputs)):
+        outputs = [[line.lower() for line in lines] for lines in outputs]
+    first, second = (
+        [plain_text(each).translate(_PLAIN_MARKS) for each in lines] for lines in outputs
+    )
+    pairs = zip(first, second, strict=True)
+    return [first, [a if same_words(a) == same_words(b) else b for a, b in pairs]]
