@@ -25,6 +25,7 @@ from factorize.cli import (
     sheet,
     show,
     train,
+    translate,
 )
 from factorize.cli.common import say
 from factorize.errors import FactorizeError
@@ -77,6 +78,7 @@ for _module in (
     check,
     prepare,
     experiment,
+    translate,
     compare,
     sheet,
     train,
