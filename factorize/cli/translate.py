@@ -19,9 +19,7 @@ def moses_config(settings: MosesConfigSettings) -> None:
     """
     from factorize.systems.experiment.moses_config import write_configs
 
-    folder = write_configs(
-        settings.prepared, settings.output, settings.moses_home, settings.alignment, say
-    )
+    folder = write_configs(settings, say)
     say(f"Wrote the configurations to {folder}. To train a system: bash {folder}/run.sh aspect")
 
 
@@ -32,17 +30,7 @@ def export(settings: ExportSettings) -> None:
     """
     from factorize.systems.experiment.export import export_system
 
-    s = settings
-    name = export_system(
-        s.run_folder,
-        s.system,
-        s.output,
-        run=s.run,
-        moses_home=s.moses_home,
-        jobs=s.jobs,
-        say=say,
-        warn=warn,
-    ).name
+    name = export_system(settings, say, warn).name
     say(f"Wrote the system {name} to {settings.output}. Use it with `factorize translate`.")
 
 
@@ -50,15 +38,5 @@ def translate(settings: TranslateSettings) -> None:
     """Translate plain English with an exported system: one line out for each line in."""
     from factorize.systems.translate import translate_file
 
-    s = settings
     with progress("Translating") as advance:
-        translate_file(
-            s.system,
-            s.source,
-            s.output,
-            split=s.split,
-            moses_home=s.moses_home,
-            jobs=s.jobs,
-            advance=advance,
-            warn=warn,
-        )
+        translate_file(settings, warn, advance)

@@ -1,10 +1,12 @@
 """The options of `moses-config`, `export` and `translate`, and those that `experiment` shares."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from attrs import frozen
 
+from factorize.errors import FactorizeError
 from factorize.options import Option, Settings
 
 PreparedFolder = Annotated[
@@ -21,6 +23,11 @@ Alignment = Annotated[
     Option("Your own symmetrised links for the training pairs (0-0 1-2, English first).", "FILE"),
 ]
 Cores = Annotated[int, Option("Cores to use.", short="-j", min=1, max=512)]
+
+
+def refuse_windows() -> None:
+    if sys.platform == "win32":
+        raise FactorizeError("the translation engines do not run on Windows. Use WSL or Linux.")
 
 
 @frozen(kw_only=True, slots=False)

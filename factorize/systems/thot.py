@@ -1,7 +1,7 @@
 """Training, tuning and translating with Thot, to which `word|LABEL` is one more word."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -11,8 +11,10 @@ from factorize.errors import FactorizeError, import_extra
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_aligned, read_lines
 from factorize.labels import NULL
+from factorize.systems.delivery import WALL
 from factorize.systems.engine import Call, CorpusSide, Model, Search, Shared, Step, call
-from factorize.systems.phrases import MAX_PHRASE_LENGTH, phrases_in
+from factorize.systems.phrases import BARS, MAX_PHRASE_LENGTH, phrases_in
+from factorize.systems.settings import refuse_windows
 from factorize.systems.tense_score import TenseTable, labellings_in
 from factorize.systems.texts import pieces
 from factorize.systems.tuning import Candidates, save_best, weight_lines
@@ -21,6 +23,7 @@ from factorize.text.escaping import split_tokens
 # Thot finds a model's files by their common prefix.
 LM_FOLDER, MODEL_FOLDER = "counts", "tables"
 LM, MODEL = f"{LM_FOLDER}/lm", f"{MODEL_FOLDER}/model"
+_PHRASES = "model.ttable"
 _SETTINGS = {
     "lambda": "0.7 0.7",
     "srcsegmlentable": "Uniform",
@@ -55,6 +58,7 @@ class Thot:
     search: Search
 
     def require_installed(self) -> None:
+        refuse_windows()
         import_extra("thot", extra="thot", needed_for="--engine thot")
 
     def check_weights(self, weights: Path) -> None:
@@ -164,13 +168,24 @@ def train(source: Path, target: Path, links: Path, texts: list[Path] | None) -> 
     model = thot.translation.PhraseModel()
     model.build("giza", parameters, pseudo_ml=False)
     model.print_phrase_table("table", n=_MAX_TRANSLATIONS)
-    rows = read_lines(Path("table"))
-    if texts:
-        usable = phrases_in(texts)
-        rows = (row for row in rows if row.split(" ||| ")[1].encode() in usable)
+    rows = _usable_rows(Path("table"), texts) if texts else read_lines(Path("table"))
     write_lines(Path(f"{MODEL}.ttable"), rows)
     for suffix, setting in _SETTINGS.items():
         write_lines(Path(f"{MODEL}.{suffix}"), [setting])
+
+
+def _usable_rows(table: Path, texts: Sequence[str | Path]) -> Iterator[str]:
+    usable = phrases_in(texts)
+    with table.open("rb") as rows:
+        yield from (row.decode().rstrip("\n") for row in rows if row.split(BARS, 2)[1] in usable)
+
+
+def _replace_phrases(tables: Path, rows: Iterable[str]) -> None:
+    """Make a model in this folder that has these phrases, and links to the rest of `tables`."""
+    write_lines(Path(f"{MODEL}.ttable"), rows)
+    for file in tables.iterdir():
+        if file.suffix != ".ttable":
+            Path(MODEL_FOLDER, file.name).symlink_to(file)
 
 
 def apply_tense_score(tables: Path, tenses: Path, weight: float, text: Path, output: str) -> None:
@@ -183,8 +198,8 @@ def apply_tense_score(tables: Path, tenses: Path, weight: float, text: Path, out
     scores = TenseTable(tenses, labellings)
 
     def rows() -> Iterator[str]:
-        for row in read_lines(tables / f"{Path(MODEL).name}.ttable"):
-            target, source, counts = row.encode().split(b" ||| ")
+        for row in read_lines(tables / _PHRASES):
+            target, source, counts = row.encode().split(BARS)
             target_count, pair_count = map(float, counts.split())
             for phrase in labellings.get(source, ()):
                 factor = scores.score(phrase, target) ** weight
@@ -193,10 +208,7 @@ def apply_tense_score(tables: Path, tenses: Path, weight: float, text: Path, out
                     pair = f"{target.decode()} ||| {phrase.decode()}"
                     yield f"{pair} ||| {target_count} {pair_count * factor}"
 
-    write_lines(Path(f"{MODEL}.ttable"), rows())
-    for file in tables.iterdir():
-        if file.suffix != ".ttable":
-            Path(MODEL_FOLDER, file.name).symlink_to(file)
+    _replace_phrases(tables, rows())
 
 
 def _load(folders: list[Path]) -> Any:
@@ -206,7 +218,7 @@ def _load(folders: list[Path]) -> Any:
         Path(folder.name).symlink_to(folder)
     model = thot.translation.SmtModel(thot.alignment.AlignmentModelType.FAST_ALIGN)
     if not (model.load_translation_model(MODEL) and model.load_language_model(LM)):
-        raise FactorizeError(f"Thot cannot load the model in {folders[-1]}.")
+        raise FactorizeError(f"Thot cannot load the model beside {folders[0]}.")
     model.non_monotonicity = _WORDS_SKIPPED
     model.w = _WORST_OPTION_KEPT
     model.a = _LONGEST_SOURCE_PHRASE
@@ -246,9 +258,13 @@ def read_weights(path: Path) -> list[float]:
 
 def translate(folders: list[Path], weights: Path, source: str | Path) -> None:
     """Translate with Thot."""
-    model = _load(folders)  # the decoder does not keep it alive
+    lm, *tables = folders  # the tense score has put its tables here, and filtered them
+    for folder in tables:
+        _replace_phrases(folder, _usable_rows(folder / _PHRASES, [source]))
+    model = _load([lm])  # the decoder does not keep it alive
     decoder = _decoder(model, read_weights(weights))
-    lines = [pieces(line, PIECE_TOKENS) for line in read_lines(Path(source))]
+    # Thot keeps the phrases in their order, so it needs no walls.
+    lines = [pieces(line.replace(WALL, ""), PIECE_TOKENS) for line in read_lines(Path(source))]
     done = map(_words, decoder.translate_batch([piece for line in lines for piece in line]))
     write_lines(Path("tokens"), (" ".join(islice(done, len(line))) for line in lines))
 

@@ -11,6 +11,7 @@ from attrs import evolve
 from factorize.errors import FactorizeError
 from factorize.formats.lines import read_lines
 from factorize.jobs.store import RECORD
+from factorize.options import Warn
 from factorize.preparation.manifest import SOURCE_LANGUAGE
 from factorize.preparation.new_text import Preparation
 from factorize.systems.engine import Model
@@ -18,29 +19,21 @@ from factorize.systems.experiment.plan import Plan
 from factorize.systems.experiment.run import own_folder, stored_settings
 from factorize.systems.experiment.runner import Runner
 from factorize.systems.experiment.systems import BASELINE, CONTROLS, System
-from factorize.systems.translate import ExportedSystem
+from factorize.systems.exported import SOURCE, WEIGHTS, ExportedSystem
+from factorize.systems.settings import ExportSettings
 from factorize.systems.tuning import is_untuned
 
 
-def export_system(
-    run_folder: Path,
-    name: str | None,
-    output: Path,
-    *,
-    run: int = 1,
-    moses_home: Path | None = None,
-    jobs: int = 1,
-    say: Callable[[str], None] = lambda message: None,
-    warn: Callable[[str], None] = lambda message: None,
-) -> ExportedSystem:
+def export_system(wanted: ExportSettings, say: Callable[[str], None], warn: Warn) -> ExportedSystem:
     """Write a system with the weights of one tuning run. Without a name, take the only system."""
-    name, settings = stored_settings(run_folder, name)
+    run_folder, output, run = wanted.run_folder, wanted.output, wanted.run
+    name, settings = stored_settings(run_folder, wanted.system)
     if not settings.prepared.is_dir():
         raise FactorizeError(
             f"{settings.prepared}: the experiment's prepared folder is no longer here. Run "
             "`factorize experiment` again with its new place: finished steps are kept."
         )
-    plan = Plan(evolve(settings, moses_home=moses_home or settings.moses_home))
+    plan = Plan(evolve(settings, moses_home=wanted.moses_home or settings.moses_home))
     system = next(system for system in plan.systems if system.name == name)
     _refuse_impossible(plan, system, run, output)
     plan.engine.require_installed()
@@ -55,7 +48,7 @@ def export_system(
         weights = plan.weights(system)[run - 1]
         if is_untuned(weights):
             warn(f"run {run} has the starting weights, since tuning found none better.")
-        model = _unfiltered_model(plan, system, runner, jobs)
+        model = _unfiltered_model(plan, system, runner, wanted.jobs)
         exported = ExportedSystem(
             name=name,
             engine=settings.engine,
@@ -81,7 +74,7 @@ def _refuse_impossible(plan: Plan, system: System, run: int, output: Path) -> No
         raise FactorizeError(f"{output}: this is not an empty folder. Name a new or empty one.")
 
 
-def _preparation(plan: Plan, system: System, warn: Callable[[str], None]) -> Preparation:
+def _preparation(plan: Plan, system: System, warn: Warn) -> Preparation:
     """Open the system's truecaser and labeller, and check that they give what it was tested on."""
     folder, predictor = plan.prepared_with(system.labels), plan.predictor(system.labels)
     is_plain = system.labels == BASELINE
@@ -121,9 +114,9 @@ def _write(
     output.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=output.parent) as hidden:
         folder = Path(hidden, "system")
-        preparation.save(folder / system.SOURCE)
+        preparation.save(folder / SOURCE)
         copy = system.model(folder)
-        _copy(weights, folder / system.WEIGHTS)
+        _copy(weights, folder / WEIGHTS)
         _copy(model.tables, copy.tables)
         _copy(model.lm, copy.lm)
         if model.backoff and copy.backoff:

@@ -5,24 +5,20 @@ from pathlib import Path
 
 from factorize.errors import FactorizeError
 from factorize.formats.files import write_text
+from factorize.formats.languages import base_language
 from factorize.preparation.manifest import SOURCE_LANGUAGE
 from factorize.systems.experiment.plan import read_prepared
 from factorize.systems.moses import installation
 from factorize.systems.moses.installation import find_moses, path_for_moses
+from factorize.systems.settings import MosesConfigSettings
 from factorize.systems.texts import align_corpus, concatenate, copy_links, count_factors
-from factorize.text.normalizer import base_language
 
 
-def write_configs(
-    prepared: Path,
-    output: Path,
-    moses_home: Path | None,
-    alignment: Path | None = None,
-    say: Callable[[str], None] = lambda message: None,
-) -> Path:
+def write_configs(settings: MosesConfigSettings, say: Callable[[str], None]) -> Path:
     """Write the configurations and the word alignment, and return the folder's real path."""
+    prepared, output = settings.prepared, settings.output
     manifest, layout = read_prepared(prepared)
-    folder, moses = path_for_moses(output), find_moses(moses_home)
+    folder, moses = path_for_moses(output), find_moses(settings.moses_home)
     values = {
         "moses": str(moses.home),
         "work": str(folder),
@@ -44,8 +40,8 @@ def write_configs(
         )
     source, target = (layout.plain("train", language) for language in layout.languages)
     links = str(folder / "aligned.grow-diag-final-and")
-    if alignment:
-        copy_links(alignment, source, target, links)
+    if settings.alignment:
+        copy_links(settings.alignment, source, target, links)
     else:
         say(f"Aligning the words of {manifest.splits['train'].pairs:,} pairs.")
         align_corpus(source, target, links)

@@ -82,6 +82,7 @@ def write_ini(
         "stack": [pop_limit],
         "n-best-factor": [5],  # paths tried for each distinct translation; 20 is slow
         "verbose": [0],
+        "xml-input": ["exclusive"],  # for the walls around tags; all other markup is escaped
         "feature": [
             "UnknownWordPenalty",
             "WordPenalty",

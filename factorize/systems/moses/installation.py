@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from factorize.errors import FactorizeError
+from factorize.systems.settings import refuse_windows
 
 PROGRAMS = (
     "bin/moses",
@@ -52,6 +53,7 @@ class Installation:
 
 
 def _given(home: Path | None) -> Path:
+    refuse_windows()
     if home is None:
         raise FactorizeError(
             "Moses was not found. Set MOSES_HOME, or give --moses-home: the built mosesdecoder "

@@ -1,0 +1,138 @@
+"""Finding what is not language in a line, and hiding it from a decoder.
+
+Each piece becomes a word that no corpus has. Both engines copy such a word, exactly once.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+# It starts with a digit, so that the tokeniser treats `No.` before it as before a number.
+STAND_IN = re.compile(r"0(tag|sym)([0-9]+)x")
+
+_ATTRIBUTES = r"""(?:\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))?)*+"""
+_TAG = rf"""
+    <(?P<code>code|kbd|script|style|ph|bpt|ept){_ATTRIBUTES}\s*+>[^<]*+</(?P=code)>
+  | </?[A-Za-z][\w:.-]*+{_ATTRIBUTES}\s*+/?>
+  | </?[0-9]++/?>                  # as translation tools number them
+  | <[!?][^<>]*+>                  # a comment or a declaration
+  | &nbsp; | \t                    # these part words as a tag does
+"""
+_URL = r"""
+    (?:[A-Za-z][A-Za-z0-9+]{1,15}://|www\.|mailto:)
+    (?:[^\s<>"“”«»()—]|\([^\s<>"()]*+\))+
+    (?<![.,;:!?'’\]*…])            # such a mark belongs to the sentence
+"""
+_PLACEHOLDER = r"""
+    \{\{[^{}<>]*+\}\} | [$%\#]?\{[^{}\s<]*+\}
+  | %[A-Z_]{2,}+% | \$[A-Z_]{2}\w*+
+  | (?<![0-9])%(?:[0-9]++\$|\(\w++\))?[-+\#]?[0-9]*+(?:\.[0-9]++)?(?:ll?|[hz])?[sdifuxXeEgGcpr@%]
+  | (?<![0-9])%[0-9]
+  | &(?!apos;|quot;|nbsp;)(?:[A-Za-z][A-Za-z0-9]{1,30}|\#[0-9]{1,7}|\#x[0-9A-Fa-f]{1,6});
+  | `[^`'<]{1,200}+`
+"""
+# Words and placeholders, with the marks that join them. `_is_symbol` decides if it is language.
+_COMPOUND = rf"""
+    (?:(?<![^\s(])(?:[@\#]|[.~]{{0,2}}/))?
+    (?:{_PLACEHOLDER}|\w++)
+    (?:[-–/\\._:@\#+=~]{{0,3}}+(?!{_URL})(?:{_PLACEHOLDER}|\w++))*+
+    (?:(?<=[0-9])(?:\(\w{{1,4}}\))++)?
+"""
+_CANDIDATE = re.compile(f"(?P<tag>{_TAG})|(?P<url>{_URL})|{_COMPOUND}", re.VERBOSE)
+_SIGN_OF_A_SYMBOL = re.compile(
+    rf"""
+    [{{%$&`@\#_\\=(]                           # a placeholder, an address, code, or 2(a)
+  | ^[.~]*/ | {STAND_IN.pattern}               # a path, or what would be taken for a stand-in
+  | \w\w\.(?:[a-z][a-z0-9]{{0,4}}|[A-Z]{{3}})\b | \w\.[a-z]{{2,4}}\b  # a file or a domain
+  | [A-Za-z][0-9]*+\.[0-9]                     # Add.1
+  | [0-9][:–][0-9] | \.[0-9]++\.[0-9]          # 10:30, 1990–1995, 4.3.2
+    """,
+    re.VERBOSE,
+)
+_WORD = re.compile("[A-Z]?[a-z]{3,}")
+
+
+@dataclass(frozen=True)
+class Piece:
+    start: int
+    end: int
+    is_tag: bool  # a tag stands between words, and a symbol stands for one
+
+
+def _is_symbol(compound: str) -> bool:
+    """Tell `A/55/12` and `report.pdf` from `and/or`, `HIV/AIDS` and `5/day`."""
+    if _SIGN_OF_A_SYMBOL.search(compound):
+        return True
+    parts = compound.split("/")
+    if len(parts) == 1:
+        return False
+    if any(map(str.isdigit, compound)):
+        return parts[0].isupper() or not any(map(_WORD.fullmatch, parts))
+    return compound.isupper() and any(len(part) == 1 for part in parts)
+
+
+def find_pieces(line: str) -> Iterator[Piece]:
+    for found in _CANDIDATE.finditer(line):
+        is_plain_word = found[0].isalpha()
+        if not is_plain_word and (found["tag"] or found["url"] or _is_symbol(found[0])):
+            yield Piece(found.start(), found.end(), is_tag=bool(found["tag"]))
+
+
+@dataclass(frozen=True)
+class Hidden:
+    """A piece's text, and the characters beside it in the source. At an edge, that is a space."""
+
+    text: str
+    is_tag: bool
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Masked:
+    """A sentence, taken apart for translation."""
+
+    opening: str  # the tags and spaces at each end, which the decoder need not see
+    closing: str
+    text: str  # the rest, with stand-ins
+    hidden: dict[str, Hidden]  # by stand-in, in the order of the source
+    outline: str  # without tags, and with a 0 for each symbol: it shows how marks were spaced
+
+
+def mask(sentence: str) -> Masked:
+    pieces = list(find_pieces(sentence))
+    visible = without_tags(sentence)
+    start, end = len(visible) - len(visible.lstrip()), len(visible.rstrip())
+    if start >= end:
+        return Masked(sentence, "", "", {}, "")
+    text, outline, hidden, position = [], [], {}, start
+    for piece in pieces:
+        if not start <= piece.start < end:
+            continue
+        stand_in = f"0{'tag' if piece.is_tag else 'sym'}{len(hidden)}x"
+        before = sentence[piece.start - 1] if piece.start > start else " "
+        after = sentence[piece.end] if piece.end < end else " "
+        hidden[stand_in] = Hidden(sentence[piece.start : piece.end], piece.is_tag, before, after)
+        between = sentence[position : piece.start]
+        has_possessive = sentence.startswith(("'s", "’s"), piece.end)
+        text += [between, " ", stand_in, "" if has_possessive else " "]
+        outline += [between, "" if piece.is_tag else "0"]
+        position = piece.end
+    rest = sentence[position:end]
+    return Masked(
+        sentence[:start], sentence[end:], "".join(text) + rest, hidden, "".join(outline) + rest
+    )
+
+
+def blanked(line: str, *, tag: str, symbol: str | None = None) -> str:
+    """Overwrite each character of the tags, and of the symbols if asked, so that positions hold."""
+    parts, position = [], 0
+    for piece in find_pieces(line):
+        if filler := tag if piece.is_tag else symbol:
+            parts += [line[position : piece.start], filler * (piece.end - piece.start)]
+            position = piece.end
+    return "".join(parts) + line[position:]
+
+
+def without_tags(sentence: str) -> str:
+    return blanked(sentence, tag=" ")
