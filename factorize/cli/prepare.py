@@ -1,4 +1,4 @@
-"""`factorize prepare` and `factorize prepare-input`."""
+"""`factorize prepare`."""
 
 import re
 from pathlib import Path
@@ -12,7 +12,6 @@ from factorize.cli.common import (
     JsonOption,
     MinConfidenceOption,
     ModelsOption,
-    OutputOption,
     TaggerModelOption,
     TaggerOption,
     print_json,
@@ -27,7 +26,6 @@ Format = Literal["moses", "sockeye", "marian", "opennmt"]
 
 def register(app: typer.Typer) -> None:
     add_command(app, prepare, "prepare")
-    add_command(app, prepare_input, "prepare-input")
 
 
 def _file(text: str) -> Any:
@@ -147,42 +145,3 @@ def prepare(
     for table in report.tables(done.manifest):
         print_table(table, stderr=True)
     say(f"Wrote {output}.")
-
-
-def prepare_input(
-    folder: Annotated[
-        Path, typer.Argument(metavar="PREPARED_DIR", help="A folder from `factorize prepare`.")
-    ],
-    source: Annotated[
-        Path, typer.Argument(metavar="[INPUT]", help="English, one sentence a line; - is stdin.")
-    ] = Path("-"),
-    output: OutputOption = Path("-"),
-    plain: Annotated[
-        bool, typer.Option("--plain", help="Leave out the factors, for the baseline system.")
-    ] = False,
-    format_name: Annotated[
-        Format | None, typer.Option("--format", help="Default: that of the prepared folder.")
-    ] = None,
-    models: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--model", metavar="DIR", help="For an older folder: where its model has moved."
-        ),
-    ] = None,
-    jobs: JobsOption = 1,
-) -> None:
-    """Prepare new English text for decoding, with a prepared folder's truecaser and settings."""
-    from factorize.jobs.workers import local_workers
-    from factorize.preparation.new_text import prepare_new_text
-
-    with local_workers(jobs) as workers:
-        prepare_new_text(
-            folder,
-            source,
-            output,
-            plain=plain,
-            format_name=format_name,
-            models=models or (),
-            workers=workers,
-            warn=warn,
-        )

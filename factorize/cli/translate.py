@@ -1,15 +1,23 @@
-"""The commands that take a translation system out of factorize, and translate with it."""
+"""The commands that take a system out of an experiment, and put new text through one."""
 
 import typer
 
 from factorize.cli.building import add_command
 from factorize.cli.common import progress, say, warn
+from factorize.preparation.input_settings import InputSettings
 from factorize.systems.settings import ExportSettings, MosesConfigSettings, TranslateSettings
 
 
 def register(app: typer.Typer) -> None:
-    for command in moses_config, export, translate:
+    for command in prepare_input, moses_config, export, translate:
         add_command(app, command)
+
+
+def prepare_input(settings: InputSettings) -> None:
+    """Prepare new English text for decoding, with a prepared folder's truecaser and settings."""
+    from factorize.preparation.new_text import prepare_new_text
+
+    prepare_new_text(settings, warn)
 
 
 def moses_config(settings: MosesConfigSettings) -> None:

@@ -1,22 +1,25 @@
 """Opening a prepared folder, to prepare new English text exactly as its corpus was."""
 
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from factorize.errors import FactorizeError
+from factorize.forcing import refuse_unless_forced
 from factorize.formats.files import refuse_overwriting, write_lines
 from factorize.formats.lines import in_batches, name_of
 from factorize.formats.sentences import read_sentences
-from factorize.jobs.workers import Workers
+from factorize.jobs.workers import Workers, local_workers
 from factorize.labelling.classifier.model import DEFAULT_ALIAS, SHIPPED_FOLDER
 from factorize.labelling.factors.formats import FACTOR_WRITERS, writer_for
 from factorize.labelling.labeller import LabelSettings
 from factorize.labelling.pinning import PinnedLabelling, pin
+from factorize.options import Warn
 from factorize.preparation import worker
 from factorize.preparation.folder import copy_models, sizes_of_files
+from factorize.preparation.input_settings import InputSettings
 from factorize.preparation.manifest import (
     MANIFEST,
     SOURCE_LANGUAGE,
@@ -55,7 +58,8 @@ class Preparation:
         *,
         plain: bool = False,
         models: Sequence[Path] = (),
-        warn: Callable[[str], None] = lambda message: None,
+        force: bool = False,
+        warn: Warn = lambda message: None,
     ) -> "Preparation":
         """Open a folder from `prepare` or `save`. With `plain`, no model is loaded.
 
@@ -63,12 +67,12 @@ class Preparation:
         """
         manifest = read_manifest(folder)
         text = _text_settings(folder, manifest)
-        preparation = cls(folder, manifest, text, _truecaser(folder, manifest, warn), None)
+        preparation = cls(folder, manifest, text, _truecaser(folder, manifest, force, warn), None)
         if plain or not manifest.settings["label"]:
             return preparation
         paths = models or [_model_path(folder, model) for model in manifest.models]
         pinned = preparation._pin(paths)
-        _check_labelling(folder, manifest, pinned, warn)
+        _check_labelling(folder, manifest, pinned, force, warn)
         return replace(preparation, labelling=pinned)
 
     def with_models(self, models: Sequence[Path]) -> "Preparation":
@@ -138,7 +142,7 @@ def _text_settings(folder: Path, manifest: Manifest) -> TextSettings:
     return TextSettings(manifest.target_language, stored["normalize"], stored["tokenize"], version)
 
 
-def _truecaser(folder: Path, manifest: Manifest, warn: Callable[[str], None]) -> Truecaser:
+def _truecaser(folder: Path, manifest: Manifest, force: bool, warn: Warn) -> Truecaser:
     if not manifest.settings["truecase"]:
         return Truecaser(())
     path = Layout(folder, manifest.target_language).truecaser(SOURCE_LANGUAGE)
@@ -150,7 +154,11 @@ def _truecaser(folder: Path, manifest: Manifest, warn: Callable[[str], None]) ->
             "Copy it again, or run `factorize prepare` again."
         )
     if written not in (None, size):
-        warn(f"{path} has changed since the corpus was truecased; letter case may differ.")
+        fault = (
+            f"{path}: it has changed since the corpus was truecased, so new text would get other "
+            "letter case than the system knows. Copy it again, or run `factorize prepare` again."
+        )
+        refuse_unless_forced([fault], force, warn)
     return truecaser
 
 
@@ -161,7 +169,7 @@ def _model_path(folder: Path, model: StoredModel) -> Path:
 
 
 def _check_labelling(
-    folder: Path, manifest: Manifest, pinned: PinnedLabelling, warn: Callable[[str], None]
+    folder: Path, manifest: Manifest, pinned: PinnedLabelling, force: bool, warn: Warn
 ) -> None:
     if pinned.label_sets != manifest.label_sets:
         raise FactorizeError(
@@ -169,46 +177,53 @@ def _check_labelling(
             "Use those in its manifest."
         )
     if pinned.model_sha256s != tuple(model["sha256"] for model in manifest.models):
-        warn(f"a model has changed since {folder} was labelled; labels may differ.")
+        fault = (
+            f"{folder}: its corpus was labelled by another model, so new text would get other "
+            "labels than the system knows. Use that model, or run `factorize prepare` again."
+        )
+        refuse_unless_forced([fault], force, warn)
+    # No fault: a folder keeps no copy of the tagger, and the verbs that it finds get true labels.
     if pinned.tagger_sha256 != manifest.tagger_sha256:
         warn(f"the tagger has changed since {folder} was labelled; it may find other verbs.")
 
 
-def prepare_new_text(
-    folder: Path,
-    source: Path,
-    output: Path,
-    *,
-    plain: bool = False,
-    format_name: str | None = None,
-    models: Sequence[Path] = (),
-    workers: Workers | None = None,
-    warn: Callable[[str], None] = lambda message: None,
+def prepare_new_text(settings: InputSettings, warn: Warn) -> None:
+    """Prepare a file as a folder's corpus was prepared, for `factorize prepare-input`."""
+    preparation = Preparation.open(
+        settings.folder,
+        plain=settings.plain,
+        models=settings.models,
+        force=settings.force,
+        warn=warn,
+    )
+    if settings.format and not preparation.labelling:
+        raise FactorizeError("--format writes labels, and this text gets none. Leave it out.")
+    with local_workers(settings.jobs) as workers:
+        _write_prepared(preparation, settings, workers, warn)
+
+
+def _write_prepared(
+    preparation: Preparation, settings: InputSettings, workers: Workers, warn: Warn
 ) -> None:
-    """Prepare a file as `folder`'s corpus was prepared, for `factorize prepare-input`."""
-    workers = workers or Workers()
-    preparation = Preparation.open(folder, plain=plain, models=models, warn=warn)
-    manifest = preparation.manifest
-    protected = [source, *(folder / name for name in (MANIFEST, *manifest.files))]
+    manifest, output = preparation.manifest, settings.output
+    protected = [settings.source, *(settings.folder / name for name in (MANIFEST, *manifest.files))]
     tokenize = partial(worker.tokenized, language=SOURCE_LANGUAGE, settings=preparation.text)
-    tokenized = workers.map(tokenize, _plain_batches(source, warn))
+    tokenized = workers.map(tokenize, _plain_batches(settings, warn))
     if not preparation.labelling:
-        if format_name:
-            raise FactorizeError("--format writes labels, and this text gets none. Leave it out.")
         refuse_overwriting([output], protected)
         write_lines(output, (line for lines in tokenized for line in preparation.truecased(lines)))
         return
-    job = worker.Labelling(preparation.labelling, format_name or manifest.settings["format"])
+    job = worker.Labelling(preparation.labelling, settings.format or manifest.settings["format"])
     writer = writer_for(job.format, job.pinned.label_sets)
     refuse_overwriting(writer.paths(output), protected)
     batches = ((lines, preparation.truecased(lines)) for lines in tokenized)
     writer.write(output, workers.map(partial(_label, job), batches))
 
 
-def _plain_batches(source: Path, warn: Callable[[str], None]) -> Iterator[list[str]]:
-    for batch in in_batches(read_sentences(source, warn=warn)):
+def _plain_batches(settings: InputSettings, warn: Warn) -> Iterator[list[str]]:
+    for batch in in_batches(read_sentences(settings.source, warn=warn)):
         if batch.first_line == 1:
-            refuse_factored(batch.lines, name_of(source))
+            refuse_factored(batch.lines, name_of(settings.source))
         yield batch.lines
 
 

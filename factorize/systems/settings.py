@@ -7,11 +7,10 @@ from typing import Annotated
 from attrs import frozen
 
 from factorize.errors import FactorizeError
+from factorize.forcing import Force
 from factorize.options import Option, Settings
+from factorize.preparation.input_settings import PreparedFolder
 
-PreparedFolder = Annotated[
-    Path, Option("A folder from `factorize prepare`.", "PREPARED_DIR", positional=True)
-]
 MosesHome = Annotated[
     Path | None,
     Option(
@@ -66,5 +65,6 @@ class TranslateSettings(Settings):
     split: Annotated[
         bool, Option("Split each line into sentences. Turn it off for a test set.")
     ] = True
+    force: Force = False
     moses_home: MosesHome = None
     jobs: Cores = 1

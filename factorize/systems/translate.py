@@ -1,11 +1,13 @@
 """Translating plain English with a system that `factorize export` wrote."""
 
+import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
 from factorize.errors import FactorizeError
+from factorize.forcing import refuse_unless_forced
 from factorize.formats.files import refuse_overwriting, write_lines
 from factorize.formats.lines import name_of, read_lines
 from factorize.formats.sentences import read_sentences
@@ -27,6 +29,7 @@ from factorize.text.verbatim import without_tags
 # The decoder is started once for so much text, and holds the phrases of that text in memory.
 BATCH_CHARACTERS = 500_000
 MAX_LINE_CHARACTERS = 100_000
+_MARK_ON_A_WORD = re.compile(r"\w\w[,;?!](?!\S)|[a-z]{2}\.\s*$")
 
 
 class Translator:
@@ -43,7 +46,9 @@ class Translator:
             self._engine = Thot(search)
             self._engine.require_installed()
         self._engine.check_weights(settings.system / WEIGHTS)
-        self.preparation = Preparation.open(settings.system / SOURCE, warn=warn)
+        self.preparation = Preparation.open(
+            settings.system / SOURCE, force=settings.force, warn=warn
+        )
         self._delivery = Delivery.of(self.preparation.manifest)
 
     def translate(self, lines: Sequence[str]) -> list[str]:
@@ -92,6 +97,17 @@ def _batches(lines: Iterable[str], name: str) -> Iterator[list[str]]:
         yield batch
 
 
+def _refuse_untokenized(lines: Sequence[str], settings: TranslateSettings, warn: Warn) -> None:
+    """Only the user can tokenise as the corpus was, if it came tokenised."""
+    filled = [line for line in lines if line.strip()]
+    if sum(bool(_MARK_ON_A_WORD.search(line)) for line in filled) > len(filled) / 2:
+        fault = (
+            f"{name_of(settings.source)}: its punctuation is joined to the words, but this "
+            "system's corpus was prepared with --no-tokenize. Tokenise the text as that was."
+        )
+        refuse_unless_forced([fault], settings.force, warn)
+
+
 def translate_file(
     settings: TranslateSettings, warn: Warn, advance: Callable[[int], None] = lambda lines: None
 ) -> None:
@@ -105,6 +121,8 @@ def translate_file(
 
     def translations() -> Iterator[str]:
         for batch in _batches(lines, name_of(settings.source)):
+            if not translator.preparation.text.tokenize:
+                _refuse_untokenized(batch, settings, warn)
             yield from translator.translate(batch)
             advance(len(batch))
 
