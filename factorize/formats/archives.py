@@ -15,6 +15,7 @@ from typing import IO, Any
 
 from factorize.errors import FactorizeError
 from factorize.formats.files import STANDARD_STREAM, compression_suffix
+from factorize.formats.languages import matching
 from factorize.formats.lines import (
     BLOCK_BYTES,
     ZIP_START,
@@ -30,6 +31,8 @@ MAX_SPOOLED_BYTES = 16_000_000
 _NOT_CORPUS = re.compile(
     r"(?:^|/)(?:\.[^/.]|__MACOSX/|(?:README|LICEN[CS]E|DISCLAIMER|INFO)(?:\.(?!xml)\w+)?$)"
 )
+# These members mark a zip as a file of Microsoft Office or LibreOffice.
+_OFFICE_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml"}
 _NAMES_SHOWN = 8
 _TAR_MARKS = (tarfile.POSIX_MAGIC, tarfile.GNU_MAGIC)
 # The UN Parallel Corpus is downloaded as UNv1.0.en-fr.tar.gz.00, .01 and so on.
@@ -53,8 +56,13 @@ class Member:
         """Give the name without `.gz` or the like."""
         return self.name.removesuffix(compression_suffix(self.name))
 
+    @property
+    def suffix(self) -> str:
+        """Give what follows the last dot of the plain name, in lower case."""
+        return PurePosixPath(self.plain_name).suffix[1:].lower()
+
     def has_suffix(self, suffix: str) -> bool:
-        return self.plain_name.lower().endswith(f".{suffix.lower()}")
+        return self.suffix == suffix.lower()
 
 
 File = Path | Member
@@ -79,13 +87,6 @@ def starts_archive(start: bytes) -> bool:
     return start.startswith(ZIP_START) or start[257:265] in _TAR_MARKS
 
 
-def is_archive(path: Path) -> bool:
-    """Whether this is a zip, a tar or a folder. A pipe is not looked into."""
-    if path == STANDARD_STREAM:
-        return False
-    return path.is_dir() or (path.is_file() and starts_archive(next(read_file(path), b"")))
-
-
 def list_members(path: Path) -> list[Member]:
     """List the files of a zip, a tar or a folder, in the order of their names."""
     members: Iterable[Member]
@@ -101,7 +102,17 @@ def list_members(path: Path) -> list[Member]:
     else:
         members = _zip_members(path) if start.startswith(ZIP_START) else _tar_members(path)
     by_name = {member.name: member for member in members}  # the last copy wins, as on unpacking
+    if _OFFICE_MEMBERS & by_name.keys():
+        raise FactorizeError(
+            f"{name_of(path)}: this is a workbook or a document. Save it as CSV or as text."
+        )
     return [by_name[name] for name in sorted(by_name) if not _NOT_CORPUS.search(name)]
+
+
+def in_language(members: list[Member], language: str) -> list[Member]:
+    """Choose the members that end in a language's code, such as `.fr` or `.fra_Latn`."""
+    suffixes = set(matching({member.suffix for member in members}, language))
+    return [member for member in members if member.suffix in suffixes]
 
 
 def some_names(members: list[Member]) -> str:

@@ -173,6 +173,12 @@ def in_batches(lines: Iterable[str], size: int = BATCH_LINES) -> Iterator[Batch]
         yield Batch(first_line, batch)
 
 
+def peek(lines: Iterator[str], count: int) -> tuple[list[str], Iterator[str]]:
+    """Give the first lines, fewer if they are very long, and then all of them again."""
+    start = next(in_batches(lines, count), Batch(1, [])).lines
+    return start, chain(start, lines)
+
+
 def require_same_length(counts: Iterable[tuple[str, int]]) -> None:
     """Refuse files, given by name and line count, that cannot be line-aligned."""
     counts = list(counts)

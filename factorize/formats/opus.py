@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from factorize.errors import FactorizeError
 from factorize.formats.archives import File, Member, list_members, name_of_file, read_file
-from factorize.formats.lines import name_of, read_blocks
-from factorize.formats.pairs import FlawedPair, Pair, report_flaws
-from factorize.formats.sentences import Warn, sentences_by_id
-from factorize.formats.xml_stream import MAX_SENTENCE_CHARACTERS, XmlReader, is_language
+from factorize.formats.documents import sentences_by_id
+from factorize.formats.languages import is_language
+from factorize.formats.lines import name_of
+from factorize.formats.units import FlawedPair, Pair
+from factorize.formats.xml_stream import MAX_SENTENCE_CHARACTERS, XmlReader
+from factorize.options import option_name
 
 # OPUS' zips hold CORPUS/raw/en/..., or CORPUS/xml/en/... if tokenised. The first is the best.
 _FORMS = ("raw", "xml", "parsed")
@@ -61,7 +63,7 @@ class _Links(XmlReader[_Link]):
             if (folder := _LANGUAGE_FOLDER.match(document)) and not is_language(
                 folder[1], language
             ):
-                self.fail(f"{document} is not in the language {language}. Check --language.")
+                self.fail(f"{document} is not in {language}. Check {option_name('--language')}.")
 
     def end(self, tag: str) -> None:
         if tag == "linkgrp":
@@ -182,14 +184,16 @@ def _are_rivals(first: _Copy, second: _Copy) -> bool:
     return b"".join(read_file(first.file)) != b"".join(read_file(second.file))
 
 
-def read_xces(path: Path, languages: tuple[str, str], warn: Warn | None = None) -> Iterator[Pair]:
+def read_xces(path, languages, warn=None):  # type: ignore[no-untyped-def]
+    from factorize.formats.corpus import read_pairs
+
+    return read_pairs(path, languages[1], kind="xces", warn=warn)
+
+
+def xces_pairs(blocks: Iterator[bytes], path: Path, languages: tuple[str, str]) -> Iterator[Pair]:
     """Read a pair for each link. Only one pair of documents is in memory at a time."""
-    return report_flaws(_linked_pairs(path, languages), name_of(path), "links", warn)
-
-
-def _linked_pairs(path: Path, languages: tuple[str, str]) -> Iterator[Pair]:
     name, finder = name_of(path), _Documents(path)
-    links = _Links(name, languages).read(read_blocks(path))
+    links = _Links(name, languages).read(blocks)
     for documents, group in groupby(links, key=lambda link: link.documents):
         document = " ".join(documents[0].split())
         sentences: list[dict[str, str]] = []

@@ -1,57 +1,22 @@
-"""Sentence pairs as every reader gives them, and the reader of line-aligned text."""
+"""Sentence pairs from line-aligned texts, alone or in an archive."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from factorize.errors import FactorizeError
-from factorize.formats.archives import File, Member, list_members, some_names
+from factorize.formats.archives import File, Member, in_language, list_members, some_names
 from factorize.formats.files import STANDARD_STREAM
 from factorize.formats.lines import count_line_ends, name_of, split_lines, whole_lines, zip_aligned
-from factorize.formats.sentences import Flaws, Warn, parallel_blocks
+from factorize.formats.sentences import parallel_blocks
+from factorize.formats.units import Pair
 from factorize.formats.wmt import Role
+from factorize.options import Warn, option_name
 
 # In an `.ids` file the document comes first. OPUS follows it with a tab, and the UN Parallel
 # Corpus with a space and sentence ids such as `en:12:1`.
 _AFTER_DOCUMENT = re.compile(r"\t| [a-z]{2}:\d")
-
-
-class Pair(NamedTuple):
-    line: int  # in the file that the user named
-    source: str | None  # None where the alignment has no such side
-    target: str | None
-    document: str = ""
-
-    @property
-    def flaw(self) -> str:
-        """Say why the unit could not be read, with its file and line. A sound one has none."""
-        return ""
-
-
-class FlawedPair(Pair):
-    """Stands for a unit that could not be read, so that it is counted where it was."""
-
-    _flaw: str
-
-    def __new__(cls, line: int, flaw: str, document: str = "") -> "FlawedPair":
-        pair = super().__new__(cls, line, None, None, document)
-        pair._flaw = flaw
-        return pair
-
-    @property
-    def flaw(self) -> str:
-        return self._flaw
-
-
-def report_flaws(pairs: Iterable[Pair], name: str, units: str, warn: Warn | None) -> Iterator[Pair]:
-    """Pass the pairs on, and at the end name the flawed ones, or refuse if most are."""
-    flaws = Flaws(name, units, warn)
-    for pair in pairs:
-        flaws.count(pair.flaw)
-        yield pair
-    flaws.report()
 
 
 def document_of(line: str) -> str:
@@ -102,18 +67,18 @@ def _count_lines(blocks: Iterable[bytes]) -> int:
 
 
 def moses_zip(path: Path, languages: Sequence[str], *, documents: bool = False) -> AlignedText:
-    """Find the `.en`, the `.fr` and, for documents, the `.ids` file in a zip, tar or folder."""
-    members = list_members(path)
-    if members and all(member.has_suffix("tmx") for member in members):
-        raise FactorizeError(f"{name_of(path)}: it holds TMX. Give it to --tmx.")
-    target = _only_member(path, members, languages[1])
+    return AlignedText(moses_sides(path, list_members(path), languages[1], documents), languages[1])
+
+
+def moses_sides(path: Path, members: list[Member], language: str, with_ids: bool) -> list[Member]:
+    """Find the `.en`, the `.fr` and perhaps the `.ids` file among an archive's members."""
+    target = _only_member(path, members, language)
     # WMT's archives hold several language pairs, each with its own English side.
     namesakes = [member for member in members if _stem(member) == _stem(target)]
-    sides = [
-        _only_member(path, [m for m in namesakes if m.has_suffix(suffix)] or members, suffix)
-        for suffix in (*languages, *(["ids"] if documents else []))
+    return [
+        _only_member(path, in_language(namesakes, suffix) or members, suffix)
+        for suffix in ("en", language, *(["ids"] if with_ids else []))
     ]
-    return AlignedText(sides, languages[1])
 
 
 def _stem(member: Member) -> str:
@@ -121,15 +86,17 @@ def _stem(member: Member) -> str:
 
 
 def _only_member(path: Path, members: list[Member], suffix: str) -> Member:
-    found = [member for member in members if member.has_suffix(suffix)]
+    found = in_language(members, suffix)
     if len(found) == 1:
         return found[0]
     if found:
-        remedy = "Unpack it, and give --source and --target."
+        remedy = f"Unpack it, and give {option_name('--source')} and {option_name('--target')}."
     elif suffix == "ids":
-        remedy = "Leave out --by-document, or name the documents with --documents."
+        remedy = f"Name the documents with {option_name('--documents')}."
     else:
-        remedy = "Download the format that OPUS calls Moses, and check --language."
+        remedy = (
+            f"Download the format that OPUS calls Moses, and check {option_name('--language')}."
+        )
     raise FactorizeError(
         f"{name_of(path)}: expected one file that ends in .{suffix}, but it holds "
         f"{some_names(found or members)}. {remedy}"

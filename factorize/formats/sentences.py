@@ -1,37 +1,71 @@
 """The one reader of the sentences that users give, in whichever format they have them."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, compress
 from pathlib import Path
+from typing import NamedTuple
 
 from factorize.errors import FactorizeError
 from factorize.formats import wmt
 from factorize.formats.archives import (
     File,
     Member,
+    in_language,
     list_members,
     name_of_file,
-    read_file,
     some_names,
-    starts_archive,
 )
-from factorize.formats.files import STANDARD_STREAM, compression_suffix, encode_lines
-from factorize.formats.lines import in_batches, name_of, require_one_stdin, split_lines, zip_aligned
+from factorize.formats.columns import sentence_column
+from factorize.formats.documents import read_document, read_documents
+from factorize.formats.files import encode_lines
+from factorize.formats.lines import (
+    in_batches,
+    name_of,
+    require_one_stdin,
+    require_same_length,
+    split_lines,
+    zip_aligned,
+)
+from factorize.formats.memories import Languages
+from factorize.formats.opening import GRIDS, MEMORIES, Opened, bilingual_files, open_file
+from factorize.formats.units import report_flaws
 from factorize.formats.wmt import Role
-from factorize.formats.xml_stream import XmlReader
+from factorize.options import Warn
 
-Warn = Callable[[str], None]
+# The sides that a WMT file holds for a role, or sentences as the bytes of a file of plain text.
+_Sentences = list[wmt.WmtSide] | Iterator[bytes]
 
-FLAWS_NAMED = 5
-# Reading stops early if this many units are flawed before the first sound one.
-MAX_OPENING_FLAWS = 200_000
-# The first element, after any declaration, document type and comments.
-_ROOT = re.compile(r"\ufeff?\s*(?:(?:<!--(?s:.*?)-->|<[?!][^<>]*>)\s*)*+<(?P<tag>\w+)[\s>]")
-_WMT_SGML_ROOTS = {"srcset", "refset", "tstset", "mteval"}
-_OPTIONS_FOR_PAIRS = {"tmx": "--tmx", "cesalign": "--xces"}
-# These members mark a zip as a file of Microsoft Office or LibreOffice.
-_OFFICE_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml"}
+
+class Version(NamedTuple):
+    author: str  # the system or the translator, if a WMT file names one
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Line-aligned files, read whole. All but the first field come from WMT's files."""
+
+    of_file: list[list[Version]]
+    domains: list[str] | None  # of each line
+    source: list[str] | None  # the English, whether or not a file was given as the source
+    kept: list[bool]  # for each segment of the whole test set
+
+
+@dataclass(frozen=True)
+class _Request:
+    """What is wanted from a file."""
+
+    role: Role
+    target_language: str | None
+    warn: Warn
+    field: str | None = None
+    spare_field: str | None = None  # read only if the file does not say which field has the role
+    warn_of_flaws: Warn | None = None  # without it, a flawed unit is refused
+
+    @property
+    def language(self) -> str | None:
+        return "en" if self.role == "source" else self.target_language
 
 
 def read_sentences(
@@ -39,53 +73,75 @@ def read_sentences(
     role: Role = "source",
     *,
     language: str | None = None,
+    field: str | None = None,
     warn: Warn | None = None,
     xml: bool = False,
 ) -> Iterator[str]:
-    """Read plain text, a WMT test set, an XML document, or an archive or folder of documents.
+    """Read the sentences of one language from a file of any format. `-` is stdin.
 
-    `role` and the target's `language` choose among the sides that a file holds. A flawed document
-    is dropped if there is a `warn` to name it, and refused if not. `xml` says that a file is XML
-    whatever its name. `-` is stdin.
+    `role`, the target's `language` and `field` choose among the sides that a file holds. A flawed
+    document or unit is dropped if there is a `warn` to name it, and refused if not. `xml` says
+    that a file is XML whatever its name.
     """
-    side = _open(path, role, language, warn or _ignore, on_flaws=warn, xml=xml)
-    if isinstance(side, wmt.WmtSide):
-        yield from (text for text in side.segments.values() if text is not None)
+    request = _Request(role, language, warn or _ignore, field, warn_of_flaws=warn)
+    found = _read(open_file(path, "document" if xml else "tsv" if field else "text"), request)
+    if isinstance(found, list):
+        segments = wmt.only_side(found, request.warn).segments
+        yield from (text for text in segments.values() if text is not None)
     else:
-        yield from split_lines(side, name_of(path))
+        yield from split_lines(found, name_of(path))
 
 
 def read_parallel(
-    files: Sequence[tuple[Path, Role]], *, language: str | None = None, warn: Warn | None = None
+    files: Sequence[tuple[Path, Role]],
+    *,
+    language: str | None = None,
+    field: str | None = None,
+    warn: Warn | None = None,
 ) -> Iterator[tuple[str, ...]]:
     """Read several files as `read_sentences` does, and give a row for each sentence.
 
     A flawed document is refused, since dropping it from one file would mispair the rest.
     """
-    sides = parallel_blocks(files, language, warn)
+    sides = parallel_blocks(files, language, warn, field)
     return zip_aligned(*((name, split_lines(blocks, name)) for name, blocks in sides))
 
 
 def parallel_blocks(
-    files: Sequence[tuple[File, Role]], language: str | None, warn: Warn | None
+    files: Sequence[tuple[File, Role]],
+    language: str | None,
+    warn: Warn | None,
+    field: str | None = None,
 ) -> list[tuple[str, Iterator[bytes]]]:
     """Give each file's name, and its sentences as the bytes of a file of plain text."""
-    require_one_stdin([file for file, _ in files])
     warn = warn or _ignore
-    names = [name_of_file(file) for file, _ in files]
-    sides = [_open(file, role, language, warn) for file, role in files]
-    test_sets = [side for side in sides if isinstance(side, wmt.WmtSide)]
-    columns, kept = wmt.match_segments(test_sets, warn) if test_sets else ([], [])
+    found = _read_each(files, language, field, warn)
+    found = [[wmt.only_side(each, warn)] if isinstance(each, list) else each for each in found]
+    matched = wmt.Matched([each[0] for each in found if isinstance(each, list)], warn)
     texts = []
-    for name, side in zip(names, sides, strict=True):
-        if isinstance(side, wmt.WmtSide):
-            side = _as_blocks(columns.pop(0))
-        elif not all(kept):
-            # A system may have translated the whole source, or only what has a reference.
-            lines = list(split_lines(side, name))
-            side = _as_blocks(compress(lines, kept) if len(lines) == len(kept) else lines)
-        texts.append((name, side))
+    for (file, _), each in zip(files, found, strict=True):
+        name = name_of_file(file)
+        if isinstance(each, list) or not all(matched.kept):
+            each = _as_blocks(_versions(each, name, matched)[0].lines)
+        texts.append((name, each))
     return texts
+
+
+def read_texts(
+    files: Sequence[tuple[Path, Role]],
+    *,
+    language: str | None = None,
+    field: str | None = None,
+    warn: Warn | None = None,
+) -> Texts:
+    """Read what `read_parallel` does, but with every system and reference of a WMT file."""
+    warn = warn or _ignore
+    found = _read_each(files, language, field, warn)
+    matched = wmt.Matched([side for each in found if isinstance(each, list) for side in each], warn)
+    names = [name_of(path) for path, _ in files]
+    of_file = [_versions(each, name, matched) for name, each in zip(names, found, strict=True)]
+    require_same_length(zip(names, (len(versions[0].lines) for versions in of_file), strict=True))
+    return Texts(of_file, matched.domains(), matched.english(), matched.kept)
 
 
 def _ignore(message: str) -> None:
@@ -96,62 +152,109 @@ def _as_blocks(lines: Iterable[str]) -> Iterator[bytes]:
     return (encode_lines(batch.lines) for batch in in_batches(lines))
 
 
-def _open(
-    file: File,
-    role: Role,
-    language: str | None,
-    warn: Warn,
-    *,
-    on_flaws: Warn | None = None,
-    xml: bool = False,
-) -> wmt.WmtSide | Iterator[bytes]:
-    """Tell a file's format from its first bytes and its name, and start to read it."""
-    name = name_of_file(file)
-    wanted = "en" if role == "source" else language
-    is_folder = isinstance(file, Path) and file != STANDARD_STREAM and file.is_dir()
-    blocks = iter(()) if is_folder else read_file(file)
-    start = next(blocks, b"")
-    if is_folder or starts_archive(start):
-        if not isinstance(file, Path):
-            raise FactorizeError(f"{name}: this is an archive in an archive. Unpack the outer one.")
-        members = _members_to_read(file, wanted, warn)
-        if len(members) == 1:
-            return _open(members[0], role, language, warn, xml=xml)
-        return _as_blocks(_read_documents(members, name, on_flaws))
+def _versions(found: _Sentences, name: str, matched: wmt.Matched) -> list[Version]:
+    if isinstance(found, list):
+        return [Version(side.author, matched.lines_of(side)) for side in found]
+    lines = list(split_lines(found, name))
+    # A system may have translated the whole source, or only what is scored.
+    is_whole = len(lines) == len(matched.kept)
+    return [Version("", list(compress(lines, matched.kept)) if is_whole else lines)]
 
-    blocks = chain([start], blocks)
-    # Without its zero bytes, the markup of UTF-16 reads like that of UTF-8.
-    opening = _ROOT.match(start[:4096].replace(b"\0", b"").decode(errors="ignore"))
-    root = opening["tag"].lower() if opening else ""
-    suffix = Path(name.removesuffix(compression_suffix(name))).suffix.lower()
-    if root in _OPTIONS_FOR_PAIRS:
+
+def _read_each(
+    files: Sequence[tuple[File, Role]], language: str | None, field: str | None, warn: Warn
+) -> list[_Sentences]:
+    """Start to read each file. `field` names the translations, and other texts only if need be."""
+    paths = [file for file, _ in files]
+    require_one_stdin(paths)
+    found = []
+    for file, role in files:
+        request = _Request(role, language, warn)
+        if role == "translation":
+            request = replace(request, field=field)
+        elif paths.count(file) == 1:  # or a translation could be taken for its own reference
+            request = replace(request, spare_field=field)
+        found.append(_read(open_file(file), request))
+    return found
+
+
+def _read(opened: Opened, request: _Request) -> _Sentences:
+    name, blocks = opened.name, opened.blocks
+    if opened.kind == "archive":
+        assert isinstance(opened.file, Path)
+        return _read_archive(opened.file, request)
+    if opened.kind == "wmt-sgml":
+        return wmt.read_sgml(blocks, name, request.role)
+    if opened.kind == "wmt-xml":
+        return wmt.read_xml(blocks, name, request.role, request.language, request.warn)
+    if opened.kind == "xces":
         raise FactorizeError(
-            f"{name}: this is not the text of one language. "
-            f"Give it to `prepare {_OPTIONS_FOR_PAIRS[root]}`."
+            f"{name}: this is an alignment, which holds no text. Give it to `prepare --corpus`."
         )
-    if root in _WMT_SGML_ROOTS or (root and suffix in (".sgm", ".sgml")):
-        return wmt.read_sgml(blocks, name, role, warn)
-    if root == "dataset" and b"<seg" in start:
-        return wmt.read_xml(blocks, name, role, wanted, warn)
-    if xml or suffix == ".xml":
-        return _as_blocks(_require_sentences(_sentences_of(blocks, name), name))
+    if opened.kind == "document":
+        return _as_blocks(read_document(blocks, name))
+    if opened.kind in MEMORIES:
+        return _as_blocks(_side_of_memory(opened, request))
+    if opened.kind in GRIDS:
+        return _as_blocks(_column_of_grid(opened, request))
     return blocks
+
+
+def _side_of_memory(opened: Opened, request: _Request) -> Iterator[str]:
+    """Give a line for each unit, so that the two sides of one file stay aligned."""
+    language = request.language or ""
+    languages = Languages((language, language))
+    units = opened.memory_pairs(languages)
+    for pair in report_flaws(units, opened.name, "units", request.warn_of_flaws):
+        if not pair.flaw:
+            yield pair.source or ""
+    languages.require_a_pair(opened.name)
+
+
+def _column_of_grid(opened: Opened, request: _Request) -> Iterator[str]:
+    """Give a line for each row. A flawed one is refused, as the output must match the rows."""
+    named = request.field or request.spare_field
+    grid = opened.grid(request.target_language, [named] if named else [])
+    if grid.is_empty:
+        return
+    column = sentence_column(
+        grid, request.role, request.language, request.field, request.spare_field
+    )
+    for row in grid.read([column]):
+        if row.flaw:
+            raise FactorizeError(f"{grid.name}:{row.line}: {row.flaw}")
+        if row.cells:
+            yield row.cells[0] or ""
+        elif len(grid.headings) == 1:  # the empty cell of a lone column is an empty sentence
+            yield ""
+
+
+def _read_archive(path: Path, request: _Request) -> _Sentences:
+    members = _members_to_read(path, request.language, request.warn)
+    if len(members) == 1:
+        return _read(open_file(members[0]), request)
+    if members[0].suffix == "xml":
+        return _as_blocks(read_documents(members, name_of(path), request.warn_of_flaws))
+    return chain.from_iterable(_read_part(open_file(member), request) for member in members)
+
+
+def _read_part(opened: Opened, request: _Request) -> Iterator[bytes]:
+    read = _side_of_memory if opened.kind in MEMORIES else _column_of_grid
+    return _as_blocks(read(opened, request))
 
 
 def _members_to_read(path: Path, language: str | None, warn: Warn) -> list[Member]:
     """Choose the one text that an archive or a folder holds in a language, or its XML documents."""
     members = list_members(path)
-    if any(member.name in _OFFICE_MEMBERS for member in members):
-        raise FactorizeError(
-            f"{name_of(path)}: this is a workbook or a document, not a text file. Save it as text."
-        )
-    texts = [member for member in members if language and member.has_suffix(language)]
-    documents = [member for member in members if member.has_suffix("xml")]
+    texts = in_language(members, language) if language else []
+    documents = [member for member in members if member.suffix == "xml"]
     if len(members) == 1:
         return members
     # One XML file beside the texts is their alignment, as in OPUS' Moses download.
     if len(texts) == 1 and len(documents) <= 1:
         return texts
+    if not texts and (files := bilingual_files(path, members)):
+        return files
     if len(texts) >= len(documents):
         raise FactorizeError(
             f"{name_of(path)}: expected XML documents or one text, but it holds "
@@ -168,115 +271,3 @@ def _members_to_read(path: Path, language: str | None, warn: Warn) -> list[Membe
             f"starting with {chosen[0].name}. The others are in another language, or tokenised."
         )
     return chosen
-
-
-class Flaws:
-    """Counts and names the units that a reader drops, and refuses a corpus that is mostly flaws.
-
-    With no `warn` to report them to, the first flaw is an error.
-    """
-
-    def __init__(self, name: str, units: str, warn: Warn | None) -> None:
-        self._name, self._units, self._warn = name, units, warn
-        self._total = self._flawed = 0
-        self._named: list[str] = []
-
-    def count(self, flaw: str = "") -> None:
-        """Count a unit, with the message that says what is wrong with it, if anything is."""
-        self._total += 1
-        if not flaw:
-            return
-        if self._warn is None:
-            raise FactorizeError(flaw)
-        self._flawed += 1
-        if len(self._named) < FLAWS_NAMED and flaw not in self._named:
-            self._named.append(flaw)
-        if self._flawed == self._total == MAX_OPENING_FLAWS:
-            self.report()
-
-    def report(self) -> None:
-        share = f"{self._name}: {self._flawed:,} of {self._total:,} {self._units}"
-        if 2 * self._flawed > self._total:
-            raise FactorizeError(f"{share} cannot be read. The first is {self._named[0]}")
-        if self._flawed and self._warn:
-            self._warn("\n  ".join([f"{share} could not be read and were dropped:", *self._named]))
-
-
-def _read_documents(members: list[Member], name: str, warn: Warn | None) -> Iterator[str]:
-    def sound_documents() -> Iterator[list[str]]:
-        flaws = Flaws(name, "documents", warn)
-        for member in members:
-            try:
-                sentences = list(_sentences_of(read_file(member), str(member)))
-            except FactorizeError as error:
-                flaws.count(str(error))
-            else:
-                flaws.count()
-                yield sentences
-        flaws.report()
-
-    return _require_sentences(chain.from_iterable(sound_documents()), name)
-
-
-def _require_sentences(sentences: Iterator[str], name: str) -> Iterator[str]:
-    first = next(sentences, None)
-    if first is None:
-        raise FactorizeError(
-            f"{name}: this XML has no sentences in <s> elements. "
-            "Give a document of MultiUN or OPUS, a WMT test set, or plain text."
-        )
-    return chain([first], sentences)
-
-
-def _sentences_of(blocks: Iterable[bytes], name: str) -> Iterator[str]:
-    """Give a line of untokenised text for each `<s>` of an XML document."""
-    return (text for _, text in _Sentences(name).read(blocks))
-
-
-# Tokenised documents have spaces that the text did not have. These would change Moses' tokens
-# or a reference: `did n't`, `Europe ' s`, `l ' Union`, `pensons -nous`, `( see above ) .`
-_SPACED = re.compile(
-    r" n['’]t\b| ['’] ?(?:s|t|d|m|re|ve|ll|clock)\b(?! ?['’])"
-    r"|\b(?:[cdjlmnst]|[a-z]{0,5}qu|aujourd) ?['’] "
-    r"| -(?:t-)?(?:je|tu|ils?|elles?|on|nous|vous|ce|ci|là)\b"
-    r"|[(\[] | [,.)\]](?!\w)",
-    re.IGNORECASE,
-)
-
-
-def _rejoin(tokens: str) -> str:
-    return _SPACED.sub(lambda match: match[0].replace(" ", ""), tokens)
-
-
-class _Sentences(XmlReader[tuple[str, str]]):
-    _id = ""
-    _has_tokens = False
-
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        if tag == "s":
-            if self.collecting:
-                self.fail("a sentence <s> starts inside another. Close the first.")
-            self._id, self._has_tokens = attributes.get("id", ""), False
-            self.collecting = True
-        elif tag == "w":
-            self._has_tokens = True
-            self.add_text(" ")
-        elif tag in ("br", "lb"):
-            self.add_text(" ")
-
-    def end(self, tag: str) -> None:
-        if tag == "s":
-            text = self.take_text()
-            self.records.append((self._id, _rejoin(text) if self._has_tokens else text))
-
-
-def sentences_by_id(blocks: Iterable[bytes], name: str) -> dict[str, str]:
-    """Read the sentences of an XML document, by the ids that an alignment refers to."""
-    sentences: dict[str, str] = {}
-    for identifier, text in _Sentences(name).read(blocks):
-        if sentences.setdefault(identifier, text) != text and identifier:
-            raise FactorizeError(
-                f"{name}: two sentences have the id {identifier!r}, so a link to it could mean "
-                "either. Export the document again."
-            )
-    return sentences

@@ -22,12 +22,6 @@ def on_one_line(text: str) -> str:
     return " ".join(filter(None, text.split(" ")))
 
 
-def is_language(code: str, language: str) -> bool:
-    """Whether a code in a file means `language`: `EN-GB` is `en`, but `pt-PT` is not `pt_BR`."""
-    code, language = (name.strip().lower().replace("_", "-") for name in (code, language))
-    return f"{code}-".startswith(f"{language}-")
-
-
 class XmlReader(Generic[Record]):
     """A subclass answers `start` and `end`, collects text, and appends to `records`."""
 

@@ -35,6 +35,7 @@ def labelled_words(line):
         ("dfki/multiUN.en.tgz", ["met", "voted", "met", "voted"]),
         ("dfki/un/xml/en", ["met", "voted", "met", "voted"]),
         ("treetagger-prob/a.txt --input-format treetagger", ["voted", "rained"]),
+        ("tabs/pairs.tsv", ["opened", "closed", "said was", "stood", "lit"]),
         ("split-hyphens/a.en --tokenized", ["re @-@ elected", "co @-@ sponsored"]),
         ("joined-punctuation/a.en", ["answered agreed&apos;", "failed. resumed"]),
     ],
@@ -46,13 +47,9 @@ def test_each_sentence_is_a_line_with_its_verbs(monkeypatch, arguments, verbs):
     assert "warning" not in done.stderr
 
 
-@pytest.mark.parametrize(
-    ("file", "warning"),
-    [("tabs/pairs.tsv", "tab-separated columns"), ("xml-language/a.xml", "does not look English")],
-)
-def test_french_is_not_labelled_in_silence(monkeypatch, file, warning):
+def test_french_is_not_labelled_in_silence(monkeypatch):
     monkeypatch.chdir(CASES)
-    assert warning in run(f"label {file}").stderr
+    assert "does not look English" in run("label xml-language/a.xml").stderr
 
 
 @pytest.mark.parametrize(

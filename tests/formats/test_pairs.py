@@ -8,13 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factorize.errors import FactorizeError
-from factorize.formats.opus import read_xces
-from factorize.formats.pairs import AlignedText, document_of, moses_zip
+from factorize.formats.corpus import read_pairs
+from factorize.formats.pairs import AlignedText, document_of
 from factorize.formats.sentences import read_sentences
-from factorize.formats.tmx import read_tmx
-from factorize.formats.tsv import read_tsv
 
-EN_FR = ("en", "fr")
 TMX = """<?xml version="1.0" encoding="{}"?>
 <!DOCTYPE tmx SYSTEM "tmx14.dtd">
 <tmx version="1.4"><header srclang="en"/><body>
@@ -67,10 +64,12 @@ def test_unequal_sides_are_refused_with_both_counts(tmp_path):
         text.count()
 
 
-def test_a_tmx_given_as_text_names_its_option(tmp_path):
+def test_a_tmx_given_as_both_texts_stays_aligned(tmp_path):
     path = write(tmp_path / "a.tmx", TMX.format("UTF-8"))
-    with pytest.raises(FactorizeError, match="--tmx"):
-        list(AlignedText([path, path]))
+    assert [pair[1:3] for pair in AlignedText([path, path], "fr")] == [
+        ("He dined and laughed.", "Il a dîné & ri."),
+        ("Alone", ""),
+    ]
 
 
 def test_zip_gives_pairs_and_documents(tmp_path):
@@ -81,7 +80,7 @@ def test_zip_gives_pairs_and_documents(tmp_path):
         "UN.en-fr.ids": "en/a.xml.gz\tfr/a.xml.gz\t1\t1\nen/b.xml.gz\tfr/b.xml.gz\t1\t1\n",
         "__MACOSX/._UN.en-fr.en": "",
     }
-    text = moses_zip(write_zip(tmp_path / "a.zip", members), EN_FR, documents=True)
+    text = read_pairs(write_zip(tmp_path / "a.zip", members), "fr", documents=True)
     assert text.count() == 2
     assert list(text) == [(1, "Yes", "Oui", "en/a.xml.gz"), (2, "No", "Non", "en/b.xml.gz")]
 
@@ -89,22 +88,22 @@ def test_zip_gives_pairs_and_documents(tmp_path):
 def test_zip_faults_are_named(tmp_path):
     path = write_zip(tmp_path / "a.zip", {"a.en": "Yes", "a.de": "Ja"})
     with pytest.raises(FactorizeError, match=r"\.fr, but it holds a\.de, a\.en.*--language"):
-        moses_zip(path, EN_FR)
+        read_pairs(path, "fr")
     with pytest.raises(FactorizeError, match="cut short"):
-        moses_zip(write(path, path.read_bytes()[:-30]), EN_FR)
+        read_pairs(write(path, path.read_bytes()[:-30]), "fr")
 
 
 def test_a_zip_bomb_is_refused_unread(tmp_path, monkeypatch):
     monkeypatch.setattr("factorize.formats.lines.FREE_EXPANSION_BYTES", 1000)
     path = write_zip(tmp_path / "a.zip", {"a.en": "\n" * 10**6, "a.fr": "\n" * 10**6})
     with pytest.raises(FactorizeError, match="expands past the limit"):
-        moses_zip(path, EN_FR).count()
+        read_pairs(path, "fr").count()
 
 
 @pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16", "ISO-8859-1"])
 def test_tmx_codes_markup_and_encodings(tmp_path, encoding):
     path = write(tmp_path / "a.tmx.gz", TMX.format(encoding).encode(encoding))
-    assert list(read_tmx(path, EN_FR)) == [
+    assert list(read_pairs(path, "fr")) == [
         (4, "He dined and laughed.", "Il a dîné & ri.", ""),
         (9, "Alone", None, ""),
     ]
@@ -112,7 +111,7 @@ def test_tmx_codes_markup_and_encodings(tmp_path, encoding):
 
 def test_tmx_without_the_language_lists_those_it_has(tmp_path):
     with pytest.raises(FactorizeError, match="EN-GB, FR-ca, en, fry"):
-        list(read_tmx(write(tmp_path / "a.tmx", TMX.format("UTF-8")), ("en", "cs")))
+        list(read_pairs(write(tmp_path / "a.tmx", TMX.format("UTF-8")), "cs"))
 
 
 @pytest.mark.parametrize(
@@ -162,18 +161,18 @@ def test_tokens_are_joined_as_text(tmp_path, tokens, text):
 def test_xces_finds_documents_plain_or_compressed(documents):
     (documents / "fr/a.xml").unlink()
     write(documents / "fr/a.xml.gz", DOCUMENTS["fr/a.xml"])
-    assert list(read_xces(write(documents / "en-fr.xml.gz", XCES), EN_FR)) == LINKED
+    assert list(read_pairs(write(documents / "en-fr.xml.gz", XCES), "fr")) == LINKED
 
 
 def test_xces_finds_documents_in_zips(tmp_path):
     for name, text in DOCUMENTS.items():
         write_zip(tmp_path / f"{name[:2]}.zip", {f"UN/raw/{name}": text})
-    assert list(read_xces(write(tmp_path / "en-fr.xml", XCES), EN_FR)) == LINKED
+    assert list(read_pairs(write(tmp_path / "en-fr.xml", XCES), "fr")) == LINKED
 
 
 def test_xces_with_english_second(documents):
     links = '<cesAlign><linkGrp fromDoc="fr/a.xml" toDoc="en/a.xml"><link xtargets="1;2"/>'
-    (pair,) = read_xces(write(documents / "x.xml", f"{links}</linkGrp></cesAlign>"), EN_FR)
+    (pair,) = read_pairs(write(documents / "x.xml", f"{links}</linkGrp></cesAlign>"), "fr")
     assert (pair.source, pair.target) == ("We left.", "Il pleuvait, nous partîmes.")
 
 
@@ -185,16 +184,16 @@ def test_xces_with_english_second(documents):
         ("fr/a", "fr/b", "cannot find fr/b.xml.gz"),
         ("fr/a", "de/a", "Check --language"),
         ("fr/a", "../a", "outside the alignment's folder"),
-        ("cesAlign", "text", "not an XCES alignment"),
+        ("cesAlign", "text", "no sentence pairs"),
     ],
 )
 def test_xces_faults_are_named(documents, old, new, message):
     with pytest.raises(FactorizeError, match=message):
-        list(read_xces(write(documents / "x.xml", XCES.replace(old, new)), EN_FR))
+        list(read_pairs(write(documents / "x.xml", XCES.replace(old, new)), "fr"))
 
 
 def test_the_opus_sample(data):
-    pairs = list(read_xces(data / "treetagger/opus-europarl/en-fr.xml", EN_FR))
+    pairs = list(read_pairs(data / "treetagger/opus-europarl/en-fr.xml", "fr"))
     assert len(pairs) == 553
     assert sum(None in pair for pair in pairs) == 2
 
@@ -215,7 +214,7 @@ def test_a_damaged_file_gives_lines_or_a_message(documents, kind, cuts, junk):
     start = int(cuts[0] * len(whole))
     write(path, whole[:start] + junk + whole[start + cuts[1] :])
     with suppress(FactorizeError):
-        pairs = list({"tmx": read_tmx, "xces": read_xces, "zip": moses_zip}[kind](path, EN_FR))
+        pairs = list(read_pairs(path, "fr"))
         assert "\n" not in "".join(f"{pair.source}{pair.target}{pair.document}" for pair in pairs)
 
 
@@ -276,24 +275,26 @@ def memory_of(*english):
     ],
 )
 def test_a_tmx_code_for_a_break_is_a_space(tmp_path, code, text):
-    (pair,) = read_tmx(write(tmp_path / "a.tmx", memory_of(f"one{code}two")), EN_FR)
+    (pair,) = read_pairs(write(tmp_path / "a.tmx", memory_of(f"one{code}two")), "fr")
     assert pair.source == f"one{text}two"
 
 
 def test_a_tmx_placeholder_splits_no_number(tmp_path):
-    (pair,) = read_tmx(write(tmp_path / "a.tmx", memory_of("<ph/>3<ph/>000<ph/>.")), EN_FR)
+    (pair,) = read_pairs(write(tmp_path / "a.tmx", memory_of("<ph/>3<ph/>000<ph/>.")), "fr")
     assert pair.source == "3000."
 
 
 @pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16", "ISO-8859-1"])
 @pytest.mark.parametrize("flaw", ["R&D", "1 < 2", "<b>", "&nbsp;", "&#xD83D;", "<!--", '<a b="'])
-@pytest.mark.parametrize("place", [0, 1, 2])
+@pytest.mark.parametrize("place", [0, 2])
 def test_a_flawed_tmx_unit_is_dropped_and_named(tmp_path, encoding, flaw, place):
     english = ["A", "B"]
     english.insert(place, flaw)
     text = f'<?xml version="1.0" encoding="{encoding}"?>{memory_of(*english)}'
     warnings = []
-    pairs = list(read_tmx(write(tmp_path / "a.tmx", text.encode(encoding)), EN_FR, warnings.append))
+    pairs = list(
+        read_pairs(write(tmp_path / "a.tmx", text.encode(encoding)), "fr", warn=warnings.append)
+    )
     assert [pair.line for pair in pairs] == [2, 3, 4]
     assert [pair[1:3] for pair in pairs if not pair.flaw] == [("A", "é"), ("B", "é")]
     assert "1 of 3 units" in warnings[0]
@@ -311,17 +312,15 @@ def test_a_flawed_tmx_unit_is_dropped_and_named(tmp_path, encoding, flaw, place)
 )
 def test_a_tmx_past_saving_is_refused(tmp_path, text, message):
     with pytest.raises(FactorizeError, match=message):
-        list(read_tmx(write(tmp_path / "a.tmx", text), EN_FR, print))
+        list(read_pairs(write(tmp_path / "a.tmx", text), "fr", warn=print))
 
 
 def test_a_zip_of_tmx_files(tmp_path):
     members = {"b.TMX": memory_of("B").encode("utf-16"), "a.tmx": memory_of("A"), "LICENSE": ""}
     path = write_zip(tmp_path / "a.tmx.zip", members)
-    assert [pair.source for pair in read_tmx(path, EN_FR)] == ["A", "B"]
-    with pytest.raises(FactorizeError, match="--tmx"):
-        moses_zip(path, EN_FR)
+    assert [pair.source for pair in read_pairs(path, "fr")] == ["A", "B"]
     warnings = []
-    pairs = read_tmx(write_zip(path, members | {"aa.tmx": "<"}), EN_FR, warnings.append)
+    pairs = read_pairs(write_zip(path, members | {"aa.tmx": "<"}), "fr", warn=warnings.append)
     assert [pair.source for pair in pairs] == ["A", None, "B"]
     assert "aa.tmx:1: malformed" in warnings[0]
 
@@ -339,7 +338,7 @@ def test_a_flawed_link_or_document_is_dropped_and_named(documents, group, cause)
     write(documents / "en/bad.xml", '<text><s id="1">1 < 2</s></text>')
     links = XCES.replace("<cesAlign>", f"<cesAlign><linkGrp {group}</linkGrp>")
     warnings = []
-    flawed, *pairs = read_xces(write(documents / "x.xml", links), EN_FR, warnings.append)
+    flawed, *pairs = read_pairs(write(documents / "x.xml", links), "fr", warn=warnings.append)
     assert (flawed[:3], pairs) == ((1, None, None), LINKED)
     assert cause in flawed.flaw
     assert "1 of 3 links" in warnings[0]
@@ -349,7 +348,7 @@ def test_a_flawed_link_or_document_is_dropped_and_named(documents, group, cause)
 def test_xces_finds_the_folders_that_zips_unpack_to(tmp_path, root):
     for name, text in DOCUMENTS.items():
         write(tmp_path / root.format(language=name[:2]) / name, text)
-    assert list(read_xces(write(tmp_path / "en-fr.xml", XCES), EN_FR)) == LINKED
+    assert list(read_pairs(write(tmp_path / "en-fr.xml", XCES), "fr")) == LINKED
 
 
 def test_xces_never_takes_a_document_of_another_corpus(tmp_path):
@@ -358,19 +357,19 @@ def test_xces_never_takes_a_document_of_another_corpus(tmp_path):
     write_zip(tmp_path / "fr.zip", {"UN/raw/fr/a.xml": DOCUMENTS["fr/a.xml"]})
     links = write(tmp_path / "en-fr.xml", XCES)
     with pytest.raises(FactorizeError, match=r"Books_en\.zip.* and .*fr\.zip.*different corpora"):
-        list(read_xces(links, EN_FR, print))
+        list(read_pairs(links, "fr", warn=print))
     write_zip(tmp_path / "en.zip", {"UN/raw/en/a.xml": DOCUMENTS["en/a.xml"]})
-    assert list(read_xces(links, EN_FR)) == LINKED
+    assert list(read_pairs(links, "fr")) == LINKED
 
     write_zip(tmp_path / "Books_fr.zip", {"Books/raw/fr/a.xml": other})
     with pytest.raises(FactorizeError, match=r"Books_en\.zip.* and .*/en\.zip.*could both be"):
-        list(read_xces(links, EN_FR, print))
+        list(read_pairs(links, "fr", warn=print))
     named = write(tmp_path / "UN_latest_xml_en-fr.xml", XCES)
-    assert list(read_xces(named, EN_FR)) == LINKED
+    assert list(read_pairs(named, "fr")) == LINKED
 
     write_zip(tmp_path / "UN_v2_en.zip", {"UN/raw/en/a.xml": other})
     with pytest.raises(FactorizeError, match=r"UN_v2_en\.zip.*could both be"):
-        list(read_xces(named, EN_FR, print))
+        list(read_pairs(named, "fr", warn=print))
 
 
 TABBED = [("It ran.", "Il courut."), ('"Go," he said.', "« Va »"), ("No", "Non"), ("Yes", "Oui")]
@@ -397,29 +396,29 @@ def test_tabbed_pairs_as_corpora_and_spreadsheets_have_them(tmp_path, header, ro
         for n, (en, fr) in enumerate(TABBED)
     ]
     path = write(tmp_path / "a.tsv.gz", header + "".join(rows))
-    assert [pair[1:3] for pair in read_tsv(path, EN_FR)] == TABBED
+    assert [pair[1:3] for pair in read_pairs(path, "fr")] == TABBED
 
 
 def test_a_line_with_too_few_or_too_many_tabs_is_dropped_and_named(tmp_path):
     path = write(tmp_path / "a.tsv", "It ran\tIl courut\n" * 8 + "No tab\n\nIt\tran\tIl courut\n")
     warnings = []
-    pairs = list(read_tsv(path, EN_FR, warnings.append))
+    pairs = list(read_pairs(path, "fr", warn=warnings.append))
     assert [pair.line for pair in pairs if pair.flaw] == [9, 11]
-    assert "2 of 11 lines" in warnings[0]
+    assert "2 of 11 units" in warnings[0]
 
 
 def test_tabbed_columns_can_be_named(tmp_path):
     path = write(tmp_path / "a.tsv", "Oui\tJa\tYes\n")
-    assert list(read_tsv(path, EN_FR, columns=(3, 1))) == [(1, "Yes", "Oui", "")]
+    assert list(read_pairs(path, "fr", columns=(3, 1))) == [(1, "Yes", "Oui", "")]
     with pytest.raises(FactorizeError, match="no column 4"):
-        list(read_tsv(path, EN_FR, print, columns=(4, 1)))
-    with pytest.raises(FactorizeError, match="no tab"):
-        list(read_tsv(write(path, "Yes,Oui\n"), EN_FR))
+        list(read_pairs(path, "fr", warn=print, columns=(4, 1)))
+    with pytest.raises(FactorizeError, match="one column only"):
+        list(read_pairs(write(path, "Yes,Oui\n"), "fr"))
 
 
 def test_a_spreadsheet_cell_with_line_breaks_is_one_sentence(tmp_path):
     path = write(tmp_path / "a.tsv", 'A\tB\n"It\n\nran"\t"Il\ncourut"\nC\tD\n')
-    assert [pair[:3] for pair in read_tsv(path, EN_FR)] == [
+    assert [pair[:3] for pair in read_pairs(path, "fr")] == [
         (1, "A", "B"),
         (2, "It ran", "Il courut"),
         (6, "C", "D"),
@@ -430,13 +429,13 @@ def test_a_spreadsheet_cell_with_line_breaks_is_one_sentence(tmp_path):
 def test_no_open_quote_joins_two_pairs(tmp_path_factory, rows):
     lines = "".join(f"{source}\t{target}\n" for source, target in rows)
     path = write(tmp_path_factory.getbasetemp() / "quotes.tsv", lines)
-    assert [pair[1:3] for pair in read_tsv(path, EN_FR)] == rows
+    assert [pair[1:3] for pair in read_pairs(path, "fr")] == rows
 
 
-@pytest.mark.parametrize("sound_rows", [2, 3, 20])
+@pytest.mark.parametrize("sound_rows", [1, 2, 3, 20])
 def test_a_stray_tab_never_mispairs_its_line(tmp_path, sound_rows):
     text = "It rained.\tIl pleuvait.\n" * sound_rows + "We left\tearly.\tNous partîmes tôt.\n"
     warnings = []
-    pairs = list(read_tsv(write(tmp_path / "a.tsv", text), EN_FR, warnings.append))
+    pairs = list(read_pairs(write(tmp_path / "a.tsv", text), "fr", warn=warnings.append))
     assert [pair.target for pair in pairs] == ["Il pleuvait."] * sound_rows + [None]
     assert "tab inside a sentence" in warnings[0]

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from factorize.errors import FactorizeError
 from factorize.formats import archives
-from factorize.formats.pairs import AlignedText, moses_zip
+from factorize.formats.corpus import read_pairs
+from factorize.formats.pairs import AlignedText
 from factorize.formats.sentences import read_parallel, read_sentences
 
 CONTAINERS = ["folder", "a.zip", "a.tar", "a.tgz", "a.tar.xz"]
@@ -133,7 +134,7 @@ def test_the_un_parallel_corpus_with_its_ids(tmp_path, monkeypatch, container, s
         "./en-fr/README.en": "About it.",
     }
     path = pack(tmp_path / container, files)
-    text = moses_zip(path, ("en", "fr"), documents=True)
+    text = read_pairs(path, "fr", documents=True)
     assert text.count() == 200
     assert list(text) == [(n + 1, f"Summer {n}", f"Été {n}", f"2001/a/{n // 9}") for n in numbers]
     assert list(read_sentences(path)) == [f"Summer {n}" for n in numbers]
@@ -142,7 +143,7 @@ def test_the_un_parallel_corpus_with_its_ids(tmp_path, monkeypatch, container, s
 def test_an_archive_of_several_language_pairs_gives_the_matching_english(tmp_path):
     files = {"un.es-en.en": "No", "un.es-en.es": "No", "un.fr-en.fr": "Oui"}
     path = pack(tmp_path / "a.tgz", files | {"un.fr-en.en.gz": gzip.compress(b"Yes")})
-    assert list(moses_zip(path, ("en", "fr"))) == [(1, "Yes", "Oui", "")]
+    assert list(read_pairs(path, "fr")) == [(1, "Yes", "Oui", "")]
 
 
 @given(st.integers(600, 3100))
@@ -158,7 +159,7 @@ def test_a_tar_that_is_cut_short_never_passes_for_whole(tmp_path_factory, size):
     [
         ("a.zip", {"[Content_Types].xml": "<a/>", "xl/a.xml": "<s>1</s>"}, "workbook"),
         ("a.zip", {"a.txt": "A", "b.txt": "B"}, r"holds a\.txt, b\.txt"),
-        ("a.zip", {"a.tmx": "<tmx version='1.4'/>"}, "prepare --tmx"),
+        ("a.zip", {"a.tmx": "<tmx version='1.4'/>"}, "no unit has text in en"),
         ("d", {"README": ""}, "holds nothing"),
     ],
 )
@@ -246,7 +247,7 @@ def test_one_xml_gives_every_side(file):
         ("Salt & pepper came.", "Sel.", "Le sel.", "1", "1"),
         ("It rained.", "Il a plu.", "", "2", "2"),
     ]
-    assert "1 of 3 segments have no translation" in warnings[-1]
+    assert "1 of 3 segments are left out" in warnings[-1]
 
 
 def test_xml_of_the_other_direction_is_turned_round(file):
