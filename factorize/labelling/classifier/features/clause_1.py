@@ -85,13 +85,13 @@ class Clause:
             start = next(links, start)
         return range(start, self.end)
 
-    def phrase_at(self, start: int) -> Phrase | None:
-        """The noun phrase that begins here."""
+    def phrase_at(self, start: int, stop: int | None = None) -> Phrase | None:
+        """The noun phrase that begins at `start`, read no further than `stop`."""
         words, tags = self.words, self.tags
         if tags[start] == "PRP":
             return Phrase(words[start], "pronoun", start + 1)
         head = -1
-        for index in range(start, start + PHRASE_REACH):
+        for index in range(start, stop or start + PHRASE_REACH):
             tag = tags[index]
             if tag in NOUNS:
                 head = index
@@ -238,22 +238,28 @@ def _cues(clause: Clause) -> list[str]:
                 cues.append(f"time={time}")
         elif word in _ADVERB_CLASSES and (tags[index] in ADVERBS or word == "yesterday"):
             cues.append(f"adverb={_ADVERB_CLASSES[word]}")
-    if not NEGATIONS.isdisjoint(words[max(0, clause.first - 1) : clause.complement + 1]):
-        cues.append("negated=yes")
-    opener = clause.start - 1
-    cues.append(f"opener={tags[opener] if tags[opener][:1] in ('V', 'M') else words[opener]}")
-    before = words[: clause.first]
-    if not REPORTING_VERBS.isdisjoint(before):
-        cues.append("sentence=reported")
-    if not SHIFTED_MODALS.isdisjoint(words):
-        cues.append("sentence=modal")
-    if "VBZ" in tags or "VBP" in tags:
-        cues.append("sentence=present")
-    if "had" in before or "had" in words[clause.head + 1 :]:
-        cues.append("sentence=had")
-    if "was" in before or "were" in before:
-        cues.append("sentence=after was")
-    return list(dict.fromkeys(cues))
+    return list(dict.fromkeys([*cues, *framing_cues(clause), *reported_speech_cues(clause)]))
+
+
+def framing_cues(clause: Clause) -> list[str]:
+    """Whether the verb is negated, and the word before its clause: for a verb, only the tag."""
+    around_verb = clause.words[max(0, clause.first - 1) : clause.complement + 1]
+    cues = [] if NEGATIONS.isdisjoint(around_verb) else ["negated=yes"]
+    word, tag = clause.words[clause.start - 1], clause.tags[clause.start - 1]
+    return [*cues, f"opener={tag if tag in FINITE else word}"]
+
+
+def reported_speech_cues(clause: Clause) -> list[str]:
+    """Signs that the past tense stands for a present, as in `she said that the law applied`."""
+    before, after = clause.words[: clause.first], clause.words[clause.head + 1 :]
+    signs = {
+        "sentence=reported": not REPORTING_VERBS.isdisjoint(before),
+        "sentence=modal": not SHIFTED_MODALS.isdisjoint(clause.words),
+        "sentence=present": "VBZ" in clause.tags or "VBP" in clause.tags,
+        "sentence=had": "had" in before or "had" in after,
+        "sentence=after was": "was" in before or "were" in before,
+    }
+    return [cue for cue, is_there in signs.items() if is_there]
 
 
 def _time_phrase(clause: Clause, marker: int) -> str | None:

@@ -7,21 +7,21 @@ change.
 import re
 import tomllib
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from factorize.labelling.classifier.features.clause_1 import (
     ADVERBS,
-    FINITE,
-    NEGATIONS,
     NOUNS,
     PREPOSITIONS,
-    REPORTING_VERBS,
-    SHIFTED_MODALS,
     WORD_CLASSES,
     Clause,
     Phrase,
+    framing_cues,
+    reported_speech_cues,
 )
+from factorize.labelling.classifier.features.time_phrases import time_phrases
 from factorize.labelling.simple_past import FoundVerb
 from factorize.labelling.tagging.verb_forms import past_lemma
 
@@ -46,65 +46,8 @@ _ADVERBS = WORD_CLASSES["adverb"] | {"never": "never", "ever": "ever"}
 _NOUNS = _class_of_each(_read("noun_classes.toml")) | _class_of_each(_LISTS["nouns"])
 _AGENTS = frozenset({"person", "group", "animal", "name", "delegation"})
 
-_UNITS = """second minute hour day night morning afternoon evening week weekend weekday fortnight
-month year decade century summer winter spring autumn season term holiday time moment while"""
-_DAYS = "monday tuesday wednesday thursday friday saturday sunday christmas easter"
-_MONTHS = "january february march april may june july august september october november december"
-_YOUTHS = "child boy girl kid teenager student youth childhood young little small"
-_UNIT, _DAY, _MONTH, _YOUTH = (
-    f"(?:{'|'.join(words.split())})" for words in (_UNITS, _DAYS, _MONTHS, _YOUTHS)
-)
-_ANY_UNIT = f"(?:{_UNIT}s?|centuries|ages)"
-_PART_OF_DAY = "(?:morning|afternoon|evening|night)"
-# Numbers stand as `#`. An amount is `two`, `more than an`, `half an`, `a long` and the like.
-_AMOUNT = (
-    "(?:(?:#|an?|about|almost|nearly|over|under|more|less|than|half|several|many|few|some|couple"
-    "|of|long|whole|full|short|good|just|only|no) )"
-)
-_TIME_PHRASES = {
-    "habit": [
-        f"(?:every|each) (?:(?:other|few|half|single|#|-) ){{0,3}}(?:{_UNIT}s?|{_DAY}|{_MONTH})",
-        f"(?:once|twice|(?:#|several|many) times) (?:an?|per) {_UNIT}",
-        f"(?:on|at|most) (?:\\w+ )?(?:{_DAY}|weekday|weekend|holiday)s",
-        f"(?:on|in the) (?:\\w+ )?{_PART_OF_DAY}s|most {_UNIT}s|on [a-z]+y days",
-        "(?:day|night|week|month|year|time) after (?:day|night|week|month|year|time)",
-        "time to time|time and (?:time )?again|again and again|now and (?:then|again)",
-        "once in a while|all the time|as a rule|at times|hardly ever|for a living",
-        "(?:after|before|at) (?:every|each) \\w+",
-    ],
-    "era": [
-        "in (?:those|the old) days|back then|at (?:that|the) time|in (?:summer|winter)",
-        f"(?:as|was|were|in his|in her|in my) (?:an? )?(?:{_YOUTH}|children|students)(?! \\w+s )",
-    ],
-    "duration": [
-        f"for {_AMOUNT}{{0,4}}{_ANY_UNIT}(?! (?:later|ago))|for (?:most|much|the rest) of",
-        f"(?:all|all through the|the whole|the entire|throughout the|through the) {_UNIT}",
-        "day and night|night and day|all the while",
-    ],
-    "deadline": [f"(?:in|within) {_AMOUNT}{{1,4}}{_ANY_UNIT}|in (?:second|minute)s"],
-    "count": ["(?:#|several|many) times|for the (?:first|second|third|last) time"],
-    "date": [
-        f"{_AMOUNT}{{1,3}}{_ANY_UNIT} (?:ago|later|earlier)",
-        f"(?:last|next|this|that|one|following) (?:{_UNIT}|{_DAY}|{_MONTH})",
-        f"(?:in|on) (?:# )?(?:{_MONTH}|{_DAY})|in #year|yesterday|today|tonight",
-        "at (?:noon|midday|midnight|dawn|dusk|once|last)|at #(?! \\w+s )|at (?:its|the) #th",
-    ],
-    "period": [f"(?:during|throughout|over) (?:\\w+ ){{0,3}}(?:{_ANY_UNIT}|period|#year)"],
-    "until": ["until|till"],
-    "amount": [f"{_AMOUNT}{{1,3}}(?:minute|hour|day|week|month|year)s?"],
-}
-_TIME_PHRASE = re.compile(
-    " (?:" + "|".join(f"(?P<{kind}>{'|'.join(p)})" for kind, p in _TIME_PHRASES.items()) + ")(?= )"
-)
-# Every time phrase holds one of these or a number. Most clauses hold none, and skip the search.
-_TIME_WORDS = frozenset(
-    f"""{_UNITS} {_DAYS} {_MONTHS} {_YOUTHS} {_UNITS.replace(" ", "s ")}s {_DAYS.replace(" ", "s ")}
-    weekdays centuries ages every each again now then rule ever living children students most much
-    rest yesterday today tonight noon midday midnight dawn dusk once last period until till
-    """.split()
-)
+_JOINING_TAGS = ("CC", ",")
 _TO_AND_FRO = re.compile("up and down|back and forth|to and fro")
-_YEAR = re.compile(r"1\d\d\d|20\d\d")
 
 
 class Complement(NamedTuple):
@@ -117,8 +60,8 @@ def clause_features(verb: FoundVerb) -> list[str]:
     clause, lemma, pattern = Clause(verb), verb.group.lemma, verb.group.pattern
     is_passive = pattern == "passive"
     span = clause.span()
-    times, timed = _time_phrases(clause, span)
-    complements = list(_complements(clause, timed))
+    times, timed = time_phrases(clause, span)
+    complements = list(islice(_complements(clause, timed), COMPLEMENTS))
     target = complements[0].phrase if complements and not complements[0].link else None
     kind = _verb_class(clause, lemma, is_passive, target)
     # `own up` owes nothing to `own`.
@@ -150,8 +93,9 @@ def clause_features(verb: FoundVerb) -> list[str]:
     elif clause.tags[clause.complement].startswith(("JJ", "VB")):
         features.append(f"complement={clause.words[clause.complement]}")
     features += _oblique_features(complements, form, kind)
-    cues = dict.fromkeys(_clause_cues(clause, span, times) + _sentence_cues(clause, span.start))
-    for cue in cues:
+    cues = [f"time={time}" for time in times] + _adverb_cues(clause, span) + framing_cues(clause)
+    cues += _neighbour_cues(clause, span.start) + reported_speech_cues(clause)
+    for cue in dict.fromkeys(cues):
         features += cue, f"class+{cue}, {kind}"
     if "sentence=reported" in cues or "sentence=modal" in cues:
         features.append(f"verb+sentence={form}, reported")
@@ -214,60 +158,38 @@ def _object_features(target: Phrase, form: str, kind: str) -> list[str]:
     ]
 
 
-def _time_phrases(clause: Clause, span: range) -> tuple[list[str], set[int]]:
-    """Give the kinds of the time phrases in a span, and the positions of all their words."""
-    words, tags = clause.words[span.start : span.stop], clause.tags[span.start : span.stop]
-    kinds: list[str] = []
-    positions: set[int] = set()
-    if "CD" in tags or not _TIME_WORDS.isdisjoint(words):
-        text = " ".join(["", *map(_time_word, words, tags), ""])
-        for phrase in _TIME_PHRASE.finditer(text):
-            first = span.start + text.count(" ", 0, phrase.start())
-            kinds.append(str(phrase.lastgroup))
-            positions.update(range(first, first + phrase[0].count(" ")))
-    return kinds, positions
-
-
-def _time_word(word: str, tag: str) -> str:
-    if tag == "CD":
-        return "#year" if _YEAR.fullmatch(word) else "#"
-    return "#th" if word[:1].isdigit() else word
-
-
 def _complements(clause: Clause, timed: set[int]) -> Iterator[Complement]:
-    """Yield the phrases after the verb, but those of time."""
-    at, found = clause.head + 1, 0
-    while at < clause.end and found < COMPLEMENTS:
+    """Yield the phrases after the verb in order, without adverbs and the time words in `timed`."""
+    at = clause.head + 1
+    while at < clause.end:
         word, tag = clause.words[at], clause.tags[at]
+        is_goal = _WORDS.get(word) == "goal" and tag != "RP"
+        phrase = None
         if at in timed:
-            at += 1
-        elif tag in PREPOSITIONS or (_WORDS.get(word) == "goal" and tag != "RP"):
-            if clause.tags[at + 1] == "VB":
-                yield Complement(f"to {clause.words[at + 1]}", None)
-                return
-            governs = tag in PREPOSITIONS and at + 1 not in timed
-            phrase = _phrase_before_time(clause, at + 1, timed) if governs else None
-            if governs or tag not in PREPOSITIONS:
+            pass
+        elif (tag in PREPOSITIONS or is_goal) and clause.tags[at + 1] == "VB":
+            yield Complement(f"to {clause.words[at + 1]}", None)
+            return  # what follows belongs to the infinitive
+        elif tag in PREPOSITIONS:
+            if at + 1 not in timed:
+                phrase = _phrase_before_time(clause, at + 1, timed)
                 yield Complement(word, phrase)
-                found += 1
-            at = phrase.end if phrase else at + 1
-        elif tag in ADVERBS or tag == "RP":
-            at += 1
-        elif phrase := _phrase_before_time(clause, at, timed):
+        elif is_goal:  # as in `walked home`
+            yield Complement(word, None)
+        elif tag not in ADVERBS and tag != "RP":
+            phrase = _phrase_before_time(clause, at, timed)
+            if not phrase:
+                return
             yield Complement("", phrase)
-            at, found = phrase.end, found + 1
-        else:
-            return
+        at = phrase.end if phrase else at + 1
 
 
 def _phrase_before_time(clause: Clause, start: int, timed: set[int]) -> Phrase | None:
     """Read a noun phrase, which in `sold the farm last year` stops before the time."""
     phrase = clause.phrase_at(start)
     if phrase and phrase.end - 1 in timed:
-        end = min(position for position in timed if position > start)
-        hidden, clause.tags[end] = clause.tags[end], ""
-        phrase = clause.phrase_at(start)
-        clause.tags[end] = hidden
+        first_time_word = min(position for position in timed if position > start)
+        return clause.phrase_at(start, stop=first_time_word)
     return phrase
 
 
@@ -304,9 +226,9 @@ def _direction(clause: Clause, complements: list[Complement]) -> str:
         kinds.add("path")
     for link, phrase in complements:
         if phrase and link in ("in", "inside"):
-            kinds.add("path")  # these are goals only when they stand alone
+            kinds.add("path")  # `ran in the park`, though `ran in` has a goal
         elif phrase and link in ("up", "down"):
-            kinds.add("crossing")
+            kinds.add("crossing")  # `ran up the hill`
         else:
             kinds.add(_WORDS.get(link))
     return next((kind for kind in ("goal", "crossing", "path") if kind in kinds), "")
@@ -328,26 +250,23 @@ def _oblique_features(complements: list[Complement], form: str, kind: str) -> li
     return features
 
 
-def _clause_cues(clause: Clause, span: range, times: list[str]) -> list[str]:
-    """List what the verb's own clause says of time."""
-    words, tags = clause.words, clause.tags
-    cues = [f"time={kind}" for kind in times]
+def _adverb_cues(clause: Clause, span: range) -> list[str]:
+    """List what single words, such as `often`, `still` and `until`, say of the clause's time."""
+    cues = []
     for index in span:
-        word = words[index]
+        word = clause.words[index]
         if word in _FREQUENCIES:
             if _counts_the_verb(clause, index):
                 cues.append("time=habit")
-        elif tags[index] in ADVERBS and (name := _ADVERBS.get(word) or _WORDS.get(word)):
+        elif clause.tags[index] in ADVERBS and (name := _ADVERBS.get(word) or _WORDS.get(word)):
+            # Of the words that `clause-1` takes for habits, the rest are such as `mostly`.
             cues.append(f"adverb={'extent' if name == 'habit' else name}")
-    # These words open a clause of their own, and so stand just outside this one.
-    if words[clause.end] == "until":
+    # `until` and `after` open a clause of their own, and so stand just outside this one.
+    next_words = clause.words[clause.end : clause.end + 2]
+    if next_words[0] == "until":
         cues.append("time=until")
-    if "whenever" in words or (words[clause.end] == "after" and words[clause.end + 1] == "every"):
+    if next_words == ["after", "every"] or "whenever" in clause.words:
         cues.append("time=habit")
-    if not NEGATIONS.isdisjoint(words[max(0, clause.first - 1) : clause.complement + 1]):
-        cues.append("negated=yes")
-    opener = clause.start - 1
-    cues.append(f"opener={tags[opener] if tags[opener] in FINITE else words[opener]}")
     return cues
 
 
@@ -359,30 +278,30 @@ def _counts_the_verb(clause: Clause, index: int) -> bool:
     return not is_adjective and not modifies_another
 
 
-def _sentence_cues(clause: Clause, start: int) -> list[str]:
-    """List what the other clauses say of time, and of reported speech."""
-    words, tags = clause.words, clause.tags
-    before = words[: clause.first]
-    # Two words more are read, as `day after day` straddles what looks like the clause's edge.
-    earlier_times, _ = _time_phrases(clause, range(min(start + 2, clause.first) if start else 0))
-    cues = [f"earlier={kind}" for kind in earlier_times]
-    if not _FREQUENCIES.isdisjoint(words[:start]):
-        cues.append("earlier=habit")
-    # Coordinated verbs mostly share their aspect, and an adverbial before the first of them.
-    if tags[clause.start - 1] == "VBD" and tags[clause.first - 1] in ("CC", ","):
-        cues.append(f"conjunct={_ACTIVE.get(past_lemma(words[clause.start - 1]), 'event')}")
-        if "earlier=habit" in cues:
+def _neighbour_cues(clause: Clause, start: int) -> list[str]:
+    """List the times given before `start`, and the classes of the verbs joined to this one.
+
+    Joined verbs mostly share their aspect: in `Every day he rose and swam`, both are habits.
+    """
+    earlier_times = _times_before(clause, start)
+    cues = [f"earlier={time}" for time in earlier_times]
+    previous_verb, next_verb = clause.start - 1, clause.end
+    if clause.tags[previous_verb] == "VBD" and clause.tags[clause.first - 1] in _JOINING_TAGS:
+        cues.append(_conjunct_cue(clause.words[previous_verb]))
+        if "habit" in earlier_times:
             cues.append("time=habit")
-    if tags[clause.end] == "VBD" and tags[clause.end - 1] in ("CC", ","):
-        cues.append(f"conjunct={_ACTIVE.get(past_lemma(words[clause.end]), 'event')}")
-    if not REPORTING_VERBS.isdisjoint(before):
-        cues.append("sentence=reported")
-    if not SHIFTED_MODALS.isdisjoint(words):
-        cues.append("sentence=modal")
-    if "VBZ" in tags or "VBP" in tags:
-        cues.append("sentence=present")
-    if "had" in before or "had" in words[clause.head + 1 :]:
-        cues.append("sentence=had")
-    if "was" in before or "were" in before:
-        cues.append("sentence=after was")
+    if clause.tags[next_verb] == "VBD" and clause.tags[next_verb - 1] in _JOINING_TAGS:
+        cues.append(_conjunct_cue(clause.words[next_verb]))
     return cues
+
+
+def _times_before(clause: Clause, start: int) -> list[str]:
+    if start == 0:
+        return []
+    # Two words more are read, as `day after day` straddles what looks like the clause's edge.
+    times, _ = time_phrases(clause, range(min(start + 2, clause.first)))
+    return times if _FREQUENCIES.isdisjoint(clause.words[:start]) else [*times, "habit"]
+
+
+def _conjunct_cue(past_form: str) -> str:
+    return f"conjunct={_ACTIVE.get(past_lemma(past_form), 'event')}"
