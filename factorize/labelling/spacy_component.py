@@ -15,8 +15,10 @@ import factorize
 from factorize.errors import FactorizeError
 from factorize.labels import NULL, LabelledVerb, Prediction
 
-# The verbs are stored here as plain data, so that a Doc can be saved or sent between processes.
-_VERBS = "factorize.verbs"
+# Results lie in `user_data` as plain data, under keys of the form that spaCy gives a token's
+# attributes, since only those move with their tokens in `Span.as_doc` and `Doc.from_docs`. spaCy
+# also moves the keys of tokens that were cut off, so each key names its word.
+_ASPECT, _VERBS = "factorize.aspect:", "factorize.verbs:"
 
 
 @Language.factory(
@@ -55,7 +57,8 @@ class AspectComponent:
                 explain=self.explain,
             )
             for doc in batch:
-                doc.user_data[_VERBS] = []
+                for key in _keys_in(doc, _ASPECT) + _keys_in(doc, _VERBS):
+                    del doc.user_data[key]
             for sentence, result in zip(sentences, results, strict=True):
                 for verb in result.verbs:
                     _record(verb, sentence)
@@ -75,9 +78,25 @@ class AspectComponent:
 
 
 def _add_extensions() -> None:
-    if not Token.has_extension("aspect"):
-        Token.set_extension("aspect", default=None)
+    Token.set_extension("aspect", getter=_aspect_of, setter=_set_aspect, force=True)
     Doc.set_extension("simple_past", getter=_verbs_of, force=True)
+
+
+def _key(kind: str, token: Token) -> tuple[str, str, int, None]:
+    return "._.", kind + token.text, token.idx, None
+
+
+def _keys_in(doc: Doc, kind: str) -> list[tuple[str, str, int, None]]:
+    keys = (key for key in doc.user_data if isinstance(key, tuple) and key[:1] == ("._.",))
+    return [key for key in keys if key[1].startswith(kind)]
+
+
+def _aspect_of(token: Token) -> str | None:
+    return token.doc.user_data.get(_key(_ASPECT, token))
+
+
+def _set_aspect(token: Token, label: str | None) -> None:
+    token.doc.user_data[_key(_ASPECT, token)] = label
 
 
 def _sentences(doc: Doc) -> list[Span]:
@@ -88,12 +107,17 @@ def _sentences(doc: Doc) -> list[Span]:
 
 
 def _record(verb: LabelledVerb, sentence: Span) -> None:
-    doc, offset = sentence.doc, sentence.start_char
-    spans = tuple((offset + start, offset + end) for start, end in verb.spans)
-    head_span = spans[verb.indices.index(verb.head)]
-    doc.user_data[_VERBS].append(asdict(replace(verb, spans=spans)) | {"head": head_span})
+    """Store a verb under its main word, with its spans counted from there."""
+    doc, spans = sentence.doc, _shifted(verb.spans, sentence.start_char)
+    head = doc[_token_indices(doc, [spans[verb.indices.index(verb.head)]])[-1]]
+    stored = asdict(replace(verb, spans=_shifted(spans, -head.idx)))
+    doc.user_data.setdefault(_key(_VERBS, head), []).append(stored)
     for index in _token_indices(doc, spans):
         doc[index]._.aspect = None if verb.label == NULL else verb.label
+
+
+def _shifted(spans: Iterable[Sequence[int]], by: int) -> tuple[tuple[int, int], ...]:
+    return tuple((start + by, end + by) for start, end in spans)
 
 
 def _token_indices(doc: Doc, spans: Iterable[Sequence[int]]) -> tuple[int, ...]:
@@ -107,21 +131,29 @@ def _token_indices(doc: Doc, spans: Iterable[Sequence[int]]) -> tuple[int, ...]:
 
 
 def _verbs_of(doc: Doc) -> list[LabelledVerb]:
-    """Give the groups, with indices into the Doc's tokens and spans in its text."""
-    return [_restored(stored, doc) for stored in doc.user_data.get(_VERBS, ())]
+    """Give the groups whose main verb is in the Doc, with those of their words that are too."""
+    text = doc.text
+    return [
+        _restored(stored, doc, start, len(text))
+        for mark, name, start, end in sorted(_keys_in(doc, _VERBS), key=lambda key: key[2])
+        if start >= 0 and text.startswith(name.removeprefix(_VERBS), start)
+        for stored in doc.user_data[mark, name, start, end]
+    ]
 
 
-def _restored(stored: dict[str, Any], doc: Doc) -> LabelledVerb:
+def _restored(stored: dict[str, Any], doc: Doc, head_start: int, length: int) -> LabelledVerb:
+    spans = _shifted(stored["spans"], head_start)
+    spans = tuple((start, end) for start, end in spans if start >= 0 and end <= length)
     predictions = tuple(
         Prediction(each["label"], each["probability"], tuple(map(tuple, each["reasons"])))
         for each in stored["predictions"]
     )
     return LabelledVerb(
-        indices=_token_indices(doc, stored["spans"]),
-        head=_token_indices(doc, [stored["head"]])[-1],
+        indices=_token_indices(doc, spans),
+        head=_token_indices(doc, [(head_start, head_start + 1)])[0],
         lemma=stored["lemma"],
         pattern=stored["pattern"],
         predictions=predictions,
         text=stored["text"],
-        spans=tuple((start, end) for start, end in stored["spans"]),
+        spans=spans,
     )

@@ -2,6 +2,7 @@ import dataclasses
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -56,3 +57,34 @@ def test_a_saved_pipeline_holds_its_model(tmp_path):
     shutil.rmtree(tmp_path / "model")
     assert spacy.load(tmp_path / "own")("It was cold.")[1]._.aspect == "STATE"
     assert spacy.load(tmp_path / "default")("It was cold.")[1]._.aspect == "UNBOUNDED"
+
+
+def described(doc):
+    verbs = [
+        (doc[verb.head].text, [doc[index].text for index in verb.indices], verb.spans, verb.label)
+        for verb in doc._.simple_past
+    ]
+    return verbs, [token._.aspect for token in doc]
+
+
+@pytest.mark.filterwarnings("error")
+def test_cut_and_joined_docs_are_as_if_labelled_anew():
+    nlp = pipeline()
+    doc = nlp("We left. It was cold. They didn't go. So it is.")
+    first, second, third, last = (
+        doc[start:end].as_doc(copy_user_data=True) for start, end in pairwise([0, 3, 7, 12, 16])
+    )
+    for parts in ([third], [last], [first, third], [third, last, second], [last, doc, first]):
+        joined = spacy.tokens.Doc.from_docs(parts)
+        assert described(joined) == described(nlp(joined.text))
+    assert described(third)[0] == [("go", ["did", "go"], ((5, 9), (12, 14)), "BOUNDED")]
+
+
+def test_a_group_that_is_cut_keeps_the_words_that_are_left():
+    doc = pipeline()("They did not go.")
+    assert described(doc[2:].as_doc(copy_user_data=True))[0][0][:3] == ("go", ["go"], ((4, 6),))
+
+
+def test_labelling_twice_gives_each_verb_once():
+    nlp = pipeline()
+    assert described(nlp(nlp(TEXT))) == described(nlp(TEXT))
