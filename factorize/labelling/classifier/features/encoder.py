@@ -41,6 +41,15 @@ _ATTACHED = frozenset(", . ; : ? ! ) % n't 's 'd 'm 're 've 'll".split())  # noq
 # What the pinned encoder gives for the first word of a passage. Any other weights give otherwise.
 _PROBE = ("It", "ended", ".")
 _PROBE_VALUES = (-0.603, 0.086, 0.299, 0.238, 0.461, 0.105)
+# These show the 8-bit layers how large their inputs usually are.
+_CALIBRATION = (
+    "When the talks ended in May, she said that nobody knew why the old ships were kept there.",
+    "The Committee noted that 12 reports were submitted late, and it asked the States to reply.",
+    'He walked slowly along the river and looked at the boats; " I didn\'t want this, " he cried.',
+    "We stayed two nights (the room was small but clean) and loved the food!",
+    "Prices rose by 3 per cent last year, while the law still protected small farmers.",
+    "They often played cards after dinner.",
+)
 
 Passage = tuple[str, ...]
 WordVectors = Callable[[Sequence[Passage]], Iterable[tuple[Passage, np.ndarray]]]
@@ -69,9 +78,12 @@ def _running_text(passage: Passage) -> tuple[str, list[int]]:
 
 
 class Encoder:
-    """The first layers of the pinned encoder, from a folder or else from the model hub."""
+    """The first layers of the pinned encoder, from a folder or else from the model hub.
 
-    def __init__(self, folder: str | None) -> None:
+    On an x86 CPU it computes in 8 bits, unless `exact` is set.
+    """
+
+    def __init__(self, folder: str | None, exact: bool = False) -> None:
         self._torch = import_extra("torch", extra="large", needed_for="the encoder")
         transformers = import_extra("transformers", extra="large", needed_for="the encoder")
         if folder and not Path(folder, "config.json").is_file():
@@ -92,11 +104,18 @@ class Encoder:
             )
             self._device = self._best_device()
             self._network = network.float().eval().to(self._device)
+            self._states: Callable[[list[list[int]]], Sequence[Any]] = self._exact_states
             ((_, vectors),) = self.word_vectors([_PROBE])
         except Exception as error:  # the hub, the file formats and torch share no base class
             raise _unusable(folder, str(error).strip().partition("\n")[0][:120]) from error
         if not np.allclose(vectors[0, -len(_PROBE_VALUES) :], _PROBE_VALUES, atol=0.01):
             raise _unusable(folder, "it gives other vectors than the one that the model pins")
+        from factorize.labelling.classifier.features import quantised  # it imports torch
+
+        if self._device == "cpu" and quantised.is_supported() and not exact:
+            sample = self._pieces(_CALIBRATION)["input_ids"]
+            self._states = quantised.QuantisedNetwork(self._network, LAYERS, sample)
+            del self._network  # its weights take four times the memory
 
     def _best_device(self) -> str:
         if self._torch.cuda.is_available():
@@ -115,19 +134,22 @@ class Encoder:
             yield from self._encode([passage for _, passage in waiting[start:end]])
             start = end
 
-    def _pieces(self, texts: Sequence[str], **options: Any) -> Any:
-        return self._tokenizer(list(texts), truncation=True, max_length=MOST_PIECES, **options)
+    def _pieces(self, texts: Sequence[str]) -> Any:
+        return self._tokenizer(list(texts), truncation=True, max_length=MOST_PIECES)
+
+    def _exact_states(self, passages: list[list[int]]) -> Sequence[Any]:
+        padded = self._tokenizer.pad({"input_ids": passages}, return_tensors="pt").to(self._device)
+        with self._torch.inference_mode():
+            states = self._network(**padded, output_hidden_states=True).hidden_states
+            return self._torch.cat([states[layer] for layer in LAYERS], dim=-1).cpu()
 
     def _encode(self, batch: Sequence[Passage]) -> Iterator[tuple[Passage, np.ndarray]]:
         texts, offsets = zip(*map(_running_text, batch), strict=True)
-        pieces = self._pieces(texts, padding=True, return_tensors="pt").to(self._device)
-        with self._torch.inference_mode():
-            states = self._network(**pieces, output_hidden_states=True).hidden_states
-            vectors = self._torch.cat([states[layer] for layer in LAYERS], dim=-1).cpu().numpy()
-        for number, passage in enumerate(batch):
+        pieces = self._pieces(texts)
+        for number, states in enumerate(self._states(pieces["input_ids"])):
             # A word past MOST_PIECES takes the vector of the mark that opens the passage.
             first_pieces = [pieces.char_to_token(number, at) or 0 for at in offsets[number]]
-            yield passage, vectors[number, first_pieces]
+            yield batch[number], states.numpy()[first_pieces]
 
 
 def _unusable(folder: str | None, cause: str) -> FactorizeError:

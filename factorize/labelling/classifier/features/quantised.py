@@ -1,0 +1,110 @@
+"""RoBERTa's layers with 8-bit products, which an x86 CPU computes over twice as fast.
+
+Rounding magnifies the smallest difference. So each piece is rounded on a scale of its own, and
+passages lie end to end with no padding: no result depends on the rest of the batch.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch.nn.functional import gelu, scaled_dot_product_attention
+
+# Weights get 7 bits, as AVX2 adds two products in 16 bits, which 8 would overflow.
+LARGEST_WEIGHT = 63
+LARGEST_INPUT = 255
+HEADS = 12
+FIRST_POSITION = 2  # RoBERTa counts on from its padding's number
+
+
+def is_supported() -> bool:
+    has_avx = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    return has_avx and hasattr(torch.ops.onednn, "qlinear_pointwise")
+
+
+class _Product:
+    """Stands for linear layers that read the same input. The first input calibrates it.
+
+    A few dimensions of the input are always large, and would leave the others no precision.
+    So each is centred and evened out first, and the weights make up for that.
+    """
+
+    def __init__(self, *layers: Any) -> None:
+        self._weights = torch.cat([layer.weight for layer in layers])
+        self._bias = torch.cat([layer.bias for layer in layers])
+        self._is_calibrated = False
+
+    def _calibrate(self, inputs: torch.Tensor) -> None:
+        mean, deviation = inputs.mean(0), inputs.std(0)
+        spread = ((deviation + deviation.mean()) / self._weights.std(0)).sqrt()
+        self._shift, self._gain = -mean / spread, 1 / spread
+        self._bias = self._bias + self._weights @ mean
+        weights = self._weights * spread
+        self._steps = weights.abs().amax(1) / LARGEST_WEIGHT
+        rounded = (weights / self._steps[:, None]).round_().to(torch.int8)
+        self._sums = rounded.sum(1) * self._steps
+        self._zeros = torch.zeros(len(weights), dtype=torch.long)
+        self._weights = torch.ops.onednn.qlinear_prepack(rounded, None)
+        self._is_calibrated = True
+
+    def __call__(self, inputs: torch.Tensor) -> torch.Tensor:
+        if not self._is_calibrated:
+            exact = torch.addmm(self._bias, inputs, self._weights.T)
+            self._calibrate(inputs)
+            return exact
+        evened = torch.addcmul(self._shift, inputs, self._gain)
+        lowest, highest = evened.amin(1, keepdim=True), evened.amax(1, keepdim=True)
+        step = (highest - lowest) / LARGEST_INPUT
+        zero = (-lowest / step).round_()
+        rounded = evened.mul_(1 / step).add_(zero + 0.5).clamp_(0, LARGEST_INPUT).to(torch.uint8)
+        sums = torch.ops.onednn.qlinear_pointwise(
+            *(rounded, 1.0, 0, self._weights, self._steps, self._zeros),
+            *(None, 1.0, 0, torch.float32, "none", [], ""),  # no bias, and floats come out
+        )
+        sums.addcmul_(zero, self._sums, value=-1)
+        return torch.addcmul(self._bias, sums, step, out=sums)
+
+
+class _Layer:
+    def __init__(self, layer: Any) -> None:
+        attention = layer.attention.self
+        self._project = _Product(attention.query, attention.key, attention.value)
+        self._merge = _Product(layer.attention.output.dense)
+        self._widen = _Product(layer.intermediate.dense)
+        self._narrow = _Product(layer.output.dense)
+        self._norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
+
+    def __call__(self, states: torch.Tensor, lengths: list[int]) -> torch.Tensor:
+        attended = torch.cat([_attend(each) for each in self._project(states).split(lengths)])
+        states = self._norms[0](self._merge(attended).add_(states))
+        return self._norms[1](self._narrow(gelu(self._widen(states))).add_(states))
+
+
+def _attend(projected: torch.Tensor) -> torch.Tensor:
+    """Run self-attention over one passage, whose rows hold query, key and value."""
+    query, key, value = projected.view(1, len(projected), 3, HEADS, -1).permute(2, 0, 3, 1, 4)
+    return scaled_dot_product_attention(query, key, value)[0].transpose(0, 1).flatten(1)
+
+
+class QuantisedNetwork:
+    def __init__(self, network: Any, kept_layers: Sequence[int], sample: list[list[int]]) -> None:
+        """Take over a `RobertaModel`, and calibrate on the pieces of some typical passages."""
+        self._embed, self._kept_layers = network.embeddings, kept_layers
+        with torch.inference_mode():
+            self._layers = [_Layer(layer) for layer in network.encoder.layer]
+        self(sample)
+
+    def __call__(self, passages: list[list[int]]) -> Sequence[torch.Tensor]:
+        """Give, for each passage, a row for each piece with its states in the kept layers."""
+        lengths = list(map(len, passages))
+        pieces = torch.tensor([[piece for passage in passages for piece in passage]])
+        positions = torch.cat([torch.arange(length) for length in lengths]) + FIRST_POSITION
+        with torch.inference_mode():
+            types = torch.zeros_like(pieces)
+            states = self._embed(pieces, token_type_ids=types, position_ids=positions[None])[0]
+            kept = []
+            for number, layer in enumerate(self._layers, 1):
+                states = layer(states, lengths)
+                if number in self._kept_layers:
+                    kept.append(states)
+            return torch.cat(kept, dim=1).split(lengths)
