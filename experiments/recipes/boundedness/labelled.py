@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from experiments.cache import cached, fingerprint_of
-from experiments.data import EUROPARL, ROOT, TRAINING_TREEBANK, is_held_out, lines_of
+from experiments.data import ROOT, fingerprint, is_held_out
 from experiments.papers.corpora import intercorp_study, masc_simple_past, sitent_without_masc
 from experiments.recipes.boundedness import written
+from experiments.recipes.boundedness.texts import text_lines
 from experiments.standoff import marked_sentences
 from factorize.formats.lines import read_lines
 from factorize.labelling.annotations.records import Annotation, Example, examples_of
@@ -18,14 +19,7 @@ from factorize.text.escaping import unescape
 from factorize.text.tokenizer import tokenizer_for
 from factorize.training.standoff import MarkedVerb
 
-TEXTS = {
-    "un-train": "parallel/un/un-train.en.xz",
-    "europarl": EUROPARL,
-    "ewt": TRAINING_TREEBANK,
-    "novels": "parallel/novels/novels.en",
-    "ntrex": "parallel/ntrex/ntrex.en",
-}
-TREEBANK_TEXT = "# text = "
+LABELS = ROOT / "experiments" / "labels"
 TEMPLATE_SEEDS = (0, 1, 2)
 
 
@@ -39,18 +33,39 @@ def model_labelled(*names: str) -> list[Annotation]:
     ]
 
 
-def sampled_verbs(text: str) -> list[Annotation]:
-    """Read the labels of single verbs of a text."""
-    lines, tokenize = lines_of(TEXTS[text]), tokenizer_for("en").tokenize
-    table = read_lines(ROOT / "experiments" / "labels" / f"{text}-verbs.tsv")
+def _rows(name: str) -> list[dict[str, str]]:
+    return list(csv.DictReader(read_lines(LABELS / f"{name}.tsv"), delimiter="\t"))
+
+
+def single_verbs(name: str, text: str = "") -> list[Annotation]:
+    """Read the labels of single verbs, of one text or of the text that each row names.
+
+    An annotation's document is that text.
+    """
+    tokenize = tokenizer_for("en").tokenize
     return [
         Annotation(
-            tuple(tokenize(lines[int(row["line"]) - 1].removeprefix(TREEBANK_TEXT))),
+            tuple(tokenize(text_lines(text or row["text"])[int(row["line"]) - 1])),
             tuple(map(int, row["positions"].split(","))),
             row["label"],
+            text or row["text"],
         )
-        for row in csv.DictReader(table, delimiter="\t")
+        for row in _rows(name)
     ]
+
+
+def sampled_verbs(text: str) -> list[Annotation]:
+    return single_verbs(f"{text}-verbs", text)
+
+
+@cache
+def _development_fingerprints() -> frozenset[str]:
+    rows = _rows("development")
+    return frozenset(fingerprint(text_lines(row["text"])[int(row["line"]) - 1]) for row in rows)
+
+
+def may_be_learnt(line: str) -> bool:
+    return not is_held_out(line) and fingerprint(line) not in _development_fingerprints()
 
 
 def annotated_by_people(
@@ -113,10 +128,8 @@ def tagged(annotations: Sequence[Annotation]) -> list[Example]:
 
 
 def for_training(annotations: Sequence[Annotation]) -> list[Example]:
-    """Tag the annotations, without those of held-out lines."""
-    return tagged(
-        [each for each in annotations if not is_held_out(unescape(" ".join(each.tokens)))]
-    )
+    """Tag the annotations, without those of held-out lines and of the development set."""
+    return tagged([each for each in annotations if may_be_learnt(unescape(" ".join(each.tokens)))])
 
 
 @cache

@@ -1,0 +1,50 @@
+"""The English texts that stand-off labels point into, each as a list of lines."""
+
+import re
+from functools import cache
+
+from experiments.data import (
+    DEVELOPMENT_TREEBANK,
+    EUROPARL,
+    HELD_OUT_TREEBANKS,
+    TRAINING_TREEBANK,
+    lines_of,
+)
+from experiments.papers.lexicons import WORDNET
+from factorize.formats.lines import read_lines
+
+FILES = {
+    "un-train": "parallel/un/un-train.en.xz",
+    "europarl": EUROPARL,
+    "novels": "parallel/novels/novels.en",
+    "ntrex": "parallel/ntrex/ntrex.en",
+    "news": "parallel/news-en-fr/newstest2008-2013.en.gz",
+}
+TREEBANKS = {
+    "ewt": TRAINING_TREEBANK,
+    "ewt-dev": DEVELOPMENT_TREEBANK,
+    "ewt-test": HELD_OUT_TREEBANKS["EWT test"],
+    "pud": HELD_OUT_TREEBANKS["PUD"],
+}
+_TREEBANK_TEXT = "# text = "
+_WORDNET_EXAMPLE = re.compile(r'"([^"]+)"')
+
+
+@cache
+def text_lines(name: str) -> list[str]:
+    """Give a text's lines. Those of a treebank are empty, except where they hold a sentence."""
+    if name == "wordnet":
+        return _wordnet_examples()
+    if name in TREEBANKS:
+        return [line.partition(_TREEBANK_TEXT)[2] for line in lines_of(TREEBANKS[name])]
+    return lines_of(FILES[name])
+
+
+def _wordnet_examples() -> list[str]:
+    """List WordNet 3.0's examples of use, which show the rarer senses of verbs, as sentences."""
+    return [
+        example[0].upper() + example[1:] + ("" if example[-1] in ".!?" else ".")
+        for part in ("verb", "adv", "adj", "noun")
+        for entry in read_lines(WORDNET / f"data.{part}")
+        for example in _WORDNET_EXAMPLE.findall(entry.partition(" | ")[2])
+    ]
