@@ -25,7 +25,7 @@ def delimited_grid(
     """Find the separator and the header, if there is one. `named` are headings that it may have."""
     start, lines = peek(lines, SAMPLED_ROWS)
     separator = _find_separator(start, language, named, is_csv=is_csv)
-    first_rows = list(_split(start, separator, start))
+    first_rows = list(_split(start, separator, start, is_csv))
     place = find_header([cells for _, cells in first_rows], language, named)
     header_line, header = (0, []) if place is None else first_rows[place]
     sample = [cells for line, cells in first_rows if line > header_line and any(cells)]
@@ -37,7 +37,7 @@ def delimited_grid(
         needed = max(columns) + 1
         width = max(len(headings), needed)
         mark = _SEPARATORS[separator]
-        for line, cells in _split(lines, separator, start):
+        for line, cells in _split(lines, separator, start, is_csv):
             if line <= header_line or (header and cells == header):  # joined files repeat it
                 continue
             if not cells:
@@ -61,7 +61,9 @@ def _find_separator(
     """Take the separator that gives a header, or else the same columns in most rows of a CSV."""
     if 2 * sum("\t" in line for line in lines) > len(lines):
         return "\t"
-    tried = {mark: [cells for _, cells in _split(lines, mark, lines)] for mark in _SEPARATORS}
+    tried = {
+        mark: [cells for _, cells in _split(lines, mark, lines, is_csv)] for mark in _SEPARATORS
+    }
     for separator, rows in tried.items():
         place = find_header(rows, language, named)
         if place is not None and len(rows[place]) > 1:
@@ -85,14 +87,16 @@ def _usual_width(rows: list[list[str]]) -> int:
     return min(widths.keys() - {0, 1}, key=lambda width: (-widths[width], width), default=1)
 
 
-def _split(lines: Iterable[str], separator: str, start: list[str]) -> Iterator[_Cells]:
+def _split(
+    lines: Iterable[str], separator: str, start: list[str], is_csv: bool
+) -> Iterator[_Cells]:
     """Split lines into cells. The `start` of the file shows how its cells are quoted."""
     if separator != "\t":
         return _csv_rows(lines, separator)
     first_rows = [line.split("\t") for line in start]
     width = max(_usual_width(first_rows), 2)
     rows = _rejoin_broken_cells(enumerate((line.split("\t") for line in lines), 1), width)
-    if _is_quoted(first_rows, width):
+    if is_csv or _is_quoted(first_rows, width):
         return ((line, list(map(_unquoted, cells))) for line, cells in rows)
     return rows
 

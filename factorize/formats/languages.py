@@ -41,6 +41,8 @@ def find_language(written: str) -> str | None:
     if langcodes.tag_is_valid(written):
         # With `macro`, NLLB's arb_Arab is ar and cmn is zh, which the tokenisers know.
         code = langcodes.standardize_tag(written, macro=True)
+    elif written.isascii() and len(written) <= 3:
+        return None  # a mistyped code, which could pass for a name in some language
     else:
         try:
             code = langcodes.standardize_tag(langcodes.find(written), macro=True)

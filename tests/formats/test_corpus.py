@@ -187,7 +187,7 @@ def test_two_columns_that_name_no_language_are_read_in_order(file, header):
     [
         ([("en", "de", "es")], "en, de, es"),
         ([("en", "fr-FR", "fr-CA")], "en, fr-FR, fr-CA"),
-        ([], r"1 \('The mayor.*, 3 \('Le maire"),
+        ([], r"1 \('The mayor.*, 3 \(.Le maire"),
     ],
 )
 def test_columns_in_doubt_are_listed(file, header, listed):
