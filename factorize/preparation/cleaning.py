@@ -1,12 +1,13 @@
 """Deciding which pairs are dropped, and the keys by which copies are found without their text."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import NDArray
+
+from factorize.preparation.settings import Limits
 
 # Each of these has one entry for each pair.
 Keys = NDArray[np.uint64]
@@ -48,13 +49,6 @@ DROP_REASONS = {
     "held_out": "its source or document is in the tune or test set",
     "not_sampled": "beyond --train-size",
 }
-
-
-@dataclass(frozen=True)
-class Limits:
-    min_tokens: int = 1
-    max_tokens: int = 80
-    max_ratio: float = 9.0
 
 
 def token_counts(lines: Sequence[str]) -> NDArray[np.int64]:

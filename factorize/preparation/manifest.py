@@ -1,6 +1,7 @@
 """A prepared folder's names, its `manifest.json`, which is written last, and its dropped pairs."""
 
 import json
+import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
@@ -10,11 +11,15 @@ import msgspec
 from factorize.errors import FactorizeError
 from factorize.formats.files import check_format_version, write_text
 from factorize.formats.lines import read_lines
+from factorize.formats.stored import read_json
+from factorize.options import declared_options
+from factorize.preparation.settings import SOURCE_LANGUAGE, PrepareSettings
+from factorize.text.typography import Typography
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 DROPPED_PAIRS = "dropped.jsonl"
-SOURCE_LANGUAGE = "en"
+_LANGUAGE = re.compile("[A-Za-z0-9_-]+")  # it becomes part of file names
 SPLITS = ("train", "tune", "test")
 
 
@@ -64,31 +69,6 @@ class InputFile(TypedDict):
     text_sha256: NotRequired[str]  # of the sentences read, where `sha256` does not cover them
 
 
-class StoredSettings(TypedDict, total=False):
-    """The options that decided the output."""
-
-    normalize: bool
-    tokenize: bool
-    clean: bool
-    min_tokens: int
-    max_tokens: int
-    max_ratio: float
-    deduplicate: bool
-    tune_size: int
-    test_size: int
-    train_size: int | None
-    test_with: str | None
-    by_document: bool
-    seed: int
-    truecase: bool
-    label: bool
-    factor: str
-    tagger: str
-    tagger_model: str | None
-    min_confidence: float
-    format: str
-
-
 class StoredModel(TypedDict):
     name: str  # as the user gave it
     sha256: str
@@ -117,7 +97,7 @@ class Manifest:
     factorize_version: str
     target_language: str
     inputs: dict[str, InputFile]  # by option
-    settings: StoredSettings
+    settings: dict[str, Any]  # the options that decided the output
     models: list[StoredModel]  # one for each factor
     pairs_read: int
     dropped: dict[str, int]  # by reason
@@ -126,6 +106,7 @@ class Manifest:
     files: dict[str, int]  # each output's size in bytes
     tagger_sha256: str | None = None
     normalizer_version: int = 1
+    typography: Typography | None = None  # of the target, which older folders lack
 
     @property
     def pairs_kept(self) -> int:
@@ -155,16 +136,22 @@ def read_manifest(folder: Path) -> Manifest:
             f"{folder}: no {MANIFEST} here, so this is not a finished output of "
             "`factorize prepare`. Run that command, or run it again to resume."
         )
+    remedy = "Move it away and run `factorize prepare` again."
+    stored = read_json(path, remedy)
     try:
-        stored = json.loads(path.read_bytes())
         check_format_version(stored["format_version"], FORMAT_VERSION, path)
         manifest = msgspec.convert(stored, Manifest)
+        for each in declared_options(PrepareSettings):
+            if each.name in manifest.settings:
+                msgspec.convert(manifest.settings[each.name], each.type)
+        if not _LANGUAGE.fullmatch(manifest.target_language):
+            raise ValueError("its language is no code")
         if manifest.splits.keys() != set(SPLITS):
             raise ValueError(f"its splits are not {', '.join(SPLITS)}")
-    except (ValueError, KeyError, TypeError, RecursionError, msgspec.ValidationError) as error:
+    except (ValueError, KeyError, TypeError, msgspec.ValidationError) as error:
         raise FactorizeError(
             f"{path}: damaged, or not written by factorize ({type(error).__name__}: {error}). "
-            "Move it away and run `factorize prepare` again."
+            + remedy
         ) from error
     return manifest
 

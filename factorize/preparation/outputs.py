@@ -6,10 +6,10 @@ from itertools import islice
 from pathlib import Path
 
 from factorize.formats.files import encode_lines, json_line, safe_outputs, write_lines
-from factorize.formats.sentences import Warn
 from factorize.jobs.batches import BatchStore, Saved
 from factorize.labelling.classifier.model import MODEL_FILES
 from factorize.labelling.factors.formats import writer_for
+from factorize.options import Warn
 from factorize.preparation import reading, worker
 from factorize.preparation.cleaning import sentence_keys
 from factorize.preparation.manifest import (
@@ -20,8 +20,8 @@ from factorize.preparation.manifest import (
     MonolingualCounts,
     SplitCounts,
 )
-from factorize.preparation.selection import HELD_OUT_SPLITS, Selection
-from factorize.preparation.settings import Inputs, Settings, TextSettings
+from factorize.preparation.selection import Selection
+from factorize.preparation.settings import HELD_OUT_SPLITS, PrepareSettings, TextSettings
 from factorize.preparation.worker import Casings, Labelling, LinesToFinish, PairsToFinish
 from factorize.text.truecaser import Recasing, Truecaser, tokens_of
 
@@ -30,7 +30,7 @@ _COUNTS_ADDED_AT_ONCE = 16
 _NO_RECASING = Recasing({}, {})
 
 
-def output_paths(layout: Layout, inputs: Inputs, settings: Settings) -> list[Path]:
+def output_paths(layout: Layout, settings: PrepareSettings) -> list[Path]:
     """List every file that a run will publish, but for the manifest."""
     languages = layout.languages
     paths = [layout.plain(split, language) for split in SPLITS for language in languages]
@@ -46,7 +46,7 @@ def output_paths(layout: Layout, inputs: Inputs, settings: Settings) -> list[Pat
             paths += [path for path in made if split == "train" or path.suffix != ".fsv"]
     if settings.truecase:
         paths += map(layout.truecaser, languages)
-    if inputs.monolingual:
+    if settings.monolingual:
         paths.append(layout.monolingual)
     if settings.list_dropped:
         paths.append(layout.dropped)

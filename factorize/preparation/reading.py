@@ -12,14 +12,15 @@ from factorize.formats.files import STANDARD_STREAM, encode_lines
 from factorize.formats.lines import in_batches, require_same_length
 from factorize.formats.opus import read_xces
 from factorize.formats.pairs import AlignedText, Pair, is_rereadable, moses_zip
-from factorize.formats.sentences import Warn, read_sentences
+from factorize.formats.sentences import read_sentences
 from factorize.formats.tmx import read_tmx
 from factorize.formats.tsv import read_tsv
 from factorize.jobs.store import content_sha256
 from factorize.jobs.workers import Workers
 from factorize.labelling.factors.moses import looks_factored
+from factorize.options import Warn
 from factorize.preparation.manifest import InputFile
-from factorize.preparation.settings import Inputs, Settings
+from factorize.preparation.settings import PrepareSettings
 from factorize.text import doubts
 
 # Fixed, so that the output cannot depend on the number of workers.
@@ -52,8 +53,8 @@ def decode_lines(text: bytes) -> list[str]:
 class InputHashes:
     """The inputs' hashes for the manifest, which local workers compute beside their other work."""
 
-    def __init__(self, inputs: Inputs, workers: Workers) -> None:
-        self._paths = inputs.given
+    def __init__(self, paths: dict[str, Path], workers: Workers) -> None:
+        self._paths = paths
         self._hashes: dict[str, str] = {}
         self._pending: dict[str, Future[str]] = {}
         for option, path in self._paths.items():
@@ -76,21 +77,21 @@ class InputHashes:
         }
 
 
-def open_corpus(inputs: Inputs, settings: Settings, warn: Warn) -> Iterable[Pair]:
+def open_corpus(settings: PrepareSettings, warn: Warn) -> Iterable[Pair]:
     languages = settings.text.languages
-    documents = [inputs.documents] if inputs.documents else []
-    if inputs.xces:
-        return read_xces(inputs.xces, languages, warn)
-    if inputs.tmx:
-        return read_tmx(inputs.tmx, languages, warn)
-    if inputs.tsv:
-        return read_tsv(inputs.tsv, languages, warn, settings.columns)
-    if inputs.zip:
+    documents = [settings.documents] if settings.documents else []
+    if settings.xces:
+        return read_xces(settings.xces, languages, warn)
+    if settings.tmx:
+        return read_tmx(settings.tmx, languages, warn)
+    if settings.tsv:
+        return read_tsv(settings.tsv, languages, warn, settings.columns)
+    if settings.zip:
         with_ids = settings.by_document and not documents
-        sides = moses_zip(inputs.zip, languages, documents=with_ids).sides
+        sides = moses_zip(settings.zip, languages, documents=with_ids).sides
         return AlignedText([*sides, *documents], settings.language, warn)
-    assert inputs.source and inputs.target
-    return AlignedText([inputs.source, inputs.target, *documents], settings.language, warn)
+    assert settings.source and settings.target
+    return AlignedText([settings.source, settings.target, *documents], settings.language, warn)
 
 
 def in_pair_batches(pairs: Iterable[Pair], *, documents: bool = False) -> Iterator[RawPairs]:

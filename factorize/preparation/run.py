@@ -1,36 +1,27 @@
 """One run of `prepare`, from checking its arguments to publishing its folder."""
 
-import os
-from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from attrs import evolve
+
 from factorize import __version__
-from factorize.errors import FactorizeError, reporting_to_python
 from factorize.formats.lines import read_aligned
-from factorize.formats.sentences import Warn
 from factorize.jobs.batches import BatchStore
 from factorize.jobs.progress import Progress, no_progress
 from factorize.jobs.workers import Workers, local_workers
 from factorize.labelling.classifier.features import ENCODER_FEATURES
+from factorize.labelling.labeller import LabelSettings
 from factorize.labelling.pinning import PinnedLabelling, pin, pin_with_trained
+from factorize.options import Warn, with_keywords_of
 from factorize.preparation import reading, worker
 from factorize.preparation.folder import claim_folder, copy_models, sizes_of_files
 from factorize.preparation.manifest import SPLITS, Layout, Manifest
 from factorize.preparation.outputs import FolderWriter, output_paths
 from factorize.preparation.selection import Selector
-from factorize.preparation.settings import (
-    Factor,
-    Format,
-    Inputs,
-    Settings,
-    TestWith,
-    from_options,
-)
+from factorize.preparation.settings import PrepareSettings
 from factorize.preparation.worker import Labelling
-
-PathName = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -40,110 +31,58 @@ class Prepared:
     tense_summary: str | None  # what the tense was learnt from, and how well
 
 
-def prepare(
-    *,
-    output: PathName,
-    source: PathName | None = None,
-    target: PathName | None = None,
-    zip: PathName | None = None,
-    tsv: PathName | None = None,
-    columns: tuple[int, int] | None = None,
-    tmx: PathName | None = None,
-    xces: PathName | None = None,
-    language: str = "fr",
-    monolingual: PathName | None = None,
-    tune_size: int | None = None,
-    test_size: int | None = None,
-    train_size: int | None = None,
-    test_with: TestWith | None = None,
-    seed: int = 1,
-    documents: PathName | None = None,
-    by_document: bool = False,
-    tune_source: PathName | None = None,
-    tune_target: PathName | None = None,
-    test_source: PathName | None = None,
-    test_target: PathName | None = None,
-    normalize: bool | None = None,
-    tokenize: bool = True,
-    clean: bool = True,
-    min_tokens: int = 1,
-    max_tokens: int = 80,
-    max_ratio: float = 9,
-    deduplicate: bool = True,
-    truecase: bool = True,
-    label: bool = True,
-    factor: Factor = "boundedness",
-    large: bool = False,
-    tagger: str = "builtin",
-    tagger_model: str | None = None,
-    models: Iterable[PathName] = (),
-    min_confidence: float = 0.0,
-    format: Format = "moses",
-    list_dropped: bool = False,
-    jobs: int = 1,
-    scheduler: str | None = None,
-) -> Manifest:
+@with_keywords_of(PrepareSettings)
+def prepare(settings: PrepareSettings, warn: Warn) -> Manifest:
     """Turn a parallel corpus into train, tune and test files in the folder `output`.
 
     The keywords are the options of `factorize prepare`: `--tune-size` is `tune_size`, and
     `--no-truecase` is `truecase=False`. The result is the folder's manifest, with the counts of
     kept and dropped pairs. With `jobs` above 1, call this under `if __name__ == "__main__":`.
     """
-    if isinstance(models, str | os.PathLike):
-        raise TypeError("`models` is a list: write models=[name].")
-    with reporting_to_python() as warn:
-        inputs, settings = from_options(locals())
-        with open_workers(jobs, scheduler) as workers:
-            done = prepare_folder(inputs, Path(output), settings, workers=workers, warn=warn)
-    return done.manifest
+    with open_workers(evolve(settings, jobs=settings.jobs or 1)) as workers:
+        return prepare_folder(settings, workers=workers, warn=warn).manifest
 
 
-def open_workers(jobs: int, scheduler: str | None) -> AbstractContextManager[Workers]:
-    if not scheduler:
-        return local_workers(jobs)
-    if jobs > 1:
-        raise FactorizeError("--jobs starts workers here, and --scheduler uses others. Give one.")
-    from factorize.jobs.cluster import cluster_workers
+def open_workers(settings: PrepareSettings) -> AbstractContextManager[Workers]:
+    if settings.scheduler:
+        from factorize.jobs.cluster import cluster_workers
 
-    return cluster_workers(scheduler)
+        return cluster_workers(settings.scheduler)
+    return local_workers(settings.jobs)
 
 
 def prepare_folder(
-    inputs: Inputs,
-    output: Path,
-    settings: Settings | None = None,
+    settings: PrepareSettings,
     *,
     workers: Workers | None = None,
     progress: Progress = no_progress,
     warn: Warn = lambda message: None,
 ) -> Prepared:
     """Write a prepared folder. Its bytes depend neither on `workers` nor on resuming."""
-    settings, workers = settings or Settings(), workers or Workers()
-    settings.refuse_contradictions(inputs)
-    layout = Layout(output, settings.text.language)
+    workers = workers or Workers()
     pinned = _check_labelling(settings, workers)
     if pinned:
-        settings = replace(settings, tagger_model=pinned.settings.tagger_model)
-    input_hashes = reading.InputHashes(inputs, workers)
-    with claim_folder(output) as folder:
-        layout = replace(layout, folder=folder.staging)
-        staged = output_paths(layout, inputs, settings)
-        folder.refuse_clashes(staged, inputs.given.values())
+        settings = evolve(settings, tagger_model=pinned.settings.tagger_model)
+    input_hashes = reading.InputHashes(settings.input_files, workers)
+    with claim_folder(settings.output) as folder:
+        layout = Layout(folder.staging, settings.language)
+        staged = output_paths(layout, settings)
+        folder.refuse_clashes(staged, settings.input_files.values())
         store = BatchStore(folder.batches, workers, progress)
-        selection = Selector(inputs, settings, store, warn).select(pinned)
+        selection = Selector(settings, store, warn).select(pinned)
         described_inputs = input_hashes.described()
         if selection.text_sha256:
-            described_inputs[inputs.corpus_option]["text_sha256"] = selection.text_sha256
+            described_inputs[settings.corpus_option]["text_sha256"] = selection.text_sha256
         writer = FolderWriter(selection, layout, store)
         if settings.truecase:
             writer.learn_truecasers()
         monolingual = tense_summary = None
-        if inputs.monolingual:
-            monolingual = writer.write_monolingual(inputs.monolingual, settings.text, warn)
+        if settings.monolingual:
+            monolingual = writer.write_monolingual(settings.monolingual, settings.text, warn)
         if settings.factor == "tense":
             pairs = writer.write_split("train", labelling=None).pairs
             tense_summary = _learn_tense(layout, pairs, settings, folder.batches, workers, progress)
-            pinned = pin_with_trained(settings.labelling, layout.model(1))
+            pinned = pin_with_trained(_label_settings(settings), layout.model(1))
         labelling = Labelling(pinned, settings.format) if pinned and settings.label else None
         splits = {split: writer.write_split(split, labelling) for split in SPLITS}
         writer.write_raw_sets()
@@ -153,7 +92,7 @@ def prepare_folder(
             factorize_version=__version__,
             target_language=settings.language,
             inputs=described_inputs,
-            settings=settings.for_manifest(inputs),
+            settings=settings.record(),
             models=models,
             pairs_read=selection.pairs_read,
             dropped=selection.count_dropped(),
@@ -167,7 +106,13 @@ def prepare_folder(
     return Prepared(manifest, store.reused, tense_summary)
 
 
-def _check_labelling(settings: Settings, workers: Workers) -> PinnedLabelling | None:
+def _label_settings(settings: PrepareSettings) -> LabelSettings:
+    return LabelSettings(
+        settings.tagger, settings.tagger_model, settings.models, settings.min_confidence
+    )
+
+
+def _check_labelling(settings: PrepareSettings, workers: Workers) -> PinnedLabelling | None:
     """Pin the tagger and models if the run needs them, and stop now if anything is missing."""
     if not (settings.label or settings.test_with):
         return None
@@ -175,7 +120,7 @@ def _check_labelling(settings: Settings, workers: Workers) -> PinnedLabelling | 
         from factorize.tenses.predictor import require_tense_support  # slow to import
 
         require_tense_support(settings.language)
-    pinned = pin(settings.labelling)
+    pinned = pin(_label_settings(settings))
     if settings.tagger != "builtin" or settings.models:
         list(workers.map(worker.try_labelling, [pinned]))
     return pinned
@@ -184,7 +129,7 @@ def _check_labelling(settings: Settings, workers: Workers) -> PinnedLabelling | 
 def _learn_tense(
     layout: Layout,
     pair_count: int,
-    settings: Settings,
+    settings: PrepareSettings,
     cache: Path,
     workers: Workers,
     progress: Progress,

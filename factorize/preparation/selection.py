@@ -11,19 +11,18 @@ import numpy as np
 from factorize.errors import FactorizeError
 from factorize.formats.lines import name_of
 from factorize.formats.pairs import AlignedText, Pair
-from factorize.formats.sentences import Warn
 from factorize.jobs.batches import BatchStore, Saved
 from factorize.labelling.pinning import PinnedLabelling
+from factorize.options import Warn, option_name
 from factorize.preparation import reading, worker
 from factorize.preparation.cleaning import DROP_REASONS, Decision, Decisions, Keys, Mask
 from factorize.preparation.manifest import DroppedPair
 from factorize.preparation.reading import RawPairs
-from factorize.preparation.settings import Inputs, Settings
+from factorize.preparation.settings import HELD_OUT_SPLITS, PrepareSettings
 from factorize.preparation.splitting import Sizes, draw_splits, drop_duplicates, drop_held_out
 from factorize.preparation.worker import ChosenPairs, PairFacts, TokenizedPairs, Tokenizing
 from factorize.text.pairing import describe_mispairing
 
-HELD_OUT_SPLITS = ("tune", "test")
 # For each reason, the text of at most this many dropped pairs is kept.
 DROPPED_SAMPLE = 1000
 
@@ -90,8 +89,7 @@ class Selection:
 
 
 class Selector:
-    def __init__(self, inputs: Inputs, settings: Settings, store: BatchStore, warn: Warn) -> None:
-        self._inputs = inputs
+    def __init__(self, settings: PrepareSettings, store: BatchStore, warn: Warn) -> None:
         self._settings = settings
         self._store = store
         self._warn = warn
@@ -101,7 +99,7 @@ class Selector:
         held_out = {}
         supplied_keys = []
         for split in HELD_OUT_SPLITS:
-            if paths := self._inputs.supplied(split):
+            if paths := self._settings.supplied(split):
                 pairs = list(AlignedText(paths, self._settings.language, self._warn))
                 names = name_of(paths[0]), name_of(paths[1])
                 batches = reading.in_pair_batches(pairs)
@@ -121,11 +119,12 @@ class Selector:
         return Selection(corpus, held_out, dropped, len(corpus) + supplied_pairs, text_sha256)
 
     def _tokenize_corpus(self) -> tuple[TokenizedCorpus, list[PairFacts], str | None]:
-        inputs = self._inputs
-        pairs = reading.open_corpus(inputs, self._settings, self._warn)
+        settings = self._settings
+        path = settings.input_files[settings.corpus_option]
+        pairs = reading.open_corpus(self._settings, self._warn)
         total = pairs.count() if isinstance(pairs, AlignedText) else None
-        by_document = self._settings.by_document or bool(inputs.documents)
-        digest = hashlib.sha256() if inputs.xces or inputs.corpus.is_dir() else None
+        by_document = self._settings.by_document or bool(settings.documents)
+        digest = hashlib.sha256() if settings.xces or path.is_dir() else None
 
         def batches() -> Iterator[RawPairs]:
             for batch in reading.in_pair_batches(pairs, documents=by_document):
@@ -134,8 +133,8 @@ class Selector:
                     digest.update(batch.target)
                 yield batch
 
-        name = name_of(inputs.corpus)
-        names = (name, name_of(inputs.target)) if inputs.target else ("the English", name)
+        name = name_of(path)
+        names = (name, name_of(settings.target)) if settings.target else ("the English", name)
         corpus, facts = self._tokenize_input(batches(), names, total, clean=True)
         return corpus, facts, digest.hexdigest() if digest else None
 
@@ -143,7 +142,7 @@ class Selector:
         self, batches: Iterator[RawPairs], names: tuple[str, str], total: int | None, *, clean: bool
     ) -> tuple[TokenizedCorpus, list[PairFacts]]:
         """Tokenise pairs that the user gave, and warn of what is doubtful in them."""
-        name = names[0] if self._inputs.target or not clean else names[1]
+        name = names[0] if self._settings.target or not clean else names[1]
         first = next(batches, None)
         if first is None:
             raise FactorizeError(f"{name}: it holds no sentences. Check that it is the right file.")
@@ -186,7 +185,7 @@ class Selector:
         for keys in supplied_keys:
             drop_held_out(corpus.decisions, sources, keys)
         documents = _keys(each.document_keys for each in facts)
-        tune, test = (settings.size_to_draw(split, self._inputs) for split in HELD_OUT_SPLITS)
+        tune, test = (settings.size_to_draw(split) for split in HELD_OUT_SPLITS)
         has_simple_past = None
         if settings.test_with and pinned:
             has_simple_past = partial(self._has_simple_past, corpus, pinned)
@@ -200,7 +199,8 @@ class Selector:
         )
         if corpus.kept_count < (settings.train_size or 0):
             self._warn(
-                f"only {corpus.kept_count:,} pairs are left for training, fewer than --train-size."
+                f"only {corpus.kept_count:,} pairs are left for training, fewer than "
+                f"{option_name('--train-size')}."
             )
 
     def _has_simple_past(

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from factorize.errors import FactorizeError
+from factorize.options import option_name
 from factorize.preparation.cleaning import Decision, Decisions, Keys, Mask, keys_of
 
 # Says which of the pairs in a mask have a Simple Past verb, with an answer for each of those.
@@ -119,8 +120,12 @@ def _find_enough(
     raise FactorizeError(
         f"{np.count_nonzero(eligible):,} usable pairs have a Simple Past verb, which is too few "
         f"to draw {sizes.tune:,} for tuning and {sizes.test:,} for testing, {_way(documents)}. "
-        "Lower --tune-size and --test-size, or leave out --test-with."
+        f"Lower {_size_options()}, or leave out {option_name('--test-with')}."
     )
+
+
+def _size_options() -> str:
+    return f"{option_name('--tune-size')} and {option_name('--test-size')}"
 
 
 def _way(documents: Keys | None) -> str:
@@ -133,12 +138,12 @@ def _too_small(read: int, usable: int, sizes: Sizes, documents: Keys | None) -> 
     if not usable:
         return (
             f"none of the {read:,} pairs is left for training. Check that the input has one "
-            "sentence a line, fits --max-tokens and is not the tune or test set."
+            f"sentence a line, fits {option_name('--max-tokens')} and is not the tune or test set."
         )
     return (
         f"the corpus is too small: {usable:,} usable pairs leave none for training once "
         f"{sizes.tune:,} are drawn for tuning and {sizes.test:,} for testing, {_way(documents)}. "
-        "Lower --tune-size and --test-size, or supply those sets as files."
+        f"Lower {_size_options()}, or supply those sets as files."
     )
 
 

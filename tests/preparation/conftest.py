@@ -1,7 +1,9 @@
 import pytest
+from attrs import evolve
 
 from factorize.preparation import reading
-from factorize.preparation.settings import Inputs
+from factorize.preparation.run import prepare_folder
+from factorize.preparation.settings import PrepareSettings
 
 
 @pytest.fixture(scope="session")
@@ -24,9 +26,29 @@ def write_corpus():
 
 @pytest.fixture
 def corpus(tmp_path, write_corpus, monkeypatch):
-    """Six batches of ten pairs."""
+    """The settings that prepare six batches of ten pairs into `out`."""
     monkeypatch.setattr(reading, "BATCH_PAIRS", 10)
-    return Inputs(*write_corpus(tmp_path / "corpus", 60))
+    source, target = write_corpus(tmp_path / "corpus", 60)
+    files = {"source": source, "target": target, "output": tmp_path / "out"}
+    return PrepareSettings(**files, tune_size=4, test_size=3)
+
+
+@pytest.fixture
+def run(corpus, write_corpus):
+    """Prepare `corpus` with other options, or with other pairs, from which no set is drawn."""
+
+    def prepare(pairs=None, *, warn=lambda message: None, workers=None, **options):
+        if pairs is not None:
+            write_corpus(corpus.source, pairs)
+            options = {"tune_size": 0, "test_size": 0} | options
+        return prepare_folder(evolve(corpus, **options), workers=workers, warn=warn)
+
+    return prepare
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
 
 
 @pytest.fixture(scope="session")

@@ -4,15 +4,14 @@ import sys
 from contextlib import ExitStack, nullcontext
 
 import pytest
+from attrs import evolve
 
 from factorize.errors import FactorizeError
 from factorize.jobs import cluster
 from factorize.preparation.run import prepare_folder
-from factorize.preparation.settings import Settings
 
 distributed = pytest.importorskip("distributed", reason="needs the dask extra")
 
-SMALL = Settings(tune_size=4, test_size=3)
 # The command `dask worker` would open a status page on a port of its own choosing.
 WORKER = """
 import asyncio, sys
@@ -52,7 +51,7 @@ def two_workers(scheduler, tmp_path):
 def test_same_bytes_though_a_worker_is_killed_halfway(
     scheduler, two_workers, corpus, tmp_path, contents
 ):
-    prepare_folder(corpus, tmp_path / "local", SMALL)
+    prepare_folder(evolve(corpus, output=tmp_path / "local"))
 
     def progress(description, total):
         # Its first batch is back, and both workers hold others.
@@ -60,7 +59,7 @@ def test_same_bytes_though_a_worker_is_killed_halfway(
 
     with cluster.cluster_workers(scheduler.scheduler_address) as workers:
         assert workers.count == 2
-        prepare_folder(corpus, tmp_path / "dask", SMALL, workers=workers, progress=progress)
+        prepare_folder(evolve(corpus, output=tmp_path / "dask"), workers=workers, progress=progress)
         with pytest.raises(FileNotFoundError):
             list(workers.map(os.stat, [tmp_path / "absent"]))
         assert len(scheduler.scheduler.workers) == 1

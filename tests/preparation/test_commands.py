@@ -1,4 +1,3 @@
-import inspect
 import json
 import os
 import signal
@@ -9,7 +8,6 @@ import time
 import pytest
 
 import factorize
-from factorize.cli import prepare as command
 from factorize.errors import FactorizeError, FactorizeWarning
 from factorize.preparation.manifest import read_manifest
 
@@ -64,15 +62,6 @@ def test_unequal_sides_leave_no_output(cli, corpus, tmp_path, contents):
     done = cli("prepare", *options, *SIZES, stdin="Oui.\n" * 59, status=1)
     assert "corpus.en has 60, stdin has 59" in done.stderr
     assert not contents(tmp_path / "out")
-
-
-def test_the_function_has_the_commands_options_and_defaults():
-    keywords = inspect.signature(factorize.prepare).parameters
-    options = inspect.signature(command.prepare).parameters
-    assert keywords.keys() == options.keys() - {"as_json"}
-    assert [name for name in keywords if keywords[name].default != options[name].default] == [
-        "models"  # none is () here, and None there
-    ]
 
 
 def test_the_function_writes_the_commands_bytes(cli, corpus, tmp_path, contents):

@@ -17,11 +17,6 @@ NO_SPLIT = "--tune-size 0 --test-size 0"
 
 
 @pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
-@pytest.fixture
 def prepare(out, monkeypatch):
     """Run the command in a folder, and give its warnings."""
 

@@ -9,8 +9,6 @@ from factorize.formats.lines import read_lines
 from factorize.labelling.classifier.model import SHIPPED_MODEL, AspectModel
 from factorize.preparation.manifest import read_manifest
 from factorize.preparation.new_text import Preparation, prepare_new_text
-from factorize.preparation.run import prepare_folder
-from factorize.preparation.settings import Settings
 
 # Written by the first release, from a.en.
 VERSION_1 = Path(__file__).parent / "prepared-v1"
@@ -23,11 +21,10 @@ def older(tmp_path):
 
 
 @pytest.fixture
-def prepared(corpus, tmp_path):
+def prepared(run, tmp_path):
     """A folder whose model, a user's own, is gone."""
     model = shutil.copytree(SHIPPED_MODEL, tmp_path / "model")
-    settings = Settings(tune_size=0, test_size=3, models=(model,))
-    prepare_folder(corpus, tmp_path / "prepared", settings)
+    run(output=tmp_path / "prepared", tune_size=0, models=[model])
     shutil.rmtree(model)
     return tmp_path / "prepared"
 

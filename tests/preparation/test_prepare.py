@@ -1,8 +1,8 @@
 import hashlib
 import re
-from dataclasses import replace
 
 import pytest
+from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,11 +11,6 @@ from factorize.formats.lines import read_lines
 from factorize.labelling.labeller import Labeller
 from factorize.preparation.manifest import SPLITS, DroppedPair, read_dropped, read_manifest
 from factorize.preparation.new_text import prepare_new_text
-from factorize.preparation.run import prepare_folder
-from factorize.preparation.settings import Inputs, Settings, TextSettings
-
-SMALL = Settings(tune_size=4, test_size=3)
-NO_SPLIT = Settings(tune_size=0, test_size=0)
 
 
 def lines(path):
@@ -26,9 +21,8 @@ def without_factors(path):
     return re.sub(rb"\|[^ \n]*", b"", path.read_bytes())
 
 
-def test_files_and_manifest(corpus, tmp_path, contents):
-    out = tmp_path / "out"
-    manifest = prepare_folder(corpus, out, SMALL).manifest
+def test_files_and_manifest(run, corpus, out, contents):
+    manifest = run().manifest
     assert read_manifest(out) == manifest
     files = contents(out)
     del files["manifest.json"]
@@ -67,19 +61,13 @@ TEXT = HOSTILE | st.text(st.characters(codec="utf-8", exclude_characters="\n"))
     normalize=st.booleans(),
     tokenize=st.booleans(),
 )
-def test_pairs_stay_paired_under_any_text(
-    corpus, write_corpus, tmp_path, noise, normalize, tokenize
-):
+def test_pairs_stay_paired_under_any_text(run, out, noise, normalize, tokenize):
     pairs = [(f"a zq{n}qz", f"b zq{n}qz") for n in range(100, 104)]
     for n, (source, target, marked) in enumerate(noise):
         mark = f" zq{n}qz " if marked else ""
         pairs.append((source + mark + target, target + mark + source))
-    write_corpus(tmp_path / "corpus", pairs)
-    options = Settings(
-        normalize=normalize, tokenize=tokenize, tune_size=1, test_size=1, list_dropped=True
-    )
-    out = tmp_path / "out"
-    manifest = prepare_folder(corpus, out, options).manifest
+    options = {"normalize": normalize, "tokenize": tokenize, "tune_size": 1, "test_size": 1}
+    manifest = run(pairs, **options, list_dropped=True).manifest
     dropped = {int(row.split("\t")[0]) for row in lines(out / "dropped.tsv")[1:]}
     kept = []
     for split in SPLITS:
@@ -107,10 +95,9 @@ DIRTY = [
 ]
 
 
-def test_dropped_pairs_are_listed_by_line_and_reason(write_corpus, tmp_path):
-    inputs = Inputs(*write_corpus(tmp_path / "c", DIRTY))
-    prepare_folder(inputs, tmp_path / "out", replace(NO_SPLIT, list_dropped=True))
-    assert lines(tmp_path / "out/dropped.tsv")[1:] == [
+def test_dropped_pairs_are_listed_by_line_and_reason(run, out):
+    run(DIRTY, list_dropped=True)
+    assert lines(out / "dropped.tsv")[1:] == [
         "2\tempty",
         "3\ttoo_long",
         "4\tratio",
@@ -118,58 +105,52 @@ def test_dropped_pairs_are_listed_by_line_and_reason(write_corpus, tmp_path):
     ]
 
 
-def test_dropped_pairs_keep_their_text_as_it_was_read(write_corpus, tmp_path):
-    prepare_folder(Inputs(*write_corpus(tmp_path / "c", DIRTY)), tmp_path / "out", NO_SPLIT)
+def test_dropped_pairs_keep_their_text_as_it_was_read(run, out):
+    run(DIRTY)
     reasons = {2: "empty", 3: "too_long", 4: "ratio", 5: "duplicate"}
-    assert read_dropped(tmp_path / "out") == [
+    assert read_dropped(out) == [
         DroppedPair(line, reason, *DIRTY[line - 1]) for line, reason in reasons.items()
     ]
 
 
-def test_of_a_frequent_reason_a_spread_sample_is_kept(corpus, tmp_path, monkeypatch):
+def test_of_a_frequent_reason_a_spread_sample_is_kept(run, out, monkeypatch):
     monkeypatch.setattr("factorize.preparation.selection.DROPPED_SAMPLE", 3)
-    prepare_folder(corpus, tmp_path / "out", replace(NO_SPLIT, train_size=1))
-    dropped = read_dropped(tmp_path / "out")
+    run(60, train_size=1)
+    dropped = read_dropped(out)
     assert [(pair.line - 1) // 19 for pair in dropped] == [0, 1, 2]
     assert all(pair.source.endswith(f" {pair.line - 1}.") for pair in dropped)
 
 
 @pytest.mark.parametrize("by_document", [False, True])
-def test_held_out_sets_can_be_drawn_from_the_simple_past(
-    corpus, write_corpus, tmp_path, by_document
-):
+def test_held_out_sets_can_be_drawn_from_the_simple_past(run, write_corpus, tmp_path, by_document):
     verbs = ["adopted" if n % 10 == 0 else "will adopt" for n in range(200)]
     pairs = [(f"They {verb} text {n}.", f"Le texte {n} du jour.") for n, verb in enumerate(verbs)]
     write_corpus(tmp_path / "corpus", pairs)
-    if by_document:
-        (tmp_path / "ids").write_text("".join(f"{n // 10}\n" for n in range(200)))
-        corpus = replace(corpus, documents=tmp_path / "ids")
-    settings = replace(SMALL, test_with="simple-past")
-    splits = prepare_folder(corpus, tmp_path / "out", settings).manifest.splits
+    (tmp_path / "ids").write_text("".join(f"{n // 10}\n" for n in range(200)))
+    options = {"test_with": "simple-past", "documents": tmp_path / "ids" if by_document else None}
+    splits = run(**options).manifest.splits
     assert [sum(split.verbs.values()) for split in splits.values()] == [13, 4, 3]
     assert [split.pairs for split in splits.values()] == [130 if by_document else 193, 4, 3]
     with pytest.raises(FactorizeError, match="20 usable pairs have a Simple Past verb"):
-        prepare_folder(corpus, tmp_path / "out", replace(settings, test_size=20))
+        run(**options, test_size=20)
 
 
-def test_with_every_step_off_the_text_is_unchanged(write_corpus, tmp_path, contents):
-    inputs = Inputs(*write_corpus(tmp_path / "c", [(s.strip(), t.strip()) for s, t in DIRTY]))
+def test_with_every_step_off_the_text_is_unchanged(run, corpus, out, contents):
     off = dict.fromkeys(["tokenize", "clean", "deduplicate", "truecase", "label"], False)
-    prepare_folder(inputs, tmp_path / "out", replace(NO_SPLIT, **off))
-    files = {name: text for name, text in contents(tmp_path / "out").items() if text}
+    run([(s.strip(), t.strip()) for s, t in DIRTY], **off)
+    files = {name: text for name, text in contents(out).items() if text}
     del files["manifest.json"]
-    assert files == {"train.en": inputs.source.read_bytes(), "train.fr": inputs.target.read_bytes()}
+    assert files == {"train.en": corpus.source.read_bytes(), "train.fr": corpus.target.read_bytes()}
 
 
-def test_supplied_sets_are_whole_and_kept_out_of_all_training(corpus, write_corpus, tmp_path):
+def test_supplied_sets_are_whole_and_kept_out_of_all_training(run, out, write_corpus, tmp_path):
     pairs = [*DIRTY, ("THE COUNCIL adopted the text 7.", "Vive Zanzibar.")]
     source, target = write_corpus(tmp_path / "test", pairs)
     _, monolingual = write_corpus(
         tmp_path / "lm", [("", "vive Zanzibar ."), ("", ""), ("", "Le but.")]
     )
-    inputs = replace(corpus, test_source=source, test_target=target, monolingual=monolingual)
-    out = tmp_path / "out"
-    manifest = prepare_folder(inputs, out, Settings(tune_size=0)).manifest
+    files = {"test_source": source, "test_target": target, "monolingual": monolingual}
+    manifest = run(**files, tune_size=0, test_size=None).manifest
     assert (out / "test.raw.en").read_bytes() == source.read_bytes()
     assert len(lines(out / "test.factored.en")) == len(pairs)
     assert manifest.dropped["held_out"] == 1
@@ -179,7 +160,7 @@ def test_supplied_sets_are_whole_and_kept_out_of_all_training(corpus, write_corp
     assert manifest.monolingual == {"lines": 1, "tokens": 3, "dropped": {"empty": 1, "held_out": 1}}
 
 
-def test_the_tagger_sees_the_original_case(corpus, tmp_path, monkeypatch):
+def test_the_tagger_sees_the_original_case(run, monkeypatch):
     first_words, label_tokens = set(), Labeller.label_tokens
 
     def watched(self, sentences):
@@ -187,32 +168,30 @@ def test_the_tagger_sees_the_original_case(corpus, tmp_path, monkeypatch):
         return label_tokens(self, sentences)
 
     monkeypatch.setattr(Labeller, "label_tokens", watched)
-    prepare_folder(corpus, tmp_path / "out", SMALL)
+    run()
     assert first_words == {"The"}
 
 
-def test_documents_are_not_divided(corpus, tmp_path):
+def test_documents_are_not_divided(run, out, tmp_path):
     documents = tmp_path / "documents"
     documents.write_text("".join(f"sitting {n // 5}\t{n}\n" for n in range(60)))
-    prepare_folder(replace(corpus, documents=documents), tmp_path / "out", SMALL)
+    run(documents=documents)
     for split in ("tune", "test"):
-        numbers = [int(line.split()[-2]) for line in lines(tmp_path / f"out/{split}.en")]
+        numbers = [int(line.split()[-2]) for line in lines(out / f"{split}.en")]
         assert (len(numbers), len({n // 5 for n in numbers})) == (5, 1)
 
 
-def test_train_size_samples_and_warns_when_short(corpus, tmp_path):
-    manifest = prepare_folder(corpus, tmp_path / "out", replace(SMALL, train_size=2)).manifest
+def test_train_size_samples_and_warns_when_short(run):
+    manifest = run(train_size=2).manifest
     assert (manifest.splits["train"].pairs, manifest.dropped["not_sampled"]) == (2, 51)
     warnings = []
-    prepare_folder(corpus, tmp_path / "out", replace(SMALL, train_size=54), warn=warnings.append)
+    run(train_size=54, warn=warnings.append)
     assert warnings == ["only 53 pairs are left for training, fewer than --train-size."]
 
 
-def test_swapped_languages_get_a_warning(corpus, tmp_path):
+def test_swapped_languages_get_a_warning(run, corpus):
     warnings = []
-    prepare_folder(
-        Inputs(corpus.target, corpus.source), tmp_path / "out", SMALL, warn=warnings.append
-    )
+    run(source=corpus.target, target=corpus.source, warn=warnings.append)
     assert len(warnings) == 1 and "swapped" in warnings[0]
 
 
@@ -224,9 +203,8 @@ def test_swapped_languages_get_a_warning(corpus, tmp_path):
         ("opennmt", set()),
     ],
 )
-def test_neural_formats_equal_new_text_prepared_alike(corpus, tmp_path, name, files):
-    out = tmp_path / "out"
-    manifest = prepare_folder(corpus, out, replace(SMALL, format=name)).manifest
+def test_neural_formats_equal_new_text_prepared_alike(run, out, tmp_path, name, files):
+    manifest = run(format=name).manifest
     assert files <= manifest.files.keys()
     prepare_new_text(out, out / "test.raw.en", tmp_path / "new")
     assert (
@@ -236,34 +214,30 @@ def test_neural_formats_equal_new_text_prepared_alike(corpus, tmp_path, name, fi
 
 
 @pytest.mark.parametrize(
-    ("make", "message"),
+    ("options", "message"),
     [
-        (lambda c: Inputs(), "give one corpus"),
-        (lambda c: replace(c, tmx=c.source), "give one corpus"),
-        (lambda c: replace(c, tune_source=c.source), "--tune-target go together"),
-        (lambda c: TextSettings("../fr"), "--language"),
-        (lambda c: TextSettings("en"), "always English"),
-        (lambda c: Settings(min_tokens=90), "--min-tokens"),
-        (lambda c: Settings(max_ratio=float("nan")), "--max-ratio"),
-        (lambda c: Settings(label=False, format="marian"), "--format needs labels"),
-        (lambda c: Settings(label=False, factor="tense"), "--factor needs labels"),
-        (lambda c: Settings(large=True), "boundedness-large"),
-        (lambda c: Settings(factor="aspect"), "Give boundedness or tense"),
-        (lambda c: Settings(tune_size=-1), "--tune-size is a whole number"),
-        (lambda c: replace(NO_SPLIT, test_with="simple-past").refuse_contradictions(c), "none are"),
-        (lambda c: Settings(columns=(2, 3)).refuse_contradictions(c), "those of --tsv"),
-        (lambda c: Settings(by_document=True).refuse_contradictions(c), "give --documents"),
-        (
-            lambda c: SMALL.refuse_contradictions(
-                replace(c, test_source=c.source, test_target=c.target)
-            ),
-            "Give one",
-        ),
+        ({"source": None, "target": None}, "give one corpus"),
+        ({"tune_source": "a"}, "--tune-target go together"),
+        ({"language": "../fr"}, "--language"),
+        ({"language": "English"}, "always English"),
+        ({"min_tokens": 90}, "--min-tokens"),
+        ({"max_ratio": float("nan")}, "--max-ratio"),
+        ({"label": False, "format": "marian"}, "--format needs labels"),
+        ({"label": False, "factor": "tense"}, "--factor needs labels"),
+        ({"large": True}, "boundedness-large"),
+        ({"factor": "aspect"}, "Give boundedness or tense"),
+        ({"tune_size": -1}, "--tune-size is a whole number"),
+        ({"tune_size": 0, "test_size": 0, "test_with": "simple-past"}, "none are"),
+        ({"columns": (2, 3)}, "--columns chooses"),
+        ({"columns": "src"}, "two names or numbers"),
+        ({"by_document": True}, "give --documents"),
+        ({"test_source": "a", "test_target": "b"}, "Give one"),
+        ({"jobs": 2, "scheduler": "x"}, "Give one"),
     ],
 )
-def test_contradictory_options_are_refused(corpus, make, message):
+def test_contradictory_options_are_refused(corpus, options, message):
     with pytest.raises(FactorizeError, match=message):
-        make(corpus)
+        evolve(corpus, **options)
 
 
 @pytest.mark.parametrize(
@@ -275,7 +249,7 @@ def test_contradictory_options_are_refused(corpus, make, message):
         ([("It|NULL met|BOUNDED", "Il")], "already has factors"),
     ],
 )
-def test_an_unusable_corpus_leaves_no_output(write_corpus, tmp_path, contents, pairs, message):
+def test_an_unusable_corpus_leaves_no_output(run, out, contents, pairs, message):
     with pytest.raises(FactorizeError, match=message):
-        prepare_folder(Inputs(*write_corpus(tmp_path / "c", pairs)), tmp_path / "out")
-    assert not contents(tmp_path / "out")
+        run(pairs, tune_size=None, test_size=None)
+    assert not contents(out)

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factorize.errors import FactorizeError
-from factorize.preparation.cleaning import Decision, Limits, judge, keys_of, sentence_keys
+from factorize.preparation.cleaning import Decision, judge, keys_of, sentence_keys
+from factorize.preparation.settings import Limits
 from factorize.preparation.splitting import Sizes, draw_splits, drop_duplicates
 
 

@@ -1,6 +1,3 @@
-from dataclasses import replace
-from pathlib import Path
-
 import pytest
 
 from factorize.errors import FactorizeError
@@ -8,10 +5,7 @@ from factorize.formats.lines import read_lines
 from factorize.jobs.workers import local_workers
 from factorize.preparation.manifest import SPLITS
 from factorize.preparation.new_text import prepare_new_text
-from factorize.preparation.run import prepare_folder
-from factorize.preparation.settings import Inputs, Settings
 
-TENSE = Settings(factor="tense", tune_size=4, test_size=4)
 ENGLISH = ("The Council adopted the report {}.", "The country had {} problems.")
 TRANSLATIONS = {
     "fr": ("Le Conseil a adopté le rapport {}.", "Le pays avait {} problèmes."),
@@ -34,15 +28,14 @@ def verbs_of(path):
     [("fr", {"adopted|PC", "had|IMP"}), ("es", {"adopted|PRET", "had|IMP"})],
 )
 def test_every_split_and_format_gets_the_tense_of_the_training_references(
-    write_corpus, tmp_path, spacy_model, language, expected
+    run, write_corpus, tmp_path, spacy_model, language, expected
 ):
     spacy_model(PIPELINES[language])
-    corpus = write_corpus(tmp_path / "corpus", pairs(language, range(2, 62)))
+    write_corpus(tmp_path / "corpus", pairs(language, range(2, 62)))
     # These references would teach the opposite, if they were read.
     source, target = write_corpus(tmp_path / "test", pairs(language, range(100, 300), swapped=True))
-    inputs = Inputs(*corpus, test_source=source, test_target=target)
-    settings = replace(TENSE, language=language, test_size=None, format="sockeye")
-    done = prepare_folder(inputs, tmp_path / "out", settings)
+    supplied = {"test_source": source, "test_target": target, "test_size": None}
+    done = run(**supplied, factor="tense", language=language, format="sockeye")
     assert "56 verbs in 56 training pairs" in done.tense_summary
     assert done.manifest.factor == done.manifest.models[0]["name"] == "tense"
     out = (tmp_path / "out").rename(tmp_path / "moved")
@@ -55,19 +48,19 @@ def test_every_split_and_format_gets_the_tense_of_the_training_references(
 
 
 def test_workers_get_the_learnt_model_and_other_models_follow_it(
-    corpus, write_corpus, tmp_path, spacy_model, contents
+    run, write_corpus, tmp_path, contents, spacy_model
 ):
     spacy_model(PIPELINES["fr"])
     write_corpus(tmp_path / "corpus", pairs("fr", range(2, 62)))
-    settings = replace(TENSE, models=(Path("boundedness"),))
-    prepare_folder(corpus, tmp_path / "one", settings)
+    options = {"factor": "tense", "models": ["boundedness"]}
+    run(**options, output=tmp_path / "one")
     with local_workers(2) as workers:
-        prepare_folder(corpus, tmp_path / "two", settings, workers=workers)
+        run(**options, output=tmp_path / "two", workers=workers)
     assert contents(tmp_path / "one") == contents(tmp_path / "two")
     assert "adopted|PC|BOUNDED" in next(read_lines(tmp_path / "two/train.factored.en"))
 
 
-def test_a_language_without_tenses_is_refused_before_any_work(corpus, tmp_path):
+def test_a_language_without_tenses_is_refused_before_any_work(run, tmp_path):
     with pytest.raises(FactorizeError, match="de"):
-        prepare_folder(corpus, tmp_path / "out", replace(TENSE, language="de"))
+        run(factor="tense", language="de")
     assert not (tmp_path / "out").exists()
