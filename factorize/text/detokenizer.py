@@ -17,7 +17,7 @@ _INVERTED = {"?": "¿", "!": "¡"}
 _CURRENCIES = set("€$£¥")
 # What comes before a sentence's first word: marks, tags, and labels such as `(a)` and `3.1`.
 _LEAD = re.compile(r"(?:\W|0tag[0-9]+x|\w{1,4} ?\)|[0-9]+ ?\.[0-9.]*)*+")
-_INNER_START = re.compile(r"(?<!\S)([.?!:] (?:(?:\W|0tag[0-9]+x) )*+)(\w)")
+_INNER_START = re.compile(r"(?<!\S)([.?!:] (?:(?:[^\w.?!:]|0tag[0-9]+x) )*+)(\w)")
 _CAPITAL_AFTER = re.compile(r"([.?!:])[^\w.?!:]++[A-Z]")
 _DOUBLE_QUOTE = re.compile("[\"“”„«»]|&quot;|''")
 _FREE_DASH = re.compile(r"—|(?<!\S)[–-](?!\S)")

@@ -19,7 +19,8 @@ _TAG = rf"""
   | &nbsp; | \t                    # these part words as a tag does
 """
 _URL = r"""
-    (?:[A-Za-z][A-Za-z0-9+]{1,15}://|www\.|mailto:)
+    (?: [A-Za-z][A-Za-z0-9+]{1,15}:// | www\. | mailto:
+      | \w[\w.-]{3,80}+(?:(?<=\.[a-z]{2})|(?<=\.[a-z]{3}))(?=/) )
     (?:[^\s<>"“”«»()—]|\([^\s<>"()]*+\))+
     (?<![.,;:!?'’\]*…])            # such a mark belongs to the sentence
 """
@@ -33,7 +34,7 @@ _PLACEHOLDER = r"""
 """
 # Words and placeholders, with the marks that join them. `_is_symbol` decides if it is language.
 _COMPOUND = rf"""
-    (?:(?<![^\s(])(?:[@\#]|[.~]{{0,2}}/))?
+    (?:(?<![^\s("“'\[>])(?:[@\#]|[.~]{{0,2}}/))?
     (?:{_PLACEHOLDER}|\w++)
     (?:[-–/\\._:@\#+=~]{{0,3}}+(?!{_URL})(?:{_PLACEHOLDER}|\w++))*+
     (?:(?<=[0-9])(?:\(\w{{1,4}}\))++)?
@@ -67,7 +68,7 @@ def _is_symbol(compound: str) -> bool:
     if len(parts) == 1:
         return False
     if any(map(str.isdigit, compound)):
-        return parts[0].isupper() or not any(map(_WORD.fullmatch, parts))
+        return len(parts) > 2 or parts[0].isupper() or not any(map(_WORD.fullmatch, parts))
     return compound.isupper() and any(len(part) == 1 for part in parts)
 
 

@@ -1,0 +1,144 @@
+"""The steps around a decoder, with the decoder's answer given by the test."""
+
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from factorize.errors import FactorizeError
+from factorize.preparation.settings import TextSettings
+from factorize.preparation.worker import tokenized
+from factorize.systems.delivery import WALL, Delivery
+from factorize.text.splitting import split_sentences
+from factorize.text.typography import Typography, usual_typography
+from factorize.text.verbatim import without_tags
+
+TEXT = TextSettings("fr")
+
+
+def translated(line, decode=lambda words: words, language="en"):
+    delivery = Delivery(TEXT, True, usual_typography(language))
+    raw = split_sentences(line)
+    prepared = tokenized(list(map(without_tags, raw)), "en", TEXT)
+    sentences = list(map(delivery.for_decoder, raw, prepared))
+    lines = [line.replace(WALL, "") for each in sentences for line in each.decoder_lines]
+    decoded = [" ".join(decode(line.split())) for line in lines]
+    return "".join(delivery.delivered(sentences, decoded))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *Path(__file__).with_name("verbatim.en").read_text("utf-8").splitlines(),
+        "  (c) R&D in C++ [X|Y], and/or child(ren) at 5°C on 3 m² — see **this**.  Next",
+        '<p>The <a href="a?b&amp;c">report</a>, (<i>see "a.txt"</i>).</p> <p>Is it?!</p>',
+        "It was 'fine'. The workers' rights, O'Neil's and {user}'s; <desk@example.org>.",
+        "Name\tValue\t\tun<b>believ</b>able Mr.&nbsp;Smith, Hello,{name}",
+        *("", " ", "<br/>", "A/55/12", "\u200b"),
+    ],
+)
+def test_a_decoder_that_copies_gives_back_the_line(line):
+    assert translated(line) == line.replace("\u200b", "").replace("5 €", "5€")
+
+
+@pytest.mark.parametrize(
+    ("source", "tokens", "french"),
+    [
+        ('He said: "no".', "il a dit : &quot; non . &quot;", "Il a dit_: «_non_»."),
+        ("Note: The end", "note : la fin", "Note_: La fin"),
+        ("Why? 5%; €3!", "pourquoi ? 5 % ; 3 € !", "Pourquoi_? 5_%_; 3_€_!"),
+        ('the end," he said', "la fin , &quot; dit-il", "la fin_», dit-il"),
+        ('"It began.', "&quot; cela commença .", "«_Cela commença."),
+        ("(a) Helping", "A ) aider", "a) Aider"),
+        ("20 June", "20 juin", "20 juin"),
+        ("2019 ended", "l&apos; année 2019", "L'année 2019"),
+        ("ANNEX {name}", "annexe 0sym0x", "ANNEXE {name}"),
+        ("HIV/AIDS", "VIH / sida", "VIH/SIDA"),
+        ("Item No. 5 and HIV", "point n ° 5 et VIH / sida", "Point n° 5 et VIH/sida"),
+        ("In the <b>Union</b>:", "dans l&apos; 0tag0x Union 0tag1x :", "Dans l'<b>Union</b>_:"),
+        ("The (A/1) text", "le ( texte 0sym0x )", "Le (texte A/1)"),
+    ],
+)
+def test_french_gets_its_typography_and_the_capitals_of_the_source(source, tokens, french):
+    delivery = Delivery(TEXT, True, usual_typography("fr"))
+    (text,) = delivery.delivered([delivery.for_decoder(source, "x")], [tokens])
+    assert text == french.replace("_", "\u00a0")
+
+
+@pytest.mark.parametrize(
+    ("tokens", "spanish"),
+    [
+        ("por qué ?", "¿Por qué?"),
+        ("si es así , ¿ por qué ?", "Si es así, ¿por qué?"),
+        ("¿ lo sabe .", "Lo sabe."),
+        ("dijo : &quot; basta ! &quot;", "Dijo: «¡basta!»"),
+        ("vio ( ayer ) &quot; eso &quot; ?", "¿Vio (ayer) «eso»?"),
+    ],
+)
+def test_spanish_marks_come_in_pairs(tokens, spanish):
+    assert translated("Why", lambda words: tokens.split(), "es") == spanish
+
+
+def test_the_apostrophe_of_the_corpus_is_used_outside_pieces():
+    delivery = Delivery(TEXT, False, Typography(apostrophe="’"))
+    sentence = delivery.for_decoder("the http://a.org/l'un", "x")
+    assert list(delivery.delivered([sentence], ["l&apos; 0sym0x"])) == ["l’http://a.org/l'un"]
+
+
+@pytest.mark.parametrize("keeps_tags", [False, True])
+def test_words_keep_their_case_and_labels_around_hidden_pieces(keeps_tags):
+    raw = "<p>Ed <b>read</b> read.txt and read A/5.</p>"
+    (plain,) = tokenized([raw if keeps_tags else without_tags(raw)], "en", TEXT)
+    labels = iter(["ONE", "NULL", "TWO"])
+    labelled = [
+        f"{word.lower()}|{next(labels) if 'read' in word else 'NULL'}" for word in plain.split()
+    ]
+    sentence = Delivery(TEXT, True, Typography()).for_decoder(raw, " ".join(labelled))
+    assert sentence.decoder_lines == [
+        f"ed|NULL {WALL} 0tag0x|NULL {WALL} read|ONE {WALL} 0tag1x|NULL {WALL} 0sym2x|NULL "
+        "and|NULL read|TWO 0sym3x|NULL .|NULL"
+    ]
+
+
+@pytest.mark.parametrize(("decoded", "message"), [([], "0 lines for 1"), (["a|NULL"], "leaked")])
+def test_a_faulty_answer_is_refused(decoded, message):
+    delivery = Delivery(TEXT, True, Typography())
+    with pytest.raises(FactorizeError, match=message):
+        list(delivery.delivered([delivery.for_decoder("a", "a")], decoded))
+
+
+SYMBOLS = ["A/55/12", "https://a.org/b?c=1&d", "a@b.org", "2019/20", "{name}", "%d", "x.pdf"]
+WORDS = st.sampled_from([*SYMBOLS, "the", "Log", "ended.", "Why?", '"so"', "(and)", "a,", "5%"])
+MARKED_UP = st.recursive(
+    WORDS,
+    lambda inner: (
+        st.lists(inner, min_size=1, max_size=4).map(" ".join)
+        | st.builds("<{0}>{1}</{0}>".format, st.sampled_from("biu"), inner)
+    ),
+)
+
+
+@given(MARKED_UP, st.randoms(use_true_random=False), st.sampled_from(["fr", "es"]))
+def test_pieces_survive_and_tags_nest_whatever_a_decoder_moves_or_loses(line, chance, language):
+    output = translated(line, lambda words: chance.choices(words, k=len(words)), language)
+    assert re.findall("<[^>]*>", output) == re.findall("<[^>]*>", line)
+    assert list(map(output.count, SYMBOLS)) == list(map(line.count, SYMBOLS))
+
+
+@given(MARKED_UP)
+def test_tags_and_symbols_stay_joined_as_they_were(line):
+    assert translated(line).lower() == line.lower()
+
+
+@given(st.text(st.sampled_from("aZ09 \t.,:?!'\"“<>/|&;#%{}()[]-—_\\$€¿é\u0301\u200b"), max_size=30))
+def test_any_text_gives_lines_that_moses_can_read(line):
+    def decode(words):
+        assert not any(mark in word for word in words for mark in "|<>[]")
+        return words
+
+    def letters(text):
+        return [character.lower() for character in text if character in "zZ09"]
+
+    assert letters(translated(line, decode, "es")) == letters(line)
