@@ -12,6 +12,10 @@ from factorize.options import Option, Settings
 PreparedFolder = Annotated[
     Path, Option("A folder from `factorize prepare`.", "PREPARED_DIR", positional=True)
 ]
+Field = Annotated[
+    str | None,
+    Option("The field or column that holds the text, in JSONL, Parquet or a table.", "NAME"),
+]
 
 
 @frozen(kw_only=True, slots=False)
@@ -21,6 +25,7 @@ class InputSettings(Settings):
         Path, Option("English, one sentence a line; - is stdin.", "[INPUT]", positional=True)
     ] = Path("-")
     output: Annotated[Path, Option("Where to write; - is stdout.", "FILE", short="-o")] = Path("-")
+    field: Field = None
     plain: Annotated[bool, Option("Leave out the factors, for the baseline system.")] = False
     format: Annotated[
         Literal["moses", "sockeye", "marian", "opennmt"] | None,

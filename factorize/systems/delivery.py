@@ -50,7 +50,7 @@ class Delivery:
         return cls(
             TextSettings(language, *steps, manifest.normalizer_version),
             stored.get("truecase", False),
-            getattr(manifest, "typography", None) or usual_typography(language),
+            manifest.typography or usual_typography(language),
         )
 
     def for_decoder(self, raw: str, prepared: str) -> Sentence:

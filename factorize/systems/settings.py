@@ -9,7 +9,7 @@ from attrs import frozen
 from factorize.errors import FactorizeError
 from factorize.forcing import Force
 from factorize.options import Option, Settings
-from factorize.preparation.input_settings import PreparedFolder
+from factorize.preparation.input_settings import Field, PreparedFolder
 
 MosesHome = Annotated[
     Path | None,
@@ -62,6 +62,7 @@ class TranslateSettings(Settings):
         Option("Plain English, a paragraph or a sentence a line.", "[INPUT]", positional=True),
     ] = Path("-")
     output: Annotated[Path, Option("Where to write; - is stdout.", "FILE", short="-o")] = Path("-")
+    field: Field = None
     split: Annotated[
         bool, Option("Split each line into sentences. Turn it off for a test set.")
     ] = True

@@ -10,10 +10,9 @@ from factorize.errors import FactorizeError
 from factorize.forcing import refuse_unless_forced
 from factorize.formats.files import refuse_overwriting, write_lines
 from factorize.formats.lines import name_of, read_lines
-from factorize.formats.sentences import read_sentences
 from factorize.labelling.factors.moses import looks_factored
 from factorize.options import Warn
-from factorize.preparation.new_text import Preparation
+from factorize.preparation.new_text import Preparation, read_new_text
 from factorize.systems.delivery import Delivery
 from factorize.systems.engine import Engine, Search
 from factorize.systems.experiment.runner import run_actions
@@ -117,7 +116,7 @@ def translate_file(
         settings.system / name for name in (DESCRIPTION, WEIGHTS, *translator.system.files)
     ]
     refuse_overwriting([settings.output], [settings.source, *own_files])
-    lines = read_sentences(settings.source, warn=warn)
+    lines = read_new_text(settings.source, settings.field, settings.force, warn)
 
     def translations() -> Iterator[str]:
         for batch in _batches(lines, name_of(settings.source)):

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from operator import methodcaller
 
+from factorize.formats.languages import base_language
+
 Rule = Callable[[str], str]
 
 # A prepared folder records the version, so that new text meets the rules that its corpus met.
@@ -80,11 +82,6 @@ def _rules(language: str, version: int) -> list[Rule]:
         if pattern not in _REDUNDANT
     ]
     return rules + _apostrophe_rules(language, version)
-
-
-def base_language(code: str) -> str:
-    """Leave out the region: `fr-CA`, `fr_CA` and `FR` are `fr`."""
-    return re.split("[-_]", code.strip())[0].lower()
 
 
 def normalize(lines: Sequence[str], language: str, version: int = NORMALIZER_VERSION) -> list[str]:
