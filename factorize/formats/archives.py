@@ -14,11 +14,12 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from factorize.errors import FactorizeError
-from factorize.formats.files import STANDARD_STREAM, compression_suffix
+from factorize.formats.files import STANDARD_STREAM, compression_suffix, writing_to
 from factorize.formats.languages import matching
 from factorize.formats.lines import (
     BLOCK_BYTES,
     ZIP_START,
+    BlockStream,
     check_expansion,
     expand,
     name_of,
@@ -78,7 +79,7 @@ def read_file(file: File) -> Iterator[bytes]:
         _refuse_part_of_tar(file)
         return read_blocks(file)
     if compression_suffix(file.name):
-        return expand(io.BufferedReader(_BlockStream(file.read())), str(file))
+        return expand(BlockStream(file.read()), str(file))
     return file.read()
 
 
@@ -154,6 +155,8 @@ def _zip_members(path: Path) -> Iterator[Member]:
             f"{name_of(path)}: this is a zip, but damaged or cut short ({error}). "
             "Download it again."
         ) from error
+    expanded = sum(entry.file_size for entry in archive.infolist())
+    check_expansion(name_of(path), compressed=path.stat().st_size, expanded=expanded)
     for entry in archive.infolist():
         if not entry.filename.endswith("/"):
             yield Member(path, entry.filename, partial(_read_zipped, archive, entry), entry.CRC)
@@ -174,7 +177,7 @@ def _read_zipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[b
 
 
 def _tar_members(path: Path) -> Iterator[Member]:
-    stream, spool = _BlockStream(read_blocks(path)), _Spool()
+    stream, spool = _TarStream(read_blocks(path)), _Spool()
     try:
         with tarfile.open(fileobj=stream, mode="r|") as archive:
             for entry in filter(tarfile.TarInfo.isfile, archive):
@@ -206,6 +209,16 @@ def _read_slice(path: Path, start: int, size: int) -> Iterator[bytes]:
             return
 
 
+class _TarStream(BlockStream):
+    last_nonzero = 0  # the position after the last byte so far that is not zero
+
+    def readinto(self, buffer: Any) -> int:
+        size = super().readinto(buffer)
+        if content := len(bytes(buffer[:size]).rstrip(b"\0")):
+            self.last_nonzero = self.tell() - size + content
+        return size
+
+
 class _Spool:
     """Keeps small files, compressed, in one temporary file that has no name."""
 
@@ -218,35 +231,12 @@ class _Spool:
     def keep(self, content: bytes) -> Callable[[], Iterator[bytes]]:
         """Store a file's bytes, and return the function that reads them."""
         start = self._file.seek(0, os.SEEK_END)
-        return partial(self._read, start, self._file.write(zlib.compress(content, level=1)))
+        with writing_to(tempfile.gettempdir()):
+            size = self._file.write(zlib.compress(content, level=1))
+            self._file.flush()
+        return partial(self._read, start, size)
 
     def _read(self, start: int, size: int) -> Iterator[bytes]:
         self._file.seek(start)
         content = io.BytesIO(zlib.decompress(self._file.read(size)))
         yield from iter(partial(content.read, BLOCK_BYTES), b"")
-
-
-class _BlockStream(io.RawIOBase):
-    """Blocks of bytes as a file, for the libraries that want one."""
-
-    def __init__(self, blocks: Iterator[bytes]) -> None:
-        self._blocks = blocks
-        self._block = io.BytesIO()
-        self._position = 0
-        self.last_nonzero = 0  # the position after the last byte so far that is not zero
-
-    def readable(self) -> bool:
-        return True
-
-    def tell(self) -> int:
-        return self._position
-
-    def readinto(self, buffer: Any) -> int:
-        size = self._block.readinto(buffer)
-        if not size and (block := next(self._blocks, b"")):
-            if content := len(block.rstrip(b"\0")):
-                self.last_nonzero = self._position + content
-            self._block = io.BytesIO(block)
-            size = self._block.readinto(buffer)
-        self._position += size
-        return size

@@ -1,5 +1,6 @@
 """Storing results: files that appear only when complete, JSON lines, and format versions."""
 
+import io
 import json
 import os
 import re
@@ -19,6 +20,7 @@ from factorize.errors import FactorizeError
 
 STANDARD_STREAM = Path("-")
 COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2", ".zst")
+_BUFFER_BYTES = 1 << 17
 _MAX_LINKS = 40  # as many as Linux follows
 # JSON allows these inside a string, but some readers end a line at them.
 _UNICODE_LINE_END = re.compile("[\x85\u2028\u2029]")
@@ -75,6 +77,28 @@ def is_stream(path: Path) -> bool:
 
 
 @contextmanager
+def writing_to(path: Path | str) -> Iterator[None]:
+    """Name this file or folder if a write in the block fails, since the system names none."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = error.filename or str(path)
+        raise
+
+
+class _NamedOutput(io.FileIO):
+    """Names the user's file when a write fails, whichever other outputs are open."""
+
+    def __init__(self, file: Path | int, shown: Path) -> None:
+        super().__init__(file if isinstance(file, int) else str(file), "wb")
+        self._shown = shown
+
+    def write(self, data: Any) -> int:
+        with writing_to(self._shown):
+            return super().write(data)
+
+
+@contextmanager
 def _open_stream(path: Path) -> Iterator[IO[bytes]]:
     descriptor = 1 if path == STANDARD_STREAM else _descriptor_named(path)
     if descriptor == 1:
@@ -84,23 +108,15 @@ def _open_stream(path: Path) -> Iterator[IO[bytes]]:
         return
     # Opening a descriptor again by its name would empty the file that the shell appends to.
     try:
-        stream = path.open("wb") if descriptor is None else os.fdopen(os.dup(descriptor), "wb")
+        raw = _NamedOutput(path if descriptor is None else os.dup(descriptor), path)
     except OSError as error:
         raise FactorizeError(f"{path}: cannot write here ({error.strerror}).") from error
-    with stream:
+    with io.BufferedWriter(raw) as stream:
         yield stream
 
 
 @contextmanager
-def safe_path(path: Path) -> Iterator[Path]:
-    """Yield a hidden path with the same suffix, which becomes `path` if the block succeeds."""
-    if is_stream(path):
-        with tempfile.TemporaryDirectory() as folder:
-            partial = Path(folder, f"partial{path.suffix}")
-            yield partial
-            with partial.open("rb") as written, _open_stream(path) as stream:
-                shutil.copyfileobj(written, stream)
-        return
+def _renamed_when_complete(path: Path) -> Iterator[Path]:
     if path.is_dir():
         raise FactorizeError(f"{path}: this is a folder. Name a file to write.")
     target = Path(os.path.realpath(path))
@@ -112,17 +128,32 @@ def safe_path(path: Path) -> Iterator[Path]:
         raise FactorizeError(f"{path}: cannot write here ({error.strerror}).") from error
     try:
         yield partial
-        with partial.open("rb+") as written:
+        with writing_to(path), partial.open("rb+") as written:
             os.fsync(written.fileno())  # some file systems report a full disk only now
         if target.exists():
             shutil.copymode(target, partial)
         partial.replace(target)
     except OSError as error:
-        if error.filename in (None, str(partial)):
+        if error.filename == str(partial):
             error.filename = str(path)
         raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def safe_path(path: Path) -> Iterator[Path]:
+    """Yield a hidden path with the same suffix, which becomes `path` if the block succeeds."""
+    if not is_stream(path):
+        with _renamed_when_complete(path) as partial, writing_to(path):
+            yield partial
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        partial = Path(folder, f"partial{path.suffix}")
+        with writing_to(partial):
+            yield partial
+        with partial.open("rb") as written, _open_stream(path) as stream:
+            shutil.copyfileobj(written, stream)
 
 
 @contextmanager
@@ -137,7 +168,8 @@ def safe_outputs(*paths: Path) -> Iterator[list[IO[bytes]]]:
             if is_stream(path):
                 stream = streams.enter_context(_open_stream(path))
             else:
-                stream = streams.enter_context(renames.enter_context(safe_path(path)).open("wb"))
+                raw = _NamedOutput(renames.enter_context(_renamed_when_complete(path)), path)
+                stream = streams.enter_context(io.BufferedWriter(raw, _BUFFER_BYTES))
             if suffix := compression_suffix(path.name):
                 compressing: Any = xopen(stream, "wb", threads=0, format=suffix[1:].lower())
                 stream = streams.enter_context(compressing)

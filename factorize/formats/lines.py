@@ -1,21 +1,23 @@
 """Reading lines. Only LF ends one, so nothing inside a sentence can shift the rest."""
 
 import codecs
+import io
 import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, zip_longest
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 import numpy as np
 from xopen import xopen
 
 from factorize.errors import FactorizeError
-from factorize.formats.files import STANDARD_STREAM, compression_suffix
+from factorize.formats.files import STANDARD_STREAM
 
 MAX_LINE_BYTES = 1_000_000
 # Text compresses about 5 to 1. Small files may expand as they like.
@@ -55,29 +57,47 @@ def check_expansion(name: str, *, compressed: int, expanded: int) -> None:
         )
 
 
-@contextmanager
-def _open_raw(path: Path) -> Iterator[IO[bytes]]:
-    if path == STANDARD_STREAM:
-        yield sys.stdin.buffer
-        return
+class BlockStream(io.RawIOBase):
+    """Blocks of bytes as a file, for the libraries that want one. Unlike a pipe, it can `tell`."""
+
+    def __init__(self, blocks: Iterator[bytes]) -> None:
+        self._blocks = blocks
+        self._block = io.BytesIO()
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        size = self._block.readinto(buffer)
+        if not size:
+            self._block = io.BytesIO(next(self._blocks, b""))
+            size = self._block.readinto(buffer)
+        self._position += size
+        return size
+
+
+def _stored_blocks(path: Path) -> Iterator[bytes]:
+    """Read the bytes of a file as they are; `-` is stdin."""
     try:
-        raw = path.open("rb")
+        with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else path.open("rb") as raw:
+            yield from iter(partial(raw.read, BLOCK_BYTES), b"")
     except OSError as error:
         raise FactorizeError(f"{name_of(path)}: cannot read it ({error.strerror}).") from error
-    with raw:
-        yield raw
 
 
-def expand(raw: IO[bytes], name: str) -> Iterator[bytes]:
+def expand(raw: BlockStream, name: str) -> Iterator[bytes]:
     """Read the bytes of a stream, decompressed if need be."""
     expanded = line = 0
     try:
-        with xopen(raw, "rb", threads=0) as stream:
+        with xopen(io.BufferedReader(raw), "rb", threads=0) as stream:
             while block := stream.read(BLOCK_BYTES):
                 expanded += len(block)
                 line += count_line_ends(block)
-                with suppress(OSError):  # a pipe cannot tell how much has been read
-                    check_expansion(name, compressed=raw.tell(), expanded=expanded)
+                check_expansion(name, compressed=raw.tell(), expanded=expanded)
                 yield block
     except FactorizeError:
         raise
@@ -90,14 +110,20 @@ def expand(raw: IO[bytes], name: str) -> Iterator[bytes]:
 
 def read_blocks(path: Path) -> Iterator[bytes]:
     """Read the bytes of a plain or compressed file; `-` is stdin."""
-    if compression_suffix(path.name) and path.is_file():
-        # Expanding the start alone is quick, and stops a bomb before any work is spent on it.
-        with _open_raw(path) as raw:
-            for _ in expand(raw, name_of(path)):
-                if raw.tell() * MAX_EXPANSION > FREE_EXPANSION_BYTES:
-                    break
-    with _open_raw(path) as raw:
-        yield from expand(raw, name_of(path))
+    blocks, start = _stored_blocks(path), []
+
+    def kept() -> Iterator[bytes]:
+        for block in blocks:
+            start.append(block)
+            yield block
+
+    # Expanding the start alone is quick, and stops a bomb before any work is spent on it.
+    trial = BlockStream(kept())
+    for block in expand(trial, name_of(path)):
+        is_plain = block == start[0]
+        if is_plain or trial.tell() * MAX_EXPANSION > FREE_EXPANSION_BYTES:
+            break
+    yield from expand(BlockStream(chain(start, blocks)), name_of(path))
 
 
 def _cleaned(data: bytes, name: str, first_line: int) -> bytes:

@@ -10,6 +10,7 @@ from typing import IO, Any
 from factorize.errors import FactorizeError, import_extra
 from factorize.formats.archives import File
 from factorize.formats.columns import Grid, Row
+from factorize.formats.files import writing_to
 from factorize.formats.lines import BLOCK_BYTES, MAX_LINE_BYTES, check_expansion
 from factorize.formats.records import cell_of
 
@@ -68,7 +69,9 @@ def _seekable(file: File, blocks: Iterable[bytes]) -> IO[bytes]:
     if isinstance(file, Path) and file.suffix == ".parquet" and file.is_file():
         return file.open("rb")
     copy = tempfile.TemporaryFile()  # noqa: SIM115 (it is closed when its rows have been read)
-    copy.writelines(blocks)
+    with writing_to(tempfile.gettempdir()):
+        copy.writelines(blocks)
+        copy.flush()
     return copy
 
 

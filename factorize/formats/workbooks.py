@@ -1,5 +1,6 @@
 """The cells of an xlsx workbook, as a spreadsheet program shows them."""
 
+import os
 import re
 import zipfile
 from collections import defaultdict
@@ -20,6 +21,11 @@ from factorize.formats.xml_stream import XmlReader
 # In a workbook, _x000D_ stands for the character U+000D (ECMA-376, the type ST_Xstring).
 _STARTS_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 
+_MAX_CELLS_IN_ROW = 16_384  # as in Excel
+# Each real cell has its own address, so that it takes more than a byte even when compressed.
+_ELEMENTS_A_BYTE = 5
+_FREE_ELEMENTS = 50_000
+
 Values = Sequence[object]
 
 
@@ -39,7 +45,7 @@ def cell_text(value: object) -> str:
 
 def visible_worksheets(stream: IO[bytes], file: str) -> Iterator[tuple[str, Iterator[Values]]]:
     """Give the title and the rows of each worksheet that is not hidden."""
-    merged = _merged_ranges(zipfile.ZipFile(stream), file)
+    merged = _survey(stream, file)
     reader = _ExactReader(stream, read_only=True, data_only=True, keep_links=False)
     reader.read()
     part_of = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
@@ -63,27 +69,41 @@ class _ExactReader(ExcelReader):
                         node.clear()
 
 
-class _MergedRanges(XmlReader[CellRange]):
-    """Finds merged cells, which openpyxl does not report when it streams."""
+class _Survey(XmlReader[CellRange]):
+    """Applies the limits that openpyxl lacks, and finds merged cells, which it omits."""
+
+    def __init__(self, name: str, elements_left: int) -> None:
+        super().__init__(name)
+        self.elements_left = elements_left
+        self._cells_in_row = 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "mergecell":
             self.records.append(CellRange(attributes["ref"]))
+        self.elements_left -= 1
+        if tag == "row":
+            self._cells_in_row = 0
+        elif tag == "c" and self.depth == 4:  # in worksheet, sheetData and row
+            self._cells_in_row += 1
+        if self.elements_left < 0 or self._cells_in_row > _MAX_CELLS_IN_ROW:
+            self.fail(
+                f"it is past the limit of {_MAX_CELLS_IN_ROW:,} cells in a row, or of "
+                f"{_ELEMENTS_A_BYTE} elements for each byte of the file. Save the table as CSV."
+            )
         self.take_text()
         self.collecting = True  # so that the limit on a text's length applies
 
 
-def _merged_ranges(archive: zipfile.ZipFile, file: str) -> dict[str, list[CellRange]]:
-    """Find the merged cells of each part of the archive.
-
-    Reading every part also refuses deep nesting, endless text and entities, as openpyxl does not.
-    """
-    ranges = {}
+def _survey(stream: IO[bytes], file: str) -> dict[str, list[CellRange]]:
+    """Read each part of the archive within the limits, and give its merged cells."""
+    elements_left = _FREE_ELEMENTS + _ELEMENTS_A_BYTE * stream.seek(0, os.SEEK_END)
+    archive, ranges = zipfile.ZipFile(stream), {}
     for name in archive.namelist():
         if name.endswith((".xml", ".rels")):
             with archive.open(name) as part:
-                blocks = iter(partial(part.read, BLOCK_BYTES), b"")
-                ranges[name] = list(_MergedRanges(f"{file}: {name}").read(blocks))
+                survey = _Survey(f"{file}: {name}", elements_left)
+                ranges[name] = list(survey.read(iter(partial(part.read, BLOCK_BYTES), b"")))
+                elements_left = survey.elements_left
     return ranges
 
 

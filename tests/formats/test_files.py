@@ -2,6 +2,7 @@ import errno
 import gzip
 import json
 import os
+import resource
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,26 @@ def test_a_fault_leaves_old_files_and_no_new_ones(tmp_path, fault):
         raise fault
     assert list(tmp_path.iterdir()) == [old]
     assert old.read_text() == "before"
+
+
+@pytest.mark.parametrize("name", ["large", "large.gz"])
+def test_a_failed_write_names_its_own_file(tmp_path, name):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    paths = tmp_path / "first", tmp_path / name, tmp_path / "last"
+    with pytest.raises(OSError) as failure, safe_outputs(*paths) as (_, large, _):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))
+        try:
+            large.write(os.urandom(1_000_000))
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert failure.value.filename == str(tmp_path / name)
+    assert not list(tmp_path.iterdir())
+
+
+def test_another_fault_is_not_laid_on_an_open_output(tmp_path):
+    with pytest.raises(OSError) as failure, safe_outputs(tmp_path / "out"):
+        raise OSError(errno.ENOSPC, "stdout is full")
+    assert failure.value.filename is None
 
 
 def test_a_link_is_written_through_and_keeps_its_mode(tmp_path):

@@ -1,4 +1,5 @@
 import gzip
+import os
 from pathlib import Path
 
 import pytest
@@ -69,6 +70,16 @@ def test_a_bomb_is_refused_before_its_first_line(tmp_path, monkeypatch):
     path.write_bytes(gzip.compress(b"\n" * 20_000_000))
     with pytest.raises(FactorizeError, match="limit of 200 times"):
         next(read_lines(path))
+
+
+def test_a_bomb_on_a_pipe_is_refused_before_its_first_line(monkeypatch):
+    monkeypatch.setattr(module, "FREE_EXPANSION_BYTES", 5_000_000)
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "wb") as pipe:
+        pipe.write(gzip.compress(b"\n" * 20_000_000))
+    with os.fdopen(reading) as stdin, pytest.raises(FactorizeError, match=r"stdin: .*200 times"):
+        monkeypatch.setattr("sys.stdin", stdin)
+        next(read_lines(Path("-")))
 
 
 @pytest.mark.parametrize(("first", "second"), [(2, 5), (5, 2), (0, 1)])

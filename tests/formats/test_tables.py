@@ -142,12 +142,15 @@ def test_faults_are_named(tmp_path, name, content, message):
 @pytest.mark.parametrize(
     ("start", "repeated", "times", "message"),
     [
-        (b"", b" ", 130_000_000, "limit of 200 times"),
+        (b"", b" ", 13_000_000, "limit of 200 times"),
         (b"", b"<si>", 100_000, "nest deeper than the limit"),
+        (b"<worksheet><sheetData><row>", b"<c/>", 20_000, "16,384 cells in a row"),
+        (b"<worksheet><sheetData>", b"<row><c/></row>", 100_000, "5 elements for each byte"),
         (b"<t>", b"a", 2_000_000, "longer than the limit"),
     ],
 )
-def test_a_workbook_past_a_limit_is_refused(tmp_path, start, repeated, times, message):
+def test_a_workbook_past_a_limit_is_refused(tmp_path, monkeypatch, start, repeated, times, message):
+    monkeypatch.setattr("factorize.formats.lines.FREE_EXPANSION_BYTES", 12_000_000)
     path = tmp_path / "t.xlsx"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", start + repeated * times)
