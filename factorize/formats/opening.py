@@ -77,6 +77,8 @@ def open_file(file: File, default: str = "text") -> Opened:
     start = next(blocks, b"")
     suffix = Path(name.removesuffix(compression_suffix(name))).suffix[1:].lower()
     kind = _kind_of_content(start, suffix) or _KIND_OF_SUFFIX.get(suffix, default)
+    if kind == "page" and "document" in (default, _KIND_OF_SUFFIX.get(suffix)):
+        kind = "document"
     if kind == "archive" and isinstance(file, Member):
         raise FactorizeError(f"{name}: this is an archive in an archive. Unpack the outer one.")
     return Opened(file, name, kind, chain([start], blocks))
@@ -100,7 +102,7 @@ def _kind_of_content(start: bytes, suffix: str) -> str | None:
         return "wmt-sgml"
     if root == "dataset" and "<seg" in text:
         return "wmt-xml"
-    return "document" if root == "html" or (root and text.startswith("<?xml ")) else None
+    return "page" if root == "html" or (root and text.startswith("<?xml ")) else None
 
 
 def bilingual_files(path: Path, members: list[Member], kind: str | None = None) -> list[Member]:

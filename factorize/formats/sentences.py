@@ -76,15 +76,17 @@ def read_sentences(
     field: str | None = None,
     warn: Warn | None = None,
     xml: bool = False,
+    keep_markup: bool = False,
 ) -> Iterator[str]:
     """Read the sentences of one language from a file of any format. `-` is stdin.
 
     `role`, the target's `language` and `field` choose among the sides that a file holds. A flawed
     document or unit is dropped if there is a `warn` to name it, and refused if not. `xml` says
-    that a file is XML whatever its name.
+    that a file is XML whatever its name, and `keep_markup` that other HTML or XML is text.
     """
     request = _Request(role, language, warn or _ignore, field, warn_of_flaws=warn)
-    found = _read(open_file(path, "document" if xml else "tsv" if field else "text"), request)
+    opened = open_file(path, "document" if xml else "tsv" if field else "text")
+    found = opened.blocks if keep_markup and opened.kind == "page" else _read(opened, request)
     if isinstance(found, list):
         segments = wmt.only_side(found, request.warn).segments
         yield from (text for text in segments.values() if text is not None)
@@ -191,7 +193,7 @@ def _read(opened: Opened, request: _Request) -> _Sentences:
         raise FactorizeError(
             f"{name}: this is an alignment, which holds no text. Give it to `prepare --corpus`."
         )
-    if opened.kind == "document":
+    if opened.kind in ("document", "page"):
         return _as_blocks(read_document(blocks, name))
     if opened.kind in MEMORIES:
         return _as_blocks(_side_of_memory(opened, request))

@@ -327,9 +327,12 @@ def test_a_first_line_of_json_is_only_a_systems_error(file):
     assert list(read_sentences(file("out.fr", "\n".join(lines)), "translation")) == lines
 
 
-def test_a_web_page_is_not_read_as_sentences(file):
+def test_a_web_page_is_read_only_by_those_who_keep_its_tags(file):
+    lines = ["<!DOCTYPE html>", "<html><p>Not found</p></html>"]
+    path = file("a.en", "\n".join(lines))
     with pytest.raises(FactorizeError, match="no sentences"):
-        list(read_sentences(file("a.en", "<!DOCTYPE html>\n<html><p>Not found</p></html>")))
+        list(read_sentences(path))
+    assert list(read_sentences(path, keep_markup=True)) == lines
 
 
 def test_wmt_gives_every_system_and_reference_without_the_test_suite(file):
