@@ -27,8 +27,8 @@ from factorize.labelling.classifier.cross_validation import be_have_rule, pick
 from factorize.labelling.classifier.features import BIAS
 from factorize.labelling.classifier.model import SHIPPED_MODEL, AspectModel
 from factorize.labelling.tagging import load_tagger
-from factorize.training.assessment import Rows, feature_rows
-from factorize.training.train import fit_and_tune
+from factorize.training.data import feature_rows
+from factorize.training.tuning import Rows, fit_and_tune
 
 PAGE = "adapting"
 SIZES = (50, 100, 200)

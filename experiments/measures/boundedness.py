@@ -28,7 +28,7 @@ from factorize.labels import BOUNDED, NULL, UNBOUNDED, Prediction
 from factorize.statistics import cohen_kappa, mcnemar
 from factorize.tenses.french import FRENCH
 from factorize.tenses.projection import project_tensed
-from factorize.training.project import ProjectSettings, source_sentences
+from factorize.training.project import source_sentences
 from factorize.training.scores import are_right, score
 
 PAGE = "boundedness"
@@ -164,7 +164,7 @@ def telicity_table() -> Table:
 
 def _projected_un_verbs() -> list[Example]:
     pairs = list(zip(lines_of(UN_HELD_OUT), lines_of(UN_FRENCH), strict=True))
-    sentences = [each for each in source_sentences(pairs, ProjectSettings("fr")) if each.verbs]
+    sentences = [each for each in source_sentences(pairs, "fr") if each.verbs]
     return [
         Example(each.verb, each.label)
         for of_sentence in project_tensed(sentences, FRENCH, FRENCH.past_boundedness)

@@ -1,4 +1,4 @@
-"""The options of `label` and `spread`, and those that every job that labels shares."""
+"""The options of `label`, `spread` and `check`, and those that every job that labels shares."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
@@ -105,3 +105,27 @@ class SpreadSettings(Settings):
     ] = _STANDARD_STREAM
     output: _Output = _STANDARD_STREAM
     format: Annotated[Literal["moses", "sockeye", "marian", "opennmt"], _FORMAT] = "moses"
+
+
+def _split_labels(written: str) -> tuple[str, ...]:
+    return tuple(written.replace(",", " ").split())
+
+
+@frozen(kw_only=True, slots=False)
+class CheckSettings(Settings):
+    factored: Annotated[Path, Option("The word|FACTOR corpus, or - for stdin.", positional=True)]
+    plain: Annotated[Path | None, Option("Tokenised text that the words must equal.")] = None
+    target: Annotated[Path | None, Option("The other side, which must line up with it.")] = None
+    labels: Annotated[
+        tuple[str, ...] | None,
+        Option(
+            "The labels allowed beside NULL. The default is those of a manifest.json beside the "
+            "file, or else BOUNDED,UNBOUNDED.",
+            "A,B",
+            parse=_split_labels,
+        ),
+    ] = None
+    max_faults: Annotated[
+        int | None,
+        Option("How many faults to list; 0 lists all. The default is a few of each kind.", min=0),
+    ] = None

@@ -5,11 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from scipy.stats import chi2_contingency
+import numpy as np
+from scipy.stats import chi2_contingency, random_table
 
 from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.statistics import cohen_kappa
 from factorize.tenses import target_language
+
+# Cochran's rule: with a smaller expected count, the chi-square distribution does not hold.
+_SMALLEST_TRUSTED_COUNT = 5
+_SIMULATED_TABLES = 9999
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,7 @@ class ChiSquare:
     statistic: float
     degrees_of_freedom: int
     p_value: float
-    smallest_expected: float  # below 5, the p-value is rough
+    smallest_expected: float  # below 5, the p-value is simulated
 
 
 @dataclass(frozen=True)
@@ -82,4 +87,14 @@ def _chi_square(counts: Mapping[str, Mapping[str, int]]) -> ChiSquare | None:
         return None
     test = chi2_contingency(observed)
     smallest = float(test.expected_freq.min())
-    return ChiSquare(float(test.statistic), int(test.dof), float(test.pvalue), smallest)
+    p_value = float(test.pvalue)
+    if smallest < _SMALLEST_TRUSTED_COUNT:
+        p_value = _simulated_p_value(np.array(observed), test.expected_freq)
+    return ChiSquare(float(test.statistic), int(test.dof), p_value, smallest)
+
+
+def _simulated_p_value(observed: np.ndarray, expected: np.ndarray) -> float:
+    """Give the share of random tables with the same totals that stray as far from the expected."""
+    tables = random_table(observed.sum(axis=1), observed.sum(axis=0), seed=0).rvs(_SIMULATED_TABLES)
+    statistics = ((np.array([observed, *tables]) - expected) ** 2 / expected).sum(axis=(1, 2))
+    return float(np.mean(statistics >= statistics[0] - 1e-9))

@@ -1,16 +1,18 @@
 """Annotators' agreement, and label against French tense, from tables or stand-off corpora."""
 
-import os
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
 from factorize.errors import FactorizeError
+from factorize.forcing import refuse_unless_forced
 from factorize.formats.tables import TableRow, fold, is_skipped, read_table
 from factorize.labelling.annotations.readers import SENTENCE_HEADINGS, VERB_HEADINGS, label_in
 from factorize.labelling.classifier.training import MAX_LABELS
+from factorize.options import Warn
 from factorize.tenses import target_language
 from factorize.training.agreement import (
     PairAgreement,
@@ -18,10 +20,11 @@ from factorize.training.agreement import (
     pair_agreements,
     tense_analysis,
 )
+from factorize.training.data import refuse_copies
+from factorize.training.settings import LABEL_COLUMN, TENSE_COLUMN, AgreementSettings
 from factorize.training.standoff import is_standoff_corpus, read_standoff_corpus
 
-LABEL, TENSE = "label", "French tense"
-_USUAL_HEADINGS = {LABEL: ("boundedness",), TENSE: ("FR tense", "tense")}
+_USUAL_HEADINGS = {LABEL_COLUMN: ("boundedness",), TENSE_COLUMN: ("FR tense", "tense")}
 
 
 @dataclass(frozen=True)
@@ -31,18 +34,14 @@ class AgreementReport:
     incomplete_rows: int  # that lack a label or a tense, and so are not in `tense`
 
 
-def measure_agreement(
-    paths: Sequence[Path],
-    annotators: Sequence[str] = (),
-    label_column: str = LABEL,
-    tense_column: str = TENSE,
-) -> AgreementReport:
+def measure_agreement(settings: AgreementSettings, warn: Warn) -> AgreementReport:
     """Compare annotators, and labels with tenses.
 
-    Annotators are the columns that `annotators` names, or else the copies of one table.
+    Annotators are the columns that the settings name, or else the copies of one table.
     """
-    if len(set(map(os.path.realpath, paths))) < len(paths):
-        raise FactorizeError("a file is given twice. Name each one once.")
+    paths, annotators = settings.data, settings.annotators
+    label_column, tense_column = settings.label_column, settings.tense_column
+    refuse_copies(paths, settings.force, warn)
     if len({fold(name) for name in annotators}) == 1:
         raise FactorizeError("kappa compares two columns or more. Give --annotator for each.")
     votes, rows, copies = [], [], []
@@ -63,6 +62,7 @@ def measure_agreement(
     _check_few_values("labels", {label for label, _ in complete}, "--label-column")
     _check_few_values("tenses", {tense for _, tense in complete}, "--tense-column")
     _check_few_values("labels", {vote for cast in votes for vote in cast.values()}, "--annotator")
+    refuse_unless_forced(_unshared_labels(votes), settings.force, warn)
     agreements = pair_agreements(votes)
     names = ", ".join(map(str, paths))
     if annotators and not agreements:
@@ -71,10 +71,24 @@ def measure_agreement(
         raise FactorizeError(
             f"{names}: no verb has labels from two annotators, or both a label and a tense. Give "
             "a copy of the table for each annotator, name their columns with --annotator, or add "
-            f"a column headed '{TENSE}'."
+            f"a column headed '{TENSE_COLUMN}'."
         )
     analysis = tense_analysis(complete) if complete else None
     return AgreementReport(agreements, analysis, len(pairs) - len(complete))
+
+
+def _unshared_labels(votes: Sequence[Mapping[str, str]]) -> Iterator[str]:
+    """Object to two annotators who write the labels in different ways, as B and BOUNDED."""
+    used = defaultdict(set)
+    for cast in votes:
+        for annotator, label in cast.items():
+            used[annotator].add(label)
+    for first, second in combinations(used, 2):
+        if used[first].isdisjoint(used[second]) and len(used[first] | used[second]) > 2:
+            yield (
+                f"{first} has the labels {', '.join(sorted(used[first]))}, and {second} has "
+                f"{', '.join(sorted(used[second]))}. Write the labels in the same way."
+            )
 
 
 def _corpus_votes(path: Path) -> list[dict[str, str]]:
@@ -90,7 +104,7 @@ def _read_rows(path: Path, annotators: Sequence[str], label: str, tense: str) ->
     """Read a table. An unnamed tense column is optional, and so is a label beside annotators."""
     columns = {name: _USUAL_HEADINGS.get(name, ()) for name in (label, tense)}
     required: dict[str, Sequence[str]] = dict.fromkeys(annotators, ())
-    if tense != TENSE or (annotators and label != LABEL):
+    if tense != TENSE_COLUMN or (annotators and label != LABEL_COLUMN):
         return read_table(path, required | columns)
     if annotators:
         return read_table(path, required, columns)

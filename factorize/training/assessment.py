@@ -1,10 +1,10 @@
 """Figures beside the trivial baselines: of features (`cv`), and of trained models (`assess`)."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 
+from factorize.jobs.progress import Progress, no_progress
 from factorize.labelling.annotations.records import Example
 from factorize.labelling.classifier.cross_validation import (
     Fold,
@@ -22,25 +22,9 @@ from factorize.labelling.classifier.training import FitSettings, check_labels
 from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.statistics import McNemar, TTest, mcnemar, paired_t_test
 from factorize.training.ablation import Ablation, ablate
+from factorize.training.data import feature_rows
 from factorize.training.scores import Scores, are_right, score
-
-Rows = Sequence[Sequence[str]]  # each verb's features
-ChooseC = Callable[[Sequence[Example], Rows, Features], float]
-# Given the number of verbs, it opens a progress bar and yields the function that advances it.
-Progress = Callable[[int], AbstractContextManager[Callable[[int], object]]]
-
-
-def no_progress(total: int) -> AbstractContextManager[Callable[[int], object]]:
-    return nullcontext(lambda done: None)
-
-
-def feature_rows(
-    examples: Sequence[Example], features: Features, progress: Progress = no_progress
-) -> list[list[str]]:
-    """Extract each example's features. Only an encoder is slow enough to show its progress."""
-    verbs, columns = [each.verb for each in examples], [each.columns for each in examples]
-    with (progress if features.needs_encoder else no_progress)(len(verbs)) as advance:
-        return features.rows(verbs, columns, advance)
+from factorize.training.tuning import Rows, fit_and_tune
 
 
 @dataclass(frozen=True)
@@ -73,13 +57,13 @@ def assess(
     fold_count: int = 10,
     against: Sequence[str] = (),
     with_ablation: bool = False,
-    choose_c: ChooseC | None = None,
+    tune: bool = False,
     progress: Progress = no_progress,
 ) -> Assessment:
     """Cross-validate a set of features.
 
     `against` names the features of a second model, which is compared like a baseline.
-    `choose_c` sees one fold's training examples at a time. Ablation keeps what it chose.
+    With `tune`, each fold's training verbs choose its penalty, which ablation keeps.
     """
     labels = [example.label for example in examples]
     check_labels(set(labels))
@@ -89,7 +73,7 @@ def assess(
     def validated(names: Sequence[str]) -> tuple[Rows, list[Fold], list[str]]:
         features = Features(names)
         rows = feature_rows(examples, features, progress)
-        folds = [_tuned(fold, examples, rows, features, choose_c) for fold in plain_folds]
+        folds = [_tuned(fold, examples, rows, features) if tune else fold for fold in plain_folds]
         own = replace(settings, features=tuple(names))
         return rows, folds, cross_validate(rows, labels, folds, own)
 
@@ -112,17 +96,11 @@ def assess(
     )
 
 
-def _tuned(
-    fold: Fold,
-    examples: Sequence[Example],
-    rows: Rows,
-    features: Features,
-    choose_c: ChooseC | None,
-) -> Fold:
+def _tuned(fold: Fold, examples: Sequence[Example], rows: Rows, features: Features) -> Fold:
     training = pick(examples, fold.training)
-    if choose_c and len({example.label for example in training}) > 1:
-        return replace(fold, c=choose_c(training, pick(rows, fold.training), features))
-    return fold
+    if len({example.label for example in training}) < 2:
+        return fold
+    return replace(fold, c=fit_and_tune(training, pick(rows, fold.training), features, None).c)
 
 
 def _trivial_labels(examples: Sequence[Example], majority: list[str]) -> dict[str, list[str]]:

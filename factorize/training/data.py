@@ -1,103 +1,110 @@
 """Annotated verbs from every kind of file that `train`, `cv` and `assess` take."""
 
-import os
-from collections import defaultdict
+import filecmp
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from difflib import get_close_matches
+from itertools import combinations
 from pathlib import Path
 from statistics import multimode
-from typing import Literal, get_args
 
 from factorize.errors import FactorizeError
+from factorize.forcing import refuse_unless_forced
 from factorize.formats.files import STANDARD_STREAM
 from factorize.formats.lines import name_of
 from factorize.formats.tables import fold
+from factorize.jobs.progress import Progress, no_progress
 from factorize.labelling.annotations.readers import read_annotation_table, read_jsonl
 from factorize.labelling.annotations.records import Annotation, Example, examples_of
 from factorize.labelling.classifier.features import Features
 from factorize.labelling.tagging import Tagger, load_tagger
-from factorize.sheets.filled import read_evaluations
+from factorize.labels import BOUNDED, UNBOUNDED
+from factorize.options import Warn
+from factorize.sheets.filled import read_evaluations, refuse_repeated_files
 from factorize.sheets.reading import is_sheet
 from factorize.sheets.scoring import corrected_verbs
 from factorize.sheets.settings import ScoreSettings
+from factorize.training.settings import CorpusLabels, DataSettings
 from factorize.training.standoff import STATIVE, is_standoff_corpus, read_standoff_corpus
 
-CorpusLabels = Literal["boundedness", "telicity", "lexical-aspect"]
-
-
-@dataclass(frozen=True)
-class DataSettings:
-    label_columns: tuple[str, ...] = ()
-    corpus_labels: CorpusLabels = "boundedness"  # what to take from a stand-off corpus
-    tagger: str = "builtin"
-    tagger_model: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.corpus_labels not in (choices := get_args(CorpusLabels)):
-            raise FactorizeError(f"--corpus-labels takes {' or '.join(choices)}.")
-
-
-@dataclass(frozen=True)
-class Source:
-    name: str
-    verbs: int
-    unlabelled: int  # left out
-    not_simple_past: int  # to the finder; they are used all the same
-
-
-@dataclass(frozen=True)
-class TrainingData:
-    examples: list[Example]
-    sources: list[Source]
-    tied: int = 0  # verbs left out, as copies of a table give no label a majority
-
-    @property
-    def warnings(self) -> list[str]:
-        notes = []
-        for source in self.sources:
-            if source.unlabelled:
-                notes.append(
-                    f"{source.name}: verbs left out for lack of a label: {source.unlabelled:,}."
-                )
-            if source.not_simple_past:
-                notes.append(
-                    f"{source.name}: verbs that are used, though `label` would not find them as "
-                    f"Simple Past: {source.not_simple_past:,} of {source.verbs:,}."
-                )
-        if self.tied:
-            notes.append(f"verbs left out, as the annotators' votes are tied: {self.tied:,}.")
-        return notes
+# A label with fewer verbs than this may be a slip.
+RARE_LABEL = 5
 
 
 def load_examples(
-    paths: Sequence[Path], features: Features, settings: DataSettings
-) -> TrainingData:
-    """Read and tag the files, with a parse if the features need one."""
+    settings: DataSettings, features: Features, warn: Warn
+) -> tuple[list[Example], dict[str, list[Example]]]:
+    """Read and tag the files, with a parse if the features need one.
+
+    Give the verbs after their annotators' vote, and each file's own.
+    """
+    refuse_copies(settings.data, settings.force, warn)
     features.load()
     tagger = load_tagger(settings.tagger, settings.tagger_model, parse=features.needs_parse)
-    data = TrainingData([], [])
-    for name, is_corpus, read in _sources(paths, settings, tagger):
+    by_source = {}
+    for name, is_corpus, read in _sources(settings, tagger, warn):
         listed = list(read)
-        annotations = [each for each in listed if each]
-        examples = examples_of(annotations, tagger)
+        examples = examples_of([each for each in listed if each], tagger)
         if is_corpus and settings.corpus_labels == "boundedness":
             examples = [example for example in examples if example.is_simple_past]
         if not examples:
-            raise FactorizeError(
-                f"{name}: holds no labelled verb. Fill in labels, or leave it out."
-            )
+            raise FactorizeError(f"{name}: holds no labelled verb. Fill in some, or leave it out.")
         _require_columns(name, examples, features.columns)
-        missed = sum(not example.is_simple_past for example in examples)
-        data.sources.append(Source(name, len(examples), len(listed) - len(annotations), missed))
-        data.examples.extend(examples)
-    examples, tied = _one_vote_a_verb(data.examples)
-    if not examples:
-        raise FactorizeError("the annotators disagree on every verb. Settle their labels first.")
-    return TrainingData(examples, data.sources, tied)
+        if unlabelled := listed.count(None):
+            warn(f"{name}: verbs left out for lack of a label: {unlabelled:,}.")
+        if missed := sum(not example.is_simple_past for example in examples):
+            warn(
+                f"{name}: verbs that are used, though `label` would not find them as Simple Past: "
+                f"{missed:,} of {len(examples):,}."
+            )
+        by_source[name] = examples
+    examples = [example for of_source in by_source.values() for example in of_source]
+    refuse_unless_forced(_misspelt_labels(examples), settings.force, warn)
+    return _one_vote_a_verb(examples, warn), by_source
 
 
-def _one_vote_a_verb(examples: Sequence[Example]) -> tuple[list[Example], int]:
-    """Join the copies of a verb into one with the majority's label, and count the ties.
+def feature_rows(
+    examples: Sequence[Example], features: Features, progress: Progress = no_progress
+) -> list[list[str]]:
+    """Extract each example's features. Only an encoder is slow enough to show its progress."""
+    verbs, columns = [each.verb for each in examples], [each.columns for each in examples]
+    with (progress if features.needs_encoder else no_progress)("Encoding", len(verbs)) as advance:
+        return features.rows(verbs, columns, advance)
+
+
+def refuse_copies(paths: Sequence[Path], force: bool, warn: Warn) -> None:
+    """Refuse two files with the same bytes, which would give one annotator two votes."""
+    refuse_repeated_files(paths)
+    faults = (
+        f"{second}: this is a copy of {first}. Give one file for each annotator."
+        for first, second in combinations(filter(Path.is_file, paths), 2)
+        if filecmp.cmp(first, second, shallow=False)
+    )
+    refuse_unless_forced(faults, force, warn)
+
+
+def _misspelt_labels(examples: Sequence[Example]) -> Iterator[str]:
+    """Object to a rare label that resembles a commoner one, or strays among the two aspects."""
+    verbs = Counter(sorted(example.label for example in examples))
+    common = {label for label, count in verbs.items() if count >= RARE_LABEL}
+    for label in sorted(verbs.keys() - common):
+        commoner = [other for other in verbs if verbs[other] > verbs[label]]
+        # BOUNDED and UNBOUNDED are 0.88 alike.
+        if common == {BOUNDED, UNBOUNDED} or get_close_matches(label, commoner, cutoff=0.9):
+            yield (
+                f"the label {label} has only {verbs[label]} of the {len(examples):,} verbs"
+                f"{first_place(label, examples)}. Correct it if it is misspelt, or empty the cell."
+            )
+
+
+def first_place(label: str, examples: Sequence[Example]) -> str:
+    place = next(example.place for example in examples if example.label == label)
+    return f", first at {place}" if place else ""
+
+
+def _one_vote_a_verb(examples: Sequence[Example], warn: Warn) -> list[Example]:
+    """Join the copies of a verb into one with the majority's label. A tie is left out.
 
     Copies are known by the line number that `sheet new` writes beside a sentence.
     """
@@ -113,18 +120,19 @@ def _one_vote_a_verb(examples: Sequence[Example]) -> tuple[list[Example], int]:
         commonest = multimode(each.label for each in same)
         if len(commonest) == 1:
             voted.append(replace(same[0], label=commonest[0]))
-    return voted, len(copies) - len(voted)
+    if not voted:
+        raise FactorizeError("the annotators disagree on every verb. Settle their labels first.")
+    if tied := len(copies) - len(voted):
+        warn(f"verbs left out, as the annotators' votes are tied: {tied:,}.")
+    return voted
 
 
 def _sources(
-    paths: Sequence[Path], settings: DataSettings, tagger: Tagger
+    settings: DataSettings, tagger: Tagger, warn: Warn
 ) -> Iterator[tuple[str, bool, Iterable[Annotation | None]]]:
     """Give each source's name, whether it is a stand-off corpus, and its verbs."""
-    sheets, seen = [], set()
-    for path in paths:
-        if os.path.realpath(path) in seen:
-            raise FactorizeError(f"{path}: this file is given twice. Name each one once.")
-        seen.add(os.path.realpath(path))
+    sheets = []
+    for path in settings.data:
         if is_standoff_corpus(path):
             yield str(path), True, _corpus_annotations(path, settings.corpus_labels)
         elif path == STANDARD_STREAM or {".jsonl", ".json"} & {s.lower() for s in path.suffixes}:
@@ -132,11 +140,11 @@ def _sources(
         elif path.is_file() and is_sheet(path):  # a pipe can be read only once
             sheets.append(path)
         else:
-            table = read_annotation_table(path, settings.label_columns, tagger)
+            table = read_annotation_table(path, settings.label_column, tagger)
             yield str(path), False, table
     if sheets:  # together, so that copies of one sheet vote
-        evaluations = read_evaluations(ScoreSettings(sheets=tuple(sheets)), print)
-        verbs = [verb for each in evaluations for verb in corrected_verbs(each)]
+        scoring = ScoreSettings(sheets=tuple(sheets), force=settings.force)
+        verbs = [verb for each in read_evaluations(scoring, warn) for verb in corrected_verbs(each)]
         yield ", ".join(map(str, sheets)), False, verbs
 
 

@@ -5,19 +5,23 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from pathlib import Path
 
 from factorize.errors import FactorizeError
-from factorize.formats.files import STANDARD_STREAM, json_line, refuse_overwriting, write_lines
+from factorize.forcing import refuse_unless_forced
+from factorize.formats.files import json_line, refuse_overwriting, write_lines
+from factorize.formats.languages import base_language
 from factorize.formats.lines import in_batches, name_of
 from factorize.formats.sentences import read_parallel
+from factorize.jobs.progress import Advance
 from factorize.jobs.workers import local_workers
-from factorize.labelling.factors.moses import looks_factored
+from factorize.labelling.factors.moses import refuse_factors
 from factorize.labelling.simple_past import find_verbs
-from factorize.labelling.tagging import load_tagger
+from factorize.labelling.tagging import Tagger, load_tagger
+from factorize.options import Warn
 from factorize.tenses import LANGUAGES, has_tenses, target_language
 from factorize.tenses.czech import read_aspect_lexicon, read_dictionary
 from factorize.tenses.projection import (
+    UNALIGNED,
     Projection,
     SourceSentence,
     project_czech,
@@ -25,28 +29,20 @@ from factorize.tenses.projection import (
     verbs_of_any_tense,
 )
 from factorize.text.escaping import escape_reserved, split_tokens
-from factorize.text.normalizer import base_language, normalize
+from factorize.text.language import other_language
+from factorize.text.normalizer import normalize
+from factorize.text.pairing import find_mispairing
 from factorize.text.tokenizer import tokenizer_for
+from factorize.training.settings import ProjectSettings
 
 # Pairs that are aligned together. More would align a little better, and take more memory.
 PART_PAIRS = 50_000
 CZECH = "cs"
+MISALIGNED = "lines out of step"
+# With a smaller share of aligned verbs, the two files do not translate each other.
+_LEAST_ALIGNED_SHARE = 0.5
 
 Projector = Callable[[Sequence[SourceSentence]], list[list[Projection]]]
-
-
-@dataclass(frozen=True)
-class ProjectSettings:
-    language: str
-    tokenized: bool = False
-    present_is_unbounded: bool = False
-    tense_labels: bool = False
-    lexicon: Path | None = None
-    dictionary: Path | None = None
-    all_tenses: bool = False
-    tagger: str = "builtin"
-    tagger_model: str | None = None
-    jobs: int = 1
 
 
 @dataclass
@@ -65,52 +61,74 @@ class Coverage:
         self.evidence += other.evidence
 
 
-def project_corpus(
-    source: Path,
-    target: Path,
-    output: Path,
-    settings: ProjectSettings,
-    advance: Callable[[int], None] = lambda count: None,
-    warn: Callable[[str], None] = lambda message: None,
-) -> Coverage:
+def project_corpus(settings: ProjectSettings, warn: Warn, advance: Advance) -> Coverage:
     """Write a line for each pair, in the form of `label --format jsonl`."""
-    refuse_overwriting([output], [source, target, settings.lexicon, settings.dictionary])
-    if output != STANDARD_STREAM and ".jsonl" not in output.suffixes:
-        raise FactorizeError(
-            f"{output}: end the name in .jsonl, by which `train` knows the format."
-        )
-    project = _projector(settings)
+    inputs = [settings.source, settings.target, settings.lexicon, settings.dictionary]
+    refuse_overwriting([settings.output], inputs)
+    project_part = partial(_project_part, _projector(settings), settings)
+    coverage = Coverage()
+
+    def lines() -> Iterator[str]:
+        with local_workers(settings.jobs) as workers:
+            for written, counted in workers.map(project_part, _read_parts(settings, warn)):
+                if not coverage.pairs:  # the first part tells, long before a large corpus ends
+                    refuse_unless_forced([_fault_in(counted)], settings.force, warn)
+                yield from written
+                coverage.add(counted)
+                advance(counted.pairs)
+
+    write_lines(settings.output, lines())
+    return coverage
+
+
+def _read_parts(settings: ProjectSettings, warn: Warn) -> Iterator[list[tuple[str, ...]]]:
+    source, target = settings.source, settings.target
     read_pairs = partial(
         read_parallel, [(source, "source"), (target, "reference")], language=settings.language
     )
     if source.is_file() and target.is_file():
         # A lost line shows now, and not after an hour. The second reading gives the warnings.
         sum(1 for _ in read_pairs(warn=lambda message: None))
-    coverage = Coverage()
+    pairs, first_line = read_pairs(warn=warn), 1
+    while part := list(islice(pairs, PART_PAIRS)):
+        for side, (path, language) in enumerate([(source, "en"), (target, settings.language)]):
+            lines = [pair[side] for pair in part]
+            refuse_factors(enumerate(lines, first_line), name_of(path))
+            if first_line == 1 and (found := other_language(lines, language)):
+                fault = (
+                    f"{name_of(path)}: this looks like the language '{found}', not '{language}'."
+                )
+                refuse_unless_forced([fault], settings.force, warn)
+        first_line += len(part)
+        yield part
 
-    def parts() -> Iterator[list[tuple[str, ...]]]:
-        pairs, first_line = read_pairs(warn=warn), 1
-        while part := list(islice(pairs, PART_PAIRS)):
-            _refuse_factors(part, (source, target), first_line)
-            first_line += len(part)
-            yield part
 
-    def lines() -> Iterator[str]:
-        with local_workers(settings.jobs) as workers:
-            for written, counted in workers.map(partial(_project_part, project, settings), parts()):
-                yield from written
-                coverage.add(counted)
-                advance(counted.pairs)
-
-    write_lines(output, lines())
-    return coverage
+def _fault_in(coverage: Coverage) -> str | None:
+    verbs = coverage.evidence.total()
+    aligned = verbs - coverage.evidence[UNALIGNED] - coverage.evidence[MISALIGNED]
+    if not verbs:
+        return "found no verb to label. Check that --source is the English side."
+    if aligned < _LEAST_ALIGNED_SHARE * verbs:
+        return "most verbs have no aligned verb. Check --language, and that the lines match."
+    return None
 
 
 def _project_part(
     project: Projector, settings: ProjectSettings, part: Sequence[Sequence[str]]
 ) -> tuple[list[str], Coverage]:
-    sentences = source_sentences(part, settings)
+    tagger = load_tagger(settings.tagger, settings.tagger_model)
+    sentences = source_sentences(
+        part,
+        settings.language,
+        tagger,
+        tokenized=settings.tokenized,
+        all_tenses=settings.all_tenses,
+    )
     projections = project(sentences)
+    english, target = zip(*part, strict=True)
+    for stretch in find_mispairing(english, target, first_line=0):
+        for index in range(stretch.first_line, stretch.last_line + 1):
+            projections[index] = [Projection(each.verb, MISALIGNED) for each in projections[index]]
     verbs = [verb for of_sentence in projections for verb in of_sentence]
     labels = Counter(verb.label for verb in verbs if verb.label)
     evidence_key = "tense" if has_tenses(settings.language) else "aspect"
@@ -131,17 +149,15 @@ def _projector(settings: ProjectSettings) -> Projector:
 def _tense_projector(settings: ProjectSettings) -> Projector:
     if settings.lexicon or settings.dictionary or settings.all_tenses:
         raise FactorizeError("--lexicon, --dictionary and --all-tenses go with --language cs.")
-    if settings.present_is_unbounded and settings.tense_labels:
-        raise FactorizeError("choose one of --present-unbounded and --tense-labels.")
     language = target_language(settings.language)
     language.load()
-    boundedness = language.plain_boundedness(with_present=settings.present_is_unbounded)
+    boundedness = language.plain_boundedness(with_present=settings.present_unbounded)
     labels = language.abbreviations if settings.tense_labels else boundedness
     return partial(project_tensed, language=language, labels=labels)
 
 
 def _czech_projector(settings: ProjectSettings) -> Projector:
-    if settings.present_is_unbounded or settings.tense_labels:
+    if settings.present_unbounded or settings.tense_labels:
         raise FactorizeError(
             f"--present-unbounded and --tense-labels go with --language {' or '.join(LANGUAGES)}."
         )
@@ -155,35 +171,31 @@ def _czech_projector(settings: ProjectSettings) -> Projector:
     return partial(project_czech, lexicon=lexicon, dictionary=dictionary)
 
 
-def _refuse_factors(part: Sequence[Sequence[str]], paths: Sequence[Path], first_line: int) -> None:
-    for number, pair in enumerate(part, first_line):
-        for path, line in zip(paths, pair, strict=True):
-            if "|" in line and looks_factored(line):
-                raise FactorizeError(
-                    f"{name_of(path)}:{number}: this line has factors. Give the plain text."
-                )
-
-
 def source_sentences(
-    pairs: Sequence[Sequence[str]], settings: ProjectSettings
+    pairs: Sequence[Sequence[str]],
+    language: str,
+    tagger: Tagger | None = None,
+    *,
+    tokenized: bool = False,
+    all_tenses: bool = False,
 ) -> list[SourceSentence]:
     """Tokenise pairs of lines, and find the English verbs."""
 
     def tokens_of(lines: list[str], language: str) -> list[list[str]]:
-        if settings.tokenized:
+        if tokenized:
             return [split_tokens(escape_reserved(line)) for line in lines]
         # Normalising closes French elisions. English keeps the tokens that `label` gives it.
         tidy = lines if language == "en" else normalize(lines, language)
         return list(map(tokenizer_for(language).tokenize, tidy))
 
-    tagger = load_tagger(settings.tagger, settings.tagger_model)
-    find = verbs_of_any_tense if settings.all_tenses else find_verbs
+    tagger = tagger or load_tagger()
+    find = verbs_of_any_tense if all_tenses else find_verbs
     english, verbs = [], []
     for batch in in_batches(pair[0] for pair in pairs):
         tokens = tokens_of(batch.lines, "en")
         english += tokens
         verbs += find(tagger, tokens)
-    target = tokens_of([pair[1] for pair in pairs], base_language(settings.language))
+    target = tokens_of([pair[1] for pair in pairs], base_language(language))
     return list(map(SourceSentence, english, target, verbs))
 
 

@@ -1,8 +1,11 @@
 import json
 
 import pytest
+from typer.testing import CliRunner
 
+from factorize.cli import app
 from factorize.labelling.factors.checker import Checker
+from factorize.labelling.settings import CheckSettings
 from factorize.preparation.check_corpus import check_corpus
 from factorize.preparation.manifest import SPLITS, Manifest, SplitCounts
 
@@ -41,17 +44,23 @@ def test_the_command_names_each_line_and_both_counts(cli, tmp_path):
     report = cli(*arguments, cwd=tmp_path, status=1)
     for expected in ("f:3: token 1", "f:4: token 1", "4 lines, but t has 3"):
         assert expected in report.stdout
-    assert "no final newline" in report.stderr
+    assert "t:3: no final newline" in report.stdout
     as_json = json.loads(cli(*arguments, "--json", cwd=tmp_path, status=1).stdout)
-    assert [fault["line"] for fault in as_json["faults"]] == [3, 4, 4]
+    assert sorted(fault["line"] for fault in as_json["faults"]) == [3, 3, 4, 4]
     assert "OK: 4 lines" in cli("check", "f", "--labels", "TELIC", cwd=tmp_path).stderr
 
 
 @pytest.mark.parametrize(
-    ("text", "warning"), [("", "is empty"), ("a|NULL\n\ufeffb|NULL\n", "byte-order mark")]
+    ("text", "fault"),
+    [
+        ("", "1: the file is empty"),
+        ("a|NULL\n\ufeffb|NULL\n", "2: a byte-order mark"),
+        ("a|NULL\r\nb|NULL\r\n", "1: CRLF"),
+    ],
 )
-def test_hazards_get_a_warning(cli, text, warning):
-    assert warning in cli("check", "-", stdin=text).stderr
+def test_what_only_moses_would_misread_is_a_fault(text, fault):
+    done = CliRunner().invoke(app, "check -", input=text)
+    assert done.exit_code == 1 and done.stdout.startswith(f"stdin:{fault}")
 
 
 def test_repeated_faults_are_summed_up(cli):
@@ -62,8 +71,8 @@ def test_repeated_faults_are_summed_up(cli):
     assert cli("check", "-", "--max-faults", 0, stdin=text, status=1).stdout.count("\n") == 51
 
 
-def checked(path, target=None):
-    return check_corpus(path, plain=None, target=target, labels=None, report=lambda *fault: None)
+def checked(path):
+    return check_corpus(CheckSettings(factored=path), lambda *fault: None)
 
 
 def test_the_labels_come_from_the_manifest_beside_the_file(tmp_path):
@@ -78,8 +87,8 @@ def test_the_labels_come_from_the_manifest_beside_the_file(tmp_path):
     assert checked(factored).fault_count == 1
 
 
-def test_a_shifted_target_gets_a_warning(tmp_path):
+def test_a_shifted_target_is_a_fault(tmp_path):
     (tmp_path / "f").write_text("".join(f"item|NULL {n}|NULL\n" for n in range(100, 200)))
     (tmp_path / "t").write_text("".join(f"point {n + (n > 150)}\n" for n in range(100, 200)))
-    (warning,) = checked(tmp_path / "f", tmp_path / "t").warnings
-    assert "from about line 52 to 100" in warning
+    done = CliRunner().invoke(app, ["check", str(tmp_path / "f"), "--target", str(tmp_path / "t")])
+    assert done.exit_code == 1 and "t:52: from about line 52 to 100" in done.stdout

@@ -11,7 +11,8 @@ from factorize.labelling.classifier.features import Features
 from factorize.sheets.new_table import new_table, sample_lines
 from factorize.sheets.settings import NewTableSettings
 from factorize.training.agreement_files import measure_agreement
-from factorize.training.data import DataSettings, load_examples
+from factorize.training.data import load_examples
+from factorize.training.settings import AgreementSettings, DataSettings
 
 CLAUSES = ["was late", "signed the lease", "played", "talked to them", "ran it", "held talks"]
 TEXT = [f"In 199{n}, she {clause}." for n in range(10) for clause in CLAUSES]
@@ -27,8 +28,8 @@ def draw(tmp_path):
     return table
 
 
-def read_back(*paths):
-    return load_examples(paths, Features(["lemma-1"]), DataSettings())
+def read_back(*paths, warn=print):
+    return load_examples(DataSettings(paths), Features(["lemma-1"]), warn)[0]
 
 
 def labelled(rows, labels):
@@ -58,7 +59,7 @@ def test_train_reads_back_the_verbs_that_were_drawn(tmp_path, draw, sheets, line
     (tmp_path / name).unlink(missing_ok=True)
     drawn = draw(name, [f"{line} and then she left.", "It ended."])
     rows = labelled(sheets.read(tmp_path / name), ["bounded"] * len(drawn))
-    examples = read_back(sheets.save(tmp_path / "filled.csv", rows)).examples
+    examples = read_back(sheets.save(tmp_path / "filled.csv", rows))
     assert [each.verb.positions for each in examples] == [each.verb.indices for each in drawn]
     assert all(each.is_simple_past for each in examples)
 
@@ -85,13 +86,14 @@ def test_copies_vote_in_training_and_give_kappa(tmp_path, draw, sheets):
     second = sheets.save(
         tmp_path / "b.csv", labelled(rows, ["x", "Y", "Y", ""])[::-1], delimiter=";"
     )
-    data = read_back(first, second)
-    assert [each.label for each in data.examples] == ["X", "Y", "Y"]
-    assert "votes are tied: 1." in data.warnings[-1]
-    (pair,) = measure_agreement([first, second]).annotators
+    warnings = []
+    examples = read_back(first, second, warn=warnings.append)
+    assert [each.label for each in examples] == ["X", "Y", "Y"]
+    assert "votes are tied: 1." in warnings[-1]
+    (pair,) = measure_agreement(AgreementSettings([first, second]), print).annotators
     assert (pair.verbs, pair.agreed, pair.kappa) == (3, 2, pytest.approx(0.4))
     with pytest.raises(FactorizeError, match="a copy of the table for each annotator"):
-        measure_agreement([first])
+        measure_agreement(AgreementSettings([first]), print)
 
 
 def test_only_the_same_blank_table_is_written_again(tmp_path, draw):
@@ -101,7 +103,7 @@ def test_only_the_same_blank_table_is_written_again(tmp_path, draw):
     workbook.save(path)
     with pytest.raises(FactorizeError, match="may hold someone's answers"):
         draw("t.xlsx", size=3)
-    assert len(read_back(path).examples) == 1
+    assert len(read_back(path)) == 1
 
 
 @pytest.mark.parametrize(

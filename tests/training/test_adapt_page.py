@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 
 from openpyxl import load_workbook
 from typer.testing import CliRunner
@@ -23,7 +22,8 @@ def annotate(path):
         label.value = LABELS.get(verb.value)
     workbook.save(path)
     for copy in "first.xlsx", "second.xlsx":
-        shutil.copy(path, copy)
+        workbook.properties.creator = copy
+        workbook.save(copy)
 
 
 def test_the_loop_teaches_the_model_the_annotators_labels(tmp_path, monkeypatch, capsys):

@@ -2,12 +2,14 @@ import json
 
 import pytest
 from pytest import approx
+from scipy.stats import fisher_exact
 
 from factorize.errors import FactorizeError
 from factorize.labelling.classifier.features import Features
 from factorize.training.agreement import pair_agreements, tense_analysis
 from factorize.training.agreement_files import measure_agreement
-from factorize.training.data import DataSettings, load_examples
+from factorize.training.data import load_examples
+from factorize.training.settings import AgreementSettings, DataSettings
 
 ROWS = (
     ["bounded,bounded,bounded,PC"] * 20
@@ -25,6 +27,10 @@ def table(tmp_path):
     path = tmp_path / "verbs.csv"
     path.write_text("\n".join(["Boundedness,First,Second,FR tense", *ROWS]), encoding="utf-8")
     return path
+
+
+def agreement(data, **options):
+    return measure_agreement(AgreementSettings(data, **options), pytest.fail)
 
 
 def test_the_command_gives_kappa_and_the_tense_table(cli, table):
@@ -48,7 +54,7 @@ def test_the_command_gives_kappa_and_the_tense_table(cli, table):
 
 
 def test_columns_can_be_named(table):
-    report = measure_agreement([table], label_column="Second", tense_column="fr_tense")
+    report = agreement(table, label_column="Second", tense_column="fr_tense")
     assert report.tense.counts["BOUNDED"]["passé composé"] == 30
     assert report.annotators == []
 
@@ -63,7 +69,7 @@ def test_columns_can_be_named(table):
 )
 def test_faults_are_named(table, options, message):
     with pytest.raises(FactorizeError, match=message):
-        measure_agreement([table], **options)
+        agreement(table, **options)
 
 
 def test_undefined_figures_are_none():
@@ -84,16 +90,35 @@ def test_train_and_agreement_clean_a_label_alike(tmp_path):
     ]
     path = tmp_path / "verbs.csv"
     path.write_text("\n".join(["Sentence,First,Second", *rows]))
-    (pair,) = measure_agreement([path], ["First", "Second"]).annotators
+    (pair,) = agreement(path, annotators=("First", "Second")).annotators
     assert (pair.verbs, pair.agreed) == (4, 4)
-    data = load_examples([path], Features(["lemma-1"]), DataSettings(("Second",)))
-    assert [each.label for each in data.examples] == ["NON-NARRATIVE"] * 3 + ["NARRATIVE"]
-    assert data.sources[0].unlabelled == 3
+    settings, warnings = DataSettings(path, label_column="Second"), []
+    examples, _ = load_examples(settings, Features(["lemma-1"]), warnings.append)
+    assert [each.label for each in examples] == ["NON-NARRATIVE"] * 3 + ["NARRATIVE"]
+    assert "lack of a label: 3" in warnings[0]
 
 
 def test_a_tense_that_r_left_out_is_no_tense(tmp_path):
     path = tmp_path / "verbs.csv"
     path.write_text("Label,Tense\nbounded,PC\nunbounded,IMP\nbounded,NA\n")
-    report = measure_agreement([path])
+    report = agreement(path)
     assert report.incomplete_rows == 1
     assert list(report.tense.counts["BOUNDED"]) == ["imparfait", "passé composé"]
+
+
+def test_a_copy_is_no_second_annotator(table, tmp_path):
+    (tmp_path / "copy.csv").write_bytes(table.read_bytes())
+    with pytest.raises(FactorizeError, match="this is a copy of"):
+        agreement([table, tmp_path / "copy.csv"])
+
+
+def test_labels_written_in_two_ways_are_refused(tmp_path):
+    (path := tmp_path / "verbs.csv").write_text("First,Second\nbounded,B\nunbounded,U\n")
+    with pytest.raises(FactorizeError, match="BOUNDED, UNBOUNDED, and Second has B, U"):
+        agreement(path, annotators=("First", "Second"))
+
+
+def test_few_verbs_get_the_p_value_of_an_exact_test():
+    pairs = [("A", "x")] * 4 + [("B", "y")] * 4
+    exact = fisher_exact([[4, 0], [0, 4]]).pvalue
+    assert tense_analysis(pairs).chi_square.p_value == approx(exact, abs=0.004)

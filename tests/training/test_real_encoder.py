@@ -6,8 +6,9 @@ from factorize import FactorizeError, label, train
 from factorize.formats.files import write_lines
 from factorize.labelling.classifier.features.encoder import load_encoder
 from factorize.labelling.classifier.model import AspectModel
-from factorize.training.assess import Trial, assess_files, cross_validate_files
-from factorize.training.data import DataSettings
+from factorize.training.assess import assess_files
+from factorize.training.cv import cross_validate_files
+from factorize.training.settings import AssessSettings, CvSettings
 
 STATES = ["owned", "needed", "lacked", "liked", "knew", "wanted", "loved", "feared"]
 EVENTS = ["broke", "opened", "dropped", "sold", "smashed", "grabbed", "threw", "locked"]
@@ -35,8 +36,8 @@ def table(path, state_label, event_label):
 
 def test_the_encoder_labels_verbs_that_the_lemma_has_not_met(tmp_path):
     data = table(tmp_path / "verbs.csv", "state", "event")
-    trial = Trial(features=("roberta-1",), against=("lemma-1",), folds=4, c=1.0)
-    result, _ = cross_validate_files([data], DataSettings(), trial)
+    settings = CvSettings(data, features=("roberta-1",), against=("lemma-1",), folds=4, c=1.0)
+    result = cross_validate_files(settings, print)
     assert result.model.accuracy > 0.8 > result.baselines["against"].scores.accuracy
 
     model = train(data, output=tmp_path / "model", features="roberta-1").output
@@ -48,5 +49,5 @@ def test_a_model_is_adjusted_through_the_encoder(tmp_path):
     data = table(tmp_path / "verbs.csv", "bounded", "bounded")  # which no shipped model says
     result = train(data, output=tmp_path / "model", start_from="builtin", features="roberta-1")
     assert AspectModel.load(result.output).needs_encoder
-    scores, _ = assess_files([data], [result.output], DataSettings())
+    scores = assess_files(AssessSettings(data, model=(result.output,), force=True), print)
     assert scores.models[str(result.output)].accuracy > result.starting_accuracy

@@ -9,9 +9,9 @@ from openpyxl import Workbook
 from factorize import label, train
 from factorize.errors import FactorizeError, FactorizeWarning
 from factorize.labelling.classifier.features import Features
-from factorize.labelling.classifier.model import SHIPPED_FOLDER, SHIPPED_MODEL
-from factorize.training.data import DataSettings, load_examples
-from factorize.training.train import train_model
+from factorize.labelling.classifier.model import SHIPPED_FOLDER, SHIPPED_MODEL, AspectModel
+from factorize.training.data import load_examples
+from factorize.training.settings import DataSettings
 
 NOUNS = "clerk judge mayor board guard nurse choir crowd team owner tenant club pupil"
 HEADER = ("Sentence", "Verb", "Narrativity", "Boundedness")
@@ -39,8 +39,8 @@ def table(path, rows=ROWS, header=HEADER):
     return path
 
 
-def read(path, features=("clause-1",), **settings):
-    return load_examples([path], Features(features), DataSettings(**settings))
+def read(path, features=("clause-1",), warn=print, **settings):
+    return load_examples(DataSettings(path, **settings), Features(features), warn)[0]
 
 
 def test_a_trained_model_writes_a_second_factor(tmp_path, cli):
@@ -57,8 +57,9 @@ def test_a_trained_model_writes_a_second_factor(tmp_path, cli):
 
 def test_two_columns_give_four_classes_and_the_same_model_each_time(tmp_path):
     data = [table(tmp_path / "verbs.tsv")]
-    settings = DataSettings(("narrativity", "boundedness"))
-    first, second = (train_model(data, tmp_path / name, settings).model for name in "ab")
+    columns = ["narrativity", "boundedness"]
+    results = [train(data, output=tmp_path / name, label_column=columns) for name in "ab"]
+    first, second = (AspectModel.load(result.output) for result in results)
     assert len(first.labels) == 4
     assert first.fingerprint == second.fingerprint
     (sentence,) = label(["A duke owned the hall."], models=[tmp_path / "a"])
@@ -66,9 +67,7 @@ def test_two_columns_give_four_classes_and_the_same_model_each_time(tmp_path):
 
 
 def test_every_kind_of_table_gives_the_same_examples(tmp_path):
-    csv, tsv, xlsx = (
-        read(table(tmp_path / f"v.{kind}")).examples for kind in ("csv", "tsv", "xlsx")
-    )
+    csv, tsv, xlsx = (read(table(tmp_path / f"v.{kind}")) for kind in ("csv", "tsv", "xlsx"))
     assert csv == tsv == xlsx
     assert len(csv) == len(ROWS)
 
@@ -80,7 +79,7 @@ def test_corrections_adjust_the_shipped_model_and_leave_the_rest(tmp_path):
     path = tmp_path / "corrected.jsonl"
     record = {"verbs": [{"indices": [2], "label": "unbounded"}]}
     path.write_text("".join(json.dumps(record | {"tokens": s.split()}) + "\n" for s in lines * 3))
-    train_model([path], tmp_path / "model", DataSettings(), start_from=SHIPPED_MODEL)
+    train(path, output=tmp_path / "model", start_from=SHIPPED_MODEL)
     sentences = label([lines[0], "Prices doubled in May."], models=[tmp_path / "model"])
     assert [sentence.verbs[0].label for sentence in sentences] == ["UNBOUNDED", "BOUNDED"]
 
@@ -116,7 +115,7 @@ def test_python_gets_warnings_and_errors_in_its_own_words(tmp_path):
         assert train([data], output=tmp_path / "m").verbs == {"BOUNDED": 2, "UNBOUNDED": 2}
     with pytest.raises(FactorizeError, match="without `start_from`"):
         train(data, output=tmp_path / "m", start_from="builtin", label_column="narrativity")
-    with pytest.raises(FactorizeError, match="`corpus_labels` takes"):
+    with pytest.raises(FactorizeError, match="`corpus_labels` cannot be"):
         train(data, output=tmp_path / "m", corpus_labels="tense")
     with pytest.raises(TypeError, match="`data` takes a name"):
         train({"sentence": []}, output=tmp_path / "m")
@@ -146,7 +145,7 @@ def test_a_shipped_model_is_not_overwritten(tmp_path, folder):
 )
 def test_a_row_finds_its_verb(tmp_path, sentence, verbs, positions):
     path = table(tmp_path / "v.tsv", [(sentence, verb, "", "bounded") for verb in verbs])
-    assert [example.verb.positions for example in read(path).examples] == positions
+    assert [example.verb.positions for example in read(path)] == positions
 
 
 @pytest.mark.parametrize(
@@ -167,20 +166,24 @@ def test_a_row_finds_its_verb(tmp_path, sentence, verbs, positions):
 )
 def test_a_faulty_table_writes_no_model(tmp_path, row, message):
     with pytest.raises(FactorizeError, match=message):
-        train_model([table(tmp_path / "v.tsv", [row])], tmp_path / "model", DataSettings())
+        train(table(tmp_path / "v.tsv", [row]), output=tmp_path / "model")
     assert not (tmp_path / "model").exists()
 
 
 def test_skipped_verbs_are_counted(tmp_path):
     rows = [*ROWS[:2], ("He left.", "left", "", "NULL"), ("He has left.", "left", "", "bounded")]
-    unlabelled, not_found = read(table(tmp_path / "v.csv", rows)).warnings
+    warnings = []
+    read(table(tmp_path / "v.csv", rows), warn=warnings.append)
+    unlabelled, not_found = warnings
     assert "lack of a label: 1" in unlabelled
     assert "1 of 3" in not_found
 
 
 def test_a_column_can_be_a_feature_but_the_label_cannot(tmp_path):
     path = table(tmp_path / "v.csv")
-    model = train_model([path], tmp_path / "m", DataSettings(), ["column:Narrativity"]).model
+    model = AspectModel.load(
+        train(path, output=tmp_path / "m", features="column:Narrativity").output
+    )
     assert "column:Narrativity=non narrative" in model.vocabulary
     with pytest.raises(FactorizeError, match="plain text lacks"):
         list(label(["He left."], models=[tmp_path / "m"]))
@@ -191,7 +194,7 @@ def test_a_column_can_be_a_feature_but_the_label_cannot(tmp_path):
 def test_a_model_with_parser_features_names_its_tagger(tmp_path, spacy_model):
     spacy_model("en_core_web_sm")
     data, model = [table(tmp_path / "v.csv", ROWS[:20])], tmp_path / "m"
-    train_model(data, model, DataSettings(tagger="spacy"), ["loaiciga-grisot-1"])
+    train(data, output=model, tagger="spacy", features="loaiciga-grisot-1")
     with pytest.raises(FactorizeError, match=r"needs a parse.* spacy"):
         list(label(["He left."], models=[model]))
     (sentence,) = label(["A duke owned the hall."], models=[model], tagger="spacy")
@@ -201,15 +204,15 @@ def test_a_model_with_parser_features_names_its_tagger(tmp_path, spacy_model):
 def test_another_programs_config_is_not_overwritten(tmp_path):
     (tmp_path / "config.json").write_text("{}")
     with pytest.raises(FactorizeError, match="belongs to no model"):
-        train_model([table(tmp_path / "v.csv")], tmp_path, DataSettings())
+        train(table(tmp_path / "v.csv"), output=tmp_path)
     assert (tmp_path / "config.json").read_text() == "{}"
 
 
 def test_a_stand_off_corpus_gives_either_task(data):
     study = data / "aspect/telicity/InterCorp_agreement_study"
-    telicity = read(study, corpus_labels="telicity").examples
+    telicity = read(study, corpus_labels="telicity")
     assert sum(example.label == "TELIC" for example in telicity) == 1622
-    assert {(e.label, e.is_simple_past) for e in read(study).examples} == {
+    assert {(e.label, e.is_simple_past) for e in read(study)} == {
         ("BOUNDED", True),
         ("UNBOUNDED", True),
     }
@@ -227,7 +230,7 @@ RECORDS = st.fixed_dictionaries(
 def test_any_json_gives_verbs_or_a_message(tmp_path, record):
     (path := tmp_path / "v.jsonl").write_text(json.dumps(record))
     try:
-        assert all(Features().of(example.verb) for example in read(path).examples)
+        assert all(Features().of(example.verb) for example in read(path))
     except FactorizeError as error:
         assert str(error).startswith(str(path))
 
@@ -244,7 +247,7 @@ CELLS = st.lists(
 def test_any_row_gives_a_verb_or_a_message(tmp_path, sentence, verb):
     path = table(tmp_path / "v.tsv", [(sentence, verb, "", "bounded")])
     try:
-        (example,) = read(path).examples
+        (example,) = read(path)
         assert Features().of(example.verb)
     except FactorizeError as error:
         assert str(error).startswith(f"{path}:2: ")
@@ -252,5 +255,14 @@ def test_any_row_gives_a_verb_or_a_message(tmp_path, sentence, verb):
 
 def test_a_label_with_a_loose_accent_is_the_same_label(tmp_path):
     rows = [("He left.", "left", "", "born\u00e9"), ("She won.", "won", "", "borne\u0301")]
-    examples = read(table(tmp_path / "v.csv", rows)).examples
+    examples = read(table(tmp_path / "v.csv", rows))
     assert [example.label for example in examples] == ["BORN\u00c9"] * 2
+
+
+def test_verbs_that_the_starting_model_has_learnt_count_in_no_accuracy(tmp_path):
+    first = train(table(tmp_path / "a.csv", ROWS[:48]), output=tmp_path / "first").output
+    flipped = [(*row[:3], "bounded") for row in ROWS[48:]]
+    data = table(tmp_path / "b.csv", [*ROWS[:48], *flipped])
+    with pytest.warns(FactorizeWarning, match="only the 4 verbs"):
+        result = train(data, output=tmp_path / "second", start_from=first)
+    assert (result.starting_accuracy, result.majority) == (0.5, 1)

@@ -25,7 +25,7 @@ from factorize.tenses.projection import (
     project_tensed,
 )
 from factorize.text.escaping import unescape
-from factorize.training.project import ProjectSettings, source_sentences
+from factorize.training.project import source_sentences
 
 DICTIONARY = Path(os.environ.get("FREEDICT_ENG_CES", "/usr/share/dictd/freedict-eng-ces.index"))
 CZECH_NEWS = "parallel/news-en-cs/newstest2008-2018.{}.gz"
@@ -109,11 +109,11 @@ def _pairs(language: str) -> list[tuple[str, str]]:
 def _runs() -> Iterator[tuple[str, Counter[str]]]:
     for language in map(target_language, LANGUAGES):
         code, gold_label = language.code, partial(tense_label, language)
-        sentences = source_sentences(_pairs(code), ProjectSettings(code))
+        sentences = source_sentences(_pairs(code), code)
         projections = project_tensed(sentences, language, language.past_boundedness)
         yield f"{language.name} tense", _count(code, sentences, projections, gold_label)
     news = list(zip(*(lines_of(CZECH_NEWS.format(side)) for side in ("en", "cs")), strict=True))
-    sentences = source_sentences(_pairs("cs") + news[:HELPING_PAIRS], ProjectSettings("cs"))
+    sentences = source_sentences(_pairs("cs") + news[:HELPING_PAIRS], "cs")
     lexicon = read_aspect_lexicon(DATA / "lexicons/vallex-2.8.3-aspect.txt")
     for name, dictionary in (("", None), (", with FreeDict", read_dictionary(DICTIONARY))):
         projections = project_czech(sentences, lexicon, dictionary)

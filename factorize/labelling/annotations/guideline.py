@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
+from factorize.formats.languages import base_language
 from factorize.labels import BOUNDED, UNBOUNDED
-from factorize.text.normalizer import base_language
 
 SIMPLE_PAST = (
     "A Simple Past verb is marked with its did, was or were and its particle: she [wrote]; they "
