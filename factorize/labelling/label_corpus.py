@@ -12,6 +12,7 @@ from factorize.formats.lines import Batch, in_batches, name_of, read_lines
 from factorize.formats.sentences import read_sentences
 from factorize.jobs.progress import Advance
 from factorize.jobs.workers import local_workers
+from factorize.labelling.classifier.features.wording import readable
 from factorize.labelling.english import advice_on_tokens, fault_of_form, fault_of_language
 from factorize.labelling.factors.formats import Writer, writer_for
 from factorize.labelling.labeller import Labeller, LabelSettings, labeller_for
@@ -81,7 +82,9 @@ def _explanations(sentences: list[LabelledSentence], first_line: int) -> Iterato
         for verb in sentence.verbs:
             words = unescape(" ".join(sentence.tokens[index] for index in verb.indices))
             for prediction in verb.predictions:
-                why = ", ".join(f"{name} {push:+.2f}" for name, push in prediction.reasons)
+                why = "; ".join(
+                    f"{readable(name)} {push:+.2f}" for name, push in prediction.reasons
+                )
                 verdict = f"{prediction.label} {prediction.probability:.2f}"
                 yield f"line {number}: {words}: {verdict} ({why})"
 
@@ -93,7 +96,8 @@ def _read_batches(settings: LabelCorpusSettings, size: int, warn: Warn) -> Itera
     elif settings.input_format == "text":
         lines = read_lines(path)
     else:
-        lines = read_sentences(path, warn=warn, xml=settings.input_format == "xml")
+        is_xml = settings.input_format == "xml"
+        lines = read_sentences(path, field=settings.field, warn=warn, xml=is_xml)
     for batch in in_batches(lines, size):
         if batch.first_line == 1 and settings.input_format != "treetagger":
             _check_opening(batch.lines, settings, warn)

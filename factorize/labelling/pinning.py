@@ -11,6 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from factorize.errors import FactorizeError
+from factorize.formats.files import writing_to
 from factorize.jobs.store import content_sha256
 from factorize.labelling.classifier.model import SHIPPED_FOLDER, is_shipped_name
 from factorize.labelling.labeller import Labeller, LabelSettings
@@ -101,7 +102,7 @@ def pinned_labeller(pinned: PinnedLabelling) -> Labeller:
 
 
 def _with_trained_files(pinned: PinnedLabelling) -> Labeller:
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, writing_to(Path(folder)):
         for name, content in pinned.trained_files.items():
             Path(folder, name).write_bytes(content)
         models = (Path(folder), *pinned.settings.models[1:])

@@ -74,7 +74,8 @@ def new_table(settings: NewTableSettings, warn: Warn) -> list[DrawnVerb]:
 
 def _sample_english(settings: NewTableSettings, warn: Warn) -> list[NumberedLine]:
     name = name_of(settings.text)
-    lines = sample_lines(read_sentences(settings.text, warn=warn), SAMPLED_LINES, settings.seed)
+    sentences = read_sentences(settings.text, field=settings.field, warn=warn)
+    lines = sample_lines(sentences, SAMPLED_LINES, settings.seed)
     refuse_factors(sorted(lines), name)
     some = [line for _, line in lines[:1000]]
     fault = fault_of_form(some, name) or fault_of_language(some, name)

@@ -82,7 +82,7 @@ def _read_texts(settings: ExportSettings, warn: Warn) -> list[Text]:
         (settings.baseline, "translation"),
         (settings.system, "translation"),
     ]
-    rows = list(read_parallel(files, language=settings.language, warn=warn))
+    rows = list(read_parallel(files, language=settings.language, field=settings.field, warn=warn))
     return [Text(name_of(path), [row[n] for row in rows]) for n, (path, _) in enumerate(files)]
 
 

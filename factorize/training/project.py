@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
+from pathlib import Path
 
 from factorize.errors import FactorizeError
 from factorize.forcing import refuse_unless_forced
@@ -12,6 +13,7 @@ from factorize.formats.files import json_line, refuse_overwriting, write_lines
 from factorize.formats.languages import base_language
 from factorize.formats.lines import in_batches, name_of
 from factorize.formats.sentences import read_parallel
+from factorize.formats.wmt import Role
 from factorize.jobs.progress import Advance
 from factorize.jobs.workers import local_workers
 from factorize.labelling.factors.moses import refuse_factors
@@ -83,9 +85,8 @@ def project_corpus(settings: ProjectSettings, warn: Warn, advance: Advance) -> C
 
 def _read_parts(settings: ProjectSettings, warn: Warn) -> Iterator[list[tuple[str, ...]]]:
     source, target = settings.source, settings.target
-    read_pairs = partial(
-        read_parallel, [(source, "source"), (target, "reference")], language=settings.language
-    )
+    files: list[tuple[Path, Role]] = [(source, "source"), (target, "reference")]
+    read_pairs = partial(read_parallel, files, language=settings.language, field=settings.field)
     if source.is_file() and target.is_file():
         # A lost line shows now, and not after an hour. The second reading gives the warnings.
         sum(1 for _ in read_pairs(warn=lambda message: None))

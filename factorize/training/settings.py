@@ -10,7 +10,7 @@ from factorize.errors import FactorizeError
 from factorize.forcing import Force
 from factorize.formats.languages import language_code
 from factorize.jobs.settings import Jobs
-from factorize.labelling.settings import TaggerOptions
+from factorize.labelling.settings import TaggerOptions, TextField
 from factorize.options import Option, PathName, Settings, as_optional_path, as_path, as_paths
 
 LABEL_COLUMN, TENSE_COLUMN = "label", "French tense"
@@ -164,6 +164,7 @@ class ProjectSettings(TaggerOptions):
         ),
     ] = None
     all_tenses: Annotated[bool, Option("cs: label every verb but progressives.")] = False
+    field: TextField = None
     jobs: Jobs = 1
     force: Force = False
 

@@ -73,7 +73,7 @@ def test_jsonl_summary_and_explanation(cli, tmp_path):
     assert record["tokens"] == ["It", "was", "."]
     assert record["verbs"][0]["indices"] == [1]
     assert json.loads(done.stdout)["verbs"] == {"BOUNDED": 0, "UNBOUNDED": 1}
-    assert "line 1: was: UNBOUNDED" in done.stderr
+    assert "line 1: was: UNBOUNDED" in done.stderr and "=" not in done.stderr
 
 
 def test_several_models_and_a_confidence_threshold():
@@ -195,6 +195,12 @@ def test_another_kind_of_input_is_refused_unless_forced(text, cause):
 @pytest.mark.parametrize("line", ["Max ran.", "Prices rose sharply in March.", "A/55/12 (Part II)"])
 def test_english_without_common_words_is_labelled(line):
     assert CliRunner().invoke(app, "label", input=f"{line}\n" * 300).exit_code == 0
+
+
+def test_only_the_text_of_json_lines_is_labelled(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"id": 7, "title": "It rained.", "body": "It was cold."}\n')
+    done = CliRunner().invoke(app, ["label", str(tmp_path / "a.jsonl"), "--field", "body"])
+    assert without_factors(done.stdout) == "It was cold .\n"
 
 
 def test_byte_order_marks_of_joined_files_are_dropped(cli):

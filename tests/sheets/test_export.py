@@ -134,7 +134,7 @@ def test_a_failed_write_of_a_workbook_names_it_and_leaves_nothing(tmp_path, cli,
     files = [f"--{role}={path}" for role, path in write_test_set().items()]
     options = {"cwd": tmp_path, "preexec_fn": shrink_disk, "status": 1}
     done = cli("sheet", "export", *files, "--size=12", "-o", "s.xlsx", **options)
-    assert re.fullmatch(r"error: .*File too large.*\n", done.stderr)
+    assert re.fullmatch(r"error: s\.(xlsx|key\.json): .*File too large.*\n", done.stderr)
     assert {path.suffix for path in tmp_path.iterdir()} == {".txt"}
 
 

@@ -113,6 +113,7 @@ def test_python_gets_warnings_and_errors_in_its_own_words(tmp_path):
     data = table(tmp_path / "v.csv", [*ROWS[:4], ("He left.", "left", "", "")])
     with pytest.warns(FactorizeWarning, match="lack of a label: 1"):
         assert train([data], output=tmp_path / "m").verbs == {"BOUNDED": 2, "UNBOUNDED": 2}
+    table(data, ROWS[:4])
     with pytest.raises(FactorizeError, match="without `start_from`"):
         train(data, output=tmp_path / "m", start_from="builtin", label_column="narrativity")
     with pytest.raises(FactorizeError, match="`corpus_labels` cannot be"):
