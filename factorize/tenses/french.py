@@ -1,19 +1,13 @@
-"""French verb groups and their tenses, from spaCy's morphology, endings and auxiliaries."""
+"""French verb groups and their tenses. The conjugations and word lists are in french.toml."""
 
 import re
 from collections.abc import Sequence
 
 from factorize.labelling.tagging.penn import plain_word
 from factorize.labels import BOUNDED, UNBOUNDED
-from factorize.tenses import (
-    OTHER,
-    VERB_TAGS,
-    TargetLanguage,
-    TargetVerb,
-    VerbReader,
-    Word,
-    paradigm,
-)
+from factorize.tenses import TargetLanguage
+from factorize.tenses.lexicon import PARTICIPLE, SUBJUNCTIVE
+from factorize.tenses.reader import OTHER, TargetVerb, VerbReader, likeliest_forms
 
 PASSE_COMPOSE = "passé composé"
 PASSE_SIMPLE = "passé simple"
@@ -22,87 +16,20 @@ PRESENT = "présent"
 PLUS_QUE_PARFAIT = "plus-que-parfait"
 
 PERFECT_OF = {PRESENT: PASSE_COMPOSE, IMPARFAIT: PLUS_QUE_PARFAIT}
-INDICATIVE_TENSES = {"Pres": PRESENT, "Imp": IMPARFAIT, "Past": PASSE_SIMPLE}
 
-
-AVOIR = paradigm(
-    {
-        PRESENT: "ai as a avons avez ont",
-        IMPARFAIT: "avais avait avions aviez avaient",
-        PASSE_SIMPLE: "eus eut eûmes eûtes eurent",
-        OTHER: "aurai auras aura aurons aurez auront aurais aurait aurions auriez auraient "
-        "aie aies ait ayons ayez aient eusse eût eussent avoir ayant",
-    }
-)
-ETRE = paradigm(
-    {
-        PRESENT: "suis es est sommes êtes sont",
-        IMPARFAIT: "étais était étions étiez étaient",
-        PASSE_SIMPLE: "fus fut fûmes fûtes furent",
-        OTHER: "serai seras sera serons serez seront serais serait serions seriez seraient "
-        "sois soit soyons soyez soient fusse fût fussent être étant",
-    }
-)
-# Forms of the auxiliaries that are other words too.
-HOMOGRAPHS = frozenset({"a", "as", "avions", "aura", "es", "est", "sommes", "soit"})
-NOT_FINITE = frozenset({"avoir", "ayant", "être", "étant"})
-
-# With these participles, `être` makes a perfect and not a passive.
-TAKES_ETRE = re.compile(
-    r"(?:allé|arrivé|décédé|demeuré|(?:re)?descendu|(?:r|ré)?entré|(?:re)?monté|mort|(?:re)?né"
-    r"|(?:re)?parti|(?:re)?passé|resté|retourné|(?:res)?sorti|(?:re)?tombé|(?:ré)?apparu"
-    r"|(?:ad|de|inter|par|pro|re|rede|sur)?venu|accouru)e?s?"
-)
-PARTICIPLE_ENDING = re.compile(r".*(?:[éiuû]|is|it|int|ert|ort|clos|sous)e?s?")
-# No word but a finite verb ends so.
-FINITE_ENDING = re.compile(r".{2,}(?:aient|èrent|inrent|erait|eront)")
-
-# The tagger learnt from few verbs and often mistakes their tense. The first match decides, and
-# None leaves the choice to the tagger.
-_ENDINGS = [
-    (re.compile(pattern), tense)
-    for pattern, tense in [
-        # Presents that look like pasts.
-        (r"(?:.*f|s|t|h|extr|distr|soustr)ai[st]|(?:v|n|.*par|.*conn|pl|dépl)ais|va", None),
-        (r"(?:p|ess|effr|bal|r|ég|dél|débl)aient|.*clut", PRESENT),
-        (r"(?:p?réf|diff|conf|transf|g|sugg|consid|esp|(?:co)?op|adh|lib|tol)èrent", PRESENT),
-        (r"(?:accél|acqui|requi|gén|ins|r[ée]cup|rep|exag|délib)èrent", PRESENT),
-        # Futures and conditionals. But `tirait` is an imparfait, though `finirait` is not.
-        (r".*(?:e|[nur]d|tt|[cd]ev|pour|ver|sau|[ao][iî]t)r(?:a|as|ai[st]?|aient|ont)", OTHER),
-        (r".*(?:e|[nur]d|tt|[cd]ev|pour|ver|sau|[ao][iî]t)ri?(?:ons|ez)", OTHER),
-        (r".*ir(?:a|ai[st]?|aient)", None),
-        (r".+(?:ai[st]|aient)", IMPARFAIT),
-        (r".+(?:a|ai|èrent|[âîû]mes|inrent)|.*(?:[tv]int|[^aeo]ut|prit|prirent)", PASSE_SIMPLE),
-        # Stems whose present has no such -i-, unlike that of `finir`.
-        (
-            r"(?:.*(?:end|répond|perd|ouvr|offr|criv|duis|suiv)|part|sort|sent)i(?:s|t|rent)",
-            PASSE_SIMPLE,
-        ),
-        (r"(?:re|dé|satis)?fi(?:t|rent)", PASSE_SIMPLE),
-        (r"(?:ad|com|é|per|pro|re|sou|trans)?mi(?:t|rent)", PASSE_SIMPLE),
-    ]
+_ADVERBIAL_REACH = 8  # words between auxiliary and participle: `a dans un premier temps refusé`
+_SUBJECT_REACH = 6  # words between subject and verb: `nous ne le lui avions`
+# The subjects that a form needs, by its ending.
+_PERSONS = [
+    (re.compile(r".*(?:ons|mes)"), {"nous", "moi", "tu"}),
+    (re.compile(r".*(?:ez|[âîûêi]n?tes)"), {"vous", "toi", "tu"}),
+    (re.compile(r".*(?:s|x|ai)"), {"je", "j'", "tu", "moi", "toi"}),
 ]
-
-
-# How many words may stand between an auxiliary and its participle.
-_ADVERBIAL_REACH = 4  # `a dans un premier temps refusé`
-
-_CONJUNCTIONS = ("et", "ou", "puis", "ni", "mais")
 _CLITICS = frozenset({"y", "en", "le", "la", "les", "l'", "lui", "leur"})
-_FILLER = re.compile(r'pas|tou(?:t|s|tes)|rien|lui|elles?|eux|.*mêmes?|-.+|["«»]')
-_SUBJECT_AFTER = re.compile(r"(?:-t)?-(?:je|tu|ils?|elles?|on)")
+_MASCULINE = frozenset({"il", "ils", "le", "un", "ce", "cet", "état", "états", "pays"})
+_OBJECTS = frozenset({"que", "qu'", "la", "les", "l'", "nous", "vous", "m'", "t'"})
 _ENCLITIC = re.compile(r"(?i)(?=(?:-t)?-(?:je|tu|ils?|elles?|on|nous|vous|ce)$)(?<!-t)")
 _ELISION = re.compile(r"(?i)(?:[cdjlmnst]|\w*qu)'")
-
-
-def tense_by_ending(form: str) -> str | None:
-    """For a finite verb in lower case, where its ending leaves no doubt."""
-    return next((tense for ending, tense in _ENDINGS if ending.fullmatch(form)), None)
-
-
-def _is_past_participle(word: Word) -> bool:
-    is_participle = word.feature("VerbForm") == "Part" and word.feature("Tense") != "Pres"
-    return is_participle or word.text == "été"
 
 
 def french_words(tokens: Sequence[str]) -> tuple[list[str], list[int]]:
@@ -122,103 +49,167 @@ def french_words(tokens: Sequence[str]) -> tuple[list[str], list[int]]:
 
 
 class _FrenchReader(VerbReader):
-    def shares_auxiliary(self, index: int, earlier: TargetVerb) -> bool:
-        """As `ratifié` does in `a signé le texte et ratifié l'accord`."""
-        before = self.words[index - 1]
-        is_joined = before.text in _CONJUNCTIONS or (
-            before.pos == "ADV" and self.words[index - 2].text in _CONJUNCTIONS
+    def is_adverb(self, text: str) -> bool:
+        return bool(_ENCLITIC.match(text)) or text.endswith(("-même", "-mêmes", "ément"))
+
+    def is_finite_here(self, index: int) -> bool | None:
+        word, before = self[index], self[index - 1]
+        if _ENCLITIC.match(self[index + 1].text):
+            return True
+        if word.is_a("pronoun", "before_verb"):
+            return False
+        subjects = next((who for ending, who in _PERSONS if ending.fullmatch(word.text)), None)
+        if subjects:
+            return self._has_subject(index, subjects)
+        if word.text == "a":
+            return self._is_a_a_verb(index)
+        cue = self._before_clitics(index)
+        if self[cue].is_a("before_verb") and not self[cue - 1].is_a("preposition"):
+            return True
+        return False if word.is_participle and before.lemmas() & {"avoir", "être"} else None
+
+    def _has_subject(self, index: int, subjects: set[str]) -> bool | None:
+        """Without one, `avions` and `permis` are no verbs, unless joined to one that has it."""
+        for earlier in range(index - 1, index - _SUBJECT_REACH, -1):
+            word = self[earlier]
+            if word.text in subjects and not self[earlier - 1].is_a("preposition"):
+                return True
+            if not (word.is_a("pronoun", "before_verb") or word.text == "qui"):
+                break
+        return None if any(word.text in subjects for word in self.words[:index]) else False
+
+    def _is_a_a_verb(self, index: int) -> bool | None:
+        """Text in capitals, and careless text, write `à` without its accent."""
+        if self[index - 1].text == "y" and self[index - 2].text == "il":
+            return not self.is_time_ago(index) or self[index + 1].is_participle
+        has_subject = self[self._before_clitics(index)].is_a("before_verb")
+        return True if has_subject or self._participle_after(index) else None
+
+    def _before_clitics(self, verb: int) -> int:
+        index = verb - 1
+        while self[index].text in _CLITICS:
+            index -= 1
+        return index
+
+    def tense(self, index: int) -> str:
+        readings = self.finite_readings(index)
+        forms = likeliest_forms(readings)
+        if SUBJUNCTIVE in forms and self._follows_a_wish(index):
+            return SUBJUNCTIVE
+        if PASSE_SIMPLE in forms and any(reading.form == PRESENT for reading in readings):
+            return self._present_or_past(index, forms)
+        return next(
+            (tense for tense in (IMPARFAIT, PRESENT, PASSE_SIMPLE) if tense in forms), OTHER
         )
-        return is_joined and _is_past_participle(self.words[index]) and len(earlier.indices) > 1
 
-    def simple(self, index: int) -> TargetVerb | None:
-        word = self.words[index]
-        if word.text.startswith("-"):
-            return None
-        if not (
-            word.feature("VerbForm") == "Fin"
-            or FINITE_ENDING.fullmatch(word.text)
-            or (
-                word.pos in VERB_TAGS
-                and word.text.endswith(("a", "ait"))
-                and not word.text.endswith("fait")
-            )
-            or _SUBJECT_AFTER.fullmatch(self.words[index + 1].text)
-        ):
-            return TargetVerb((index,), OTHER, finite=False) if word.pos in VERB_TAGS else None
-        tagged = INDICATIVE_TENSES.get(word.feature("Tense"), OTHER)
-        mood = word.feature("Mood") or "Ind"
-        tense = tense_by_ending(word.text) or (tagged if mood == "Ind" else OTHER)
-        return TargetVerb((index,), tense)
+    def _follows_a_wish(self, verb: int) -> bool:
+        for index in range(verb - 1, 0, -1):
+            if self[index].is_a("subordinator") or index in self.finite:
+                return self[index].text in ("que", "qu'") and self[index - 1].is_a("wish")
+        return False
 
-    def compound(self, first: int) -> TargetVerb | None:
-        """The group of an auxiliary, which may also stand alone as a main verb."""
-        word = self.words[first]
-        if not (tense := AVOIR.get(word.text) or ETRE.get(word.text)):
-            return None
-        is_avoir = word.text in AVOIR
-        participle = self._participle_after(first, after_avoir=is_avoir)
-        is_perfect = is_avoir and participle == first + 1
-        has_subject = _SUBJECT_AFTER.fullmatch(self.words[first + 1].text)
-        if word.text in HOMOGRAPHS and not (word.pos in VERB_TAGS or is_perfect or has_subject):
-            return None
-        indices = [first]
-        if participle is not None:
-            indices.append(participle)
-            main = self.words[participle].text
-            if is_avoir or self._is_reflexive(first) or TAKES_ETRE.fullmatch(main):
-                tense = PERFECT_OF.get(tense, OTHER)
-            if main == "été" and (passive := self._participle_after(participle, after_avoir=False)):
-                indices.append(passive)
-        return TargetVerb(tuple(indices), tense, word.text not in NOT_FINITE)
+    def _present_or_past(self, verb: int, forms: set[str]) -> str:
+        """`finit` and `dit` are both, and the nearest verb that is only one of them decides."""
+        for index in sorted(self.finite, key=lambda index: abs(index - verb)):
+            others = likeliest_forms(self.finite_readings(index))
+            if (PRESENT in others) != bool(others & {PASSE_SIMPLE, IMPARFAIT}):
+                return PRESENT if PRESENT in others and PRESENT in forms else PASSE_SIMPLE
+        return PRESENT if PRESENT in forms else PASSE_SIMPLE
 
-    def _participle_after(self, auxiliary: int, *, after_avoir: bool) -> int | None:
-        # `avoir` and `s'être` hardly take an adjective, so a participle is expected.
-        expected = after_avoir or self._is_reflexive(auxiliary)
-        index = auxiliary + 1
-        while index < self.length:
-            word = self.words[index]
-            if _is_past_participle(word) or (
-                word.pos != "NOUN" and TAKES_ETRE.fullmatch(word.text)
-            ):
-                return index
-            if word.pos == "ADV" or _FILLER.fullmatch(word.text):
-                index += 1
-            elif expected and _may_be_participle(word):
-                return index
-            elif word.text == "," and (end := self.end_of_aside(index)):
-                index = end + 1
-            else:
-                return self._after_adverbial(index, expected)
+    def group(self, first: int, tense: str) -> TargetVerb:
+        lemmas = self[first].lemmas()
+        if not (lemmas & {"avoir", "être"} and (participle := self._participle_after(first))):
+            return TargetVerb((first,), tense)
+        takes_etre = self[participle].lemmas() & self.lists["takes_etre"]
+        if "avoir" in lemmas or takes_etre or self._is_reflexive(first):
+            tense = PERFECT_OF.get(tense, OTHER)
+        if self[participle].text == "été" and (passive := self._participle_after(participle)):
+            return TargetVerb((first, participle, passive), tense)
+        return TargetVerb((first, participle), tense)
+
+    def _participle_after(self, auxiliary: int) -> int | None:
+        def completes(index: int) -> bool:
+            return self[index].is_participle and not self._is_bare_noun(index, auxiliary)
+
+        if found := self.past_asides(auxiliary + 1, completes):
+            return found
+        found = self._past_adverbial(self.past_adverbs(auxiliary + 1))
+        if found and completes(found):
+            # In `avait en main des lettres signées`, the participle belongs to the noun.
+            is_avoir = "avoir" in self[auxiliary].lemmas()
+            if not is_avoir or self[found].lemmas(PARTICIPLE) or self._has_object(auxiliary):
+                return found
         return None
 
-    def _after_adverbial(self, start: int, expected: bool) -> int | None:
-        """The participle after a short phrase such as `en effet` or `une nouvelle fois`."""
-        for index in range(start + 1, min(start + _ADVERBIAL_REACH + 1, self.length)):
-            word, before = self.words[index], self.words[index - 1]
-            if _is_past_participle(word) and before.pos not in ("DET", "ADP"):
-                is_adverbial = self.words[start].pos == "ADP" or before.text in ("fois", "temps")
-                return index if is_adverbial and (expected or index - start <= 2) else None
-            if word.pos in (*VERB_TAGS, "PUNCT", "CCONJ", "SCONJ", "PRON"):
+    def _past_adverbial(self, start: int) -> int | None:
+        """The participle after a phrase such as `en effet` or `une nouvelle fois`."""
+        first, second = self[start], self[start + 1]
+        # `a pour but avoué`, `n'a pas de plan établi`
+        is_object = first.text in ("de", "d'", "du") or (
+            first.text == "pour" and second.is_a("noun")
+        )
+        is_adverbial = first.is_a("preposition") and not is_object
+        for index in range(start + 1, start + _ADVERBIAL_REACH):
+            word, before = self[index], self[index - 1]
+            is_adverbial = (
+                is_adverbial or before.is_a("time") or (is_object and before.is_a("manner"))
+            )
+            opens_phrase = before.is_a("determiner", "preposition") and not before.is_a("filler")
+            if word.is_participle and not opens_phrase:
+                return index if is_adverbial else None
+            is_new_phrase = word.is_a("determiner") and not before.is_a("preposition", "filler")
+            if index in self.finite or word.is_a("subordinator") or not word.text[:1].isalnum():
+                break
+            if is_new_phrase and word.text not in ("du", "des"):
                 break
         return None
 
+    def _is_bare_noun(self, index: int, auxiliary: int) -> bool:
+        """Whether a seeming participle is the noun of an idiom: `a prise sur`, `est partie à`."""
+        word = self[index]
+        if "avoir" in self[auxiliary].lemmas():
+            agrees = not word.lemmas(PARTICIPLE) and not word.text.endswith(("ée", "és", "ées"))
+            is_noun = agrees and word.is_a("noun") and not self._has_object(auxiliary)
+            return is_noun or word.text == "trait"
+        if word.text not in ("partie", "parties"):
+            return False
+        subject = {self[auxiliary - step].text for step in range(1, 4)}
+        around = range(auxiliary - _SUBJECT_REACH, index + 5)
+        return bool(subject & _MASCULINE) or any(self[i].is_a("legal") for i in around)
+
+    def _has_object(self, auxiliary: int) -> bool:
+        """Only with an object before it does the participle of `avoir` agree."""
+        earlier = [word.text for word in self.words[:auxiliary]]
+        return self[auxiliary - 1].text in _OBJECTS or "que" in earlier or "qu'" in earlier
+
     def _is_reflexive(self, auxiliary: int) -> bool:
-        index = auxiliary - 1
-        while self.words[index].text in _CLITICS:
-            index -= 1
-        pronoun = self.words[index].text
+        index = self._before_clitics(auxiliary)
+        pronoun, form = self[index].text, self[auxiliary].text
         if pronoun in ("nous", "vous"):
-            subject = self.words[index - 1 - (self.words[index - 1].text == "ne")]
-            return subject.text == pronoun
+            subject = self[index - 1 - (self[index - 1].text in ("ne", "qui"))].text
+            is_joined = subject in ("et", "puis", "mais") and form.endswith(("s", "z"))
+            is_inverted = self[auxiliary + 1].text == f"-{pronoun}"
+            is_repeated = any(word.text == pronoun for word in self.words[:index])
+            return subject == pronoun or is_inverted or (is_joined and is_repeated)
         if pronoun in ("me", "m'", "te", "t'"):
-            return self.words[auxiliary].text.endswith("s")  # `je me suis`, against `il m'est`
+            return form.endswith("s")  # `je me suis`, against `il m'est`
         return pronoun in ("se", "s'")
 
-
-def _may_be_participle(word: Word) -> bool:
-    if word.text.endswith("é") and not word.text.endswith("tié"):  # but `il a pitié`
-        return True
-    return word.pos in (*VERB_TAGS, "ADJ") and bool(PARTICIPLE_ENDING.fullmatch(word.text))
+    def shares_auxiliary(self, participle: int, earlier: TargetVerb) -> bool:
+        before = participle - 1
+        while self[before].is_a("adv", "filler") and not self[before].is_a("conjunction"):
+            before -= 1
+        is_active = "avoir" in self[earlier.indices[0]].lemmas() and len(earlier.indices) == 2
+        if is_active and not self[participle].lemmas(PARTICIPLE):
+            return False
+        if self[before].text == ",":  # `a lu le texte, pris des notes et levé la séance`
+            goes_on = any(
+                self[index].text == "et" and self[index + 1].lemmas(PARTICIPLE)
+                for index in range(participle, len(self.words))
+            )
+            has_object = self[participle + 1].is_a("determiner", "subordinator")
+            return before == earlier.indices[-1] + 1 or (is_active and has_object and goes_on)
+        return self[before].is_a("conjunction")
 
 
 FRENCH = TargetLanguage(

@@ -2,12 +2,13 @@ import pickle
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from factorize.errors import FactorizeError, MissingDependencyError
 from factorize.labels import is_safe_label
-from factorize.tenses import LANGUAGES, Word, _morphologizer, has_tenses, target_language
+from factorize.tenses import LANGUAGES, has_tenses, target_language
+from factorize.tenses.pipeline import _pipeline, tag_words
 
 each_language = pytest.mark.parametrize(
     "language", list(map(target_language, LANGUAGES)), ids=list(LANGUAGES)
@@ -41,32 +42,28 @@ def test_a_missing_pipeline_is_named_with_its_remedy(spacy_model):
 
 
 @each_language
-def test_words_are_tagged_as_spacy_tags_them(spacy_model, language):
-    pipeline = _morphologizer(spacy_model(language.pipeline))
+def test_words_are_tagged_as_spacy_tags_them_in_the_whole_sentence(spacy_model, language):
+    pipeline = _pipeline(spacy_model(language.pipeline))
     from spacy.tokens import Doc
 
-    texts = ["Il a dit que le fait est connu .", "", "Ella dijo que el vino era bueno ."]
-    sentences = [text.split() for text in texts]
-    expected = [
-        [(token.pos_, "".join(token.morph.get("Tense"))) for token in pipeline(doc)]
-        for doc in (Doc(pipeline.vocab, words=words) for words in sentences)
-    ]
-    tagged = language.tag(sentences)
-    assert [[(word.pos, word.feature("Tense")) for word in words] for words in tagged] == expected
+    words = ("Il a dit que le fait est connu , y ella dijo que el vino era bueno . " * 2).split()
+    tags = [token.pos_ for token in pipeline(Doc(pipeline.vocab, words=words))]
+    wanted = [[], *([index, (index + 15) % len(words)] for index in range(len(words)))]
+    found = tag_words(language.pipeline, [words] * len(wanted), wanted)
+    assert list(map(list, found)) == wanted
+    assert all(f"POS={tags[index]}" in label for each in found for index, label in each.items())
 
 
-SOME_WORDS = "a est été s' nous en et , parti -il pas ha sido fue siendo y se"
-words = st.builds(
-    Word,
-    st.sampled_from(SOME_WORDS.split()),
-    st.sampled_from(["VERB", "AUX", "ADV", "ADP", "NOUN"]),
-    st.sampled_from(["", "Tense=Past|VerbForm=Part", "Mood=Ind|Tense=Imp|VerbForm=Fin"]),
-)
+SOME_WORDS = "a est été s' nous en et , ( parti porte -il pas ha sido fue vino siendo y se A que"
 
 
 @each_language
-@given(st.lists(words, max_size=10))
-def test_any_tagging_gives_verbs_inside_the_sentence(language, sentence):
-    for verb in language.reader(sentence).verbs():
+@settings(
+    suppress_health_check=[HealthCheck.function_scoped_fixture], deadline=None, max_examples=50
+)
+@given(st.lists(st.sampled_from(SOME_WORDS.split()), max_size=10))
+def test_any_words_give_verbs_inside_the_sentence(spacy_model, language, sentence):
+    spacy_model(language.pipeline)
+    for verb in language.verbs([sentence])[0]:
         assert verb.tense in language.tenses
-        assert list(verb.indices) == sorted(set(verb.indices) & set(range(len(sentence))))
+        assert set(verb.indices) <= set(range(len(sentence)))

@@ -20,6 +20,8 @@ TREEBANKS = {
     "Spanish, PUD": ("es", "treebanks/es_pud-ud-test.conllu.gz"),
 }
 NO_VERB = "none"
+FRENCH_TENSES = {"Pres": french.PRESENT, "Imp": french.IMPARFAIT, "Past": french.PASSE_SIMPLE}
+SPANISH_TENSES = {"Pres": spanish.PRESENTE, "Imp": spanish.IMPERFECTO, "Past": spanish.PRETERITO}
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ def gold_tense(finite: conllu.Token, language: str) -> str:
     if features.get("Mood") != "Ind":
         return OTHER
     if language == "fr":
-        tense = french.INDICATIVE_TENSES.get(features.get("Tense"), OTHER)
+        tense = FRENCH_TENSES.get(features.get("Tense"), OTHER)
         return french.PERFECT_OF.get(tense, OTHER) if finite["deprel"] == "aux:tense" else tense
     if finite["lemma"] == "haber" and finite["deprel"].startswith("aux"):
         # PUD gives `ha` and `había` alike Tense=Past, so only the form tells the perfects apart.
@@ -44,7 +46,7 @@ def gold_tense(finite: conllu.Token, language: str) -> str:
         if form in ("he", "has", "ha", "hemos", "habéis", "han"):
             return spanish.PERFECTO
         return spanish.PLUSCUAMPERFECTO if form.startswith("había") else OTHER
-    return spanish.INDICATIVE_TENSES.get(features.get("Tense"), OTHER)
+    return SPANISH_TENSES.get(features.get("Tense"), OTHER)
 
 
 def gold_tenses(sentence: conllu.TokenList, language: str) -> dict[int, str]:

@@ -1,0 +1,72 @@
+"""In french.tsv and spanish.tsv, a star marks the first word of the verb."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from factorize.tenses import OTHER, target_language
+from factorize.tenses.french import french_words
+from factorize.text.tokenizer import tokenizer_for
+
+
+def cases(name):
+    with Path(__file__).with_name(name).open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+@pytest.fixture(params=["fr", "es"])
+def language(request, spacy_model):
+    language = target_language(request.param)
+    spacy_model(language.pipeline)
+    return language
+
+
+def verbs_in(language, sentence):
+    tokens = tokenizer_for(language.code).tokenize(sentence)
+    (verbs,) = language.verbs([tokens])
+    return [(" ".join(tokens[i] for i in verb.indices), verb.tense) for verb in verbs]
+
+
+def test_the_marked_verb_has_its_tense(language):
+    tokenize = tokenizer_for(language.code).tokenize
+    rows = cases(f"{language.name.lower()}.tsv")
+    read = language.verbs([tokenize(row["sentence"].replace("*", "")) for row in rows])
+    wrong = {}
+    for row, verbs in zip(rows, read, strict=True):
+        marked = len(tokenize(row["sentence"].partition("*")[0] + "x")) - 1
+        found = [
+            language.abbreviations.get(v.tense, OTHER) for v in verbs if v.indices[0] == marked
+        ]
+        if found != [row["tense"]]:
+            wrong[row["sentence"]] = found
+    assert wrong == {}
+
+
+@pytest.mark.parametrize(
+    ("code", "sentence", "groups"),
+    [
+        ("fr", "Le pont a, dit-on, été vite construit.", ["a été construit", "dit-on"]),
+        ("fr", "Il y a deux ans, les avions ont décollé.", ["ont décollé"]),
+        ("fr", "Marie porte une montre.", ["porte"]),
+        ("es", "Hace un año, el caso ha estado siendo juzgado.", ["ha estado siendo juzgado"]),
+        ("es", "El traje era para la fiesta.", ["era"]),
+    ],
+)
+def test_a_group_has_its_words_and_nouns_are_no_verbs(spacy_model, code, sentence, groups):
+    spacy_model(target_language(code).pipeline)
+    assert [words for words, _ in verbs_in(target_language(code), sentence)] == groups
+
+
+@pytest.mark.parametrize("tokens", [["l&apos;", "a-t-il"], ["l", "’", "a-t-il"], ["l'a-t-il"]])
+def test_words_are_split_as_in_the_treebanks(tokens):
+    words, positions = french_words(tokens)
+    assert words == ["l'", "a", "-t-il"]
+    assert positions == [0, len(tokens) - 1, len(tokens) - 1]
+
+
+def test_a_translation_of_one_verb_has_its_tense(language):
+    rows = [row for row in cases("pairs.tsv") if row["language"] == language.code]
+    first_verbs = [verbs_in(language, row["translation"])[0] for row in rows]
+    found = [(words, language.abbreviations.get(tense)) for words, tense in first_verbs]
+    assert found == [(words, row["tense"]) for (words, _), row in zip(found, rows, strict=True)]
