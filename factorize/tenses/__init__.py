@@ -41,6 +41,7 @@ class TargetLanguage:
     boundedness: Mapping[str, str]  # what each tense says of the English verb
     present: str
     pluperfect: str
+    professionals: tuple[float, float]  # the range of their aspect scores: docs/results/tense.md
     # From tokens to words as the pipeline's treebank splits them, and the token that each is from.
     split_words: Callable[[Tokens], tuple[list[str], list[int]]]
     reader: type[VerbReader]

@@ -233,6 +233,7 @@ FRENCH = TargetLanguage(
     },
     present=PRESENT,
     pluperfect=PLUS_QUE_PARFAIT,
+    professionals=(71.0, 79.0),
     split_words=french_words,
     reader=_FrenchReader,
 )

@@ -28,6 +28,7 @@ class TargetVerb:
     indices: tuple[int, ...]  # its auxiliaries and main verb, among the sentence's tokens
     tense: str
     finite: bool = True  # whether one of its own words is
+    confidence: float = 1.0  # once matched, the chance that it translates the English verb
 
 
 class VerbReader(ABC):

@@ -114,6 +114,7 @@ SPANISH = TargetLanguage(
     },
     present=PRESENTE,
     pluperfect=PLUSCUAMPERFECTO,
+    professionals=(76.2, 76.2),
     split_words=spanish_words,
     reader=_SpanishReader,
 )
