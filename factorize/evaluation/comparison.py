@@ -17,21 +17,25 @@ Choice = TypeVar("Choice")
 class Comparison:
     """What `factorize.compare` found. In a notebook it shows as a table."""
 
-    def __init__(self, measurements: Measurements) -> None:
+    def __init__(self, measurements: Measurements, warnings: list[str]) -> None:
         self.measurements = measurements  # for the rest of the package; it may change
-        self.warnings: list[str] = measurements.warnings
-        self.verdict: str = "\n".join(verdict.verdicts(measurements).values())
+        self.warnings: list[str] = warnings
+        self.choice: str = verdict.choice(measurements)
+        self.ranking: list[list[str]] = measurements.ranking.groups
+        self._verdicts = verdict.verdicts(measurements)
+        opening = [self.choice] if self.choice and measurements.texts.are_candidates else []
+        self.verdict: str = "\n".join([*opening, *self._verdicts.values()])
 
     @property
     def failures(self) -> list[str]:
         """A sentence for each measure of `fail_if_worse` in which a system is worse."""
-        return list(verdict.failures(self.measurements, self.measurements.texts.candidates))
+        return list(verdict.broken_gates(self.measurements, self.measurements.texts.candidates))
 
     def score(self, measure: str = "bleu", system: str | None = None, subset: str = "all") -> Score:
-        """Give a system's score: `measure` is bleu, chrf, ter or tense.
+        """Give a system's score: `measure` is bleu, chrf, ter, aspect, tense or a name of `scores`.
 
         `system` can be left out if there is only one beside the baseline. For tense, `subset`
-        is a label.
+        may be a label.
         """
         return _chosen(self._measure(measure, subset).scores, self._name(system), "system")
 
@@ -52,24 +56,37 @@ class Comparison:
     def _measure(self, measure: str, subset: str) -> Measure:
         found = self.measurements
         _chosen(found.measures, measure, "measure")
+        parts = {name: part.metrics.get(measure) for name, part in found.subsets.items()}
         if measure == "tense" and found.tense:
-            parts = {label: score.accuracy for label, score in found.tense.by_label.items()}
-        else:
-            parts = {name: part.metrics.get(measure) for name, part in found.subsets.items()}
+            parts |= {label: score.accuracy for label, score in found.tense.by_label.items()}
         return _chosen({name: part for name, part in parts.items() if part}, subset, "subset")
 
     def to_json(self) -> Figures:
         """Give what `factorize compare --json` prints, as dictionaries and lists."""
         found = self.measurements
-        entries = {name: _entry(found, name) for name in found.texts.candidates}
+        entries = {
+            name: {
+                "verdict": self._verdicts[name],
+                **_entry(found, name),
+                "warnings": self.warnings[:],
+            }
+            for name in found.texts.candidates
+        }
+        ranking = {
+            "measure": found.ranking.measure,
+            "groups": [list(group) for group in self.ranking],
+            "best": list(found.ranking.best),
+            "choice": self.choice,
+        }
         if not found.texts.are_candidates:
             (entry,) = entries.values()
-            return entry
+            return entry | {"ranking": ranking}
         return {
             "candidates": entries,
             "verdict": self.verdict,
+            "ranking": ranking,
             "failures": self.failures,
-            "warnings": list(found.warnings),
+            "warnings": self.warnings[:],
         }
 
     def __repr__(self) -> str:
@@ -98,16 +115,19 @@ def _entry(found: Measurements, system: str) -> Figures:
     """Give the figures of one system beside the baseline, whose values are null if it is absent."""
     texts, resampling = found.texts, found.resampling
     samples = found.small_samples.get(system)
+    sides = {"baseline": texts.baseline, "system": system}
     return {
-        "verdict": verdict.verdicts(found)[system],
         "subsets": {
             name: {"sentences": subset.sentences}
-            | {m: _measure(subset.metrics.get(m), system) for m in found.signatures}
+            | {m: _measure(subset.metrics.get(m), system) for m in found.scales}
             for name, subset in found.subsets.items()
         },
         "signature": found.signatures["bleu"],
         "signatures": dict(found.signatures),
-        "resampling": {key: vars(resampling)[key] for key in ("samples", "level", "seed", "test")},
+        "resampling": {
+            key: vars(resampling)[key]
+            for key in ("samples", "level", "seed", "test", "comparisons")
+        },
         "runs": {
             "baseline": len(texts.systems[texts.baseline]) if texts.baseline else 0,
             "system": len(texts.systems[system]),
@@ -115,12 +135,21 @@ def _entry(found: Measurements, system: str) -> Figures:
         "small_samples": samples and asdict(samples) | {"interval": list(samples.interval)},
         "tense": found.tense and _tense(found.tense, texts.baseline, system),
         "aspect": _aspect(found, system),
-        "warnings": list(found.warnings),
         "notes": list(found.notes),
-        "names": {"baseline": texts.baseline, "system": system},
+        "names": sides,
+        "lines": {side: name and _lines(found, name) for side, name in sides.items()},
         "comparisons": texts.comparisons,
         "paired_runs": resampling.paired_runs,
-        "failures": list(verdict.failures(found, [system])),
+        "failures": list(verdict.broken_gates(found, [system])),
+    }
+
+
+def _lines(found: Measurements, system: str) -> Figures:
+    (_, failed), (ratio, penalty) = found.failed_lines[system], found.lengths[system]
+    return {
+        "failed": {kind: [line + 1 for line in lines] for kind, lines in failed.items()},
+        "length_ratio": ratio,
+        "brevity_penalty": penalty,
     }
 
 
@@ -132,6 +161,7 @@ def _figures(system: Score, difference: Difference | None) -> Figures:
     sides = {"baseline": difference.baseline if difference else None, "system": system}
     return {name: side and side.score for name, side in sides.items()} | {
         "delta": difference and difference.delta,
+        "delta_of_words": difference and difference.delta_of_words,
         "interval": difference and list(difference.interval),
         "p_value": difference and difference.p_value,
         "significant": difference and difference.significant,
@@ -170,8 +200,8 @@ def _tense(tense: TenseAccuracy, baseline: str | None, system: str) -> Figures:
             "matched": len(score.scored),
             "commonest_tense": score.commonest_tense,
             "commonest_share": score.commonest_share,
-            "gained": baseline and len(tense.right_only_in(system, baseline, label)),
-            "lost": baseline and len(tense.right_only_in(baseline, system, label)),
+            "gained": baseline and len(tense.mended(system, baseline, label)),
+            "lost": baseline and len(tense.mended(baseline, system, label)),
             "agreement": _measure(score.accuracy, system),
             "against_constant": against_constant
             and _figures(against_constant.system, against_constant),

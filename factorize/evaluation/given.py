@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -12,6 +13,7 @@ from factorize.options import PathName
 # What Python callers give: a file, its sentences, or several of either for references and runs.
 Sentences: TypeAlias = PathName | Iterable[str]
 Several: TypeAlias = Sentences | Iterable[os.PathLike[str] | Iterable[str]]
+Scores: TypeAlias = PathName | Iterable[float]
 Input: TypeAlias = Path | Text
 Runs: TypeAlias = tuple[Input, ...]
 
@@ -39,6 +41,26 @@ def as_candidates(given: Mapping[str, Several] | None) -> dict[str, Runs]:
 
 def as_source(given: Sentences | None) -> Input | None:
     return _one_input(given, "source")
+
+
+def as_subsets(given: Sentences | None) -> Input | None:
+    return _one_input(given, "subsets")
+
+
+def as_scores(given: Mapping[str, Scores | Iterable[Scores]] | None) -> dict[str, Runs]:
+    if not isinstance(given, Mapping | None):
+        raise TypeError("`scores` is a dictionary from each measure's name to its scores.")
+    return {name: _scores(scores, name) for name, scores in (given or {}).items()}
+
+
+def _scores(given: Any, name: str) -> Runs:
+    """Take a file, a list of numbers, or one of either for each output."""
+    if isinstance(given, str | os.PathLike):
+        return (Path(given),)
+    items = _items(given, name)
+    if all(isinstance(item, Real) for item in items):
+        return (Text(name, list(map(str, items))),)
+    return tuple(each for n, item in enumerate(items) for each in _scores(item, f"{name}[{n}]"))
 
 
 def _one_input(given: Sentences | None, name: str) -> Input | None:

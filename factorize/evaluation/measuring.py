@@ -1,20 +1,25 @@
-"""Measuring systems: their scores by subset, their tense accuracy, and the doubts about both."""
+"""Measuring systems: every score on every subset, their failed lines, and their ranking."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from factorize.errors import PYTHON, FactorizeError, MissingDependencyError
+from factorize.errors import PYTHON, FactorizeError
+from factorize.evaluation import doubts, failures
 from factorize.evaluation.aspect import AspectScore, aspect_score
+from factorize.evaluation.checks import check_outputs
 from factorize.evaluation.metrics import (
     Counts,
     Map,
     Metrics,
+    Scale,
     count_matches,
+    lengths_of,
     sentence_bleu,
     usual_tokenizer,
 )
+from factorize.evaluation.ranking import Ranking, rank
 from factorize.evaluation.resampling import (
     Measure,
     Resampling,
@@ -25,220 +30,209 @@ from factorize.evaluation.resampling import (
 from factorize.evaluation.settings import CompareSettings
 from factorize.evaluation.tense_accuracy import (
     TenseAccuracy,
+    TranslatedVerb,
+    accuracy_of,
     scores_by_label,
     translated_verbs,
 )
 from factorize.evaluation.texts import Text, Translations
+from factorize.forcing import refuse_unless_forced
 from factorize.labels import BOUNDED, UNBOUNDED
-from factorize.tenses import has_tenses, target_language
-from factorize.text.doubts import about_translations, other_language
+from factorize.options import Warn, option_name
+from factorize.tenses import target_language
+from factorize.text.language import other_language
 
+DOMAIN = "by:"  # begins the name of a subset that the user or a WMT file gave
 # A corrected interval reaches further into the tails, so it needs more samples.
 _SAMPLES_A_COMPARISON = 200
 _PAPER_SAMPLES, _PAPER_SAMPLE_SIZE, _PAPER_LEVEL = 100, 300, 0.9
-MAX_LABELS = 20
-MAX_TER_WORDS = 1000  # TER's search for shifts takes minutes on longer lines
-_WIDEST_TUNING_RANGE = 2.0  # BLEU; the tuning runs of one system mostly lie within a point
-_ONE_RUN = (
-    "With one run on a side, tuning noise is not covered; it can be as large as a factor's effect."
-)
-_NO_BASELINE = "No difference was tested, since no system is the baseline."
-
-
-def _resampling(
-    settings: CompareSettings, *, several_runs: bool, comparisons: int = 1
-) -> Resampling:
-    """Give the drawing of the full-size resamples, which no preset changes."""
-    return Resampling(
-        settings.samples or max(Resampling.samples, _SAMPLES_A_COMPARISON * comparisons),
-        settings.level or Resampling.level,
-        settings.seed,
-        settings.test or ("randomization" if several_runs else "bootstrap"),
-        max(1, comparisons),
-        settings.paired_runs,
-    )
-
-
-def _small_sampling(settings: CompareSettings) -> tuple[int, Resampling] | None:
-    """Give the size and drawing of the small samples, if any are asked for."""
-    usual = _resampling(settings, several_runs=False)
-    if settings.preset:
-        samples, level = settings.samples or _PAPER_SAMPLES, settings.level or _PAPER_LEVEL
-        size = settings.sample_size or _PAPER_SAMPLE_SIZE
-        return size, replace(usual, samples=samples, level=level)
-    return (settings.sample_size, usual) if settings.sample_size else None
+_TENSE_SCALES = {"aspect": Scale("aspect score", 1), "tense": Scale("tense accuracy", 1)}
 
 
 @dataclass(frozen=True)
 class Subset:
     title: str
-    sentences: int
-    metrics: dict[str, Measure]  # empty if the subset is
+    lines: np.ndarray = field(repr=False)  # whether each is a member
+    metrics: dict[str, Measure]  # those that can be measured on it
+
+    @property
+    def sentences(self) -> int:
+        return int(self.lines.sum())
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Measurements:
     texts: Translations
     settings: CompareSettings
     resampling: Resampling
+    scales: dict[str, Scale]  # of each measure that was tried
     signatures: dict[str, str]  # sacrebleu's, by metric
     subsets: dict[str, Subset]
-    shown_runs: dict[str, int]  # each system's median run, by BLEU
-    gains: dict[str, np.ndarray] = field(compare=False)  # in sentence BLEU, between shown runs
-    small_samples: dict[str, SmallSamples]
+    ranking: Ranking
     tense: TenseAccuracy | None
     aspect: AspectScore | None
-    warnings: list[str]
+    # Each system's worst run, and its failures.
+    failed_lines: dict[str, tuple[Text, failures.FailedLines]]
+    lengths: dict[str, tuple[float, float]]  # each system's length ratio and brevity penalty
+    shown_runs: dict[str, int]  # each system's median run, by BLEU
+    small_samples: dict[str, SmallSamples]
     notes: list[str]  # what the figures do not cover
 
     @property
     def measures(self) -> dict[str, Measure]:
-        """Each metric on all sentences, and tense accuracy if it could be measured."""
-        measures = dict(self.subsets["all"].metrics)
-        if self.tense and self.tense.overall.accuracy:
-            measures["tense"] = self.tense.overall.accuracy
-        return measures
+        """Each measure on all sentences."""
+        return self.subsets["all"].metrics
 
     def shown_text(self, system: str) -> Text:
         return self.texts.systems[system][self.shown_runs[system]]
 
+    def sentence_scores(self, system: str) -> np.ndarray:
+        """Score each line of a system's shown run by the measure that ranks."""
+        ranked = self.measures[self.ranking.measure]
+        rows = (ranked.of_words or ranked).counts.rows[system][self.shown_runs[system]]
+        return sentence_bleu(rows) if self.ranking.measure == "bleu" else rows[:, 0]
+
+    def worse_failures(self, system: str, rival: str) -> list[str]:
+        (_, own), (_, theirs) = self.failed_lines[system], self.failed_lines[rival]
+        return failures.worse_kinds(own, theirs, self.resampling)
+
 
 def measure_systems(
-    texts: Translations, settings: CompareSettings, workers_map: Map = map
+    texts: Translations, settings: CompareSettings, warn: Warn, workers_map: Map = map
 ) -> Measurements:
-    _refuse_impossible(texts, settings)
-    if settings.detokenize:
-        texts = texts.detokenized(settings.language)
-    if settings.normalize:
-        texts = texts.normalized()
-    resampling = _resampling(
-        settings, several_runs=texts.has_several_runs, comparisons=texts.comparisons
-    )
-    warnings = _doubts(texts, settings, resampling)
-    notes = list(_notes(texts))
+    texts = _checked(texts, settings, warn)
+    words = texts.in_same_words()
+    notes = list(doubts.untested(texts))
+    verbs = _verbs(texts, settings, notes, workers_map)
 
-    metrics = Metrics(settings.lowercase, _tokenizer(settings, warnings), settings.needs_ter)
-    counts = count_matches(
-        metrics,
-        [text.lines for text in texts.references],
-        {name: [run.lines for run in runs] for name, runs in texts.systems.items()},
-        workers_map,
-    )
-    members = _subsets(texts)
-    subsets = {
-        name: _score(title, is_member, counts, texts.baseline, resampling)
-        for name, (title, is_member) in members.items()
-    }
-    warnings += _distant_runs(texts, subsets["all"].metrics["bleu"])
+    tokenizer = settings.tokenize or _usual_tokenizer(texts.language, warn)
+    metrics = Metrics(settings.lowercase, tokenizer, settings.needs_ter, settings.chrf_word_order)
+    counts = _outside_counts(texts) | _count(metrics, texts, workers_map)
+    of_words = {} if words == texts else _count(metrics, words, workers_map)
+    scales = (_TENSE_SCALES if verbs else {}) | _outside_scales(texts, settings) | metrics.scales()
+    resampling = _resampling(texts, settings, len(scales), notes)
+
+    subsets = {}
+    for name, (title, lines) in _members(texts).items():
+        # The subsets by label have their own tense accuracy, and too few verbs of one aspect.
+        some_verbs = [verb for verb in verbs if lines[verb.line] and name.startswith(DOMAIN)]
+        scored = _tense_measures(some_verbs, texts, settings, resampling) if some_verbs else {}
+        for metric, each in counts.items() if lines.any() else ():
+            plain = of_words[metric].of(lines) if metric in of_words else None
+            scored[metric] = measure(each.of(lines), texts.baseline, resampling, plain)
+        subsets[name] = Subset(title, lines, scored)
 
     shown = {name: counts["bleu"].median_run(name) for name in texts.systems}
-    gains = _gains(texts, counts["bleu"], shown)
-    _, sampled = members.get("simple_past", members["all"])
+    tense = aspect = None
+    if verbs:
+        language = target_language(texts.language)
+        by_label = scores_by_label(verbs, texts, settings.unmatched, resampling)
+        tense = TenseAccuracy(language, settings.unmatched, verbs, by_label, shown)
+        aspect = aspect_score(verbs, language, texts.baseline, resampling)
+        scored = _measured(aspect=aspect.score, tense=tense.overall.accuracy)
+        subsets["all"] = replace(subsets["all"], metrics=scored | subsets["all"].metrics)
+        notes += doubts.about_verbs(tense, aspect)
+
+    measures = subsets["all"].metrics
+    doubts.refuse_unmeasured_gates(measures, settings)
+    refuse_unless_forced(doubts.reversed_scores(counts, scales), settings.force, warn)
+    doubts.warn_of_distant_runs(texts, measures["bleu"], warn)
+    doubts.warn_of_typography(texts, measures["bleu"], warn)
+
+    # Tense accuracy is a matter of house style, and chooses no system.
+    deciding = [*texts.outside, "bleu", *([] if not aspect or aspect.scarce_aspect else ["aspect"])]
     suffix = "|norm:typography" if settings.normalize else ""
     signatures = metrics.signatures(len(texts.references))
-    tense = _tense(texts, shown, settings, resampling, notes, workers_map)
-    found = Measurements(
+    return Measurements(
         texts,
         settings,
         resampling,
+        scales,
         {name: signature + suffix for name, signature in signatures.items()},
         subsets,
-        shown,
-        gains,
-        _small_samples(texts, counts["bleu"], gains, sampled, settings, warnings),
+        rank({name: measures[name] for name in dict.fromkeys([*deciding, *signatures])}, scales),
         tense,
-        aspect_score(tense.verbs, tense.language, texts.baseline, resampling) if tense else None,
-        warnings,
+        aspect,
+        {name: _worst_run(texts, words, name) for name in texts.systems},
+        {name: lengths_of(rows) for name, rows in counts["bleu"].rows.items()},
+        shown,
+        _small_samples(texts, subsets, shown, settings, notes),
         notes,
     )
-    if "tense" in settings.fail_if_worse and "tense" not in found.measures:
-        raise FactorizeError(
-            "--fail-if-worse names tense, but no verb could be scored. Check that --source is the "
-            "English of these translations, and that no output is empty."
-        )
-    return found
 
 
-def _refuse_impossible(texts: Translations, settings: CompareSettings) -> None:
-    if not texts.source and (settings.preset or settings.needs_tense):
-        wanted = "--preset paper" if settings.preset else "tense accuracy"
-        raise FactorizeError(f"{wanted} needs the Simple Past verbs of the English. Add --source.")
-    for option, is_given in [
-        ("--fail-if-worse", settings.fail_if_worse),
-        ("--preset", settings.preset),
-        ("--sample-size", settings.sample_size),
-        ("--paired-runs", settings.paired_runs),
-    ]:
-        if is_given and not texts.baseline:
-            raise FactorizeError(f"{option} needs both a --baseline and a system to compare.")
-    if settings.paired_runs and len(set(map(len, texts.systems.values()))) > 1:
-        raise FactorizeError("--paired-runs needs as many runs of each system as of the baseline.")
-    if settings.needs_tense:
-        target_language(settings.language).load()  # refuses before the slow part
-    if texts.source and len(texts.labels) > MAX_LABELS:
-        raise FactorizeError(
-            f"{texts.source.name}: {len(texts.labels):,} different labels, above the limit of "
-            f"{MAX_LABELS}. The first factor of each word must be its aspect label, or NULL."
-        )
-    for text in (*texts.references, *texts.outputs) if settings.needs_ter else ():
-        for number, line in enumerate(text.lines, 1):
-            if len(line.split()) > MAX_TER_WORDS:
-                raise FactorizeError(
-                    f"{text.name}:{number}: the line is above TER's limit of {MAX_TER_WORDS:,} "
-                    "words. Give one sentence a line, or leave out --ter."
-                )
-
-
-def _doubts(texts: Translations, settings: CompareSettings, resampling: Resampling) -> list[str]:
-    english = [" ".join(sentence.tokens) for sentence in texts.labelled]  # without any factors
-    warnings = about_translations(
+def _checked(texts: Translations, settings: CompareSettings, warn: Warn) -> Translations:
+    """Refuse what cannot be scored, and make the changes that were asked for."""
+    doubts.refuse_impossible(texts, settings)
+    source = texts.source and Text(texts.source.name, texts.english)
+    check_outputs(
         texts.references,
         texts.outputs,
-        source=texts.source and Text(texts.source.name, english),
-        language=settings.language,
+        source=source,
         labels=texts.labels,
-        lowercase=settings.lowercase,
+        force=settings.force,
+        warn=warn,
     )
-    for runs in texts.systems.values():
-        if len({tuple(run.lines) for run in runs}) < len(runs):
-            names = ", ".join(run.name for run in runs)
-            warnings.append(f"{names}: some of these runs are identical, which hides tuning noise.")
-    if texts.baseline and not resampling.has_enough_samples:
-        warnings.append("with so few samples, no difference can be significant. Raise --samples.")
-    return warnings
+    doubts.warn_of_texts(texts, warn)
+    texts = texts.detokenized() if settings.detokenize else texts
+    return texts.normalized() if settings.normalize else texts
 
 
-def _notes(texts: Translations) -> Iterator[str]:
-    if texts.baseline and min(map(len, texts.systems.values())) == 1:
-        yield _ONE_RUN
-    if not texts.baseline and len(texts.systems) > 1:
-        yield _NO_BASELINE
-
-
-def _distant_runs(texts: Translations, bleu: Measure) -> Iterator[str]:
-    for name, score in bleu.scores.items():
-        # On a small test set, true runs lie further apart.
-        if np.ptp(score.runs) > max(_WIDEST_TUNING_RANGE, 2 * score.test_set_sd):
-            files = ", ".join(run.name for run in texts.systems[name])
-            figures = ", ".join(f"{run:.1f}" for run in score.runs)
-            yield (
-                f"{files}: these were averaged as tuning runs of one system, but their BLEU "
-                f"({figures}) lies too far apart for that. If they are different systems, give "
-                "each its own name with --candidate."
-            )
-
-
-def _tokenizer(settings: CompareSettings, warnings: list[str]) -> str:
-    if chosen := settings.tokenize or usual_tokenizer(settings.language):
-        return chosen
-    warnings.append(
-        f"sacrebleu's tokeniser for {settings.language} is missing, so BLEU counts characters. "
-        f'For the usual scores, run: {PYTHON} -m pip install "sacrebleu[{settings.language}]"'
+def _usual_tokenizer(language: str, warn: Warn) -> str:
+    if usual := usual_tokenizer(language):
+        return usual
+    warn(
+        f"sacrebleu's tokeniser for {language} is missing, so BLEU counts characters. "
+        f'For the usual scores, run: {PYTHON} -m pip install "sacrebleu[{language}]"'
     )
     return "char"
 
 
-def _subsets(texts: Translations) -> dict[str, tuple[str, np.ndarray]]:
+def _count(metrics: Metrics, texts: Translations, workers_map: Map) -> dict[str, Counts]:
+    systems = {name: [run.lines for run in runs] for name, runs in texts.systems.items()}
+    return count_matches(metrics, [text.lines for text in texts.references], systems, workers_map)
+
+
+def _outside_counts(texts: Translations) -> dict[str, Counts]:
+    counts = {}
+    for name, of_outputs in texts.outside.items():
+        in_order = (np.column_stack([scores, np.ones(len(scores))]) for scores in of_outputs)
+        rows = {s: np.stack([next(in_order) for _ in runs]) for s, runs in texts.systems.items()}
+        counts[name] = Counts(rows, lambda totals: totals[..., 0] / totals[..., 1])
+    return counts
+
+
+def _outside_scales(texts: Translations, settings: CompareSettings) -> dict[str, Scale]:
+    return {
+        name: Scale(
+            name, 4 if np.abs(scores).mean() < 1 else 2, name.lower() in settings.lower_is_better
+        )
+        for name, scores in texts.outside.items()
+    }
+
+
+def _resampling(
+    texts: Translations, settings: CompareSettings, measures: int, notes: list[str]
+) -> Resampling:
+    """Give the drawing of the full-size resamples, which no preset changes."""
+    comparisons = max(1, (texts.rivals or len(texts.systems) - 1) * measures)
+    resampling = Resampling(
+        settings.samples or max(Resampling.samples, _SAMPLES_A_COMPARISON * comparisons),
+        settings.level or Resampling.level,
+        settings.seed,
+        settings.test or ("randomization" if texts.has_several_runs else "bootstrap"),
+        comparisons,
+        settings.paired_runs,
+    )
+    if len(texts.systems) > 1 and resampling.samples < resampling.fewest_samples:
+        resampling = replace(resampling, samples=resampling.fewest_samples)
+        notes.append(
+            f"With fewer than {resampling.samples:,} samples, nothing could be significant."
+        )
+    return resampling
+
+
+def _members(texts: Translations) -> dict[str, tuple[str, np.ndarray]]:
     """Give each subset's title, and whether each sentence is a member."""
     subsets = {"all": ("All sentences", np.ones(len(texts.references[0].lines), bool))}
     if texts.source:
@@ -249,90 +243,89 @@ def _subsets(texts: Translations) -> dict[str, tuple[str, np.ndarray]]:
         for label in texts.labels:
             name = label.lower() if label in (BOUNDED, UNBOUNDED) else f"label:{label}"
             subsets[name] = f"{label} verb", np.array([label in found for found in labels])
+    for domain in filter(None, dict.fromkeys(texts.domains)):
+        subsets[DOMAIN + domain] = domain, np.array(texts.domains) == domain
     return subsets
 
 
-def _score(
-    title: str,
-    is_member: np.ndarray,
-    counts: dict[str, Counts],
-    baseline: str | None,
+def _verbs(
+    texts: Translations, settings: CompareSettings, notes: list[str], workers_map: Map
+) -> list[TranslatedVerb]:
+    """Read the tenses if that can be done, or else say why not."""
+    if settings.tense is False or not any(sentence.verbs for sentence in texts.labelled):
+        return []
+    reference = texts.references[0]
+    try:
+        language = target_language(texts.language)
+        if found := other_language(reference.lines, language.code):
+            raise FactorizeError(
+                f"{reference.name} is not {language.name}. Check it, or set "
+                f"{option_name('--language')} to {found}."
+            )
+        language.load()
+    except FactorizeError as error:
+        if settings.needs_tense:
+            raise
+        notes.append(f"The aspect score and tense accuracy were left out: {error}")
+        return []
+    return translated_verbs(texts, language, workers_map)
+
+
+def _tense_measures(
+    verbs: Sequence[TranslatedVerb],
+    texts: Translations,
+    settings: CompareSettings,
     resampling: Resampling,
-) -> Subset:
-    if not is_member.any():
-        return Subset(title, 0, {})
-    metrics = {name: measure(c.of(is_member), baseline, resampling) for name, c in counts.items()}
-    return Subset(title, int(is_member.sum()), metrics)
+) -> dict[str, Measure]:
+    aspect = aspect_score(verbs, target_language(texts.language), texts.baseline, resampling)
+    tense = accuracy_of(verbs, texts.baseline, settings.unmatched, resampling)
+    return _measured(aspect=aspect.score, tense=tense.accuracy)
 
 
-def _gains(texts: Translations, bleu: Counts, shown: dict[str, int]) -> dict[str, np.ndarray]:
-    if not texts.baseline:
-        return {}
-    scores = {name: sentence_bleu(bleu.rows[name][run]) for name, run in shown.items()}
-    return {name: scores[name] - scores[texts.baseline] for name in texts.candidates}
+def _measured(**measures: Measure | None) -> dict[str, Measure]:
+    return {name: each for name, each in measures.items() if each}
+
+
+def _worst_run(
+    texts: Translations, words: Translations, system: str
+) -> tuple[Text, failures.FailedLines]:
+    found = [
+        failures.failed_lines(run, words.references, texts.english, texts.language)
+        for run in words.systems[system]
+    ]
+    worst = max(found, key=failures.total)
+    return texts.systems[system][found.index(worst)], worst
 
 
 def _small_samples(
     texts: Translations,
-    bleu: Counts,
-    gains: dict[str, np.ndarray],
-    is_sampled: np.ndarray,
-    settings: CompareSettings,
-    warnings: list[str],
-) -> dict[str, SmallSamples]:
-    if not (texts.baseline and (sampling := _small_sampling(settings))):
-        return {}
-    size, drawing = sampling
-    if not is_sampled.any():
-        warnings.append("no sentence has a Simple Past verb, so no small samples were drawn.")
-        return {}
-    if is_sampled.sum() < size:
-        warnings.append(
-            f"samples of {size:,} are drawn from only {is_sampled.sum():,} sentences, so their "
-            "interval is too narrow. The verdict does not use it."
-        )
-    rows, samples = bleu.of(is_sampled).rows, {}
-    for name in texts.candidates:
-        pair = Counts({side: rows[side] for side in (texts.baseline, name)}, bleu.formula)
-        samples[name] = small_samples(pair, gains[name][is_sampled], size, drawing)
-    return samples
-
-
-def _tense(
-    texts: Translations,
+    subsets: dict[str, Subset],
     shown: dict[str, int],
     settings: CompareSettings,
-    resampling: Resampling,
     notes: list[str],
-    workers_map: Map,
-) -> TenseAccuracy | None:
-    if settings.tense is False or not has_tenses(settings.language):
-        return None
-    if not any(sentence.verbs for sentence in texts.labelled):
-        return None
-    language, reference = target_language(settings.language), texts.references[0]
-    if found := other_language(reference.lines, language.code):
-        reason = f"{reference.name} is not {language.name}. Check it, or set --language to {found}."
-        if settings.needs_tense:
-            raise FactorizeError(f"tense accuracy cannot be measured: {reason}")
-        notes.append(f"Tense accuracy was left out: {reason}")
-        return None
-    # Skipping lets the worst system decide which verbs all are scored on. It stays the default for
-    # a pair, whose figures thus keep the meaning that scripts rely on.
-    is_pair = texts.baseline and not texts.are_candidates
-    unmatched = settings.unmatched or ("skip" if is_pair else "wrong")
-    try:
-        verbs = translated_verbs(texts, language, workers_map)
-    except MissingDependencyError as error:
-        if settings.needs_tense:
-            raise
-        notes.append(f"Tense accuracy was left out: {error}")
-        return None
-    by_label = scores_by_label(verbs, texts, unmatched, resampling)
-    tense = TenseAccuracy(language, unmatched, verbs, by_label, shown)
-    if tense.matched_share() < 0.5:
+) -> dict[str, SmallSamples]:
+    if not (texts.baseline and (settings.preset or settings.sample_size)):
+        return {}
+    samples, level = (_PAPER_SAMPLES, _PAPER_LEVEL) if settings.preset else (1000, 0.95)
+    drawing = Resampling(settings.samples or samples, settings.level or level, settings.seed)
+    size = settings.sample_size or _PAPER_SAMPLE_SIZE
+    sampled = subsets.get("simple_past", subsets["all"])
+    if not sampled.sentences:
+        notes.append("No sentence has a Simple Past verb, so no small samples were drawn.")
+        return {}
+    if sampled.sentences < size:
         notes.append(
-            f"Under half of the verbs were matched in the reference. Is it {language.name}, and "
-            "in the order of the source?"
+            f"Samples of {size:,} are drawn from only {sampled.sentences:,} sentences, so their "
+            "interval describes a larger test set than this one. The verdict does not use it."
         )
-    return tense
+    bleu = sampled.metrics["bleu"].counts
+    scores = {name: sentence_bleu(bleu.rows[name][run]) for name, run in shown.items()}
+    return {
+        name: small_samples(
+            bleu.of_systems(texts.baseline, name),
+            scores[name] - scores[texts.baseline],
+            size,
+            drawing,
+        )
+        for name in texts.candidates
+    }

@@ -1,7 +1,7 @@
-"""sacrebleu's metrics as counts per sentence. Any subset or resample is then a sum of rows."""
+"""Measures as counts per sentence. Any subset or resample is then a sum of rows."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -10,36 +10,73 @@ import numpy as np
 from sacrebleu.metrics import BLEU, CHRF, TER
 from sacrebleu.metrics.base import Metric
 
-MEASURE_NAMES = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER", "tense": "tense accuracy"}
+from factorize.evaluation import ngrams
+from factorize.evaluation.ngrams import Lines
+
 _SHARD_LINES = 500
 
-Lines = Sequence[str]
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # `map`, or that of workers
+
+
+@dataclass(frozen=True)
+class Scale:
+    """How a measure is shown and read."""
+
+    title: str
+    digits: int = 2
+    lower_is_better: bool = False
 
 
 @dataclass(frozen=True)
 class Counts:
     rows: Mapping[str, np.ndarray]  # for each system: by run, sentence and kind of count
     formula: Callable[[np.ndarray], np.ndarray]  # from summed counts, on the last axis, to scores
+    metric: Metric | None = None  # sacrebleu's, which gives the scores that are shown
 
     @property
     def sentences(self) -> int:
         return next(iter(self.rows.values())).shape[1]
 
     def of(self, sentences: np.ndarray) -> "Counts":
-        return Counts({name: rows[:, sentences] for name, rows in self.rows.items()}, self.formula)
+        return replace(self, rows={name: rows[:, sentences] for name, rows in self.rows.items()})
 
-    def scores(self, totals: np.ndarray) -> np.ndarray:
-        """Score each vector along the last axis."""
-        return self.formula(totals)
+    def of_systems(self, *names: str) -> "Counts":
+        return replace(self, rows={name: self.rows[name] for name in names})
 
-    def run_scores(self, system: str) -> np.ndarray:
-        return self.scores(self.rows[system].sum(axis=1))
+    def run_scores(self, system: str) -> list[float]:
+        totals = self.rows[system].sum(axis=1)
+        if self.metric:
+            return [self.metric._compute_score_from_stats(run).score for run in totals.tolist()]
+        return self.formula(totals).tolist()
 
     def median_run(self, system: str) -> int:
         """Choose the run that stands for a system where single sentences are shown."""
         order = np.argsort(self.run_scores(system), kind="stable")
         return int(order[(len(order) - 1) // 2])
+
+
+def percent_of(totals: np.ndarray) -> np.ndarray:
+    """The formula of rows that hold a part and its whole."""
+    return 100 * totals[..., 0] / totals[..., 1]
+
+
+def _ter_scores(totals: np.ndarray) -> np.ndarray:
+    edits, words = totals[..., 0], totals[..., 1]
+    return 100 * np.where(words > 0, edits / np.maximum(words, 1e-16), edits > 0)
+
+
+def _ter_counts(metric: TER, references: Lines, outputs: Lines) -> np.ndarray:
+    (wanted,) = metric._cache_references([[line] for line in references])
+    lines = map(metric._preprocess_segment, outputs)
+    return np.array([metric._compute_segment_statistics(line, wanted) for line in lines])
+
+
+_COUNTERS: dict[str, Callable[[Any, Lines, Lines], np.ndarray]] = {
+    "bleu": ngrams.bleu_counts,
+    "chrf": ngrams.chrf_counts,
+    "ter": _ter_counts,
+}
+_FORMULAS = {"bleu": ngrams.bleu_scores, "chrf": ngrams.chrf_scores, "ter": _ter_scores}
 
 
 @dataclass(frozen=True)
@@ -49,20 +86,25 @@ class Metrics:
     lowercase: bool = False
     tokenize: str = "13a"
     ter: bool = False
+    chrf_word_order: int = 0
 
     def build(self) -> dict[str, Metric]:
         metrics: dict[str, Metric] = {
             "bleu": BLEU(self.lowercase, tokenize=self.tokenize),
-            "chrf": CHRF(lowercase=self.lowercase),
+            "chrf": CHRF(lowercase=self.lowercase, word_order=self.chrf_word_order),
         }
         if self.ter:
             metrics["ter"] = TER()
         return metrics
 
+    def scales(self) -> dict[str, Scale]:
+        scales = {"bleu": Scale("BLEU"), "chrf": Scale("chrF" + "+" * self.chrf_word_order)}
+        return scales | ({"ter": Scale("TER", lower_is_better=True)} if self.ter else {})
+
     def signatures(self, references: int) -> dict[str, str]:
         metrics = self.build()
         for metric in metrics.values():
-            metric._cache_references([["a"]] * references)  # this is how it learns their number
+            metric.num_refs = references
         return {name: str(metric.get_signature()) for name, metric in metrics.items()}
 
 
@@ -90,39 +132,31 @@ def count_matches(
     ends_of_systems = np.cumsum([len(runs) for runs in systems.values()])
     counts = {}
     for name, metric in metrics.build().items():
-        rows = np.concatenate([shard[name] for shard in counted], axis=1)
+        rows = np.concatenate([shard[name] for shard in counted], axis=1, dtype=float)
         by_system = dict(zip(systems, np.split(rows, ends_of_systems[:-1]), strict=True))
-        counts[name] = Counts(by_system, partial(_scores, metric))
+        counts[name] = Counts(by_system, _FORMULAS[name], metric)
     return counts
-
-
-def _scores(metric: Metric, totals: np.ndarray) -> np.ndarray:
-    vectors = totals.reshape(-1, totals.shape[-1]).tolist()
-    return np.reshape([_score(metric, vector) for vector in vectors], totals.shape[:-1])
-
-
-def _score(metric: Metric, totals: list[float]) -> float:
-    return metric._compute_score_from_stats(totals).score
 
 
 def _count_shard(metrics: Metrics, lines: Sequence[tuple[Lines, Lines]]) -> dict[str, np.ndarray]:
     return {
-        name: np.stack([_count_line(metric, *line) for line in lines], axis=1)
+        name: np.stack([_count_line(name, metric, *line) for line in lines], axis=1)
         for name, metric in metrics.build().items()
     }
 
 
-def _count_line(metric: Metric, references: Lines, outputs: Lines) -> np.ndarray:
-    """Count one sentence. sacrebleu's own loop holds every reference n-gram in memory."""
-    (wanted,) = metric._cache_references([[line] for line in references])
-    of_output = {
-        line: metric._compute_segment_statistics(metric._preprocess_segment(line), wanted)
-        for line in set(outputs)
-    }
-    return np.array([of_output[line] for line in outputs], dtype=float)
+def _count_line(name: str, metric: Metric, references: Lines, outputs: Lines) -> np.ndarray:
+    distinct = list(dict.fromkeys(outputs))
+    return _COUNTERS[name](metric, references, distinct)[list(map(distinct.index, outputs))]
 
 
 def sentence_bleu(rows: np.ndarray) -> np.ndarray:
     """Score each sentence of one run, as `sacrebleu --sentence-level` does."""
     metric = BLEU(effective_order=True)
-    return np.array([_score(metric, row) for row in rows.tolist()])
+    return np.array([metric._compute_score_from_stats(row).score for row in rows.tolist()])
+
+
+def lengths_of(rows: np.ndarray) -> tuple[float, float]:
+    """Give the length ratio and brevity penalty of a system's BLEU counts, as means over runs."""
+    runs = [BLEU()._compute_score_from_stats(run) for run in rows.sum(axis=1).tolist()]
+    return float(np.mean([run.ratio for run in runs])), float(np.mean([run.bp for run in runs]))

@@ -1,7 +1,7 @@
 """Paired bootstrap (Koehn 2004) and approximate randomisation (Clark et al. 2011)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -16,7 +16,7 @@ FEW_SENTENCES = "too few sentences differ for a test to be sure"
 TUNING_NOISE = "the runs vary enough for it to be tuning noise"
 BORDERLINE = "p is just too high, and another seed may tip it"
 OTHER_TEST = "p comes from randomisation, which is less sure here than the bootstrap"
-FEW_SAMPLES = "too few resamples were drawn for any p to be low enough"
+TYPOGRAPHY = "it comes from quotes, dashes, spaces, entities or case, and not from the words"
 
 _CELLS_AT_ONCE = 1_000_000  # samples times sentences; this bounds the memory
 _ROUNDING = 1e-9  # scores closer than this are equal
@@ -28,7 +28,7 @@ class Resampling:
     level: float = 0.95
     seed: int = 1
     test: Test = "bootstrap"
-    comparisons: int = 1  # systems that are tested against the baseline
+    comparisons: int = 1  # the systems beside the baseline, times the measures
     paired_runs: bool = False
 
     def corrected(self, p_value: float) -> float:
@@ -39,13 +39,13 @@ class Resampling:
     def corrected_level(self) -> float:
         return self.level if self.comparisons == 1 else 1 - (1 - self.level) / self.comparisons
 
+    @property
+    def fewest_samples(self) -> int:
+        """How many it takes for the smallest possible p to be significant."""
+        return round(2 / (1 - self.corrected_level)) + 1
+
     def is_significant(self, corrected_p_value: float) -> bool:
         return corrected_p_value < 1 - self.level - _ROUNDING
-
-    @property
-    def has_enough_samples(self) -> bool:
-        tails = 2 if self.test == "bootstrap" else 1
-        return self.is_significant(self.corrected(tails / (self.samples + 1)))
 
 
 @dataclass(frozen=True)
@@ -80,14 +80,27 @@ class Difference:
     outcome: Outcome  # `unclear` if either the test set or tuning can explain the difference
     caveat: str | None  # why it is unclear, if the interval leaves out zero
     deltas: np.ndarray = field(repr=False, compare=False)  # of each resample
+    delta_of_words: float  # with the typography of all texts made equal
+    # Whether typography changes the outcome, or makes up most of a significant `delta`.
+    is_misleading: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Measure:
     """Every system's score, and its difference from the baseline if there is one."""
 
     scores: dict[str, Score]
     differences: dict[str, Difference]
+    counts: Counts = field(repr=False)
+    resampled: dict[str, np.ndarray] = field(repr=False)  # scores by run and sample
+    settings: Resampling = field(repr=False)
+    of_words: "Measure | None" = field(default=None, repr=False)
+
+    def difference(self, baseline: str, system: str) -> Difference:
+        """Test any two systems. Between candidates only the bootstrap is quick enough."""
+        if system in self.differences and baseline not in self.differences:
+            return self.differences[system]
+        return _difference(self, baseline, system, replace(self.settings, test="bootstrap"))
 
 
 @dataclass(frozen=True)
@@ -103,42 +116,41 @@ class SmallSamples:
     losses: list[float]
 
 
-def measure(counts: Counts, baseline: str | None, settings: Resampling) -> Measure:
+def measure(
+    counts: Counts, baseline: str | None, settings: Resampling, of_words: Counts | None = None
+) -> Measure:
     """Score every system, and test each against the baseline.
 
-    Intervals are always the bootstrap's, from samples as large as the set itself.
+    Intervals are always the bootstrap's, from samples as large as the set itself. `of_words` are
+    the counts with typography made equal. If they are given, they decide every test.
     """
     resampled = _resampled_scores(counts, counts.sentences, settings)
     scores = {
         name: Score(
-            counts.run_scores(name).tolist(),
+            counts.run_scores(name),
             _interval(by_run.mean(axis=0), settings.level),
             float(by_run.std(axis=1).mean()),
         )
         for name, by_run in resampled.items()
     }
-    differences = {}
+    words = measure(of_words, baseline, settings) if of_words else None
+    found = Measure(scores, {}, counts, resampled, settings, words)
     for name in scores:
         if baseline is not None and name != baseline:
-            pair = Counts({side: counts.rows[side] for side in (baseline, name)}, counts.formula)
-            deltas = _delta(resampled[baseline], resampled[name])
-            differences[name] = _difference(pair, scores[baseline], scores[name], deltas, settings)
-    return Measure(scores, differences)
+            difference = _difference(found, baseline, name, settings)
+            if words:
+                difference = _decided_by(words.differences[name], difference)
+            found.differences[name] = difference
+    return found
 
 
-def _difference(
-    pair: Counts, baseline: Score, system: Score, deltas: np.ndarray, settings: Resampling
-) -> Difference:
+def _difference(found: Measure, first: str, second: str, settings: Resampling) -> Difference:
+    pair = found.counts.of_systems(first, second)
+    baseline, system = found.scores[first], found.scores[second]
     delta = float(_without_rounding(np.array(system.score - baseline.score)))
+    deltas = _delta(found.resampled[first], found.resampled[second])
     interval = _interval(deltas, settings.corrected_level)
-    least_p_value = settings.corrected(_least_p_value(pair))
-    if settings.test == "bootstrap":
-        # The bootstrap alone is too sure of a few sentences.
-        tail = min(_share(deltas <= 0), _share(deltas >= 0))
-        p_value = max(settings.corrected(2 * tail), least_p_value)
-    else:
-        as_large = abs(_shuffled_deltas(pair, settings)) >= abs(delta) - _ROUNDING
-        p_value = settings.corrected(_share(as_large))
+    p_value = settings.corrected(_p_value(pair, delta, deltas, settings))
     significant = settings.is_significant(p_value)
     of_runs = _p_value_of_runs(baseline, system, settings)
 
@@ -148,17 +160,47 @@ def _difference(
         outcome = "higher" if delta > 0 else "lower"
     elif significant:
         caveat = TUNING_NOISE
-    elif interval[0] > 0 or interval[1] < 0:
-        caveat = _why_not_significant(least_p_value, settings)
-    return Difference(
-        baseline, system, delta, interval, p_value, significant, of_runs, outcome, caveat, deltas
+    elif _leaves_out_zero(interval):
+        caveat = _why_not_significant(pair, settings)
+    tests = p_value, significant, of_runs, outcome, caveat
+    return Difference(baseline, system, delta, interval, *tests, deltas, delta_of_words=delta)
+
+
+def _decided_by(words: Difference, written: Difference) -> Difference:
+    """Keep the figures of the texts as they were written, with the tests of their words."""
+    is_reversed = words.outcome != "unclear" and words.delta * written.delta <= 0
+    is_explained = words.outcome != "unclear" or words.caveat
+    is_typography = is_reversed or (_leaves_out_zero(written.interval) and not is_explained)
+    is_inflated = written.significant and abs(words.delta) < abs(written.delta) / 2
+    return replace(
+        written,
+        p_value=words.p_value,
+        significant=words.significant and not is_reversed,
+        p_value_of_runs=words.p_value_of_runs,
+        outcome=words.outcome,
+        caveat=TYPOGRAPHY if is_typography else words.caveat,
+        delta_of_words=words.delta,
+        is_misleading=words.outcome != written.outcome or is_inflated,
     )
 
 
-def _why_not_significant(least_p_value: float, settings: Resampling) -> str:
-    if not settings.has_enough_samples:
-        return FEW_SAMPLES
-    if not settings.is_significant(least_p_value):
+def _p_value(pair: Counts, delta: float, deltas: np.ndarray, settings: Resampling) -> float:
+    by_bootstrap = 2 * min(_share(deltas <= 0), _share(deltas >= 0))
+    if settings.test == "bootstrap":
+        return max(by_bootstrap, _least_p_value(pair))  # alone, it is too sure of a few sentences
+    by_shuffling = _share(abs(_shuffled_deltas(pair, settings)) >= abs(delta) - _ROUNDING)
+    if settings.paired_runs or sum(map(len, pair.rows.values())) == 2:
+        return by_shuffling
+    # Shuffling takes each run for new evidence, though a system's runs share most of their lines.
+    return max(by_shuffling, by_bootstrap)
+
+
+def _leaves_out_zero(interval: tuple[float, float]) -> bool:
+    return interval[0] > 0 or interval[1] < 0
+
+
+def _why_not_significant(pair: Counts, settings: Resampling) -> str:
+    if not settings.is_significant(settings.corrected(_least_p_value(pair))):
         return FEW_SENTENCES
     return BORDERLINE if settings.test == "bootstrap" else OTHER_TEST
 
@@ -210,11 +252,14 @@ def _draws(sentences: int, size: int, settings: Resampling) -> Iterator[np.ndarr
 
 def _resampled_scores(counts: Counts, size: int, settings: Resampling) -> dict[str, np.ndarray]:
     """Score every system, by run and sample, on the same draws."""
-    batches: dict[str, list[np.ndarray]] = {name: [] for name in counts.rows}
-    for times in _draws(counts.sentences, size, settings):
-        for name, rows in counts.rows.items():
-            batches[name].append(counts.scores(times @ rows))
-    return {name: np.concatenate(scores, axis=1) for name, scores in batches.items()}
+    rows = np.concatenate(list(counts.rows.values()))
+    side_by_side = rows.swapaxes(0, 1).reshape(counts.sentences, -1)
+    batches = [
+        counts.formula((times @ side_by_side).reshape(len(times), len(rows), -1))
+        for times in _draws(counts.sentences, size, settings)
+    ]
+    ends = np.cumsum([len(runs) for runs in counts.rows.values()])
+    return dict(zip(counts.rows, np.split(np.concatenate(batches).T, ends[:-1]), strict=True))
 
 
 def _shuffled_deltas(pair: Counts, settings: Resampling) -> np.ndarray:
@@ -235,7 +280,7 @@ def _shuffled_deltas(pair: Counts, settings: Resampling) -> np.ndarray:
             shape = len(outputs), batch, pair.sentences
             dealt = random.permuted(np.broadcast_to(places, shape), axis=0)
         totals = sum((dealt == n).astype(float) @ rows for n, rows in enumerate(outputs))
-        scores = pair.scores(np.asarray(totals))
+        scores = pair.formula(np.asarray(totals))
         deltas.append(_delta(scores[: len(baseline)], scores[len(baseline) :]))
     return np.concatenate(deltas)
 

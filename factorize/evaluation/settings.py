@@ -1,6 +1,8 @@
 """The options of `factorize compare`, which are also the keywords of `factorize.compare`."""
 
 import os
+import re
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,7 +13,6 @@ from factorize.errors import FactorizeError
 from factorize.evaluation import given
 from factorize.evaluation.given import Input, Runs
 from factorize.forcing import Force
-from factorize.formats.files import STANDARD_STREAM
 from factorize.formats.languages import base_language, language_code
 from factorize.jobs.settings import Jobs
 from factorize.labelling.settings import ModelOptions
@@ -24,11 +25,17 @@ Unmatched = Literal["wrong", "skip"]
 WORSE_STATUS = 3  # 1 is an error, and 2 a mistake in the command line
 MAX_SAMPLES = 100_000
 MAX_SAMPLE_SIZE = 1_000_000
-GATES = ("bleu", "chrf", "ter", "tense")
+GATES = ("bleu", "chrf", "ter", "aspect", "tense", "failures")
+MAX_SCORES = 10
+_SCORE_NAME = re.compile(r"\w[\w.+-]{0,29}")
 
 
-def _as_language(written: str) -> str:
-    return base_language(language_code(written))
+def _as_language(written: str | None) -> str | None:
+    return None if written is None else base_language(language_code(written))
+
+
+def _as_unmatched(given: Unmatched | None) -> Unmatched:
+    return given or "wrong"
 
 
 @frozen(kw_only=True, slots=False)
@@ -67,8 +74,37 @@ class CompareSettings(ModelOptions):
         ),
     ] = attrs.field(default=None, converter=given.as_source)
     language: Annotated[
-        str, Option("The target language. Tenses are read in fr and es.", "CODE")
-    ] = attrs.field(default="fr", converter=_as_language)
+        str | None,
+        Option(
+            "The target language. Tenses are read in French and Spanish.  "
+            "[default: the reference's, if it is plain; else fr]",
+            "CODE",
+        ),
+    ] = attrs.field(default=None, converter=_as_language)
+    field: Annotated[
+        str | None,
+        Option("The field or column with the text, in JSONL, Parquet or a table.", "NAME"),
+    ] = None
+    scores: Annotated[
+        dict[str, Runs],
+        Option(
+            "Another program's score of each line, such as COMET. Give it once for each output, "
+            "the baseline's first. The first NAME ranks the systems.",
+            "NAME=FILE",
+            parse=given.parse_named_files,
+        ),
+    ] = attrs.field(default=None, converter=given.as_scores)
+    lower_is_better: Annotated[
+        tuple[str, ...], Option("These --scores count errors, as MetricX does.", "NAME")
+    ] = attrs.field(default=(), converter=given.as_measures)
+    subsets: Annotated[
+        Input | None,
+        Option(
+            "A name for each line, such as its domain. Each name is scored apart.",
+            "FILE",
+            parse=given.parse_file,
+        ),
+    ] = attrs.field(default=None, converter=given.as_subsets)
 
     report: Annotated[Path | None, Option("Write a self-contained HTML report.", "FILE")] = (
         attrs.field(default=None, converter=as_optional_path)
@@ -87,12 +123,13 @@ class CompareSettings(ModelOptions):
         tuple[str, ...],
         Option(
             f"Exit with {WORSE_STATUS} if a system is significantly worse in one of these: "
-            f"{', '.join(GATES)}.",
+            f"{', '.join(GATES)}, or a name of --scores.",
             "MEASURE,...",
         ),
     ] = attrs.field(default=(), converter=given.as_measures)
 
     ter: Annotated[bool, Option("Add TER, which is slow and ignores case.")] = False
+    chrf_word_order: Annotated[int, Option("2 turns chrF into chrF++.", "N", min=0, max=4)] = 0
     lowercase: Annotated[bool, Option("Ignore case in BLEU and chrF.")] = False
     normalize: Annotated[
         bool, Option("Make apostrophes, quotes and spaces alike in all files.")
@@ -112,9 +149,9 @@ class CompareSettings(ModelOptions):
         Option("Require or skip the tenses. By default they are read if their extra is installed."),
     ] = None
     unmatched: Annotated[
-        Unmatched | None,
+        Unmatched,
         Option("In tense accuracy, a verb not found in an output is wrong, or is skipped in all."),
-    ] = None
+    ] = attrs.field(default="wrong", converter=_as_unmatched)
 
     preset: Annotated[
         Literal["paper"] | None,
@@ -152,10 +189,18 @@ class CompareSettings(ModelOptions):
         return bool(self.tense or self.verbs or {"aspect", "tense"} & set(self.fail_if_worse))
 
     @property
+    def input_files(self) -> list[Path]:
+        named = [*self.baseline.values(), *self.candidate.values(), *self.scores.values()]
+        inputs = chain(self.reference, self.system, [self.source, self.subsets], *named)
+        return [each for each in inputs if isinstance(each, Path)]
+
+    @property
     def output_files(self) -> list[Path]:
         return [path for path in (self.report, self.verbs, self.latex) if path]
 
     def refuse_contradictions(self) -> None:
+        if not self.reference:
+            raise FactorizeError("there is nothing to score against. Give a reference.")
         if self.system and self.candidate:
             raise FactorizeError(
                 f"give {option_name('--system')} for one system or {option_name('--candidate')} "
@@ -172,16 +217,28 @@ class CompareSettings(ModelOptions):
         self._refuse_bad_outputs()
 
     def _refuse_unknown_measures(self) -> None:
-        for name in self.fail_if_worse:
-            if name not in GATES:
+        if len(self.scores) > MAX_SCORES:
+            raise FactorizeError(f"{len(self.scores)} scores are above the limit of {MAX_SCORES}.")
+        outside: list[str] = []
+        for name in self.scores:
+            if not _SCORE_NAME.fullmatch(name) or name.lower() in (*GATES, "sentences", *outside):
                 raise FactorizeError(
-                    f"{option_name('--fail-if-worse')} takes {', '.join(GATES)}; not {name!r}."
+                    f"{name!r} cannot name a score. Give one word of up to 30 characters that no "
+                    "other measure has, such as comet."
                 )
+            outside.append(name.lower())
+        for option, names, known in [
+            ("--fail-if-worse", self.fail_if_worse, [*GATES, *outside]),
+            ("--lower-is-better", self.lower_is_better, outside),
+        ]:
+            if unknown := [name for name in names if name not in known]:
+                choices = ", ".join(known) or f"a name of {option_name('--scores')}"
+                raise FactorizeError(f"{option_name(option)} takes {choices}; not {unknown[0]!r}.")
 
     def _refuse_bad_outputs(self) -> None:
         report, verbs, files = self.report, self.verbs, self.output_files
         for path in files:
-            if path == STANDARD_STREAM or path.is_dir():
+            if str(path) == "-" or path.is_dir():
                 raise FactorizeError(f"{path}: name a file to write.")
         if report and report.suffix.lower() == ".pdf":
             raise FactorizeError(f"{report}: the report is HTML. Name it .html, and print to PDF.")

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from factorize.evaluation.metrics import Counts, Map
+from factorize.evaluation.metrics import Counts, Map, percent_of
 from factorize.evaluation.resampling import Difference, Measure, Resampling, measure
 from factorize.evaluation.settings import Unmatched
 from factorize.evaluation.texts import Translations
+from factorize.evaluation.typography import plain_text
 from factorize.labels import LabelledVerb
-from factorize.tenses import TargetLanguage
+from factorize.tenses import OTHER, TargetLanguage
 from factorize.tenses.translations import EnglishVerb, SentencePair, translated_by
 from factorize.text.tokenizer import tokenizer_for
 
@@ -26,6 +27,7 @@ class Rendering:
     tense: str
     indices: Sequence[int]
     tokens: Sequence[str]  # of the whole translation
+    confidence: float = 1.0  # of the match
 
 
 def tense_of(verb: Rendering | None) -> str:
@@ -81,9 +83,31 @@ class TenseAccuracy:
     def is_right(self, verb: TranslatedVerb, system: str) -> bool:
         return verb.is_right(system, self.shown_runs[system])
 
-    def right_only_in(self, system: str, rival: str, label: str = "all") -> list[TranslatedVerb]:
-        scored = self.by_label[label].scored
-        return [v for v in scored if self.is_right(v, system) and not self.is_right(v, rival)]
+    def mended(self, system: str, rival: str, label: str = "all") -> list[TranslatedVerb]:
+        """List the verbs that a system has right and its rival in another tense, the surest first.
+
+        A verb that was not found in the rival may be the matcher's miss, so it is left out.
+        """
+        verbs = [
+            verb
+            for verb in self.by_label[label].scored
+            if self.is_right(verb, system)
+            and self.shown(verb, rival)
+            and not self.is_right(verb, rival)
+        ]
+        return self.surest_first(verbs, system, rival)
+
+    def surest_first(self, verbs: Sequence[TranslatedVerb], *systems: str) -> list[TranslatedVerb]:
+        """Order verbs by their weakest match. Forms of no main tense are often misread."""
+
+        def sureness(verb: TranslatedVerb) -> tuple[bool, float]:
+            found = [
+                each for each in (verb.reference, *(self.shown(verb, s) for s in systems)) if each
+            ]
+            are_tensed = all(each.tense != OTHER for each in found)
+            return are_tensed, min(each.confidence for each in found)
+
+        return sorted(verbs, key=sureness, reverse=True)
 
     def matched_share(self, system: str | None = None) -> float:
         """Give the share of verbs whose translation was found in a system, or in the reference."""
@@ -115,7 +139,7 @@ def translated_verbs(
     pairs = [
         SentencePair(
             texts.labelled[line].tokens,
-            tokenize(translation),
+            tokenize(plain_text(translation)),
             [EnglishVerb(verb.indices, verb.head) for verb in texts.labelled[line].verbs],
         )
         for line, translation in distinct
@@ -148,11 +172,12 @@ def scores_by_label(
     for label in texts.labels:
         groups[label] = [verb for verb in verbs if verb.english.label == label]
     return {
-        name: _score(some, texts.baseline, unmatched, settings) for name, some in groups.items()
+        name: accuracy_of(some, texts.baseline, unmatched, settings)
+        for name, some in groups.items()
     }
 
 
-def _score(
+def accuracy_of(
     verbs: Sequence[TranslatedVerb],
     baseline: str | None,
     unmatched: Unmatched,
@@ -170,11 +195,13 @@ def _score(
     constant = by_sentence(lines, [[tense_of(verb.reference) == tense] for verb in scored])
     # The constant has no tuning runs among which randomisation could deal the sentences.
     bootstrap = replace(settings, test="bootstrap", paired_runs=False)
-    beside_constant = measure(Counts({_CONSTANT: constant} | rows, _percent), _CONSTANT, bootstrap)
+    beside_constant = measure(
+        Counts({_CONSTANT: constant} | rows, percent_of), _CONSTANT, bootstrap
+    )
     return LabelAccuracy(
         len(verbs),
         scored,
-        measure(Counts(rows, _percent), baseline, settings),
+        measure(Counts(rows, percent_of), baseline, settings),
         commonest_tense=tense,
         commonest_share=100 * times / len(scored),
         against_constant=beside_constant.differences,
@@ -196,7 +223,3 @@ def by_sentence(
     rows = np.zeros((len(sentences), right.shape[1], 2))
     np.add.at(rows, sentence_of, of_verbs)
     return rows.swapaxes(0, 1)
-
-
-def _percent(totals: np.ndarray) -> np.ndarray:
-    return 100 * totals[..., 0] / totals[..., 1]

@@ -1,12 +1,13 @@
 """The texts of a comparison, and the changes that a user may ask for before they are scored."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from factorize.evaluation.typography import plain_typography
+from factorize.evaluation.typography import plain_typography, same_words
 from factorize.labels import BOUNDED, NULL, UNBOUNDED, LabelledSentence
-from factorize.text.doubts import looks_tokenized
-from factorize.text.escaping import split_tokens
+from factorize.text.doubts import looks_lowercased, looks_tokenized
+from factorize.text.escaping import split_tokens, unescape
 
 # The names of systems that were given none.
 BASELINE, SYSTEM = "baseline", "system"
@@ -29,6 +30,11 @@ class Translations:
     labelled: Sequence[LabelledSentence] = ()  # the source's sentences
     # Whether the systems came as candidates. Otherwise there is one beside the baseline, at most.
     are_candidates: bool = False
+    rivals: int = 0  # in an experiment: all the systems that are tested against this baseline
+    language: str = "fr"
+    domains: Sequence[str] = ()  # the name of each line's subset
+    # Scores from other programs: by measure, output and line.
+    outside: Mapping[str, Sequence[Sequence[float]]] = field(default_factory=dict)
 
     @property
     def candidates(self) -> list[str]:
@@ -53,14 +59,31 @@ class Translations:
         aspects = [BOUNDED, UNBOUNDED]
         return aspects if found <= set(aspects) else sorted(found)
 
+    @cached_property
+    def english(self) -> list[str]:
+        """The source's lines without any factors."""
+        return (
+            [
+                unescape(" ".join(sentence.tokens)) if "|" in line else line
+                for sentence, line in zip(self.labelled, self.source.lines, strict=True)
+            ]
+            if self.source
+            else []
+        )
+
+    @property
+    def has_lowercased_output(self) -> bool:
+        is_lowercased = any(looks_lowercased(text.lines) for text in self.outputs)
+        return is_lowercased and not looks_lowercased(self.references[0].lines)
+
     def source_line(self, line: int) -> str:
         return self.source.lines[line] if self.source else ""
 
-    def detokenized(self, language: str) -> "Translations":
+    def detokenized(self) -> "Translations":
         """Undo Moses' tokenising and escaping in the outputs, and in references that have it."""
         from sacremoses import MosesDetokenizer  # slow to import
 
-        detokenize = MosesDetokenizer(language).detokenize
+        detokenize = MosesDetokenizer(self.language).detokenize
         restored = self._with_each_line(lambda line: detokenize(split_tokens(line)))
         references = [
             after if looks_tokenized(before.lines) else before
@@ -70,6 +93,11 @@ class Translations:
 
     def normalized(self) -> "Translations":
         return self._with_each_line(plain_typography)
+
+    def in_same_words(self) -> "Translations":
+        """Make typography equal, and case too if an output has lost it."""
+        words = self._with_each_line(same_words)
+        return words._with_each_line(str.lower) if self.has_lowercased_output else words
 
     def _with_each_line(self, change: Callable[[str], str]) -> "Translations":
         def changed(texts: Sequence[Text]) -> list[Text]:

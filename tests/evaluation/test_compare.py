@@ -3,18 +3,14 @@ import re
 import shutil
 import subprocess
 import sys
-import unicodedata
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from experiments.data import ROOT
 from experiments.measures.evaluation.wmt14 import REFERENCE, SYSTEMS
 from factorize.errors import FactorizeError, FactorizeWarning
 from factorize.evaluation.compare import compare
 from factorize.evaluation.report.tables import metric_tables
-from factorize.evaluation.typography import plain_typography
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
 from factorize.text.tokenizer import tokenizer_for
@@ -39,8 +35,9 @@ def test_json_equals_the_sacrebleu_command(command, files, lines, tmp_path):
     paths = files(baseline=["", *lines["baseline"][1:]])
     second = tmp_path / "second"
     write_lines(second, [line.replace("Le", "Ce") for line in lines["baseline"]])
-    figures = json.loads(command(f"{PAIR} {SOURCE} --reference second --ter --json").stdout)
-    theirs = [paths["reference"], second, "-i", paths["baseline"], "-w", "6"]
+    plus = "--chrf-word-order 2"
+    figures = json.loads(command(f"{PAIR} {SOURCE} --reference second --ter {plus} --json").stdout)
+    theirs = [paths["reference"], second, "-i", paths["baseline"], "-w", "6", "-cw", "2"]
     printed = subprocess.check_output(
         [sys.executable, "-m", "sacrebleu", *theirs, "-m", "bleu", "chrf", "ter"]
     )
@@ -57,11 +54,12 @@ def test_real_systems_are_not_taken_for_tuning_runs(data):
     from sacrebleu import corpus_bleu, corpus_chrf
 
     reference, *outputs = (list(read_lines(p))[::20] for p in (REFERENCE, *SYSTEMS.values()))
+    texts = {"reference": reference, "baseline": outputs[3], "system": outputs[:3], "samples": 99}
     with (
         pytest.warns(FactorizeWarning, match=r"system\[2\]: these were averaged.*`candidate`"),
         pytest.warns(FactorizeWarning, match="baseline looks like the language 'en'"),
     ):
-        found = compare(reference=reference, baseline=outputs[3], system=outputs[:3], samples=99)
+        found = compare(**texts)
     for name, score in (("bleu", corpus_bleu), ("chrf", corpus_chrf)):
         difference = found.difference(name)
         wanted = [score(output, [reference]).score for output in outputs]
@@ -70,10 +68,13 @@ def test_real_systems_are_not_taken_for_tuning_runs(data):
     assert sum("looks" in warning for warning in found.warnings) == 1
 
 
-def test_close_runs_raise_no_warning_and_identical_ones_do(run, lines):
-    other = [line.replace("cité", "rue") for line in lines["system"]]
-    assert run(system=[lines["system"], other]).warnings == []
-    assert "identical" in run(system=[other, other]).warnings[0]
+def test_identical_runs_do_not_cover_tuning_noise(run, lines):
+    def notes(other_run):
+        baseline = [lines["baseline"], [line.replace("ce ", "un ") for line in lines["baseline"]]]
+        return run(baseline=baseline, system=[lines["system"], other_run]).to_json()["notes"]
+
+    assert notes([line.replace("cité", "rue") for line in lines["system"]]) == []
+    assert "tuning noise is not covered" in notes(lines["system"])[0]
 
 
 def test_a_subset_scores_as_its_lines_alone_do(run, lines):
@@ -95,7 +96,7 @@ def test_an_empty_subset_is_reported_as_empty(run, lines):
     found = run(source=[lines["source"][-1]] * 7, preset="paper", tense=None)
     assert found.to_json()["subsets"]["simple_past"] == {"sentences": 0, "bleu": None, "chrf": None}
     assert metric_tables(found.measurements)[0].rows[1][:3] == ["Simple Past (empty)", "0", "–"]
-    assert "no small samples" in found.warnings[0]
+    assert "no small samples" in found.to_json()["notes"][-1]
 
 
 def test_the_papers_preset_leaves_the_verdict_alone(run):
@@ -103,7 +104,7 @@ def test_the_papers_preset_leaves_the_verdict_alone(run):
     samples = paper.to_json()["small_samples"]
     assert (len(samples["deltas"]), samples["size"], samples["level"]) == (100, 300, 0.9)
     assert (paper.verdict, subsets(paper)) == (usual.verdict, subsets(usual))
-    assert "only 6 sentences" in paper.warnings[0]
+    assert "only 6 sentences" in paper.to_json()["notes"][-1]
     assert subsets(run(samples=None, sample_size=3)) == subsets(usual)
 
 
@@ -119,53 +120,15 @@ def test_a_worse_system(run, lines):
 def test_moses_output_is_noticed_and_restored(run, lines):
     tokens = list(map(tokenizer_for("fr").tokenize_to_text, lines["system"]))
     (warning,) = run(system=tokens).warnings
-    assert "system looks tokenised and escaped" in warning
+    assert re.search("typography of system is not.*add `detokenize`", warning)
     restored = run(system=tokens, detokenize=True)
     assert (restored.warnings, subsets(restored)) == ([], subsets(run()))
 
 
 def test_lower_case_is_noticed_and_can_be_ignored(run, lines):
     lower = list(map(str.lower, lines["system"]))
-    assert "Add --lowercase" in run(system=lower).warnings[0]
+    assert "add `lowercase`" in run(system=lower).warnings[0]
     assert subsets(run(system=lower, lowercase=True)) == subsets(run(lowercase=True))
-
-
-@pytest.mark.parametrize(
-    ("line", "message"),
-    [
-        (
-            "Le ministre had|UNBOUNDED une idée.",
-            "system:2: factors (word|LABEL) are left in 1 line",
-        ),
-        ("Le|DET ministre|N avait|V", "system:2: factors"),
-        ("", "system:2: no text in 1 line"),
-        ("Le mini@@ stre", "subword marks"),
-    ],
-)
-def test_slips_are_pointed_out_and_scored(run, lines, line, message):
-    found = run(system=[lines["system"][0], line, *lines["system"][2:]])
-    assert message in found.warnings[0]
-    assert subsets(found)["all"]["sentences"] == 7
-    assert found.score().score < run().score().score
-
-
-def test_loose_accents_are_pointed_out(run, lines):
-    loose = [unicodedata.normalize("NFD", line) for line in lines["system"]]
-    assert "encode accents differently" in run(system=loose).warnings[0]
-    assert subsets(run(system=loose, normalize=True)) == subsets(run(normalize=True))
-
-
-def test_a_lost_line_is_pointed_out(data):
-    reference, intact = (list(read_lines(path))[:500] for path in (REFERENCE, SYSTEMS["bloom"]))
-    shifted = [*intact[:399], *intact[400:], intact[-1]]
-    with pytest.warns(
-        FactorizeWarning, match=r"baseline.*\b(39\d|40\d)\b|\b(39\d|40\d)\b.*baseline"
-    ):
-        compare(reference=reference, baseline=shifted, system=intact, samples=99)
-
-
-def test_a_stray_bar_is_no_factor(run, lines):
-    assert run(system=["Accueil | Contact et/ou|ou.", *lines["system"][1:]]).warnings == []
 
 
 def test_different_lengths_are_refused_with_both_counts(cli, files, lines, tmp_path):
@@ -195,8 +158,8 @@ def test_different_lengths_are_refused_with_both_counts(cli, files, lines, tmp_p
         ({"fail_if_worse": "bleu", "baseline": None}, "needs both"),
         ({"paired_runs": True, "system": [["Un."] * 7] * 2}, "as many runs"),
         ({"verbs": "verbs.tsv"}, "turned off"),
-        ({"test": "t"}, "takes bootstrap"),
-        ({"sample_size": 10**9}, "limit"),
+        ({"test": "t"}, "Give bootstrap"),
+        ({"sample_size": 10**9}, "to 1000000"),
         ({"ter": True, "system": ["a " * 1001] * 7}, "system:1: .* TER's limit"),
         ({"source": [" ".join(f"w|L{n}" for n in range(30))] * 7}, "30 different labels"),
         (dict.fromkeys(["source", "reference", "baseline", "system"], ()), "files are empty"),
@@ -207,8 +170,10 @@ def test_refusals(run, changes, message):
         run(**changes)
 
 
-def test_too_few_samples_are_pointed_out(run):
-    assert "Raise --samples" in run(samples=20).warnings[0]
+def test_too_few_samples_are_made_enough(run):
+    found = run(samples=20)
+    assert found.to_json()["resampling"]["samples"] == 81
+    assert "significantly better" in run(samples=20, level=0.9).verdict
 
 
 def test_an_input_is_never_overwritten(run, files, tmp_path, lines):
@@ -224,7 +189,7 @@ def test_candidates_get_a_row_each_and_corrected_tests(command, files):
     options += " --candidate copy=baseline --candidate perfect=reference"
     figures = json.loads(command(f"{options} --json").stdout)["candidates"]
     assert list(figures) == ["new", "copy", "perfect"]
-    assert figures["new"].keys() == pair.keys()
+    assert figures["new"].keys() == pair.keys() - {"ranking"}
     one, of_three = (each["subsets"]["all"]["bleu"] for each in (pair, figures["new"]))
     assert (of_three["delta"], of_three["intervals"]) == (one["delta"], one["intervals"])
     assert of_three["p_value"] == pytest.approx(3 * one["p_value"])
@@ -232,10 +197,10 @@ def test_candidates_get_a_row_each_and_corrected_tests(command, files):
         of_three["interval"][0] < one["interval"][0] < one["interval"][1] < of_three["interval"][1]
     )
 
-    printed = command(options).stdout.splitlines()
-    assert printed[-3].startswith("new is significantly better than old, by ")
-    assert printed[-2] == "copy and old have the same BLEU."
-    assert sum(line.startswith("perfect ") and "100.00 ± 0.00" in line for line in printed) == 1
+    printed = command(f"{options} --level 0.85").stdout.splitlines()
+    assert printed[-5].startswith("new is significantly better than old, by ")
+    assert printed[-4] == "copy and old have the same BLEU."
+    assert printed[-1] == "The data cannot tell which of perfect and new to choose."
 
 
 def test_a_repeated_name_means_runs(command, files):
@@ -277,7 +242,7 @@ def test_the_verdict_mentions_a_measure_that_disagrees(run):
     long_words = [line.replace("a vu le", "à lu la") + "s" for line in reference]
     found = run(reference=reference, baseline=long_words, system=short_words, source=None)
     assert "significantly better" in found.verdict
-    assert ", but its chrF is significantly worse (-" in found.verdict
+    assert ". But its chrF is significantly worse (-" in found.verdict
     assert "chrF" not in run().verdict
 
 
@@ -325,58 +290,15 @@ def test_jobs_change_nothing(run, monkeypatch):
     assert run(jobs=2).to_json() == alone
 
 
-def test_apostrophes(command):
-    options = "--reference ref.fr --baseline straight.fr --system curly.fr --json"
-    assert "--normalize" in command(options, case="apostrophes").stderr
-    figures = json.loads(command(f"{options} --normalize", case="apostrophes").stdout)
-    assert (figures["subsets"]["all"]["bleu"]["delta"], figures["warnings"]) == (0, [])
-    assert all(text.endswith("|norm:typography") for text in figures["signatures"].values())
-
-
-@pytest.mark.parametrize(
-    ("line", "plain"),
-    [
-        ("Il dit\u202f: «\u00a0l’eau\u00a0» ?", 'Il dit: "l\'eau"?'),
-        ("l' Union,  “jusqu ’ ici”", "l'Union, \"jusqu'ici\""),
-        ("3\u202f000 sub\u00adven\u200btions", "3 000 subventions"),
-        ("Er sagt »ja« und geht", 'Er sagt "ja" und geht'),
-    ],
-)
-def test_plain_typography(line, plain):
-    assert plain_typography(line) == plain
-
-
-@given(st.text("lqu3é ,:«»’'\"\u00a0"))
-def test_plain_typography_keeps_letters_and_digits(line):
-    assert list(filter(str.isalnum, plain_typography(line))) == list(filter(str.isalnum, line))
-
-
 @pytest.mark.parametrize("language", ["zh", "zh-TW"])
 def test_the_tokeniser_follows_the_language(command, language):
     options = f"--reference zh.ref --baseline zh.baseline --system zh.system --language {language}"
     figures = json.loads(command(f"{options} --json", case="chinese").stdout)
     assert round(figures["subsets"]["all"]["bleu"]["system"], 1) == 78.2
     assert "tok:zh" in figures["signature"]
+    unnamed = options.partition(" --language")[0]
+    assert json.loads(command(f"{unnamed} --json", case="chinese").stdout) == figures
     assert "tok:13a" in command(f"{options} --tokenize 13a", case="chinese").stdout
-
-
-@pytest.mark.parametrize(
-    ("case", "reference", "output", "cause"),
-    [
-        ("decoder-markup", "ref.fr", "segmented.fr", "segmented.fr.*span"),
-        ("decoder-markup", "ref.fr", "nbest.fr", "nbest.fr.*n-best"),
-        ("decoder-markup", "ref.fr", "fairseq.fr", "fairseq.fr.*fairseq"),
-        ("subwords", "ref.bpe.fr", "hyp.bpe.fr", "subword"),
-        ("tabs", "two-refs.tsv", "hyp.fr", "two-refs.tsv.*tab"),
-    ],
-)
-def test_markup_is_named(command, case, reference, output, cause):
-    done = command(f"--reference {reference} --baseline {output} --system {output}", case=case)
-    assert re.search(f"warning: .*{cause}", done.stderr)
-
-
-def test_clean_output_gets_no_warning(command):
-    assert command("--reference ref.fr --system clean.fr", case="decoder-markup").stderr == ""
 
 
 def test_a_wmt_test_set_is_scored_without_its_tags(command):

@@ -48,9 +48,9 @@ def test_the_page_needs_nothing_else_and_repeats(run, lines, tmp_path):
         run(report=page, source=None, system=[HOSTILE, *lines["system"][1:]])
     text = pages[0].read_text(encoding="utf-8")
     assert "<script" not in text
-    assert set(re.findall(r'(?:src|href)="(.{5})', text)) == {"data:"}
+    assert set(re.findall(r'(?:src|href)="(.{5})', text)) == {"data:", "#fail"}
     assert text == pages[1].read_text(encoding="utf-8")
-    gained, lost = text.split("Where the system lost")
+    gained, lost = text.split("Where the system gained")[1].split("Where the system lost")
     assert "Line 1 " in lost
     assert "Line 1 " not in gained
     assert "Line 2 " in gained
@@ -66,7 +66,7 @@ def test_mended_and_spoiled_verbs_are_listed(run, lines, tense_extra, tmp_path):
     assert '<mark class="differs">a été fermée<small>passé composé</small></mark>' in mended
     assert '<mark class="same">était fermée<small>imparfait</small></mark>' in mended
     assert re.search(r"want</th>\s*<td>1</td>\s*<td>1</td>\s*<td>0</td>\s*<td>PRES for IMP", text)
-    assert "tense" in re.search('<img .* alt="(.*)"', text)[1]
+    assert text.index("Aspect score") < text.index("Tense accuracy")
 
 
 def test_the_labels_of_the_source_are_explained(run, lines, tmp_path):
@@ -83,7 +83,13 @@ def test_one_sentence_can_be_plotted(run, lines, tmp_path, system):
     one = {name: text[:1] for name, text in lines.items()} | {"system": lines[system][:1]}
     assert not run(**one, plots=tmp_path / "plots").difference().significant
     plots = {path.name: path.read_bytes()[:4] for path in (tmp_path / "plots").iterdir()}
-    names = ["bleu.pdf", "subsets.pdf", "bootstrap-all.pdf", "bootstrap-simple-past.pdf"]
+    names = [
+        "summary.pdf",
+        "bleu.pdf",
+        "subsets.pdf",
+        "bootstrap-all.pdf",
+        "bootstrap-simple-past.pdf",
+    ]
     assert plots == dict.fromkeys(names, b"%PDF")
 
 

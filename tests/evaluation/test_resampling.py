@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,7 +7,6 @@ from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU
 from scipy import stats
 
-from experiments.measures.evaluation.false_alarms import p_values
 from factorize.evaluation import resampling
 from factorize.evaluation.metrics import Counts, Metrics, count_matches, sentence_bleu
 from factorize.evaluation.resampling import Resampling, measure, small_samples
@@ -28,21 +29,29 @@ def noise(*shape):
     return np.random.default_rng(0).normal(size=shape)
 
 
-line = st.lists(st.sampled_from(["le", "Le", "chat", "dort", ".", "l'eau", "&amp;", " "])).map(
-    " ".join
+line = st.lists(
+    st.sampled_from(["le", "Le", "chat", "dort", ".", "l'eau", "&amp;", " ", "(é𝄞)"])
+).map(" ".join)
+
+
+@settings(max_examples=80)
+@given(
+    st.lists(st.tuples(line, line, line, line), min_size=1, max_size=5),
+    st.booleans(),
+    st.integers(0, 2),
+    st.integers(1, 2),
 )
-
-
-@settings(max_examples=40)
-@given(st.lists(st.tuples(line, line, line, line), min_size=1, max_size=5), st.booleans())
-def test_scores_equal_sacrebleus(rows, lowercase):
-    *references, baseline, system = zip(*rows, strict=True)
-    metrics = Metrics(lowercase, ter=True)
+def test_scores_equal_sacrebleus(rows, lowercase, word_order, reference_count):
+    baseline, system, *references = zip(*rows, strict=True)
+    references = references[:reference_count]
+    metrics = Metrics(lowercase, ter=True, chrf_word_order=word_order)
     counts = count_matches(metrics, references, {"both": [baseline, system]})
     for name, metric in metrics.build().items():
         scores = counts[name].run_scores("both")
         wanted = [metric.corpus_score(side, references).score for side in (baseline, system)]
-        assert scores.tolist() == pytest.approx(wanted, abs=1e-9)
+        assert scores == wanted
+        of_resamples = counts[name].formula(counts[name].rows["both"].sum(axis=1))
+        assert of_resamples.tolist() == pytest.approx(wanted, abs=1e-9)
 
 
 @given(line, line)
@@ -82,9 +91,14 @@ def test_it_agrees_with_the_paired_t_test(test):
 
 @pytest.mark.parametrize("test", TESTS)
 def test_false_alarms_among_four_systems_are_about_five_percent(test):
-    real = {"mean": means(*(noise(2, 100) + np.array([[0], [1]])))}
-    found = p_values(real, 100, Resampling(249, test=test), trials=400)["mean"]
-    assert 0.015 <= (found < 0.05).any(axis=1).mean() <= 0.075
+    def has_alarm(trial, runs):
+        drawing = Resampling(249, seed=trial, test=test, comparisons=3)
+        rows = means(*runs, baseline_runs=4).rows["baseline"]
+        counts = replace(means(*runs), rows=dict(zip("abcd", rows[:, None], strict=True)))
+        return any(each.significant for each in measure(counts, "a", drawing).differences.values())
+
+    alarms = [has_alarm(*trial) for trial in enumerate(noise(400, 4, 100))]
+    assert 0.015 <= np.mean(alarms) <= 0.075
 
 
 @pytest.mark.parametrize("test", TESTS)
@@ -107,6 +121,14 @@ def test_a_few_changed_sentences_prove_nothing():
     difference = paired_difference(means([0] * 50, [1] * 4 + [0] * 46), Resampling())
     assert difference.p_value == 0.125  # four heads, or four tails
     assert difference.caveat == resampling.FEW_SENTENCES
+
+
+def test_copies_of_a_run_are_no_new_evidence():
+    baseline, change = noise(2, 300)
+    system = baseline + change - change.mean() + 0.08
+    counts = means(*[baseline] * 3, *[system] * 3, baseline_runs=3)
+    tripled = paired_difference(counts, Resampling(test="randomization"))
+    assert tripled.p_value == paired_difference(means(baseline, system), Resampling()).p_value > 0.1
 
 
 def test_the_seed_decides():

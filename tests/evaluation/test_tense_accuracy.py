@@ -1,10 +1,12 @@
 import csv
+import re
 import sys
 
 import pytest
 
 from factorize.errors import FactorizeError, MissingDependencyError
-from factorize.evaluation import measuring, tense_accuracy
+from factorize.evaluation import tense_accuracy
+from factorize.tenses import TargetLanguage
 
 SPANISH = {
     "reference": [
@@ -33,9 +35,9 @@ def test_without_the_tense_extra_the_rest_runs(run, monkeypatch):
     def missing(*arguments, **options):
         raise MissingDependencyError("install it")
 
-    monkeypatch.setattr(measuring, "translated_verbs", missing)
+    monkeypatch.setattr(TargetLanguage, "load", missing)
     found = run(tense=None)
-    assert found.to_json()["notes"][-1] == "Tense accuracy was left out: install it"
+    assert found.to_json()["notes"][-1].endswith("accuracy were left out: install it")
     assert "left out: install it" in found._repr_html_()
     with pytest.raises(MissingDependencyError):
         run(tense=True)
@@ -77,22 +79,29 @@ def test_tense_of_identical_and_of_empty_outputs(run, lines, tense_extra, tmp_pa
     same = run(tense=True, system=lines["baseline"])
     assert same.to_json()["tense"]["labels"]["all"]["gained"] == 0
     assert same.difference("tense").p_value == 1
-    empty = run(tense=True, system=[""] * 7, report=tmp_path / "report.html").to_json()["tense"]
+    assert run(tense=True, system=[""] * 7).score("tense").score == 0
+    mute = {"system": [""] * 7, "unmatched": "skip"}
+    empty = run(tense=True, **mute, report=tmp_path / "report.html").to_json()["tense"]
     assert (empty["matched"]["system"], empty["labels"]["all"]["agreement"]) == (0, None)
     assert empty["confusion"]["system"]["imparfait"]["unmatched"] == 4
     with pytest.raises(FactorizeError, match="no verb could be scored"):
-        run(tense=None, system=[""] * 7, fail_if_worse="tense")
+        run(tense=None, **mute, fail_if_worse="tense")
 
 
 def test_a_rival_that_drops_verbs_changes_no_other_score(run, lines, tense_extra):
     candidate = {"good": lines["system"], "mute": ["Non."] * 3 + lines["system"][3:]}
     alone = run(tense=True, baseline=None, system=lines["baseline"]).score("tense")
     together = run(tense=True, system=None, candidate=candidate)
-    assert together.score("tense", "baseline") == alone
+    assert together.score("tense", "baseline").runs == alone.runs
     assert together.score("tense", "mute").score == 50
     skipping = run(tense=True, system=None, candidate=candidate, unmatched="skip")
     assert skipping.score("tense", "mute").score == 100
     assert skipping.score("tense", "baseline").score == pytest.approx(100 / 3)
+
+
+def test_a_verb_that_was_only_not_found_is_not_mended(run, lines, tense_extra):
+    found = run(tense=True, baseline=["Non.", *lines["baseline"][1:]]).to_json()["tense"]
+    assert (found["unmatched"], found["labels"]["all"]["gained"]) == ("wrong", 4)
 
 
 def test_a_shared_sentence_is_analysed_once(run, lines, tense_extra, monkeypatch):
@@ -133,17 +142,19 @@ def test_the_table_of_verbs(run, lines, tense_extra, tmp_path):
 def test_spanish(run, spacy_model, tmp_path):
     spacy_model("es_core_news_md")
     pytest.importorskip("thot", reason="needs the tense extra")
-    found = run(**SPANISH, tense=True, language="es-MX", report=tmp_path / "report.html")
+    found = run(**SPANISH, tense=True, report=tmp_path / "report.html")
     assert (found.score("tense", "baseline").score, found.score("tense").score) == (50, 100)
     assert found.warnings == []
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "<h2>Spanish tense</h2>" in page
+    assert "<h2>Spanish aspect and tense</h2>" in page
     assert '<mark class="differs">tuvo<small>pretérito' in page
 
 
 def test_spanish_is_not_read_as_french(run):
-    found = run(**SPANISH, tense=None).to_json()
-    assert found["tense"] is None
-    assert "is not French" in found["notes"][-1]
-    assert "set `language` to es" in repr(run(**SPANISH, tense=None))
-    assert "--language to es" in run(**SPANISH, source=None).warnings[0]
+    found = run(**SPANISH, tense=None, language="fra_Latn")
+    assert (found.to_json()["tense"], found.to_json()["aspect"]) == (None, None)
+    assert re.search("is not French.*set `language` to es", repr(found))
+
+
+def test_a_language_without_tenses_is_said_to_be_so(run):
+    assert "cannot read the tenses of" in run(tense=None, language="German").to_json()["notes"][-1]

@@ -8,7 +8,7 @@ import numpy as np
 from experiments.measures.evaluation.wmt14 import REFERENCE, SOURCE, SYSTEMS
 from experiments.results import publish
 from factorize.evaluation.compare import compare
-from factorize.evaluation.metrics import MEASURE_NAMES, Counts, Metrics, count_matches
+from factorize.evaluation.metrics import Counts, Metrics, count_matches
 from factorize.evaluation.resampling import Resampling, measure
 from factorize.formats.printing import Table
 
@@ -72,8 +72,7 @@ def main() -> None:
     bootstrap = p_values(real, 1000, Resampling())
     shuffled = p_values({"bleu": real["bleu"]}, 200, Resampling(SHUFFLES, test="randomization"))
     rows = [
-        [MEASURE_NAMES[name], "bootstrap", "1,000", *rates(values[None])]
-        for name, values in bootstrap.items()
+        [name, "bootstrap", "1,000", *rates(values[None])] for name, values in bootstrap.items()
     ]
     rows += [
         ["BLEU", f"randomization, {SHUFFLES} shuffles", "200", *rates(shuffled["bleu"][None])],

@@ -11,6 +11,7 @@ from factorize.evaluation.report import verdict
 from factorize.evaluation.report.tables import detailed_tables, footnotes, overview, split_mark
 from factorize.evaluation.tense_accuracy import Rendering, TranslatedVerb, tense_of
 from factorize.evaluation.texts import Translations
+from factorize.evaluation.typography import plain_text
 from factorize.formats.printing import Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -34,8 +35,9 @@ def latex(found: Measurements) -> str:
         explanation.append("Scores are means over tuning runs.")
     if found.tense and (scored := found.tense.overall.scored):
         explanation.append(
-            f"Tense is the share of {len(scored):,} English Simple Past verbs that get the "
-            "reference's tense."
+            "The aspect score is the mean accuracy on perfective and on imperfective verbs. "
+            f"Tense accuracy is the share of {len(scored):,} English Simple Past verbs that get "
+            "the reference's tense."
         )
     first = overview(found)
     tables = [_latex_table(first, [*footnotes(found, first), *explanation], "tab:mt-scores")]
@@ -112,4 +114,6 @@ def _verb_cells(texts: Translations, verb: TranslatedVerb) -> Iterator[str]:
 
 
 def _words(line: str, rendering: Rendering | None) -> str:
-    return mark_verb(line, rendering.tokens, rendering.indices).verb if rendering else ""
+    return (
+        mark_verb(plain_text(line), rendering.tokens, rendering.indices).verb if rendering else ""
+    )

@@ -9,19 +9,21 @@ import jinja2
 import numpy as np
 
 from factorize import __version__
+from factorize.evaluation.failures import KINDS
 from factorize.evaluation.marking import Mark, Piece, mark_verbs
 from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.report import tables, verdict
 from factorize.evaluation.report.tables import heading
-from factorize.evaluation.resampling import Difference
 from factorize.evaluation.tense_accuracy import Rendering, TenseAccuracy, TranslatedVerb, tense_of
-from factorize.formats.printing import Table, bracketed, p_phrase, signed
+from factorize.evaluation.typography import plain_text
+from factorize.formats.printing import Table, signed
 from factorize.labelling.annotations.guideline import explain_labels
 from factorize.labels import LabelledVerb
 
 # The page has the same size for any test set. The systems share these, down to the least.
 _VERBS_A_LIST, _LEAST_VERBS_A_LIST = 200, 10
 _SENTENCES_A_LIST = 10
+_FAILURES_A_LIST, _LINE_NUMBERS_A_LIST = 100, 500
 _SUMMARY = """\
 <table>
 <caption>{{ table.title }}</caption>
@@ -46,12 +48,13 @@ class ShownSentence:
 @dataclass(frozen=True)
 class Listing:
     title: str
-    direction: str  # `higher` or `lower`, for its colour
+    colour: str  # `better` or `worse`
     examples: list[ShownSentence]
     total: int
+    other_lines: Sequence[int] = ()  # from 1
 
 
-def render_report(found: Measurements, title: str | None = None) -> str:
+def render_report(found: Measurements, warnings: Sequence[str], title: str | None = None) -> str:
     from factorize.evaluation.report.plots import draw_plots  # matplotlib is slow to import
 
     tense, labelled = found.tense, found.texts.labelled
@@ -63,16 +66,18 @@ def render_report(found: Measurements, title: str | None = None) -> str:
             found=found,
             texts=found.texts,
             title=title or _title(found),
-            headlines=_headlines(found),
+            warnings=warnings,
             plots=draw_plots(found, "svg"),
             label_counts=Counter(verb.label for sentence in labelled for verb in sentence.verbs),
             meanings={
-                label: " ".join(explain_labels([label], found.settings.language).values())
+                label: " ".join(explain_labels([label], found.texts.language).values())
                 for label in (found.texts.labels if has_verbs else ())
             },
             verb_listings=list(_verb_listings(found, tense)) if tense else [],
             sentence_listings=list(_sentence_listings(found)),
-            kind_of_sentences="Simple Past sentences" if has_verbs else "Sentences",
+            failure_listings={
+                name: list(_failure_listings(found, name)) for name in tables.in_order(found)
+            },
             version=__version__,
         )
     )
@@ -92,9 +97,6 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        signed=signed,
-        bracketed=bracketed,
-        p_phrase=p_phrase,
         heading=heading,
         base64=lambda image: base64.b64encode(image).decode(),
     )
@@ -111,71 +113,50 @@ def _title(found: Measurements) -> str:
     return f"Scores of {verdict.in_prose(names[0]) if len(names) == 1 else f'{len(names)} systems'}"
 
 
-def _headlines(found: Measurements) -> list[tuple[str, Difference, int]]:
-    """Give the title, difference and digits of each large figure, if there are just two systems."""
-    if found.texts.comparisons != 1:
-        return []
-    simple_past = found.subsets.get("simple_past")
-    (system,) = found.texts.candidates
-    return [
-        (title, measure.differences[system], digits)
-        for title, measure, digits in [
-            ("BLEU, all sentences", found.measures["bleu"], 2),
-            ("BLEU, Simple Past", simple_past.metrics.get("bleu") if simple_past else None, 2),
-            ("chrF, all sentences", found.measures["chrf"], 2),
-            (tables.title_of("tense"), found.measures.get("tense"), 1),
-        ]
-        if measure
-    ]
-
-
 def _verb_listings(found: Measurements, tense: TenseAccuracy) -> Iterator[Listing]:
     baseline, candidates = found.texts.baseline, found.texts.candidates
     most = max(_LEAST_VERBS_A_LIST, _VERBS_A_LIST // len(candidates))
 
-    def listing(
-        title: str, direction: str, verbs: list[TranslatedVerb], systems: list[str]
-    ) -> Listing:
-        # Verbs with a tense on every side come first, as an unmatched one may be the matcher's.
-        verbs.sort(key=lambda verb: not all(tense.shown(verb, name) for name in systems))
+    def listing(title: str, colour: str, verbs: list[TranslatedVerb], *systems: str) -> Listing:
         examples = []
         for verb in verbs[:most]:
             remark = " → ".join(tense_of(tense.shown(verb, name)) for name in systems)
             examples.append(_example(found, verb.line, remark, systems, [verb.english], [verb]))
-        return Listing(title, direction, examples, len(verbs))
+        return Listing(title, colour, examples, len(verbs))
 
     for name in candidates:
-        subject = verdict.in_prose(name)
+        verbs_that = f"Verbs that {verdict.in_prose(name)}"
         if baseline:
-            mended, spoiled = (
-                tense.right_only_in(name, baseline),
-                tense.right_only_in(baseline, name),
-            )
-            yield listing(f"Verbs that {subject} mends", "higher", mended, [baseline, name])
-            yield listing(f"Verbs that {subject} spoils", "lower", spoiled, [baseline, name])
+            mended, spoiled = tense.mended(name, baseline), tense.mended(baseline, name)
+            yield listing(f"{verbs_that} mends", "better", mended, baseline, name)
+            yield listing(f"{verbs_that} spoils", "worse", spoiled, baseline, name)
         else:
-            wrong = [verb for verb in tense.overall.scored if not tense.is_right(verb, name)]
-            yield listing(f"Verbs that {subject} gets wrong", "lower", wrong, [name])
+            matched = [verb for verb in tense.overall.scored if tense.shown(verb, name)]
+            wrong = tense.surest_first([v for v in matched if not tense.is_right(v, name)], name)
+            yield listing(f"{verbs_that} puts in another tense", "worse", wrong, name)
 
 
 def _sentence_listings(found: Measurements) -> Iterator[Listing]:
-    """List the greatest gains and losses, among Simple Past sentences if there are any."""
-    texts = found.texts
-    has_verbs = [bool(sentence.verbs) for sentence in texts.labelled]
+    """List the greatest gains and losses, by the measure that ranks."""
+    texts, scale = found.texts, found.scales[found.ranking.measure]
+    if not texts.baseline:
+        return
     translated: dict[int, list[TranslatedVerb]] = defaultdict(list)
     for verb in found.tense.verbs if found.tense else ():
         translated[verb.line].append(verb)
 
-    for name, all_gains in found.gains.items():
-        gains = all_gains * has_verbs if any(has_verbs) else all_gains
-        for word, direction, change in [("gained", "higher", gains), ("lost", "lower", -gains)]:
+    before = found.sentence_scores(texts.baseline)
+    for name in texts.candidates:
+        deltas = found.sentence_scores(name) - before
+        gains = -deltas if scale.lower_is_better else deltas
+        for word, colour, change in [("gained", "better", gains), ("lost", "worse", -gains)]:
             greatest = np.argsort(-change, kind="stable")[:_SENTENCES_A_LIST].tolist()
             examples = [
                 _example(
                     found,
                     line,
-                    f"{signed(gains[line], 1)} sentence BLEU",
-                    [texts.baseline or "", name],
+                    f"{signed(deltas[line], scale.digits)} {scale.title}",
+                    [texts.baseline, name],
                     texts.labelled[line].verbs if texts.source else (),
                     translated[line],
                 )
@@ -183,7 +164,19 @@ def _sentence_listings(found: Measurements) -> Iterator[Listing]:
                 if change[line] > 0
             ]
             title = f"Where {verdict.in_prose(name)} {word}"
-            yield Listing(title, direction, examples, int((change > 0).sum()))
+            yield Listing(title, colour, examples, int((change > 0).sum()))
+
+
+def _failure_listings(found: Measurements, system: str) -> Iterator[Listing]:
+    output, failed = found.failed_lines[system]
+    most = max(_SENTENCES_A_LIST, _FAILURES_A_LIST // len(found.texts.systems))
+    for kind, lines in failed.items():
+        examples = [_example(found, line, "", [], [], []) for line in lines[:most]]
+        for example in examples:
+            example.rows[heading(system)] = mark_verbs(output.lines[example.line - 1], (), ())
+        if lines:
+            others = [line + 1 for line in lines[most:_LINE_NUMBERS_A_LIST]]
+            yield Listing(KINDS[kind].capitalize(), "worse", examples, len(lines), others)
 
 
 def _example(
@@ -216,4 +209,4 @@ def _marked(
             differs = verb.reference and verb.reference.tense != rendering.tense
             marks.append(Mark(rendering.indices, "differs" if differs else "same", rendering.tense))
             tokens = rendering.tokens
-    return mark_verbs(line, tokens, marks)
+    return mark_verbs(plain_text(line) if tokens else line, tokens, marks)

@@ -3,8 +3,9 @@
 import io
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, chain
 from statistics import fmean
 from typing import Any
 
@@ -13,24 +14,32 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from factorize.evaluation.aspect import PROFESSIONALS
 from factorize.evaluation.measuring import Measurements
-from factorize.evaluation.report.tables import heading, mark_of, title_of
-from factorize.evaluation.report.verdict import digits_of, in_prose, percent
-from factorize.evaluation.resampling import Difference, SmallSamples
+from factorize.evaluation.report.tables import heading, in_order, long_title, mark_of
+from factorize.evaluation.report.verdict import in_prose, judgement, percent
+from factorize.evaluation.resampling import SmallSamples
 from factorize.evaluation.tense_accuracy import TenseAccuracy, TranslatedVerb, tense_of
 from factorize.formats.printing import signed
 
 _INK, _TIE_COLOUR = "#1c2430", "#d5d9df"
 # Blue and orange stay apart for colour-blind readers.
-_COLOURS = {"higher": "#1f6fb2", "lower": "#c8571b", "unclear": "#6b7480"}
+_COLOURS = {"better": "#1f6fb2", "worse": "#c8571b", "unclear": "#6b7480"}
 _DASHED: dict[str, Any] = {"color": _INK, "linewidth": 0.8, "linestyle": (0, (3, 3))}
 _ABOVE_THE_DOT: dict[str, Any] = {
     "textcoords": "offset points",
     "ha": "center",
     "size": 8.5,
-    "bbox": {"facecolor": "white", "linewidth": 0, "pad": 0},  # hides a dashed line behind it
+    "bbox": {
+        "facecolor": "white",
+        "alpha": 0.7,
+        "linewidth": 0,
+        "pad": 0,
+    },  # hides a dashed line behind it
 }
 _MOST_BARS = 200
+_MOST_LABELLED_ROWS = 10
+_BAND_COLOUR = "#dcefe0"
 _LONGEST_NAME = 24
 _STYLE: Any = {
     "font.size": 10,
@@ -55,18 +64,21 @@ class Plot:
 
 @dataclass(frozen=True)
 class _Estimate:
+    name: str
     value: float
     interval: tuple[float, float]
     text: str
     colour: str
 
 
-def draw_plots(found: Measurements, file_format: str, *, histograms: bool = False) -> list[Plot]:
-    """Draw the plots. `histograms` adds those of the resamples, which the report leaves out."""
+def draw_plots(found: Measurements, file_format: str, *, for_papers: bool = False) -> list[Plot]:
+    """Draw the report's plots, the summary first. Papers get each panel of it, and histograms."""
     plots = []
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # from a name in another script
-        for name, caption, axes in [*_drawings(found), *(_histograms(found) if histograms else ())]:
+        panels = _summary_measures(found)
+        more = chain(_each_measure(found, panels), _histograms(found)) if for_papers else ()
+        for name, caption, axes in chain([_summary(found, panels)], _drawings(found, panels), more):
             image = io.BytesIO()
             figure = axes.figure.figure  # a subfigure's `figure`, like its own, is the root
             figure.savefig(image, format=file_format, dpi=200, metadata=_NO_DATE.get(file_format))
@@ -74,30 +86,40 @@ def draw_plots(found: Measurements, file_format: str, *, histograms: bool = Fals
     return plots
 
 
-def _drawings(found: Measurements) -> Iterator[Drawing]:
-    texts, intervals = found.texts, f"with {percent(found.resampling.level)} intervals"
+def _summary_measures(found: Measurements) -> list[str]:
+    return [name for name in ("aspect", found.ranking.measure) if name in found.measures]
+
+
+def _summary(found: Measurements, measures: Sequence[str]) -> Drawing:
+    """Draw a panel for each measure, side by side."""
+    figure = _figure(len(found.texts.systems))
+    panels = figure.subplots(1, len(measures), sharey=True, squeeze=False)[0]
+    for name, axes in zip(measures, panels, strict=True):
+        _scores(found, name, axes)
+    return "summary", f"Scores, with {percent(found.resampling.level)} intervals.", panels[0]
+
+
+def _each_measure(found: Measurements, measures: Sequence[str]) -> Iterator[Drawing]:
+    for name in measures:
+        caption = (
+            f"{long_title(found.scales[name])}, with {percent(found.resampling.level)} intervals."
+        )
+        file_name = f"scores-{name}" if name in found.texts.outside else name
+        yield file_name, caption, _scores(found, name, _axes(len(found.texts.systems)))
+
+
+def _drawings(found: Measurements, in_summary: Sequence[str]) -> Iterator[Drawing]:
+    texts = found.texts
+    plotted = [name for name in (*texts.outside, "bleu", "tense") if name in found.measures]
+    yield from _each_measure(found, [name for name in plotted if name not in in_summary])
     if found.tense and found.tense.overall.scored:
-        caption = f"Verbs in the reference's tense, {intervals}."
-        yield "tense", caption, _tense_scores(found, found.tense)
         key = ", ".join(
             f"{short} {name}" for name, short in found.tense.language.abbreviations.items()
         )
         caption = f"Accuracy (%) by the reference's tense, with the number of verbs: {key}."
-        yield "tense-by-reference", caption, _by_reference_tense(found.tense)
-
-    yield "bleu", f"BLEU, {intervals}.", _scores(found, "bleu")
-    if texts.comparisons == 1:
-        (name,) = texts.candidates
-        by_subset = {
-            subset.title: subset.metrics["bleu"].differences[name]
-            for subset in found.subsets.values()
-            if subset.sentences
-        }
-        yield "subsets", f"The change in BLEU by subset, {intervals}.", _changes(found, by_subset)
-    elif texts.comparisons:
-        by_system = found.measures["bleu"].differences
-        caption = f"The change in BLEU, {intervals} corrected for {texts.comparisons} comparisons."
-        yield "changes", caption, _changes(found, by_system)
+        yield "tense-by-reference", caption, _by_reference_tense(found.tense, in_order(found))
+    for name in (*texts.outside, "bleu") if texts.baseline else ():
+        yield _changes(found, name)
 
     for number, (name, samples) in enumerate(found.small_samples.items(), 1):
         caption = (
@@ -108,8 +130,14 @@ def _drawings(found: Measurements) -> Iterator[Drawing]:
         yield f"sentence-wins{suffix}", caption, _wins(samples, name, texts.baseline or "")
 
 
+def _figure(rows: int) -> Figure:
+    # Beside each dot there is room for its score, until the rows are many.
+    height = 0.9 + 0.36 * rows if rows <= _MOST_LABELLED_ROWS else 1.1 + 0.21 * rows
+    return Figure(figsize=(4.8, max(2.2, height)), layout="constrained")
+
+
 def _axes(rows: int = 0) -> Axes:
-    return Figure(figsize=(4.8, max(2.5, 0.7 + 0.36 * rows)), layout="constrained").add_subplot()
+    return _figure(rows).add_subplot()
 
 
 def _short(name: str) -> str:
@@ -118,48 +146,63 @@ def _short(name: str) -> str:
     return heading(name) if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
 
 
-def _intervals(estimates: Mapping[str, _Estimate], axis_title: str) -> Axes:
-    axes = _axes(len(estimates))
-    for row, each in enumerate(estimates.values()):
+def _intervals(estimates: Sequence[_Estimate], axis_title: str, axes: Axes) -> None:
+    for row, each in enumerate(estimates):
         axes.plot(each.interval, [row, row], color=each.colour, linewidth=2)
-        axes.plot(each.value, row, "o", color=each.colour)
-        axes.annotate(each.text, (each.value, row), (0, 6), **_ABOVE_THE_DOT)
-    axes.set_yticks(range(len(estimates)), list(map(_short, estimates)))
+        axes.plot(each.value, row, "o", color=each.colour, markersize=5)
+        if len(estimates) <= _MOST_LABELLED_ROWS:
+            axes.annotate(each.text, (each.value, row), (0, 6), **_ABOVE_THE_DOT)
+    axes.set_yticks(range(len(estimates)), [_short(each.name) for each in estimates])
     axes.set(ylim=(len(estimates) - 0.5, -0.7), xlabel=axis_title)
-    axes.margins(x=0.08)
+    axes.margins(x=0.12)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
-    return axes
 
 
-def _scores(found: Measurements, name: str) -> Axes:
-    measure, estimates = found.measures[name], {}
-    for system, score in measure.scores.items():
-        difference = measure.differences.get(system)
-        text = f"{score.score:.{digits_of(name)}f}{mark_of(difference)}"
-        colour = _COLOURS[difference.outcome] if difference else _INK
-        estimates[system] = _Estimate(score.score, score.interval, text, colour)
-    return _intervals(estimates, title_of(name))
+def _scores(found: Measurements, name: str, axes: Axes) -> Axes:
+    measure, scale, estimates = found.measures[name], found.scales[name], []
+    for system in in_order(found):
+        score, difference = measure.scores[system], measure.differences.get(system)
+        text = f"{score.score:.{scale.digits}f}{mark_of(difference)}"
+        colour = _COLOURS[judgement(scale, difference)] if difference else _INK
+        estimates.append(_Estimate(system, score.score, score.interval, text, colour))
+    _intervals(estimates, long_title(scale), axes)
 
-
-def _tense_scores(found: Measurements, tense: TenseAccuracy) -> Axes:
-    axes, overall = _scores(found, "tense"), tense.overall
-    label = f"Always {overall.commonest_tense}: {overall.commonest_share:.1f}"
-    axes.axvline(overall.commonest_share or 0, label=label, **_DASHED)
-    _legend_above(axes)
+    if name == found.ranking.measure and len(estimates) > 2:
+        for rows_above in list(accumulate(map(len, found.ranking.groups)))[:-1]:
+            axes.axhline(rows_above - 0.55, color=_TIE_COLOUR, linewidth=0.8)
+    if name == "tense" and found.tense:
+        overall = found.tense.overall
+        axes.axvline(
+            overall.commonest_share or 0, label=f"Always {overall.commonest_tense}", **_DASHED
+        )
+        _legend_above(axes)
+    if name == "aspect" and found.tense and found.aspect:
+        axes.axvline(found.aspect.constant, label="A constant", **_DASHED)
+        if len(found.texts.references) == 1:  # with more, professionals would score higher
+            low, high = PROFESSIONALS[found.texts.language]
+            axes.axvspan(low, high, color=_BAND_COLOUR, zorder=0, label="Professionals")
+        _legend_above(axes)
     return axes
 
 
 def _legend_above(axes: Axes) -> None:
-    axes.legend(ncols=3, frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1), fontsize=9)
+    spacing: dict[str, Any] = {
+        "columnspacing": 0.8,
+        "handlelength": 1.2,
+        "handletextpad": 0.4,
+        "borderpad": 0,
+    }
+    axes.legend(
+        ncols=3, frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1), fontsize=8.5, **spacing
+    )
 
 
-def _by_reference_tense(tense: TenseAccuracy) -> Axes:
+def _by_reference_tense(tense: TenseAccuracy, systems: Sequence[str]) -> Axes:
     groups: dict[str, list[TranslatedVerb]] = defaultdict(list)
     for verb in tense.overall.scored:
         groups[tense_of(verb.reference)].append(verb)
     tenses = [name for name in tense.language.tenses if name in groups]
-    systems = list(tense.shown_runs)
     shares = np.array(
         [
             [fmean(tense.is_right(verb, system) for verb in groups[name]) for name in tenses]
@@ -182,30 +225,51 @@ def _by_reference_tense(tense: TenseAccuracy) -> Axes:
     return axes
 
 
-def _change_title(found: Measurements) -> str:
-    return f"BLEU, change from {_short(in_prose(found.texts.baseline or ''))}"
+def _change_title(found: Measurements, measure: str) -> str:
+    baseline = _short(in_prose(found.texts.baseline or ""))
+    return f"{found.scales[measure].title}, change from {baseline}"
 
 
-def _changes(found: Measurements, differences: Mapping[str, Difference]) -> Axes:
-    estimates = {
-        title: _Estimate(d.delta, d.interval, signed(d.delta) + mark_of(d), _COLOURS[d.outcome])
-        for title, d in differences.items()
-    }
-    axes = _intervals(estimates, _change_title(found))
+def _changes(found: Measurements, measure: str) -> Drawing:
+    """Draw the change in each subset for a pair, and else that of each system."""
+    scale, of_systems = found.scales[measure], found.measures[measure].differences
+    if len(of_systems) == 1:
+        name, unit = "subsets", "subset"
+        differences = [
+            (subset.title, *subset.metrics[measure].differences.values())
+            for subset in found.subsets.values()
+            if subset.sentences
+        ]
+    else:
+        name, unit = "changes", "system"
+        differences = [(each, of_systems[each]) for each in in_order(found) if each in of_systems]
+    estimates = [
+        _Estimate(
+            title,
+            d.delta,
+            d.interval,
+            signed(d.delta, scale.digits) + mark_of(d),
+            _COLOURS[judgement(scale, d)],
+        )
+        for title, d in differences
+    ]
+    axes = _axes(len(estimates))
+    _intervals(estimates, _change_title(found, measure), axes)
     axes.axvline(0, **_DASHED)
-    return axes
+    caption = f"The change in {scale.title} by {unit}, with corrected intervals."
+    return name if measure == "bleu" else f"{name}-{measure}", caption, axes
 
 
 def _histograms(found: Measurements) -> Iterator[Drawing]:
     for name in ("all", "simple_past") if found.texts.comparisons == 1 else ():
         if (subset := found.subsets.get(name)) and subset.sentences:
             (bleu,) = subset.metrics["bleu"].differences.values()
-            axes, colour = _axes(), _COLOURS[bleu.outcome]
+            axes, colour = _axes(), _COLOURS[judgement(found.scales["bleu"], bleu)]
             axes.axvspan(*bleu.interval, color=colour, alpha=0.12, linewidth=0)
             # Resamples of one sentence differ by rounding alone: too narrow a range to divide.
             axes.hist(bleu.deltas.round(6), bins=30, color=colour, rwidth=0.88)
             axes.axvline(0, **_DASHED)
-            axes.set(xlabel=_change_title(found), ylabel="Resamples")
+            axes.set(xlabel=_change_title(found, "bleu"), ylabel="Resamples")
             axes.set_title(subset.title, size=10, loc="left")
             yield f"bootstrap-{name.replace('_', '-')}", "The change in each resample.", axes
 
@@ -215,9 +279,9 @@ def _wins(samples: SmallSamples, system: str, baseline: str) -> Axes:
     bottom = np.zeros(min(len(samples.wins), _MOST_BARS))
     edges = np.arange(len(bottom) + 1) + 0.5
     for shares, label, colour in [
-        (samples.wins, f"{_short(system)} wins", _COLOURS["higher"]),
+        (samples.wins, f"{_short(system)} wins", _COLOURS["better"]),
         (samples.ties, "Tie", _TIE_COLOUR),
-        (samples.losses, f"{_short(baseline)} wins", _COLOURS["lower"]),
+        (samples.losses, f"{_short(baseline)} wins", _COLOURS["worse"]),
     ]:
         top = bottom + 100 * np.array(shares[:_MOST_BARS])
         style: dict[str, Any] = {"color": colour, "alpha": 0.75, "linewidth": 0}

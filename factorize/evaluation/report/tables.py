@@ -1,14 +1,16 @@
 """A comparison's tables, for the terminal, the report and LaTeX alike."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from statistics import fmean
+from typing import NamedTuple
 
-from factorize.evaluation import resampling
-from factorize.evaluation.measuring import Measurements
-from factorize.evaluation.metrics import MEASURE_NAMES
+from factorize.evaluation import aspect, failures, resampling
+from factorize.evaluation.measuring import DOMAIN, Measurements, Subset
+from factorize.evaluation.metrics import Scale
 from factorize.evaluation.report import verdict
-from factorize.evaluation.report.verdict import digits_of, in_prose, percent
+from factorize.evaluation.report.verdict import in_prose, percent
 from factorize.evaluation.resampling import Difference, Measure, Score
 from factorize.evaluation.tense_accuracy import UNMATCHED, TenseAccuracy, tense_of
 from factorize.evaluation.texts import BASELINE, SYSTEM
@@ -20,10 +22,11 @@ _CAVEAT_MARKS = {
     resampling.TUNING_NOISE: "‡",
     resampling.BORDERLINE: "§",
     resampling.OTHER_TEST: "¶",
-    resampling.FEW_SAMPLES: "#",
+    resampling.TYPOGRAPHY: "#",
 }
 _MARKS = _SIGNIFICANT + "".join(_CAVEAT_MARKS.values())
 _LEMMAS_SHOWN = 15
+FAILED_LINES = "Failed lines"
 
 
 def heading(name: str) -> str:
@@ -31,12 +34,18 @@ def heading(name: str) -> str:
     return name.capitalize() if name in (BASELINE, SYSTEM) else name
 
 
-def title_of(measure: str) -> str:
-    return "Tense accuracy (%)" if measure == "tense" else MEASURE_NAMES[measure]
+def title_of(scale: Scale) -> str:
+    """Write a measure's name for a table or a plot. A user's name keeps its case."""
+    return scale.title.capitalize() if " " in scale.title else scale.title
 
 
-def _long_title(measure: str) -> str:
-    return title_of(measure) + (" (lower is better)" if measure == "ter" else "")
+def long_title(scale: Scale) -> str:
+    return title_of(scale) + (" (lower is better)" if scale.lower_is_better else "")
+
+
+def in_order(found: Measurements) -> list[str]:
+    """List the systems: a pair with the baseline first, and others with the best first."""
+    return list(found.texts.systems) if found.texts.comparisons == 1 else found.ranking.order
 
 
 def mark_of(difference: Difference | None) -> str:
@@ -60,6 +69,7 @@ def footnotes(found: Measurements, *tables: Table) -> list[str]:
     notes = {_SIGNIFICANT: f"Significantly different from {baseline}."}
     for caveat, mark in _CAVEAT_MARKS.items():
         notes[mark] = f"Not significant, whatever its interval suggests: {caveat}."
+    notes[_CAVEAT_MARKS[resampling.TYPOGRAPHY]] = f"Misleading: {resampling.TYPOGRAPHY}."
     return [f"{mark} {note}" for mark, note in notes.items() if mark in used]
 
 
@@ -83,23 +93,91 @@ def _with_margin(score: Score, digits: int) -> str:
     return f"{score.score:.{digits}f} ± {(high - low) / 2:.{digits}f}"
 
 
+class _Part(NamedTuple):
+    """One measure on some sentences or verbs."""
+
+    title: str
+    size: str
+    scale: Scale
+    measure: Measure | None
+
+
+def _pair_by_part(found: Measurements, title: str, header: list[str], parts: list[_Part]) -> Table:
+    """Lay out the baseline and one system in full, with a row for each part."""
+    systems, rows = list(found.texts.systems), []
+    for name, size, scale, measure in parts:
+        scores = [_score(measure, system, scale) for system in systems]
+        difference = measure.differences[systems[1]] if measure else None
+        rows.append([name, size, *scores, *_test_cells(difference, scale.digits)])
+    return Table(title, [*header, *map(heading, systems), *_test_header(found)], rows)
+
+
+def _score(measure: Measure | None, system: str, scale: Scale) -> str:
+    return f"{measure.scores[system].score:.{scale.digits}f}" if measure else NO_VALUE
+
+
+def _marked_scores(system: str, parts: Sequence[_Part]) -> Iterator[str]:
+    for _, _, scale, measure in parts:
+        mark = mark_of(measure.differences.get(system)) if measure else ""
+        yield _score(measure, system, scale) + mark
+
+
+def _by_part(found: Measurements, name: str, header: list[str], parts: list[_Part]) -> Table:
+    """Lay out one measure by part: in full for a pair, or else with a row for each system."""
+    title = long_title(found.scales[name])
+    if found.texts.comparisons == 1:
+        return _pair_by_part(found, title, header, parts)
+    rows = [[heading(system), *_marked_scores(system, parts)] for system in in_order(found)]
+    rows.append([header[1], *(part.size for part in parts)])
+    return Table(f"{title} by {header[0].lower()}", ["System", *(p.title for p in parts)], rows)
+
+
+def _group_of(found: Measurements, system: str) -> str:
+    return next(str(n) for n, group in enumerate(found.ranking.groups, 1) if system in group)
+
+
+def _failed_total(found: Measurements, system: str) -> str:
+    return f"{failures.total(found.failed_lines[system][1]):,}"
+
+
+def summary(found: Measurements) -> Table:
+    """Lay out every system by every measure, in few enough columns to stand beside a plot."""
+    title, systems = f"{found.subsets['all'].sentences:,} sentences", in_order(found)
+    parts = [
+        _Part(long_title(found.scales[name]), "", found.scales[name], measure)
+        for name, measure in found.measures.items()
+    ]
+    if found.texts.comparisons == 1:
+        table = _pair_by_part(found, title, ["Measure", ""], parts)
+        header, *rows = ([name, *rest] for name, _, *rest in (table.header, *table.rows))
+        failed = [FAILED_LINES, *(_failed_total(found, name) for name in systems), "", "", ""]
+        return Table(title, header, [*rows, failed])
+    rows = [
+        [heading(name), _group_of(found, name), *_marked_scores(name, parts)] for name in systems
+    ]
+    return Table(
+        f"{title}, with the systems grouped by {found.scales[found.ranking.measure].title}",
+        ["System", "Group", *(part.title for part in parts), FAILED_LINES],
+        [[*row, _failed_total(found, name)] for row, name in zip(rows, systems, strict=True)],
+    )
+
+
 def overview(found: Measurements) -> Table:
-    """Lay out every system by every measure: the table for a paper."""
+    """Lay out every system by every measure, with intervals and changes: the table for a paper."""
     texts, header = found.texts, ["System"]
-    rows = {name: [heading(name)] for name in texts.systems}
+    rows = {name: [heading(name)] for name in in_order(found)}
     for name, measure in found.measures.items():
-        header += ["Tense (%)" if name == "tense" else MEASURE_NAMES[name]]
-        header += ["Change"] if texts.baseline else []
+        digits = found.scales[name].digits
+        header += [title_of(found.scales[name]), *(["Change"] if texts.baseline else [])]
         for system, row in rows.items():
-            row.append(_with_margin(measure.scores[system], digits_of(name)))
+            row.append(_with_margin(measure.scores[system], digits))
             if texts.baseline:
-                row.append(_change(measure.differences.get(system), digits_of(name)))
+                row.append(_change(measure.differences.get(system), digits))
     table = list(rows.values())
-    if found.tense and (overall := found.tense.overall).scored:
-        before = [NO_VALUE] * (header.index("Tense (%)") - 1)
-        after = [NO_VALUE] if texts.baseline else []
-        share = f"{overall.commonest_share:.1f}"
-        table.append([f"Always {overall.commonest_tense}", *before, share, *after])
+    if found.tense and found.aspect and (overall := found.tense.overall).scored:
+        constants = {"aspect": found.aspect.constant, "tense": overall.commonest_share}
+        cells = {title_of(found.scales[name]): f"{score:.1f}" for name, score in constants.items()}
+        table.append(["A constant", *(cells.get(name, NO_VALUE) for name in header[1:])])
     title = (
         f"Scores on {found.subsets['all'].sentences:,} sentences, "
         f"with {percent(found.resampling.level)} intervals"
@@ -111,83 +189,66 @@ def overview(found: Measurements) -> Table:
 
 def _by_system(found: Measurements, name: str) -> Table:
     """Lay out one measure in full, with a row for each system."""
-    measure, digits = found.measures[name], digits_of(name)
-    header = ["System", "Score", f"{percent(found.resampling.level)} interval"]
-    rows = []
-    for system, score in measure.scores.items():
-        low, high = score.interval
-        row = [
-            heading(system),
-            f"{score.score:.{digits}f}",
-            f"[{low:.{digits}f}, {high:.{digits}f}]",
-        ]
+    measure, scale, rows = found.measures[name], found.scales[name], []
+    for system in in_order(found):
+        interval = ", ".join(f"{end:.{scale.digits}f}" for end in measure.scores[system].interval)
+        row = [heading(system), _score(measure, system, scale), f"[{interval}]"]
         if found.texts.baseline:
-            row += _test_cells(measure.differences.get(system), digits)
+            row += _test_cells(measure.differences.get(system), scale.digits)
         rows.append(row)
+    header = ["System", "Score", f"{percent(found.resampling.level)} interval"]
     header += _test_header(found) if found.texts.baseline else []
-    return Table(_long_title(name), header, rows)
+    return Table(long_title(scale), header, rows)
 
 
-# Parts of the test set, by title: the size of each, and its figures unless it is empty.
-Parts = Mapping[str, tuple[str, Measure | None]]
+def _domains(found: Measurements) -> list[Subset]:
+    return [subset for name, subset in found.subsets.items() if name.startswith(DOMAIN)]
 
 
-def _subsets(found: Measurements, metric: str) -> Parts:
-    return {
-        subset.title + ("" if subset.sentences else " (empty)"): (
-            f"{subset.sentences:,}",
-            subset.metrics.get(metric),
-        )
-        for subset in found.subsets.values()
-    }
-
-
-def _labels(tense: TenseAccuracy) -> Parts:
-    return {
-        "All verbs" if label == "all" else label: (
-            f"{len(score.scored):,}/{score.verbs:,}",
-            score.accuracy,
-        )
-        for label, score in tense.by_label.items()
-    }
-
-
-def _pair_by_part(found: Measurements, name: str, header: list[str], parts: Parts) -> Table:
-    """Lay out the baseline and one system in full, with a row for each part."""
-    systems, digits, rows = list(found.texts.systems), digits_of(name), []
-    for title, (size, measure) in parts.items():
-        scores = [f"{measure.scores[s].score:.{digits}f}" if measure else NO_VALUE for s in systems]
-        difference = measure.differences[systems[1]] if measure else None
-        rows.append([title, size, *scores, *_test_cells(difference, digits)])
-    return Table(_long_title(name), [*header, *map(heading, systems), *_test_header(found)], rows)
-
-
-def _systems_by_part(found: Measurements, name: str, title: str, unit: str, parts: Parts) -> Table:
-    """Lay out the scores alone, with a row for each system and a column for each part."""
-
-    def cell(system: str, measure: Measure | None) -> str:
-        if measure is None:
-            return NO_VALUE
-        mark = mark_of(measure.differences.get(system))
-        return f"{measure.scores[system].score:.{digits_of(name)}f}{mark}"
-
-    rows = [
-        [heading(system), *(cell(system, measure) for _, measure in parts.values())]
-        for system in found.texts.systems
-    ]
-    return Table(title, ["System", *parts], [*rows, [unit, *(size for size, _ in parts.values())]])
+def _by_subset(found: Measurements, name: str, subsets: Sequence[Subset]) -> Iterator[Table]:
+    if found.texts.comparisons != 1:
+        yield _by_system(found, name)
+    if found.texts.comparisons == 1 or len(subsets) > 1:
+        parts = [
+            _Part(
+                subset.title + ("" if subset.sentences else " (empty)"),
+                f"{subset.sentences:,}",
+                found.scales[name],
+                subset.metrics.get(name),
+            )
+            for subset in subsets
+        ]
+        yield _by_part(found, name, ["Subset", "Sentences"], parts)
 
 
 def metric_tables(found: Measurements) -> list[Table]:
-    if found.texts.comparisons == 1:
-        header = ["Subset", "Sentences"]
-        tables = [_pair_by_part(found, m, header, _subsets(found, m)) for m in found.signatures]
-    else:
-        tables = [_by_system(found, metric) for metric in found.signatures]
-        if found.texts.source:
-            parts = _subsets(found, "bleu")
-            tables.append(_systems_by_part(found, "bleu", "BLEU by subset", "Sentences", parts))
+    names, subsets = [*found.texts.outside, *found.signatures], list(found.subsets.values())
+    tables = [table for name in names for table in _by_subset(found, name, subsets)]
     return [*tables, *_runs(found), *_small_samples(found)]
+
+
+def failure_tables(found: Measurements) -> Iterator[Table]:
+    failed = {name: found.failed_lines[name][1] for name in in_order(found)}
+    kinds = [kind.replace("_", " ").capitalize() for kind in failures.KINDS]
+    yield Table(
+        FAILED_LINES,
+        ["System", *kinds, "Length ratio", "Brevity penalty"],
+        [
+            [
+                heading(name),
+                *(f"{len(lines):,}" for lines in of_kinds.values()),
+                *(f"{figure:.3f}" for figure in found.lengths[name]),
+            ]
+            for name, of_kinds in failed.items()
+        ],
+    )
+    if domains := _domains(found):
+        lines = {name: list(chain(*of_kinds.values())) for name, of_kinds in failed.items()}
+        yield Table(
+            f"{FAILED_LINES} by subset",
+            ["System", *(subset.title for subset in domains)],
+            [[heading(s), *(f"{d.lines[lines[s]].sum():,}" for d in domains)] for s in lines],
+        )
 
 
 def _runs(found: Measurements) -> Iterator[Table]:
@@ -234,30 +295,47 @@ def _small_samples(found: Measurements) -> Iterator[Table]:
     )
 
 
-def tense_tables(found: Measurements) -> list[Table]:
-    if not (tense := found.tense):
-        return []
-    if found.texts.comparisons == 1:
-        tables = [_pair_by_part(found, "tense", ["Label", "Scored"], _labels(tense))]
-    else:
-        tables = [_by_system(found, "tense")] if tense.overall.scored else []
-        title = "Tense accuracy by label (%)"
-        tables.append(_systems_by_part(found, "tense", title, "Verbs scored", _labels(tense)))
-    return [*tables, _verb_counts(found, tense)]
+def tense_tables(found: Measurements) -> Iterator[Table]:
+    if not (found.tense and found.aspect):
+        return
+    subsets = [found.subsets["all"], *_domains(found)]
+    if found.aspect.score:
+        yield from _by_subset(found, "aspect", subsets)
+    yield _fates(found, found.aspect)
+    if found.tense.overall.accuracy:
+        yield from _by_subset(found, "tense", subsets)
+    labels = [
+        _Part(label, f"{len(each.scored):,}/{each.verbs:,}", found.scales["tense"], each.accuracy)
+        for label, each in found.tense.by_label.items()
+        if label != "all"
+    ]
+    yield _by_part(found, "tense", ["Label", "Verbs scored"], labels)
+    yield _verb_counts(found, found.tense)
+
+
+def _fates(found: Measurements, score: aspect.AspectScore) -> Table:
+    runs = found.shown_runs
+    rows = [
+        [heading(name), kind, *map("{:,}".format, score.fates(name, runs[name], kind).values())]
+        for name in in_order(found)
+        for kind in aspect.ASPECTS
+    ]
+    header = ["System", "Reference", "Right aspect", "Wrong aspect", "Another form", "Not found"]
+    return Table("What became of the verbs", header, rows)
 
 
 def _verb_counts(found: Measurements, tense: TenseAccuracy) -> Table:
     baseline, rows = found.texts.baseline, []
-    for name in found.texts.systems:
+    for name in in_order(found):
         right = sum(tense.is_right(verb, name) for verb in tense.overall.scored)
         wrong = len(tense.overall.scored) - right
         row = [heading(name), f"{tense.matched_share(name):.0%}", f"{right:,}", f"{wrong:,}"]
         if baseline:
-            changed = tense.right_only_in(name, baseline), tense.right_only_in(baseline, name)
+            changed = tense.mended(name, baseline), tense.mended(baseline, name)
             row += [NO_VALUE if name == baseline else f"{len(verbs):,}" for verbs in changed]
         rows.append(row)
     header = ["System", "Matched", "Right", "Wrong", *(["Mended", "Spoiled"] if baseline else [])]
-    return Table("Verbs", header, rows)
+    return Table("Verbs in the reference's tense", header, rows)
 
 
 def _short(tense: TenseAccuracy, name: str) -> str:
@@ -299,18 +377,20 @@ def detailed_tables(found: Measurements) -> list[Table]:
     tables = [*metric_tables(found), *tense_tables(found)]
     if found.tense and len(found.texts.systems) <= 2:
         tables += [confusion_table(found.tense, name) for name in found.texts.systems]
-    return tables
+    return [*tables, *failure_tables(found)]
 
 
 def print_comparison(found: Measurements) -> None:
-    """Print the tables on stdout. The overview comes last, and the verdict after it."""
-    tables = [*detailed_tables(found), overview(found)]
+    """Print the tables on stdout. The summary comes last, and the verdict after it."""
+    is_pair = found.texts.comparisons == 1
+    tables = [*detailed_tables(found), summary(found)]
     for table in tables:
         print_table(table)
     paragraphs = [
         footnotes(found, *tables),
-        [verdict.tense_summary(found)] if found.tense else [],
+        [verdict.tense_summary(found)],
         [*verdict.signatures(found), verdict.method(found), *found.notes],
         list(verdict.verdicts(found).values()),
+        [] if is_pair else [verdict.choice(found)],
     ]
-    print("\n\n".join("\n".join(lines) for lines in paragraphs if lines))
+    print("\n\n".join("\n".join(lines) for lines in paragraphs if any(lines)))

@@ -1,20 +1,19 @@
-"""A comparison in plain sentences: the verdict on each system, and how it was reached."""
+"""A comparison in plain sentences: which system to choose, and a verdict on each."""
 
 from collections.abc import Iterator, Sequence
 
+from factorize.evaluation.failures import KINDS
 from factorize.evaluation.measuring import Measurements
-from factorize.evaluation.metrics import MEASURE_NAMES
-from factorize.evaluation.resampling import TUNING_NOISE, Difference
+from factorize.evaluation.metrics import Scale
+from factorize.evaluation.resampling import TUNING_NOISE, TYPOGRAPHY, Difference
 from factorize.evaluation.texts import BASELINE, SYSTEM
 from factorize.formats.printing import p_phrase, signed
+
+_MOST_NAMES = 5
 
 
 def percent(level: float) -> str:
     return f"{100 * level:g}%"
-
-
-def digits_of(measure: str) -> int:
-    return 1 if measure == "tense" else 2
 
 
 def in_prose(name: str) -> str:
@@ -26,157 +25,219 @@ def _as_subject(name: str) -> str:
     return f"The {name}" if name in (BASELINE, SYSTEM) else name
 
 
-def judgement(measure: str, difference: Difference) -> str:
+def _listed(items: Sequence[str]) -> str:
+    if len(items) > _MOST_NAMES:
+        items = [*items[: _MOST_NAMES - 1], f"{len(items) - _MOST_NAMES + 1} others"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def _titles(found: Measurements, measures: Sequence[str]) -> str:
+    return _listed([found.scales[name].title for name in measures])
+
+
+def judgement(scale: Scale, difference: Difference) -> str:
     """Call a difference `better`, `worse` or `unclear`."""
     if difference.outcome == "unclear":
         return "unclear"
-    good = "lower" if measure == "ter" else "higher"
-    return "better" if difference.outcome == good else "worse"
+    return "better" if (difference.outcome == "lower") == scale.lower_is_better else "worse"
 
 
-def overall_judgement(found: Measurements, system: str) -> str:
-    """Judge a system by BLEU, unless another measure clearly says the opposite."""
-    if not found.texts.baseline:
-        return "unclear"
-    said = {name: judgement(name, m.differences[system]) for name, m in found.measures.items()}
-    return "unclear" if {"better", "worse"} <= set(said.values()) else said["bleu"]
+def _judged(found: Measurements, measure: str, system: str) -> tuple[Scale, Difference]:
+    return found.scales[measure], found.measures[measure].differences[system]
+
+
+def _delta(scale: Scale, difference: Difference) -> str:
+    """Write the change, which is that of the words if typography would mislead."""
+    delta = difference.delta_of_words if difference.is_misleading else difference.delta
+    return signed(delta, scale.digits)
+
+
+def choice(found: Measurements) -> str:
+    """Say in one sentence which system to choose, or that the data cannot tell."""
+    ranking = found.ranking
+    if len(ranking.order) == 1:
+        return ""
+    if len(ranking.best) > 1:
+        names = _listed(list(map(in_prose, ranking.best)))
+        return f"The data cannot tell which of {names} to choose."
+
+    (best,) = ranking.best
+    rivals = [name for name in ranking.order if name != best]
+    everyone = in_prose(rivals[0]) if len(rivals) == 1 else "every other system"
+    first = found.scales[ranking.measure].title
+    if ranking.tie_breakers:
+        others = _titles(found, ranking.tie_breakers)
+        reason = f"it ties for the lead in {first}, and wins that tie in {others}"
+    else:
+        reason = f"it beats {everyone} in {first}"
+    objections = [
+        f"{in_prose(rival)} beats it in {_titles(found, measures)}"
+        for rival, measures in ranking.objections.items()
+    ]
+    if failed := _more_failures(found, best, rivals[0]):
+        objections.append(f"it fails on more lines than {in_prose(rivals[0])} ({failed})")
+    though = f", though {_listed(objections)}" if objections else ""
+    return f"Choose {in_prose(best)}: {reason}{though}."
 
 
 def verdicts(found: Measurements) -> dict[str, str]:
-    """Give one sentence on each system other than the baseline."""
-    baseline = found.texts.baseline
-    return {
-        name: _against_baseline(found, name, baseline) if baseline else _alone(found, name)
-        for name in found.texts.candidates
-    }
+    """Give a few sentences on each system other than the baseline."""
+    describe = _against_baseline if found.texts.baseline else _alone
+    return {name: " ".join(describe(found, name)) for name in found.texts.candidates}
 
 
-def failures(found: Measurements, systems: Sequence[str]) -> Iterator[str]:
-    """Say where these systems are significantly worse in a measure of --fail-if-worse."""
-    for name in systems:
-        for measure in dict.fromkeys(found.settings.fail_if_worse):
-            difference = found.measures[measure].differences[name]
-            if judgement(measure, difference) == "worse":
-                delta = signed(difference.delta, digits_of(measure))
-                yield (
-                    f"{_as_subject(name)} is significantly worse in {MEASURE_NAMES[measure]} "
-                    f"({delta}, {p_phrase(difference.p_value)})."
-                )
+def _alone(found: Measurements, system: str) -> Iterator[str]:
+    def score(measure: str) -> str:
+        return f"{found.measures[measure].scores[system].score:.{found.scales[measure].digits}f}"
+
+    of_lines = [*found.texts.outside, *found.signatures]
+    scores = _listed([f"{score(name)} {found.scales[name].title}" for name in of_lines])
+    yield f"{_as_subject(system)} scores {scores}."
+    if found.aspect and found.aspect.score:
+        constant = f"{found.aspect.constant:.3g}"
+        yield f"Its aspect score is {score('aspect')}, where a constant would score {constant}."
+    if found.tense and found.tense.overall.accuracy:
+        yield f"Its tense accuracy is {score('tense')}%, where {_constant(found)}."
 
 
-def _alone(found: Measurements, name: str) -> str:
-    bleu, chrf = (found.measures[metric].scores[name].score for metric in ("bleu", "chrf"))
-    sentence = f"{_as_subject(name)} scores {bleu:.2f} BLEU and {chrf:.2f} chrF"
-    if found.tense and (accuracy := found.measures.get("tense")):
-        overall = found.tense.overall
-        sentence += (
-            f"; its tense accuracy is {accuracy.scores[name].score:.1f}%, where always choosing "
-            f"{overall.commonest_tense} would score {overall.commonest_share:.1f}%"
+def _against_baseline(found: Measurements, system: str) -> Iterator[str]:
+    baseline, first = found.texts.baseline or "", found.ranking.measure
+    yield _main_sentence(*_judged(found, first, system), _as_subject(system), in_prose(baseline))
+
+    by_first = judgement(*_judged(found, first, system))
+    for measure in (*found.texts.outside, *found.signatures):
+        scale, difference = _judged(found, measure, system)
+        if (said := judgement(scale, difference)) not in (by_first, "unclear"):
+            yield f"But its {scale.title} is significantly {said} ({_delta(scale, difference)})."
+    if "aspect" in found.measures:
+        yield _aspect_sentence(found, system)
+    if "tense" in found.measures:
+        yield _tense_sentence(found, system)
+    if failed := _more_failures(found, system, baseline):
+        yield f"It fails on more lines ({failed})."
+    yield from _typography_sentence(found, system)
+
+
+def _main_sentence(scale: Scale, difference: Difference, system: str, baseline: str) -> str:
+    if not difference.delta and not difference.deltas.any():
+        return f"{system} and {baseline} have the same {scale.title}."
+    change, p_value = f"{_delta(scale, difference)} {scale.title}", p_phrase(difference.p_value)
+    if (said := judgement(scale, difference)) != "unclear":
+        amount = change.lstrip("+-")
+        return f"{system} is significantly {said} than {baseline}, by {amount} ({p_value})."
+    if difference.caveat == TUNING_NOISE:
+        return (
+            f"{system} differs from {baseline} by {change} ({p_value}), but the runs vary enough "
+            "for that to be tuning noise."
         )
+    figures = f"{change}, {p_value}"
+    if difference.caveat not in (None, TYPOGRAPHY):
+        figures += f"; the interval leaves out zero, but {difference.caveat}"
+    return f"{system} is not significantly different from {baseline} ({figures})."
+
+
+def _direction(difference: Difference) -> str:
+    return "not clearly different" if difference.outcome == "unclear" else difference.outcome
+
+
+def _aspect_sentence(found: Measurements, system: str) -> str:
+    _, aspect = _judged(found, "aspect", system)
+    figures = f"{aspect.system.score:.1f} against {aspect.baseline.score:.1f}"
+    if found.aspect and found.aspect.scarce_aspect and aspect.outcome == "unclear":
+        scarce = found.aspect.scarce_aspect
+        return f"There are too few {scarce} verbs to tell the aspect scores apart ({figures})."
+    return f"Its aspect score is {_direction(aspect)} ({figures})."
+
+
+def _tense_sentence(found: Measurements, system: str) -> str:
+    _, tense = _judged(found, "tense", system)
+    figures = f"{tense.system.score:.1f}% against {tense.baseline.score:.1f}%"
+    sentence = f"Its tense accuracy is {_direction(tense)} ({figures})"
+    constant = found.tense and found.tense.overall.commonest_share
+    if tense.outcome == "higher" and constant and tense.system.score < constant:
+        return f"{sentence}, though {_constant(found)}."
     return f"{sentence}."
 
 
-def _against_baseline(found: Measurements, name: str, baseline: str) -> str:
-    differences = {measure: each.differences[name] for measure, each in found.measures.items()}
-    sentence = _by_bleu(differences["bleu"], _as_subject(name), in_prose(baseline))
-    if others := list(_disagreeing_metrics(differences)):
-        sentence += "; however, " if ", but " in sentence else ", but "
-        sentence += " and ".join(others)
-
-    clauses = []
-    if (subset := found.subsets.get("simple_past")) and subset.sentences:
-        bleu = subset.metrics["bleu"].differences[name]
-        change = _change(bleu, "better", "worse")
-        clauses.append(f"on Simple Past sentences it is {change} ({signed(bleu.delta)})")
-    if found.tense and (tense := differences.get("tense")):
-        figures = f"{tense.system.score:.1f}% against {tense.baseline.score:.1f}%"
-        clause = f"its tense accuracy is {_change(tense, 'higher', 'lower')} ({figures})"
-        constant, share = found.tense.overall.commonest_tense, found.tense.overall.commonest_share
-        if tense.outcome == "higher" and share is not None and tense.system.score < share:
-            clause += f", though always choosing {constant} would score {share:.1f}%"
-        clauses.append(clause)
-    return f"{sentence}; {', and '.join(clauses)}." if clauses else f"{sentence}."
+def _constant(found: Measurements) -> str:
+    assert found.tense
+    overall = found.tense.overall
+    return f"always choosing {overall.commonest_tense} would score {overall.commonest_share:.1f}%"
 
 
-def _change(difference: Difference, up: str, down: str) -> str:
-    return {"higher": up, "lower": down}.get(difference.outcome, "not clearly different")
-
-
-def _disagreeing_metrics(differences: dict[str, Difference]) -> Iterator[str]:
-    by_bleu = judgement("bleu", differences["bleu"])
-    for metric in ("chrf", "ter"):
-        if difference := differences.get(metric):
-            by_metric = judgement(metric, difference)
-            if by_metric not in (by_bleu, "unclear"):
-                delta = signed(difference.delta)
-                yield f"its {MEASURE_NAMES[metric]} is significantly {by_metric} ({delta})"
-
-
-def _by_bleu(bleu: Difference, system: str, baseline: str) -> str:
-    if not bleu.delta and not bleu.deltas.any():
-        return f"{system} and {baseline} have the same BLEU"
-    delta, p_value = signed(bleu.delta), p_phrase(bleu.p_value)
-    if bleu.caveat == TUNING_NOISE:
-        return (
-            f"{system} differs from {baseline} by {delta} BLEU ({p_value}), but the runs vary "
-            "enough for that to be tuning noise"
-        )
-    if not bleu.significant:
-        why = f"; the interval leaves out zero, but {bleu.caveat}" if bleu.caveat else ""
-        return (
-            f"{system} is not significantly different from {baseline} "
-            f"({delta} BLEU, {p_value}{why})"
-        )
-    return (
-        f"{system} is significantly {judgement('bleu', bleu)} than {baseline}, by "
-        f"{abs(bleu.delta):.2f} BLEU ({p_value})"
+def _more_failures(found: Measurements, system: str, rival: str) -> str:
+    (_, own), (_, theirs) = found.failed_lines[system], found.failed_lines[rival]
+    return "; ".join(
+        f"{len(own[kind]):,} {KINDS[kind]}, against {len(theirs[kind]):,}"
+        for kind in found.worse_failures(system, rival)
     )
+
+
+def _typography_sentence(found: Measurements, system: str) -> Iterator[str]:
+    """Speak of the first metric in which typography misleads, if there is one."""
+    case = ", case" if found.texts.has_lowercased_output else ""
+    for measure in found.signatures:
+        scale, difference = _judged(found, measure, system)
+        if difference.is_misleading:
+            yield (
+                f"This verdict follows the words, with quotes, dashes, spaces{case} and entities "
+                f"made equal: that changes the difference in {scale.title} from "
+                f"{signed(difference.delta)} to {signed(difference.delta_of_words)}."
+            )
+            return
+
+
+def broken_gates(found: Measurements, systems: Sequence[str]) -> Iterator[str]:
+    """Say where these systems are worse than the baseline in a measure of --fail-if-worse."""
+    gates = found.settings.fail_if_worse
+    for system in systems if gates else ():
+        for measure in (name for name in found.measures if name.lower() in gates):
+            scale, difference = _judged(found, measure, system)
+            if judgement(scale, difference) == "worse":
+                yield (
+                    f"{_as_subject(system)} is significantly worse in {scale.title} "
+                    f"({_delta(scale, difference)}, {p_phrase(difference.p_value)})."
+                )
+        failed = _more_failures(found, system, found.texts.baseline or "")
+        if failed and "failures" in gates:
+            yield f"{_as_subject(system)} fails on more lines than the baseline ({failed})."
 
 
 def tense_summary(found: Measurements) -> str:
     """Say which verbs were scored, and what a constant would get on them."""
-    if not (tense := found.tense):
+    if not (found.tense and found.aspect):
         return ""
-    overall, baseline, candidates = tense.overall, found.texts.baseline, found.texts.candidates
-    summary = (
+    tense, overall, counts = found.tense, found.tense.overall, found.aspect.verb_counts
+    matched = (
         f"Of {overall.verbs:,} Simple Past verbs, {tense.matched_share():.0%} were matched with a "
         f"{tense.language.name} verb in the reference."
     )
     if not overall.scored:
-        return f"{summary} None can be scored."
-    if tense.unmatched == "wrong":
-        summary += (
-            f" Those {len(overall.scored):,} are scored, and one that is not matched in an output "
-            "counts as wrong."
-        )
-    else:
-        summary += (
-            f" The {len(overall.scored):,} that were also matched in every output are scored."
-        )
-    if baseline and len(candidates) == 1:
-        (name,) = candidates
-        mended, spoiled = tense.right_only_in(name, baseline), tense.right_only_in(baseline, name)
-        summary += f" {_as_subject(name)} mends {len(mended):,} and spoils {len(spoiled):,}."
+        return f"{matched} None can be scored."
+    rule = {
+        "wrong": "one that is not found in an output is wrong there",
+        "skip": "those that are not found in an output are left out",
+    }
     return (
-        f"{summary} Always choosing {overall.commonest_tense} would score "
-        f"{overall.commonest_share:.1f}%."
+        f"{matched} The aspect score is the mean of a system's accuracies on the "
+        f"{counts['perfective']:,} perfective and the {counts['imperfective']:,} imperfective "
+        f"ones; a constant scores {found.aspect.constant:.3g}. Tense accuracy measures house "
+        f"style, on {len(overall.scored):,} verbs; {rule[tense.unmatched]}, and {_constant(found)}."
     )
 
 
 def signatures(found: Measurements) -> list[str]:
-    return [f"{MEASURE_NAMES[metric]}|{text}" for metric, text in found.signatures.items()]
+    return [f"{found.scales[metric].title}|{text}" for metric, text in found.signatures.items()]
 
 
 def method(found: Measurements) -> str:
     settings = found.resampling
     drawing = f"{settings.samples:,} samples, seed {settings.seed}"
-    if not found.texts.baseline:
+    if len(found.texts.systems) == 1:
         return f"Intervals from a bootstrap; {drawing}."
     test = "the same" if settings.test == "bootstrap" else "approximate randomisation"
-    text = f"Intervals from a paired bootstrap, two-sided p from {test}; {drawing}."
-    if settings.comparisons > 1:
-        text += (
-            f" The p and interval of each change are corrected for {settings.comparisons} "
-            "comparisons (Bonferroni)."
-        )
-    return text
+    return (
+        f"Intervals from a paired bootstrap, two-sided p from {test}; {drawing}. Tests ignore "
+        f"typography, and are corrected for {settings.comparisons} comparisons of systems and "
+        "measures (Bonferroni)."
+    )

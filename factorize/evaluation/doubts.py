@@ -1,0 +1,153 @@
+"""What a comparison refuses, warns of, or notes that it does not cover."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from factorize.errors import FactorizeError
+from factorize.evaluation.aspect import AspectScore
+from factorize.evaluation.metrics import Counts, Scale
+from factorize.evaluation.resampling import Measure
+from factorize.evaluation.settings import CompareSettings
+from factorize.evaluation.tense_accuracy import TenseAccuracy
+from factorize.evaluation.texts import Translations
+from factorize.options import Warn, option_name
+from factorize.tenses import target_language
+from factorize.text.doubts import looks_tokenized
+from factorize.text.language import other_language
+
+MAX_LABELS = 20
+MAX_TER_WORDS = 1000  # TER's search for shifts takes minutes on longer lines
+_WIDEST_TUNING_RANGE = 2.0  # BLEU; the tuning runs of one system mostly lie within a point
+_USUAL_LOSS_TO_TYPOGRAPHY = 3.0  # BLEU; French systems that write « » for " " lose one or two
+# A score whose correlation with chrF is this many standard errors below zero counts errors.
+_SURELY_REVERSED = 6
+
+
+def refuse_impossible(texts: Translations, settings: CompareSettings) -> None:
+    if not texts.source and (settings.preset or settings.needs_tense):
+        wanted = option_name("--preset") if settings.preset else "reading the tenses"
+        raise FactorizeError(
+            f"{wanted} needs the Simple Past verbs of the English. Add {option_name('--source')}."
+        )
+    for option, is_given in [
+        ("--fail-if-worse", settings.fail_if_worse),
+        ("--preset", settings.preset),
+        ("--sample-size", settings.sample_size),
+        ("--paired-runs", settings.paired_runs),
+    ]:
+        if is_given and not texts.baseline:
+            raise FactorizeError(f"{option_name(option)} needs both a baseline and a system.")
+    if settings.paired_runs and len(set(map(len, texts.systems.values()))) > 1:
+        raise FactorizeError(
+            f"{option_name('--paired-runs')} needs as many runs of each system as of the baseline."
+        )
+    if settings.needs_tense:
+        target_language(texts.language).load()
+    if texts.source and len(texts.labels) > MAX_LABELS:
+        raise FactorizeError(
+            f"{texts.source.name}: {len(texts.labels):,} different labels, above the limit of "
+            f"{MAX_LABELS}. The first factor of each word must be its aspect label, or NULL."
+        )
+    for text in (*texts.references, *texts.outputs) if settings.needs_ter else ():
+        for number, line in enumerate(text.lines, 1):
+            if len(line.split()) > MAX_TER_WORDS:
+                raise FactorizeError(
+                    f"{text.name}:{number}: the line is above TER's limit of {MAX_TER_WORDS:,} "
+                    f"words. Give one sentence a line, or leave out {option_name('--ter')}."
+                )
+
+
+def refuse_unmeasured_gates(measures: Mapping[str, Measure], settings: CompareSettings) -> None:
+    lacks = {"tense": "no verb could be scored", "aspect": "the references lack one aspect"}
+    for name, lack in lacks.items():
+        if name in settings.fail_if_worse and name not in measures:
+            raise FactorizeError(
+                f"{option_name('--fail-if-worse')} names {name}, but {lack}. Give a larger test "
+                "set, with the English of these translations as its source."
+            )
+
+
+def warn_of_distant_runs(texts: Translations, bleu: Measure, warn: Warn) -> None:
+    """They are not refused: a tuning that went wrong is a true run, and its mean a true score."""
+    for name, score in (bleu.of_words or bleu).scores.items():
+        # On a small test set, true runs lie further apart.
+        if np.ptp(score.runs) > max(_WIDEST_TUNING_RANGE, 2 * score.test_set_sd):
+            files = ", ".join(run.name for run in texts.systems[name])
+            figures = ", ".join(f"{run:.1f}" for run in score.runs)
+            warn(
+                f"{files}: these were averaged as tuning runs of one system, but their BLEU "
+                f"({figures}) lies far apart. If they are different systems, give "
+                f"each its own name with {option_name('--candidate')}."
+            )
+
+
+def reversed_scores(counts: Mapping[str, Counts], scales: Mapping[str, Scale]) -> Iterator[str]:
+    """Find the outside scores that fall as translations get better, though none said so."""
+    chrf = counts["chrf"].formula(next(iter(counts["chrf"].rows.values()))[0])
+    for name, each in counts.items():
+        scores = next(iter(each.rows.values()))[0, :, 0]
+        if each.metric or scales[name].lower_is_better or not (np.ptp(scores) and np.ptp(chrf)):
+            continue
+        if np.corrcoef(scores, chrf)[0, 1] * len(scores) ** 0.5 < -_SURELY_REVERSED:
+            yield (
+                f"{name} is lower where translations are nearer to the reference. If it counts "
+                f"errors, as MetricX does, name it in {option_name('--lower-is-better')}."
+            )
+
+
+def warn_of_texts(texts: Translations, warn: Warn) -> None:
+    """Point out what may be a slip, though the scores are true of the files."""
+    reference = texts.references[0]
+    if found := other_language(reference.lines, texts.language):
+        warn(
+            f"{reference.name} looks like the language '{found}', not '{texts.language}'. "
+            f"Check the file, or set {option_name('--language')} to {found}."
+        )
+        return
+    for text in (*texts.references[1:], *texts.outputs):
+        if found := other_language(text.lines, texts.language):
+            warn(
+                f"{text.name} looks like the language '{found}', not '{texts.language}'. "
+                "Is it the right file?"
+            )
+    for text in texts.references:
+        if empty := [number for number, line in enumerate(text.lines, 1) if not line.strip()]:
+            warn(f"{text.name}:{empty[0]}: this reference has empty lines, {len(empty):,} in all.")
+
+
+def warn_of_typography(texts: Translations, bleu: Measure, warn: Warn) -> None:
+    lowered = [
+        name
+        for name, words in (bleu.of_words or bleu).scores.items()
+        if words.score - bleu.scores[name].score > _USUAL_LOSS_TO_TYPOGRAPHY
+    ]
+    if not lowered:
+        return
+    options = ["--lowercase"] if texts.has_lowercased_output else []
+    if len({looks_tokenized(text.lines) for text in (*texts.references, *texts.outputs)}) > 1:
+        options.append("--detokenize")
+    warn(
+        f"the typography of {', '.join(lowered)} is not the reference's, which lowers the printed "
+        "scores. The tests follow the words. For scores that do too, add "
+        f"{' and '.join(map(option_name, options or ['--normalize']))}."
+    )
+
+
+def untested(texts: Translations) -> Iterator[str]:
+    runs = [len({tuple(run.lines) for run in runs}) for runs in texts.systems.values()]
+    if len(runs) > 1 and min(runs) == 1:
+        yield (
+            "With one run on a side, or identical ones, tuning noise is not covered; it can be as "
+            "large as a factor's effect."
+        )
+
+
+def about_verbs(tense: TenseAccuracy, aspect: AspectScore) -> Iterator[str]:
+    if tense.matched_share() < 0.5:
+        yield "Under half of the verbs were matched in the reference, so the tenses say little."
+    if scarce := aspect.scarce_aspect:
+        yield (
+            f"The reference has too few {scarce} verbs ({aspect.verb_counts[scarce]}) for the "
+            "aspect score to tell any but a very large difference."
+        )

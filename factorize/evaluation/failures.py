@@ -1,0 +1,93 @@
+"""The lines that a system plainly failed to translate, which an average hides."""
+
+import re
+from collections.abc import Sequence
+
+from scipy.special import bdtr
+
+from factorize.evaluation.resampling import Resampling
+from factorize.evaluation.texts import Text
+from factorize.text.dirt import is_copy
+from factorize.text.language import foreign_lines
+from factorize.text.numbers import numbers_differ
+
+# A line counts under the first kind that fits it.
+KINDS = {
+    "empty": "empty",
+    "copied": "copied from the source",
+    "wrong_language": "in the wrong language",
+    "too_short": "much too short",
+    "too_long": "much too long or looping",
+    "numbers": "with changed numbers",
+}
+# A line is much shorter than another if it has under half its characters, and this many fewer.
+_LEAST_GAP = 20
+_LOOP = re.compile(r"(?:^| )((?:[^ ]{1,40} ){1,8}?)\1{3}")  # a phrase four times in a row
+# So many failures of a kind that the baseline never has are no chance: 2 ** -5 is 3%.
+_NEW_FAILURES = 5
+
+FailedLines = dict[str, list[int]]  # by kind, from 0
+
+
+def failed_lines(
+    output: Text, references: Sequence[Text], english: Sequence[str], language: str
+) -> FailedLines:
+    """Find an output's failures. What a reference does too is none. `english` may be empty."""
+    foreign = foreign_lines(output.lines, language)
+    found: FailedLines = {kind: [] for kind in KINDS}
+    for number, line in enumerate(output.lines):
+        wanted = [text.lines[number] for text in references if text.lines[number]]
+        source = english[number] if english else ""
+        is_foreign = number in foreign and not foreign_lines(wanted, language)
+        if wanted and (kind := _kind(line, wanted, source, is_foreign=is_foreign)):
+            found[kind].append(number)
+    return found
+
+
+def _kind(line: str, wanted: Sequence[str], source: str, *, is_foreign: bool) -> str | None:
+    if not line:
+        return "empty"
+    if is_copy(source, line) and not any(is_copy(source, each) for each in wanted):
+        return "copied"
+    if is_foreign:
+        return "wrong_language"
+    if all(_is_much_shorter(line, each) for each in wanted):
+        return "too_short"
+    if all(_is_much_shorter(each, line) for each in wanted):
+        return "too_long"
+    if _loops(line) and not any(map(_loops, wanted)):
+        return "too_long"
+    if all(numbers_differ(each, line) for each in (source, *wanted) if each):
+        return "numbers"
+    return None
+
+
+def _is_much_shorter(line: str, other: str) -> bool:
+    return len(line) < min(len(other) / 2, len(other) - _LEAST_GAP)
+
+
+def _loops(line: str) -> bool:
+    words = line.split()
+    return len(words) - len(set(words)) >= 3 and bool(_LOOP.search(f"{line} "))
+
+
+def total(failed: FailedLines) -> int:
+    return sum(map(len, failed.values()))
+
+
+def worse_kinds(system: FailedLines, rival: FailedLines, settings: Resampling) -> list[str]:
+    """Name the kinds of which a system has more than its rival, by more than chance gives.
+
+    An empty line is a lost sentence, so one more is enough.
+    """
+    worse = []
+    for kind in KINDS:
+        own, theirs = set(system[kind]), set(rival[kind])
+        by_chance = bdtr(len(theirs - own), len(own ^ theirs), 0.5)  # a one-sided sign test
+        if (
+            settings.is_significant(settings.corrected(by_chance * len(KINDS)))
+            or (len(own) >= _NEW_FAILURES and not theirs)
+            or (kind == "empty" and len(own) > len(theirs))
+        ):
+            worse.append(kind)
+    return worse
