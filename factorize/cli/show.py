@@ -92,15 +92,19 @@ def show(
 
 
 def _show_dropped(folder: Path, reason: str, size: int, seed: int) -> None:
+    from factorize.preparation.manifest import read_manifest
     from factorize.preparation.sample_corpus import sample_dropped
 
     samples = sample_dropped(folder, reason, size=size, seed=seed)
+    name_corpora = len(read_manifest(folder).corpora) > 1
     if not samples:
         say("No pair was dropped.")
     for name, (count, pairs) in samples.items():
         typer.secho(f"\nDropped as {name}: {len(pairs):,} of {count:,}\n", bold=True)
         for pair in pairs:
             first, *others = [pair.flaw] if pair.flaw else [pair.source, pair.target]
+            if name_corpora:
+                typer.secho(f"{_printable(pair.corpus)}:", dim=True)
             typer.echo(f"{pair.line:>7}  {_excerpt(first)}")
             for text in others:
                 typer.secho(f"{'':>7}  {_excerpt(text)}\n", dim=True)

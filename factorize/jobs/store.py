@@ -78,7 +78,7 @@ class Work:
         try:
             record = json.loads((self.folder / RECORD).read_bytes())
             return record if record["format_version"] <= FORMAT_VERSION else {}
-        except (OSError, ValueError, KeyError, TypeError):
+        except (OSError, ValueError, KeyError, TypeError, RecursionError):
             return {}
 
     def is_finished(self) -> bool:

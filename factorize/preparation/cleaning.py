@@ -1,18 +1,54 @@
 """Deciding which pairs are dropped, and the keys by which copies are found without their text."""
 
-from collections.abc import Iterable, Sequence
+import html
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import NDArray
 
-from factorize.preparation.settings import Limits
+from factorize.preparation.settings import SOURCE_LANGUAGE, Limits
+from factorize.text.dirt import entity_in, has_words, is_copy, mojibake_in, tag_in
+from factorize.text.language import foreign_lines
+from factorize.text.numbers import number_changed
 
 # Each of these has one entry for each pair.
 Keys = NDArray[np.uint64]
 Decisions = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
+
+# Each reason's name and meaning, in the order in which they are tried. The braces take a
+# manifest's settings.
+DROP_REASONS = {
+    "flawed": "its unit or document could not be read",
+    "unaligned": "one language is missing",
+    "empty": "a side is empty",
+    "misaligned": "the sides are out of step around it",
+    "too_short": "a side has under {min_tokens} tokens",
+    "too_long": "a side has over {max_tokens} tokens",
+    "ratio": "a side is over {max_ratio:g} times as long as the other",
+    "mojibake": "a side was decoded wrongly, as in Ã©",
+    "html": "a side has a tag or an entity",
+    "no_words": "a side has no letter",
+    "untranslated": "the target is a copy of the source",
+    "language": "a side is in another language",
+    "numbers": "each side has a number that the other lacks",
+    "duplicate": "the same pair is kept elsewhere",
+    "held_out": "its source or document is in the tune or test set",
+    "not_sampled": "beyond --train-size",
+}
+
+# A paragraph's number or letter: 12. or 3.1 or (b) or iv), with or without a tokeniser's spaces.
+_NUMBERING = re.compile(
+    r"\W*(?:(?:\d{1,4}(?:\.\d{1,3})*|[a-zA-Z]|[ivxl]{2,6}|[IVXL]{2,6}) ?[.)](?!\d)\W*"
+    r"|\d{1,4}(?:\.\d{1,3})*\s\W*(?=[A-Z])){0,3}"
+)
+_CHARACTERS_HASHED = 5000  # since a long run of accents takes quadratic time to normalise
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_ASCII_NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 class Decision(IntEnum):
@@ -21,15 +57,22 @@ class Decision(IntEnum):
     TRAIN = 0
     TUNE = 1
     TEST = 2
-    UNALIGNED = 3
-    FLAWED = 4
+    FLAWED = 3
+    UNALIGNED = 4
     EMPTY = 5
-    TOO_SHORT = 6
-    TOO_LONG = 7
-    RATIO = 8
-    DUPLICATE = 9
-    HELD_OUT = 10
-    NOT_SAMPLED = 11
+    MISALIGNED = 6
+    TOO_SHORT = 7
+    TOO_LONG = 8
+    RATIO = 9
+    MOJIBAKE = 10
+    HTML = 11
+    NO_WORDS = 12
+    UNTRANSLATED = 13
+    LANGUAGE = 14
+    NUMBERS = 15
+    DUPLICATE = 16
+    HELD_OUT = 17
+    NOT_SAMPLED = 18
 
     @classmethod
     def named(cls, name: str) -> "Decision":
@@ -37,18 +80,8 @@ class Decision(IntEnum):
         return cls[name.upper()]
 
 
-# Each reason's name and meaning. The braces take a manifest's settings.
-DROP_REASONS = {
-    "unaligned": "one language is missing",
-    "flawed": "its unit or document could not be read",
-    "empty": "a side is empty",
-    "too_short": "a side has under {min_tokens} tokens",
-    "too_long": "a side has over {max_tokens} tokens",
-    "ratio": "a side is over {max_ratio:g} times as long as the other",
-    "duplicate": "the same pair came earlier",
-    "held_out": "its source or document is in the tune or test set",
-    "not_sampled": "beyond --train-size",
-}
+def count_decisions(decisions: Decisions, names: Iterable[str]) -> dict[str, int]:
+    return {name: int(np.count_nonzero(decisions == Decision.named(name))) for name in names}
 
 
 def token_counts(lines: Sequence[str]) -> NDArray[np.int64]:
@@ -68,6 +101,32 @@ def judge(sources: Sequence[str], targets: Sequence[str], limits: Limits) -> Dec
     return np.select(list(faults.values()), list(faults), Decision.TRAIN).astype(np.uint8)
 
 
+def drop_dirty(
+    decisions: Decisions, sources: Sequence[str], targets: Sequence[str], language: str
+) -> None:
+    """Drop those of the raw pairs that would teach a system something wrong."""
+
+    def drop(reason: Decision, places: Iterable[int]) -> None:
+        chosen = np.fromiter(places, np.intp)
+        decisions[chosen[decisions[chosen] == Decision.TRAIN]] = reason
+
+    def where(test: Callable[..., object], *sides: Sequence[str]) -> Iterable[int]:
+        return (place for place, found in enumerate(map(test, *sides)) if found)
+
+    for reason, test in (
+        (Decision.MOJIBAKE, mojibake_in),
+        (Decision.HTML, tag_in),
+        (Decision.HTML, entity_in),
+        (Decision.NO_WORDS, lambda line: not has_words(line) and line.strip()),
+    ):
+        drop(reason, where(test, sources))
+        drop(reason, where(test, targets))
+    drop(Decision.UNTRANSLATED, where(is_copy, sources, targets))
+    drop(Decision.LANGUAGE, foreign_lines(sources, SOURCE_LANGUAGE))
+    drop(Decision.LANGUAGE, foreign_lines(targets, language))
+    drop(Decision.NUMBERS, where(number_changed, sources, targets))
+
+
 def keys_of(texts: Iterable[str]) -> Keys:
     """Hash each text to 64 bits.
 
@@ -77,6 +136,23 @@ def keys_of(texts: Iterable[str]) -> Keys:
     return np.frombuffer(b"".join(digests), dtype="<u8")
 
 
-def sentence_keys(lines: Iterable[str]) -> Keys:
-    """Hash sentences without their case and spacing, since truecasing can make two of them one."""
-    return keys_of(line.lower().replace(" ", "") for line in lines)
+def sentence_keys(tokenized: Iterable[str]) -> Keys:
+    """Hash sentences without their case and spacing. These keys decide what a seed draws."""
+    return keys_of(line.lower().replace(" ", "") for line in tokenized)
+
+
+def wording_keys(raw: Iterable[str]) -> Keys:
+    """Hash sentences by their letters and digits, so that near copies have one key."""
+    return keys_of(map(_wording, raw))
+
+
+def _wording(line: str) -> str:
+    line = line[:_CHARACTERS_HASHED]
+    if "&" in line:
+        line = html.unescape(html.unescape(line))  # twice, for &amp;quot;
+    if line.isascii():  # as most English is, and bytes are many times quicker to sift
+        unnumbered = _NUMBERING.sub("", line, count=1)
+        return unnumbered.encode().translate(None, _ASCII_NOT_ALPHANUMERIC).lower().decode()
+    plain = unicodedata.normalize("NFKC", line)
+    unnumbered = _NUMBERING.sub("", plain, count=1)
+    return _NOT_ALPHANUMERIC.sub("", unnumbered.casefold().replace("œ", "oe").replace("æ", "ae"))

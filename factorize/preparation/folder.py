@@ -11,12 +11,16 @@ from filelock import FileLock, Timeout
 
 from factorize.errors import FactorizeError
 from factorize.formats.files import refuse_overwriting
+from factorize.jobs.store import content_sha256
+from factorize.jobs.workers import Workers
 from factorize.labelling.classifier.model import DEFAULT_ALIAS
 from factorize.labelling.pinning import PinnedLabelling, pinned_labeller
+from factorize.options import option_name
 from factorize.preparation.manifest import MANIFEST, Layout, Manifest, StoredModel, read_manifest
 
 WORK = ".prepare"
 LOCK = ".prepare.lock"
+_SECONDS_TO_COPY = 60  # a copied folder's files may be a little younger than its manifest
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,27 @@ class OutputFolder:
             raise FactorizeError(
                 f"{foreign[0]}: this file has the name of an output, and `prepare` did not write "
                 "it. Move it, or choose another folder."
+            )
+
+    def refuse_replacing_edits(self) -> None:
+        """Refuse to replace what the user has corrected since an earlier run."""
+        if not (self.path / MANIFEST).exists():
+            return
+        manifest = read_manifest(self.path)
+        # Without hashes, a change that keeps a file's size shows only in its time.
+        written = (self.path / MANIFEST).stat().st_mtime + _SECONDS_TO_COPY
+        present = {path.relative_to(self.path).as_posix(): path for path in self.earlier_outputs()}
+        edited = [
+            str(path)
+            for name, path in present.items()
+            if manifest.was_edited(self.path, name)
+            or (not manifest.files_sha256 and path.stat().st_mtime > written)
+        ]
+        if edited:
+            raise FactorizeError(
+                f"{', '.join(sorted(edited))}: changed since `prepare` wrote it, and this run "
+                f"would replace it. Choose another folder, or give {option_name('--force')} to "
+                "lose the changes."
             )
 
     def publish(self, manifest: Manifest) -> None:
@@ -136,3 +161,9 @@ def copy_models(pinned: PinnedLabelling, layout: Layout) -> list[StoredModel]:
 def sizes_of_files(paths: Iterable[Path], folder: Path) -> dict[str, int]:
     """Give each file's size, by its name within `folder`."""
     return {path.relative_to(folder).as_posix(): path.stat().st_size for path in paths}
+
+
+def hashes_of_files(paths: list[Path], folder: Path, workers: Workers) -> dict[str, str]:
+    hashing = workers if workers.share_files else Workers()
+    names = [path.relative_to(folder).as_posix() for path in paths]
+    return dict(zip(names, hashing.map(content_sha256, paths), strict=True))

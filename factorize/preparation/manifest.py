@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
@@ -12,11 +12,12 @@ from factorize.errors import FactorizeError
 from factorize.formats.files import check_format_version, write_text
 from factorize.formats.lines import read_lines
 from factorize.formats.stored import read_json
+from factorize.jobs.store import content_sha256
 from factorize.options import declared_options
 from factorize.preparation.settings import SOURCE_LANGUAGE, PrepareSettings
 from factorize.text.typography import Typography
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 DROPPED_PAIRS = "dropped.jsonl"
 _LANGUAGE = re.compile("[A-Za-z0-9_-]+")  # it becomes part of file names
@@ -46,6 +47,10 @@ class Layout:
 
     def raw(self, split: str, language: str) -> Path:
         return self.folder / f"{split}.raw.{language}"
+
+    def origins(self, split: str) -> Path:
+        """The corpus and the line that each pair of a split came from."""
+        return self.folder / f"{split}.origins.tsv"
 
     def truecaser(self, language: str) -> Path:
         return self.folder / f"truecase-model.{language}"
@@ -91,6 +96,14 @@ class SplitCounts:
 
 
 @dataclass(frozen=True)
+class CorpusCounts:
+    name: str
+    pairs_read: int
+    kept: dict[str, int]  # by split
+    dropped: dict[str, int]  # by reason
+
+
+@dataclass(frozen=True)
 class Manifest:
     """What went into a prepared folder, and what came out."""
 
@@ -106,7 +119,11 @@ class Manifest:
     files: dict[str, int]  # each output's size in bytes
     tagger_sha256: str | None = None
     normalizer_version: int = 1
-    typography: Typography | None = None  # of the target, which older folders lack
+    # Format 1 lacks the fields from here on.
+    typography: Typography | None = None  # of the target
+    corpora: list[CorpusCounts] = field(default_factory=list)
+    files_sha256: dict[str, str] = field(default_factory=dict)
+    forced: list[str] = field(default_factory=list)  # the faults that --force passed over
 
     @property
     def pairs_kept(self) -> int:
@@ -120,6 +137,13 @@ class Manifest:
     @property
     def factor(self) -> str:
         return self.settings.get("factor", "boundedness")
+
+    def was_edited(self, folder: Path, name: str) -> bool:
+        """Whether an output is not as `prepare` wrote it. Format 1 can only tell by its size."""
+        path = folder / name
+        if path.stat().st_size != self.files[name]:
+            return True
+        return name in self.files_sha256 and content_sha256(path) != self.files_sha256[name]
 
     def as_json(self) -> dict[str, Any]:
         return {"format_version": FORMAT_VERSION, **asdict(self), "pairs_kept": self.pairs_kept}
@@ -163,6 +187,7 @@ class DroppedPair:
     source: str  # as it was read
     target: str
     flaw: str = ""  # for the reason `flawed`: where the unit is, and why it could not be read
+    corpus: str = ""  # which format 1 does not name
 
 
 def read_dropped(folder: Path) -> list[DroppedPair]:

@@ -11,7 +11,7 @@ from factorize.labelling.classifier.model import MODEL_FILES
 from factorize.labelling.factors.formats import writer_for
 from factorize.options import Warn
 from factorize.preparation import reading, worker
-from factorize.preparation.cleaning import sentence_keys
+from factorize.preparation.cleaning import Decision, wording_keys
 from factorize.preparation.manifest import (
     DROPPED_PAIRS,
     SOURCE_LANGUAGE,
@@ -34,7 +34,9 @@ def output_paths(layout: Layout, settings: PrepareSettings) -> list[Path]:
     """List every file that a run will publish, but for the manifest."""
     languages = layout.languages
     paths = [layout.plain(split, language) for split in SPLITS for language in languages]
-    paths += [layout.raw(split, language) for split in HELD_OUT_SPLITS for language in languages]
+    raw_splits = SPLITS if settings.raw else HELD_OUT_SPLITS
+    paths += [layout.raw(split, language) for split in raw_splits for language in languages]
+    paths += map(layout.origins, SPLITS)
     if settings.label:
         paths += [layout.factored(split, language) for split in SPLITS for language in languages]
     factors = range(1, settings.factor_count + 1)
@@ -136,22 +138,43 @@ class FolderWriter:
             _write(self._layout.raw(split, SOURCE_LANGUAGE), sources)
             _write(self._layout.raw(split, self._layout.target_language), targets)
 
+    def write_raw_training(self) -> None:
+        corpus, layout = self._selection.corpus, self._layout
+        paths = [layout.raw("train", language) for language in layout.languages]
+        with safe_outputs(*paths) as (source, target):
+            for _, pairs in corpus.raw(corpus.is_kept):
+                source.write(encode_lines(pairs.sources()))
+                target.write(encode_lines(pairs.targets()))
+
+    def write_origins(self) -> None:
+        corpus = self._selection.corpus
+        origins = {split: iter(each.origins) for split, each in self._selection.held_out.items()}
+        for split, of_split in (origins | {"train": corpus.origins(corpus.is_kept)}).items():
+            rows = (f"{name}\t{line}\t{document}" for name, line, document, _ in of_split)
+            write_lines(self._layout.origins(split), rows)
+
     def write_dropped(self, *, with_list: bool) -> None:
         sample = (json_line(vars(pair)) for pair in self._selection.dropped_sample)
         write_lines(self._layout.folder / DROPPED_PAIRS, sample)
         if with_list:
-            write_lines(self._layout.dropped, self._selection.list_dropped())
+            write_lines(self._layout.dropped, self._list_dropped())
+
+    def _list_dropped(self) -> Iterator[str]:
+        """Give the lines of `dropped.tsv`, which names the corpus only if there are several."""
+        corpus = self._selection.corpus
+        columns = 3 if len(corpus.spans) > 1 else 2
+        yield "\t".join(["line", "reason", "corpus"][:columns])
+        dropped = corpus.decisions > Decision.TEST
+        reasons = corpus.decision_names(dropped)
+        for origin, reason in zip(corpus.origins(dropped), reasons, strict=True):
+            yield "\t".join([str(origin.line), reason, origin.corpus][:columns])
 
     def write_monolingual(
         self, path: Path, settings: TextSettings, warn: Warn
     ) -> MonolingualCounts:
-        references = [
-            line
-            for held_out in self._selection.held_out.values()
-            for _, pairs in held_out.tokenized.kept()
-            for line in pairs.targets()
-        ]
-        reference_keys = sentence_keys(references).tobytes()
+        held_out = self._selection.held_out.values()
+        references = (pair.target or "" for each in held_out for pair in each.raw)
+        reference_keys = wording_keys(references).tobytes()
         raw = reading.monolingual_batches(path, settings.language, warn)
         tokenized = self._store.run("Tokenising", worker.tokenize_monolingual, settings, raw)
 
@@ -159,7 +182,10 @@ class FolderWriter:
             for saved in tokenized:
                 batch = saved.load()
                 recasing = self._target_truecaser.recasing(batch.vocabulary)
-                yield saved.lines, LinesToFinish(batch.packed_text, recasing, reference_keys)
+                yield (
+                    saved.lines,
+                    LinesToFinish(batch.packed_text, batch.wording_keys, recasing, reference_keys),
+                )
 
         lines = sum(saved.lines for saved in tokenized)
         finished = self._store.run("Truecasing", worker.finish_monolingual, None, batches(), lines)

@@ -10,23 +10,18 @@ import numpy as np
 from factorize.errors import FactorizeError
 from factorize.formats.files import STANDARD_STREAM, encode_lines
 from factorize.formats.lines import in_batches, require_same_length
-from factorize.formats.opus import read_xces
-from factorize.formats.pairs import AlignedText, Pair, is_rereadable, moses_zip
+from factorize.formats.pairs import AlignedText, is_rereadable
 from factorize.formats.sentences import read_sentences
-from factorize.formats.tmx import read_tmx
-from factorize.formats.tsv import read_tsv
+from factorize.formats.units import Pair
 from factorize.jobs.store import content_sha256
 from factorize.jobs.workers import Workers
 from factorize.labelling.factors.moses import looks_factored
 from factorize.options import Warn
 from factorize.preparation.manifest import InputFile
-from factorize.preparation.settings import PrepareSettings
-from factorize.text import doubts
 
 # Fixed, so that the output cannot depend on the number of workers.
 BATCH_PAIRS = 5000
 BATCH_BYTES = 3_000_000
-_INSPECTED_LINES = 1000
 
 
 @dataclass(frozen=True)
@@ -36,7 +31,7 @@ class RawPairs:
     line_numbers: bytes  # 64 bits each
     source: bytes
     target: bytes
-    documents: bytes = b""  # empty unless the corpus is split by document
+    documents: bytes = b""  # empty for line-aligned text without a file of documents
     documents_are_ids: bool = False  # lines of an .ids file, which say more than the name
     # By place in the batch: the pairs that lack a side, and those that could not be read.
     unaligned: list[int] = field(default_factory=list)
@@ -77,24 +72,7 @@ class InputHashes:
         }
 
 
-def open_corpus(settings: PrepareSettings, warn: Warn) -> Iterable[Pair]:
-    languages = settings.text.languages
-    documents = [settings.documents] if settings.documents else []
-    if settings.xces:
-        return read_xces(settings.xces, languages, warn)
-    if settings.tmx:
-        return read_tmx(settings.tmx, languages, warn)
-    if settings.tsv:
-        return read_tsv(settings.tsv, languages, warn, settings.columns)
-    if settings.zip:
-        with_ids = settings.by_document and not documents
-        sides = moses_zip(settings.zip, languages, documents=with_ids).sides
-        return AlignedText([*sides, *documents], settings.language, warn)
-    assert settings.source and settings.target
-    return AlignedText([settings.source, settings.target, *documents], settings.language, warn)
-
-
-def in_pair_batches(pairs: Iterable[Pair], *, documents: bool = False) -> Iterator[RawPairs]:
+def in_pair_batches(pairs: Iterable[Pair]) -> Iterator[RawPairs]:
     if isinstance(pairs, AlignedText):
         yield from _cut_aligned(pairs.blocks())
         return
@@ -104,18 +82,18 @@ def in_pair_batches(pairs: Iterable[Pair], *, documents: bool = False) -> Iterat
         batch.append(pair)
         characters += len(pair.source or "") + len(pair.target or "") + len(pair.document)
         if len(batch) == BATCH_PAIRS or characters > BATCH_BYTES:
-            yield _raw_pairs(batch, documents)
+            yield _raw_pairs(batch)
             batch, characters = [], 0
     if batch:
-        yield _raw_pairs(batch, documents)
+        yield _raw_pairs(batch)
 
 
-def _raw_pairs(pairs: Sequence[Pair], documents: bool) -> RawPairs:
+def _raw_pairs(pairs: Sequence[Pair]) -> RawPairs:
     return RawPairs(
         line_numbers=np.array([pair.line for pair in pairs], np.uint64).tobytes(),
         source=encode_lines([pair.source or "" for pair in pairs]),
         target=encode_lines([pair.target or "" for pair in pairs]),
-        documents=encode_lines([pair.document for pair in pairs] if documents else ()),
+        documents=encode_lines([pair.document for pair in pairs]),
         unaligned=[n for n, pair in enumerate(pairs) if pair.source is None or pair.target is None],
         # A flaw names a file, and that name need not be UTF-8.
         flaws={
@@ -175,15 +153,6 @@ def monolingual_batches(path: Path, language: str, warn: Warn) -> Iterator[tuple
         read_sentences(path, "reference", language=language, warn=warn), BATCH_PAIRS
     ):
         yield len(batch.lines), encode_lines(batch.lines)
-
-
-def inspect_start(batch: RawPairs, name: str, language: str, warn: Warn) -> None:
-    """Look in a corpus's first batch for a mix-up of files."""
-    sources = decode_lines(batch.source)[:_INSPECTED_LINES]
-    targets = decode_lines(batch.target)[:_INSPECTED_LINES]
-    refuse_factored(sources, name)
-    if doubt := doubts.about_languages(sources, targets, language):
-        warn(f"{name}: {doubt}")
 
 
 def refuse_factored(lines: list[str], name: str) -> None:

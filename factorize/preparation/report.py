@@ -2,7 +2,7 @@
 
 from factorize.formats.printing import Table
 from factorize.preparation.cleaning import DROP_REASONS
-from factorize.preparation.manifest import Manifest, MonolingualCounts
+from factorize.preparation.manifest import SPLITS, Manifest, MonolingualCounts
 
 
 def corpus_table(manifest: Manifest) -> Table:
@@ -19,6 +19,15 @@ def corpus_table(manifest: Manifest) -> Table:
     figures["total"] = [sum(column) for column in zip(*figures.values(), strict=True)]
     rows = [[name, *(f"{n:,}" for n in row)] for name, row in figures.items()]
     return Table(f"Kept: {manifest.pairs_kept:,} of {manifest.pairs_read:,} pairs", header, rows)
+
+
+def corpora_table(manifest: Manifest) -> Table:
+    rows = []
+    for corpus in manifest.corpora:
+        figures = [corpus.pairs_read, *corpus.kept.values(), sum(corpus.dropped.values())]
+        reasons = ", ".join(f"{name} {count:,}" for name, count in corpus.dropped.items() if count)
+        rows.append([corpus.name, *(f"{n:,}" for n in figures), reasons])
+    return Table("By corpus", ["Corpus", "Read", *map(str.title, SPLITS), "Dropped", "As"], rows)
 
 
 def dropped_table(manifest: Manifest) -> Table:
@@ -38,6 +47,8 @@ def monolingual_table(counts: MonolingualCounts) -> Table:
 
 def tables(manifest: Manifest) -> list[Table]:
     shown = [corpus_table(manifest), dropped_table(manifest)]
+    if len(manifest.corpora) > 1:
+        shown.append(corpora_table(manifest))
     if manifest.monolingual:
         shown.append(monolingual_table(manifest.monolingual))
     return [table for table in shown if table.rows]

@@ -16,12 +16,15 @@ from factorize.labelling.labeller import LabelSettings
 from factorize.labelling.pinning import PinnedLabelling, pin, pin_with_trained
 from factorize.options import Warn, with_keywords_of
 from factorize.preparation import reading, worker
-from factorize.preparation.folder import claim_folder, copy_models, sizes_of_files
+from factorize.preparation.cleaning import DROP_REASONS, count_decisions
+from factorize.preparation.folder import claim_folder, copy_models, hashes_of_files, sizes_of_files
 from factorize.preparation.manifest import SPLITS, Layout, Manifest
 from factorize.preparation.outputs import FolderWriter, output_paths
 from factorize.preparation.selection import Selector
 from factorize.preparation.settings import PrepareSettings
 from factorize.preparation.worker import Labelling
+
+_BYTES_OF_A_LONG_JOB = 6_000_000  # about 18,000 pairs
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,9 @@ def open_workers(settings: PrepareSettings) -> AbstractContextManager[Workers]:
         from factorize.jobs.cluster import cluster_workers
 
         return cluster_workers(settings.scheduler)
-    return local_workers(settings.jobs)
+    gigabytes = 0.5 if settings.tagger == "builtin" and settings.factor != "tense" else 1.5
+    # A user's model, like --large, may bring a pretrained encoder.
+    return local_workers(settings.jobs, 3 if settings.large or settings.models else gigabytes)
 
 
 def prepare_folder(
@@ -60,6 +65,9 @@ def prepare_folder(
 ) -> Prepared:
     """Write a prepared folder. Its bytes depend neither on `workers` nor on resuming."""
     workers = workers or Workers()
+    sizes = [path.stat().st_size for path in settings.input_files.values() if path.is_file()]
+    if sum(sizes) > _BYTES_OF_A_LONG_JOB:
+        workers.expect_long_job()
     pinned = _check_labelling(settings, workers)
     if pinned:
         settings = evolve(settings, tagger_model=pinned.settings.tagger_model)
@@ -68,11 +76,13 @@ def prepare_folder(
         layout = Layout(folder.staging, settings.language)
         staged = output_paths(layout, settings)
         folder.refuse_clashes(staged, settings.input_files.values())
+        if not settings.force:
+            folder.refuse_replacing_edits()
         store = BatchStore(folder.batches, workers, progress)
         selection = Selector(settings, store, warn).select(pinned)
         described_inputs = input_hashes.described()
-        if selection.text_sha256:
-            described_inputs[settings.corpus_option]["text_sha256"] = selection.text_sha256
+        for key, sha256 in selection.text_sha256s.items():
+            described_inputs[key]["text_sha256"] = sha256
         writer = FolderWriter(selection, layout, store)
         if settings.truecase:
             writer.learn_truecasers()
@@ -86,6 +96,9 @@ def prepare_folder(
         labelling = Labelling(pinned, settings.format) if pinned and settings.label else None
         splits = {split: writer.write_split(split, labelling) for split in SPLITS}
         writer.write_raw_sets()
+        if settings.raw:
+            writer.write_raw_training()
+        writer.write_origins()
         writer.write_dropped(with_list=settings.list_dropped)
         models = copy_models(labelling.pinned, layout) if labelling else []
         manifest = Manifest(
@@ -95,13 +108,19 @@ def prepare_folder(
             settings=settings.record(),
             models=models,
             pairs_read=selection.pairs_read,
-            dropped=selection.count_dropped(),
+            dropped=count_decisions(selection.corpus.decisions, DROP_REASONS),
             splits=splits,
             monolingual=monolingual,
             files=sizes_of_files(staged, layout.folder),
             tagger_sha256=pinned.tagger_sha256 if pinned else None,
             normalizer_version=settings.text.normalizer_version,
+            typography=selection.typography,
+            corpora=selection.count_by_corpus(),
+            files_sha256=hashes_of_files(staged, layout.folder, workers),
+            forced=selection.forced,
         )
+        if not settings.force:
+            folder.refuse_replacing_edits()  # again, as a long run leaves time to make some
         folder.publish(manifest)
     return Prepared(manifest, store.reused, tense_summary)
 

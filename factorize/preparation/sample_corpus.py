@@ -97,7 +97,7 @@ def sample_dropped(
     for name in +counts if reason == ALL_REASONS else [reason]:
         of_reason = [pair for pair in pairs if pair.reason == name]
         drawn = random.Random(seed).sample(of_reason, min(size, len(of_reason)))
-        samples[name] = counts[name], sorted(drawn, key=lambda pair: pair.line)
+        samples[name] = counts[name], sorted(drawn, key=lambda pair: (pair.corpus, pair.line))
     return samples
 
 

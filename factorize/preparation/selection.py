@@ -1,6 +1,6 @@
-"""Tokenising a corpus, and choosing which of its pairs go to each split and which are dropped."""
+"""Choosing which pairs of the corpora go to each split, and which are dropped."""
 
-import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,84 +8,60 @@ from itertools import chain
 
 import numpy as np
 
-from factorize.errors import FactorizeError
-from factorize.formats.lines import name_of
-from factorize.formats.pairs import AlignedText, Pair
-from factorize.jobs.batches import BatchStore, Saved
+from factorize.forcing import refuse_unless_forced
+from factorize.formats.units import Pair
+from factorize.jobs.batches import BatchStore
 from factorize.labelling.pinning import PinnedLabelling
 from factorize.options import Warn, option_name
-from factorize.preparation import reading, worker
-from factorize.preparation.cleaning import DROP_REASONS, Decision, Decisions, Keys, Mask
-from factorize.preparation.manifest import DroppedPair
-from factorize.preparation.reading import RawPairs
-from factorize.preparation.settings import HELD_OUT_SPLITS, PrepareSettings
-from factorize.preparation.splitting import Sizes, draw_splits, drop_duplicates, drop_held_out
-from factorize.preparation.worker import ChosenPairs, PairFacts, TokenizedPairs, Tokenizing
+from factorize.preparation import worker
+from factorize.preparation.cleaning import DROP_REASONS, Decision, Keys, Mask, count_decisions
+from factorize.preparation.corpora import OpenCorpus, mostly_bad, open_corpus, wrong_languages
+from factorize.preparation.manifest import SPLITS, CorpusCounts, DroppedPair
+from factorize.preparation.reading import RawPairs, in_pair_batches
+from factorize.preparation.settings import HELD_OUT_SPLITS, Corpus, PrepareSettings
+from factorize.preparation.splitting import (
+    Pool,
+    Sizes,
+    draw_splits,
+    drop_duplicates,
+    drop_held_out,
+)
+from factorize.preparation.tokenized import Origin, TokenizedCorpus
+from factorize.preparation.worker import PairFacts, Tokenizing
 from factorize.text.pairing import describe_mispairing
+from factorize.text.typography import Typography, learn_typography
 
-# For each reason, the text of at most this many dropped pairs is kept.
+# For each reason, the text of at most this many dropped pairs of each corpus is kept.
 DROPPED_SAMPLE = 1000
-
-
-@dataclass(frozen=True)
-class TokenizedCorpus:
-    """Tokenised batches on disk, and what is decided about each pair."""
-
-    batches: list[Saved[TokenizedPairs]]
-    decisions: Decisions
-
-    def __len__(self) -> int:
-        return len(self.decisions)
-
-    def batches_with(self, chosen: Mask) -> Iterator[tuple[TokenizedPairs, Mask]]:
-        """Load each batch that has a chosen pair, and give it with its part of the mask."""
-        start = 0
-        for batch in self.batches:
-            mask = chosen[start : start + batch.lines]
-            start += batch.lines
-            if mask.any():
-                yield batch.load(), mask
-
-    def tokenized(self, chosen: Mask) -> Iterator[tuple[int, ChosenPairs]]:
-        """Give the chosen pairs as batches for a step, each with its number of pairs."""
-        for batch, mask in self.batches_with(chosen):
-            yield int(mask.sum()), ChosenPairs(batch.tokenized, mask.tobytes())
-
-    def kept(self) -> Iterator[tuple[int, ChosenPairs]]:
-        return self.tokenized(self.decisions == Decision.TRAIN)
-
-    @property
-    def kept_count(self) -> int:
-        return int(np.count_nonzero(self.decisions == Decision.TRAIN))
+# Public tune and test sets share up to 3% of their sentences, such as "The meeting rose."
+_MOST_SHARED_BY_SETS = 0.1
 
 
 @dataclass(frozen=True)
 class HeldOutSet:
     raw: list[Pair]
+    origins: list[Origin]
     tokenized: TokenizedCorpus
 
 
 @dataclass(frozen=True)
 class Selection:
-    corpus: TokenizedCorpus  # the pairs that it keeps are those for training
+    corpus: TokenizedCorpus  # all corpora in turn; the pairs that it keeps are those for training
     held_out: dict[str, HeldOutSet]  # by split
     dropped_sample: list[DroppedPair]
     pairs_read: int  # with those of supplied sets
-    text_sha256: str | None  # of the sentences read, where no input's hash covers them
+    text_sha256s: dict[str, str]  # of the sentences read, by each input whose hash may miss them
+    typography: Typography
+    forced: list[str]  # the faults that --force passed over
 
-    def count_dropped(self) -> dict[str, int]:
-        counts = np.bincount(self.corpus.decisions, minlength=len(Decision))
-        return {reason: int(counts[Decision.named(reason)]) for reason in DROP_REASONS}
-
-    def list_dropped(self) -> Iterator[str]:
-        """Give the lines of `dropped.tsv`."""
-        yield "line\treason"
-        dropped = self.corpus.decisions > Decision.TEST
-        reasons = iter(self.corpus.decisions[dropped].tobytes())
-        names = [decision.name.lower() for decision in Decision]
-        for batch, mask in self.corpus.batches_with(dropped):
-            for line in np.frombuffer(batch.line_numbers, np.uint64)[mask].tolist():
-                yield f"{line}\t{names[next(reasons)]}"
+    def count_by_corpus(self) -> list[CorpusCounts]:
+        parts = {name: self.corpus.decisions[span] for name, span in self.corpus.spans.items()}
+        return [
+            CorpusCounts(
+                name, len(part), count_decisions(part, SPLITS), count_decisions(part, DROP_REASONS)
+            )
+            for name, part in parts.items()
+        ]
 
 
 class Selector:
@@ -93,82 +69,117 @@ class Selector:
         self._settings = settings
         self._store = store
         self._warn = warn
+        self._forced: list[str] = []
+        self._languages_forced: set[str] = set()  # by corpus
 
     def select(self, pinned: PinnedLabelling | None) -> Selection:
         """Read and tokenise everything, and draw the splits. `pinned` serves --test-with."""
-        held_out = {}
-        supplied_keys = []
-        for split in HELD_OUT_SPLITS:
-            if paths := self._settings.supplied(split):
-                pairs = list(AlignedText(paths, self._settings.language, self._warn))
-                names = name_of(paths[0]), name_of(paths[1])
-                batches = reading.in_pair_batches(pairs)
-                tokenized, facts = self._tokenize_input(batches, names, len(pairs), clean=False)
-                held_out[split] = HeldOutSet(pairs, tokenized)
-                supplied_keys.append(_keys(each.source_keys for each in facts))
-        supplied_pairs = sum(map(len, supplied_keys))
-        corpus, facts, text_sha256 = self._tokenize_corpus()
+        corpora = list(map(self._open, self._settings.corpora))
+        supplied, supplied_keys = self._read_supplied_sets()
+        corpus, facts = self._read_corpora(corpora)
         self._decide(corpus, facts, supplied_keys, pinned)
         drawn, dropped = self._copy_out(corpus)
-        for split in HELD_OUT_SPLITS:
-            if split not in held_out:
-                # Cut anew, they take one batch in the next steps, and not a little of every batch.
-                batches = reading.in_pair_batches(drawn[split])
-                tokenized, _ = self._tokenize(batches, len(drawn[split]), clean=False)
-                held_out[split] = HeldOutSet(drawn[split], tokenized)
-        return Selection(corpus, held_out, dropped, len(corpus) + supplied_pairs, text_sha256)
+        habits: Counter[str] = Counter()
+        for each in facts:
+            habits.update(each.habits)
+        return Selection(
+            corpus=corpus,
+            held_out={
+                split: supplied.get(split) or self._drawn_set(drawn[split])
+                for split in HELD_OUT_SPLITS
+            },
+            dropped_sample=dropped,
+            pairs_read=len(corpus) + sum(map(len, supplied_keys)),
+            text_sha256s={
+                each.given.input_key: each.digest.hexdigest()
+                for each in corpora
+                if each.given.needs_hash_of_text
+            },
+            typography=learn_typography(habits, self._settings.language),
+            forced=self._forced,
+        )
 
-    def _tokenize_corpus(self) -> tuple[TokenizedCorpus, list[PairFacts], str | None]:
-        settings = self._settings
-        path = settings.input_files[settings.corpus_option]
-        pairs = reading.open_corpus(self._settings, self._warn)
-        total = pairs.count() if isinstance(pairs, AlignedText) else None
-        by_document = self._settings.by_document or bool(settings.documents)
-        digest = hashlib.sha256() if settings.xces or path.is_dir() else None
+    def _refuse(self, *faults: str | None) -> None:
+        self._forced += refuse_unless_forced(faults, self._settings.force, self._warn)
 
-        def batches() -> Iterator[RawPairs]:
-            for batch in reading.in_pair_batches(pairs, documents=by_document):
-                if digest:
-                    digest.update(batch.source)
-                    digest.update(batch.target)
-                yield batch
-
-        name = name_of(path)
-        names = (name, name_of(settings.target)) if settings.target else ("the English", name)
-        corpus, facts = self._tokenize_input(batches(), names, total, clean=True)
-        return corpus, facts, digest.hexdigest() if digest else None
-
-    def _tokenize_input(
-        self, batches: Iterator[RawPairs], names: tuple[str, str], total: int | None, *, clean: bool
-    ) -> tuple[TokenizedCorpus, list[PairFacts]]:
-        """Tokenise pairs that the user gave, and warn of what is doubtful in them."""
-        name = names[0] if self._settings.target or not clean else names[1]
-        first = next(batches, None)
-        if first is None:
-            raise FactorizeError(f"{name}: it holds no sentences. Check that it is the right file.")
-        reading.inspect_start(first, name, self._settings.language, self._warn)
-        corpus, facts = self._tokenize(chain([first], batches), total, clean=clean)
-        mispairings = chain.from_iterable(each.mispairings for each in facts)
-        if mispaired := describe_mispairing(mispairings, *names):
-            self._warn(mispaired)
-        too_long = np.count_nonzero(corpus.decisions == Decision.TOO_LONG)
-        if 2 * too_long > np.count_nonzero(corpus.decisions != Decision.EMPTY):
-            self._warn(
-                f"{name}: {too_long:,} of {len(corpus):,} pairs have a side of over "
-                f"{self._settings.max_tokens} tokens, and are dropped. The lines may be "
-                "paragraphs: split and align their sentences first, or raise --max-tokens."
-            )
-        return corpus, facts
+    def _open(self, corpus: Corpus) -> OpenCorpus:
+        opened = open_corpus(corpus, self._settings, self._warn)
+        if fault := wrong_languages(opened, self._settings.language):
+            self._refuse(fault)
+            self._languages_forced.add(corpus.name)
+        return opened
 
     def _tokenize(
-        self, batches: Iterable[RawPairs], total: int | None, *, clean: bool
+        self, job: Tokenizing, corpora: dict[str, Iterable[RawPairs]], total: int | None
     ) -> tuple[TokenizedCorpus, list[PairFacts]]:
-        job = Tokenizing(self._settings.text, self._settings.limits if clean else None)
-        sized = ((len(batch), batch) for batch in batches)
-        saved = self._store.run("Tokenising", worker.tokenize_pairs, job, sized, total)
+        """Tokenise the batches of each named corpus in one pass, which keeps all workers busy."""
+        names: list[str] = []
+
+        def batches() -> Iterator[tuple[int, RawPairs]]:
+            for name, of_corpus in corpora.items():
+                for batch in of_corpus:
+                    names.append(name)
+                    yield len(batch), batch
+
+        saved = self._store.run("Tokenising", worker.tokenize_pairs, job, batches(), total)
         facts = [batch.load().facts for batch in saved]
         decisions = np.frombuffer(bytearray().join(each.decisions for each in facts), np.uint8)
-        return TokenizedCorpus(saved, decisions), facts
+        return TokenizedCorpus(saved, names, decisions), facts
+
+    def _read_corpora(
+        self, corpora: Sequence[OpenCorpus]
+    ) -> tuple[TokenizedCorpus, list[PairFacts]]:
+        settings = self._settings
+        totals = [each.total or 0 for each in corpora]
+        tokenized, facts = self._tokenize(
+            Tokenizing(settings.text, settings.limits, settings.filters),
+            {each.given.name: each.batches() for each in corpora},
+            sum(totals) if all(totals) else None,
+        )
+        for corpus in settings.corpora:
+            decisions = tokenized.decisions[tokenized.spans[corpus.name]]
+            if corpus.name in self._languages_forced:  # or going on would leave nothing of it
+                of_language = np.isin(decisions, [Decision.LANGUAGE, Decision.UNTRANSLATED])
+                decisions[of_language] = Decision.TRAIN
+            mispaired = _describe_mispairing(corpus, tokenized, facts)
+            if fault := mostly_bad(corpus, decisions, settings.max_tokens):
+                self._refuse("\n".join(filter(None, [fault, mispaired])))
+            elif mispaired:
+                self._warn(f"{mispaired} These pairs are dropped as misaligned.")
+        return tokenized, facts
+
+    def _read_supplied_sets(self) -> tuple[dict[str, HeldOutSet], list[Keys]]:
+        """Read the user's own sets, and give the wording of their sources too."""
+        sets, wordings = {}, []
+        for split in HELD_OUT_SPLITS:
+            if not (given := self._settings.supplied(split)):
+                continue
+            opened = self._open(given)
+            job = Tokenizing(self._settings.text, limits=None, filters=True)
+            tokenized, facts = self._tokenize(job, {given.name: opened.batches()}, opened.total)
+            self._refuse(
+                _describe_mispairing(given, tokenized, facts)
+                or mostly_bad(given, tokenized.decisions, self._settings.max_tokens)
+            )
+            tokenized.decisions[:] = Decision.TRAIN  # the filters only had a look
+            everything = np.ones(len(tokenized), dtype=bool)
+            pairs = self._raw_pairs(tokenized, everything)
+            sets[split] = HeldOutSet(pairs, list(tokenized.origins(everything)), tokenized)
+            wordings.append(_keys(each.wording_keys for each in facts))
+        if len(wordings) == len(HELD_OUT_SPLITS):
+            self._refuse(self._describe_overlap(*wordings))
+        return sets, wordings
+
+    def _describe_overlap(self, tune: Keys, test: Keys) -> str | None:
+        sentences = np.unique(test)
+        shared = np.count_nonzero(np.isin(sentences, tune))
+        if shared <= _MOST_SHARED_BY_SETS * len(sentences):
+            return None
+        return (
+            f"{self._settings.test_source}: {shared:,} of its {len(sentences):,} different "
+            f"sentences are in the tune set, {self._settings.tune_source}. A system that is tuned "
+            "on its test set scores too high. Give two different sets."
+        )
 
     def _decide(
         self,
@@ -177,26 +188,29 @@ class Selector:
         supplied_keys: Sequence[Keys],
         pinned: PinnedLabelling | None,
     ) -> None:
-        """Make the decisions that need the whole corpus, which is seen as arrays of keys."""
+        """Make the decisions that need all corpora, which are seen as arrays of keys."""
         settings = self._settings
+        drawable = np.zeros(len(corpus), dtype=bool)
+        for each in settings.drawn_corpora:
+            drawable[corpus.spans[each.name]] = True
         if settings.deduplicate:
-            drop_duplicates(corpus.decisions, _keys(each.pair_keys for each in facts))
-        sources = _keys(each.source_keys for each in facts)
+            drop_duplicates(corpus.decisions, _keys(each.pair_keys for each in facts), drawable)
+        wordings = _keys(each.wording_keys for each in facts)
         for keys in supplied_keys:
-            drop_held_out(corpus.decisions, sources, keys)
-        documents = _keys(each.document_keys for each in facts)
-        tune, test = (settings.size_to_draw(split) for split in HELD_OUT_SPLITS)
+            drop_held_out(corpus.decisions, wordings, keys)
+        documents = None
+        if settings.by_document or settings.documents:
+            documents = _keys(each.document_keys or bytes(len(each.source_keys)) for each in facts)
+            documents = documents.copy()
+            for number, span in enumerate(corpus.spans.values()):
+                documents[span] += np.uint64(number)  # two corpora may each have a document "1"
+        pool = Pool(_keys(each.source_keys for each in facts), wordings, documents, drawable)
+        tune, test = map(settings.size_to_draw, HELD_OUT_SPLITS)
         has_simple_past = None
         if settings.test_with and pinned:
             has_simple_past = partial(self._has_simple_past, corpus, pinned)
-        draw_splits(
-            corpus.decisions,
-            sources,
-            documents if len(documents) else None,
-            Sizes(tune, test, settings.train_size),
-            settings.seed,
-            has_simple_past,
-        )
+        sizes = Sizes(tune, test, settings.train_size)
+        draw_splits(corpus.decisions, pool, sizes, settings.seed, has_simple_past)
         if corpus.kept_count < (settings.train_size or 0):
             self._warn(
                 f"only {corpus.kept_count:,} pairs are left for training, fewer than "
@@ -210,33 +224,55 @@ class Selector:
         found = self._store.run("Finding verbs", worker.find_simple_past, pinned, batches, total)
         return np.array([answer for batch in found for answer in batch.load()], dtype=bool)
 
-    def _copy_out(self, corpus: TokenizedCorpus) -> tuple[dict[str, list[Pair]], list[DroppedPair]]:
+    def _copy_out(
+        self, corpus: TokenizedCorpus
+    ) -> tuple[dict[str, list[tuple[Origin, Pair]]], list[DroppedPair]]:
         """Fetch the raw text of the drawn sets, and of a sample of the dropped pairs."""
         chosen = np.isin(corpus.decisions, [Decision.TUNE, Decision.TEST])
-        for reason in DROP_REASONS:
-            places = np.flatnonzero(corpus.decisions == Decision.named(reason))
-            chosen[_evenly_spread(places, DROPPED_SAMPLE)] = True
-        lines: list[int] = []
-        flaws: list[str] = []
-
-        def batches() -> Iterator[tuple[int, ChosenPairs]]:
-            for batch, mask in corpus.batches_with(chosen):
-                places = np.flatnonzero(mask).tolist()
-                lines.extend(np.frombuffer(batch.line_numbers, np.uint64)[mask].tolist())
-                flaws.extend(batch.flaws.get(place, "") for place in places)
-                yield len(places), ChosenPairs(batch.raw, mask.tobytes())
-
-        saved = self._store.run("Splitting", worker.copy_out, None, batches(), int(chosen.sum()))
-        texts = chain.from_iterable(batch.load() for batch in saved)
-        names = [Decision(decision).name.lower() for decision in corpus.decisions[chosen].tolist()]
-        drawn: dict[str, list[Pair]] = {split: [] for split in HELD_OUT_SPLITS}
+        for span in corpus.spans.values():
+            for reason in DROP_REASONS:
+                places = np.flatnonzero(corpus.decisions[span] == Decision.named(reason))
+                chosen[span][_evenly_spread(places, DROPPED_SAMPLE)] = True
+        drawn: dict[str, list[tuple[Origin, Pair]]] = {split: [] for split in HELD_OUT_SPLITS}
         dropped = []
-        for name, line, (source, target), flaw in zip(names, lines, texts, flaws, strict=True):
+        for name, origin, pair in zip(
+            corpus.decision_names(chosen),
+            corpus.origins(chosen),
+            self._raw_pairs(corpus, chosen),
+            strict=True,
+        ):
             if name in drawn:
-                drawn[name].append(Pair(line, source, target))
+                drawn[name].append((origin, pair))
             else:
-                dropped.append(DroppedPair(line, name, source, target, flaw))
+                texts = pair.source or "", pair.target or ""
+                dropped.append(DroppedPair(origin.line, name, *texts, origin.flaw, origin.corpus))
         return drawn, dropped
+
+    def _raw_pairs(self, corpus: TokenizedCorpus, chosen: Mask) -> list[Pair]:
+        saved = self._store.run(
+            "Splitting", worker.copy_out, None, corpus.raw(chosen), int(chosen.sum())
+        )
+        texts = chain.from_iterable(batch.load() for batch in saved)
+        return [Pair(line, source, target) for line, (source, target) in enumerate(texts, 1)]
+
+    def _drawn_set(self, drawn: list[tuple[Origin, Pair]]) -> HeldOutSet:
+        """Cut a set anew, so that it takes one batch in the next steps, and not a bit of each."""
+        pairs = [pair for _, pair in drawn]
+        job = Tokenizing(self._settings.text, limits=None, filters=False)
+        tokenized, _ = self._tokenize(job, {"drawn": in_pair_batches(pairs)}, len(pairs))
+        return HeldOutSet(pairs, [origin for origin, _ in drawn], tokenized)
+
+
+def _describe_mispairing(
+    corpus: Corpus, tokenized: TokenizedCorpus, facts: Sequence[PairFacts]
+) -> str | None:
+    of_batches = zip(tokenized.corpus_names, facts, strict=True)
+    found = [
+        each for name, batch in of_batches if name == corpus.name for each in batch.mispairings
+    ]
+    return describe_mispairing(
+        found, corpus.name if corpus.target else "the English", corpus.target_name
+    )
 
 
 def _keys(arrays: Iterable[bytes]) -> Keys:

@@ -1,6 +1,7 @@
 """The options of `prepare`, from which the command, the function and the manifest's record come."""
 
 import operator
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,16 +14,34 @@ from factorize.errors import FactorizeError
 from factorize.formats.languages import base_language, language_code
 from factorize.jobs.settings import JobsOrEveryCore
 from factorize.labelling.settings import MinConfidence, ModelOptions
-from factorize.options import Option, as_optional_path, as_path, declared_options, option_name
+from factorize.options import (
+    Option,
+    PathName,
+    as_optional_path,
+    as_path,
+    as_paths,
+    declared_options,
+    option_name,
+)
 from factorize.text.normalizer import NORMALIZER_VERSION
 
 SOURCE_LANGUAGE = "en"
 HELD_OUT_SPLITS = ("tune", "test")
 # Those of Loáiciga & Grisot.
 DEFAULT_SIZES = {"tune": 3000, "test": 2500}
-_CORPUS_OPTIONS = {"source", "zip", "tsv", "tmx", "xces"}
-# The manifest has fields of their own for the first two. The others change no output.
-_NOT_RECORDED = {"language", "models", "output", "jobs", "scheduler"}
+_SIDES = ("source", "target")
+Kind = Literal["tsv", "tmx", "xces", "archive"]
+# The options that give a corpus, and the format that each assumes if a file does not show its own.
+_CORPUS_OPTIONS: dict[str, Kind | None] = {
+    "corpus": None,
+    "source": None,
+    "zip": "archive",
+    "tsv": "tsv",
+    "tmx": "tmx",
+    "xces": "xces",
+}
+# The manifest tells of the first three in other fields. The others change no output.
+_NOT_RECORDED = {"language", "models", "force", "output", "jobs", "scheduler"}
 
 
 @dataclass(frozen=True)
@@ -48,6 +67,44 @@ class Limits:
     max_ratio: float = 9.0
 
 
+@dataclass(frozen=True)
+class Corpus:
+    """Pairs that the user gave: in one file, archive or folder, or as `path` and `target`."""
+
+    name: str  # in messages, the manifest and the origins of its pairs
+    input_key: str  # among the manifest's `inputs`
+    path: Path
+    target: Path | None = None
+    kind: Kind | None = None
+
+    @property
+    def target_name(self) -> str:
+        return _printable(self.target or self.path)
+
+    @property
+    def is_supplied_set(self) -> bool:
+        return self.input_key.startswith(HELD_OUT_SPLITS)
+
+    @property
+    def needs_hash_of_text(self) -> bool:
+        """A folder has no hash, and that of an XCES file does not cover the documents it names."""
+        return self.path.is_dir() or self.input_key.startswith(("corpus", "xces"))
+
+
+def _printable(path: Path) -> str:
+    """Name a file in text that is UTF-8 and has no tab, as its name need not be."""
+    name = "stdin" if path == Path("-") else str(path)
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in name)
+
+
+def _input_key(option: str, number: int) -> str:
+    return option if number == 1 else f"{option}_{number}"
+
+
+def _as_optional_name(given: PathName | None) -> str | None:
+    return None if given is None else os.fspath(given)
+
+
 def _as_columns(given: str | Sequence[str | int] | None) -> tuple[str | int, ...] | None:
     """Take "2,3", "src,ref" or two such values. A number counts from 1."""
     if given is None:
@@ -70,28 +127,37 @@ class PrepareSettings(ModelOptions):
     output: Annotated[Path, Option("Where to write.", "DIR", short="-o")] = field(converter=as_path)
 
     # The corpora
-    source: Annotated[Path | None, Option("English, one sentence a line.", "FILE")] = field(
-        default=None, converter=as_optional_path
+    corpus: Annotated[
+        tuple[Path, ...],
+        Option(
+            "Pairs in any format: TSV, CSV, JSONL, Parquet, TMX, XLIFF, XCES, or an archive. "
+            "Repeat it for several corpora.",
+            "FILE",
+        ),
+    ] = field(default=(), converter=as_paths)
+    source: Annotated[
+        tuple[Path, ...], Option("English, one sentence a line. It may be repeated too.", "FILE")
+    ] = field(default=(), converter=as_paths)
+    target: Annotated[tuple[Path, ...], Option("Its translation, line by line.", "FILE")] = field(
+        default=(), converter=as_paths
     )
-    target: Annotated[Path | None, Option("Its translation, line by line.", "FILE")] = field(
-        default=None, converter=as_optional_path
+    zip: Annotated[tuple[Path, ...], Option("A corpus in a zip, tar or folder.", "FILE")] = field(
+        default=(), converter=as_paths
     )
-    zip: Annotated[
-        Path | None, Option("OPUS' zip in Moses format or the UN's tar, opened or not.", "FILE")
-    ] = field(default=None, converter=as_optional_path)
-    tsv: Annotated[Path | None, Option("Pairs with a tab between the sides.", "FILE")] = field(
-        default=None, converter=as_optional_path
+    tsv: Annotated[tuple[Path, ...], Option("A corpus with tabs between columns.", "FILE")] = field(
+        default=(), converter=as_paths
     )
-    tmx: Annotated[Path | None, Option("A translation memory, or a zip of them.", "FILE")] = field(
-        default=None, converter=as_optional_path
+    tmx: Annotated[tuple[Path, ...], Option("A corpus in TMX.", "FILE")] = field(
+        default=(), converter=as_paths
     )
-    xces: Annotated[
-        Path | None,
-        Option("An OPUS alignment, with its documents in folders or zips beside it.", "FILE"),
-    ] = field(default=None, converter=as_optional_path)
+    xces: Annotated[tuple[Path, ...], Option("A corpus as an OPUS alignment.", "FILE")] = field(
+        default=(), converter=as_paths
+    )
     columns: Annotated[
         tuple[str | int, ...] | None,
-        Option("The columns of --tsv: English, then target.", "N,N", parse=_typed_columns),
+        Option(
+            "The English and the target column, by name or from 1.", "A,B", parse=_typed_columns
+        ),
     ] = field(default=None, converter=_as_columns)
     language: Annotated[str, Option("The target language, as in fr, fra or French.", "CODE")] = (
         field(default="fr", converter=language_code)
@@ -114,6 +180,10 @@ class PrepareSettings(ModelOptions):
         Literal["simple-past"] | None,
         Option("Draw only pairs with a Simple Past verb for tuning and testing."),
     ] = None
+    draw_from: Annotated[
+        str | None,
+        Option("The corpus to draw the tune and test sets from (default: all).", "CORPUS"),
+    ] = field(default=None, converter=_as_optional_name)
     seed: Annotated[int, Option("Decides what is drawn.", "N")] = 1
     documents: Annotated[
         Path | None, Option("Each line's document. Tune and test sets get whole documents.", "FILE")
@@ -141,6 +211,13 @@ class PrepareSettings(ModelOptions):
     min_tokens: Annotated[int, Option("The fewest tokens a side may have.", "N", min=0)] = 1
     max_tokens: Annotated[int, Option("The most tokens a side may have.", "N", min=1)] = 80
     max_ratio: Annotated[float, Option("How many times longer one side may be.", "X")] = 9.0
+    filter: Annotated[
+        bool | None,
+        Option(
+            "Drop pairs that are misaligned, untranslated, in another language, garbled, or "
+            "that differ in a number (default: when cleaning)."
+        ),
+    ] = None
     deduplicate: Annotated[bool, Option("Keep only the first copy of a pair.")] = True
     truecase: Annotated[bool, Option("Truecase, with a model of the training part.")] = True
     label: Annotated[bool, Option("Label Simple Past verbs.")] = True
@@ -157,19 +234,50 @@ class PrepareSettings(ModelOptions):
         Option("Also write the factored source for this toolkit."),
     ] = "moses"
     list_dropped: Annotated[bool, Option("List every dropped line in dropped.tsv.")] = False
+    raw: Annotated[
+        bool, Option("Also write the training pairs as they were read, as for SentencePiece.")
+    ] = False
+    force: Annotated[
+        bool, Option("Go on with input that is refused as wrong, and replace files you corrected.")
+    ] = False
     jobs: JobsOrEveryCore = None
     scheduler: Annotated[str | None, Option("Run on this Dask cluster.", "ADDRESS")] = None
 
     @property
     def input_files(self) -> dict[str, Path]:
-        """Each file to read, by its option."""
-        options = [each for each in declared_options(type(self)) if each.option.metavar == "FILE"]
-        return {each.name: path for each in options if (path := getattr(self, each.name))}
+        """Each file to read, by its option. The second --source is `source_2`."""
+        return {
+            _input_key(each.name, number): path
+            for each in declared_options(type(self))
+            if each.option.metavar == "FILE"
+            for number, path in enumerate(as_paths(getattr(self, each.name)), 1)
+        }
 
     @property
-    def corpus_option(self) -> str:
-        (option,) = self.input_files.keys() & _CORPUS_OPTIONS
-        return option
+    def corpora(self) -> list[Corpus]:
+        corpora = []
+        for option, kind in _CORPUS_OPTIONS.items():
+            for number, path in enumerate(getattr(self, option), 1):
+                target = self.target[number - 1] if option == "source" else None
+                name = _printable(path)
+                if target and self.source.count(path) > 1:  # one text with several translations
+                    name = _printable(target)
+                corpora.append(Corpus(name, _input_key(option, number), path, target, kind))
+        return corpora
+
+    @property
+    def drawn_corpora(self) -> list[Corpus]:
+        """The corpora that tune and test pairs may be drawn from."""
+        if not self.draw_from:
+            return self.corpora
+        wanted = os.path.realpath(self.draw_from)
+        files = [(each, path) for each in self.corpora for path in (each.path, each.target) if path]
+        by_path = [corpus for corpus, path in files if os.path.realpath(path) == wanted]
+        return by_path or [corpus for corpus, path in files if path.name == self.draw_from]
+
+    @property
+    def filters(self) -> bool:
+        return bool(self.clean if self.filter is None else self.filter)
 
     @property
     def text(self) -> TextSettings:
@@ -189,10 +297,10 @@ class PrepareSettings(ModelOptions):
             return 0
         return len(self.models) + 1 if self.factor == "tense" else len(self.models) or 1
 
-    def supplied(self, split: str) -> tuple[Path, Path] | None:
-        """Give the two sides of the user's own tune or test set, if there is one."""
+    def supplied(self, split: str) -> Corpus | None:
+        """Give the user's own tune or test set, if there is one."""
         source, target = getattr(self, f"{split}_source"), getattr(self, f"{split}_target")
-        return (source, target) if source else None
+        return Corpus(_printable(source), f"{split}_source", source, target) if source else None
 
     def size_to_draw(self, split: str) -> int:
         size = getattr(self, f"{split}_size")
@@ -210,6 +318,8 @@ class PrepareSettings(ModelOptions):
                 recorded[each.name] = each.value_type(value) if is_plain else value
         return recorded | {
             "columns": list(self.columns) if self.columns else None,
+            "draw_from": self.drawn_corpora[0].name if self.draw_from else None,
+            "filter": self.filters,
             "normalize": self.text.normalize,
             "tune_size": operator.index(self.size_to_draw("tune")),
             "test_size": operator.index(self.size_to_draw("test")),
@@ -224,16 +334,22 @@ class PrepareSettings(ModelOptions):
             raise _refusal("{jobs} starts workers here, and {scheduler} uses others. Give one.")
 
     def _check_files(self) -> None:
-        given = self.input_files
         for prefix in ("", "tune_", "test_"):
-            if (f"{prefix}source" in given) != (f"{prefix}target" in given):
-                raise _refusal(f"{{{prefix}source}} and {{{prefix}target}} go together. Give both.")
-        if len(given.keys() & _CORPUS_OPTIONS) != 1:
-            raise _refusal("give one corpus: {source} and {target}, {zip}, {tsv}, {tmx} or {xces}.")
-        if list(given.values()).count(Path("-")) > 1:
+            sources, targets = (as_paths(getattr(self, prefix + side)) for side in _SIDES)
+            if len(sources) != len(targets):
+                raise _refusal(
+                    f"{{{prefix}source}} and {{{prefix}target}} go together. Give both, and as "
+                    "many of one as of the other."
+                )
+        names = [corpus.name for corpus in self.corpora]
+        if not names:
+            raise _refusal("give a corpus: {corpus}, or {source} and {target}.")
+        if list(self.input_files.values()).count(Path("-")) > 1:
             raise FactorizeError("only one file can come from stdin. Name the others.")
-        if self.columns and not self.tsv:
-            raise _refusal("{columns} chooses among those of {tsv}. Leave it out.")
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise FactorizeError(f"{twice[0]}: this corpus is given twice.")
+        if self.columns and not (self.corpus or self.tsv or self.zip):
+            raise _refusal("{columns} chooses among those of {corpus} or {tsv}. Leave it out.")
         if base_language(self.language) == SOURCE_LANGUAGE:
             raise _refusal("{language} names the target language. The source is always English.")
 
@@ -244,20 +360,19 @@ class PrepareSettings(ModelOptions):
                     f"{{{split}_size}} draws the {split} set and {{{split}_source}} supplies it. "
                     "Give one."
                 )
-        if self.test_with and not any(map(self.size_to_draw, HELD_OUT_SPLITS)):
-            raise _refusal(
-                "{test_with} chooses the pairs that are drawn for tuning and testing, and none "
-                "are drawn. Leave it out."
+        for option in ("test_with", "draw_from"):
+            if getattr(self, option) and not any(map(self.size_to_draw, HELD_OUT_SPLITS)):
+                raise _refusal(
+                    f"{{{option}}} chooses the pairs that are drawn for tuning and testing, and "
+                    "none are drawn. Leave it out."
+                )
+        if self.draw_from and len(self.drawn_corpora) != 1:
+            raise FactorizeError(
+                f"{option_name('--draw-from')} names one of the corpora, which are "
+                f"{', '.join(corpus.name for corpus in self.corpora)}."
             )
-        if self.documents and not (self.source or self.zip):
-            raise _refusal(
-                "{documents} goes with {source} or {zip}. With {xces}, use {by_document}."
-            )
-        if self.by_document and not (self.documents or self.zip or self.xces):
-            raise _refusal(
-                "{by_document} takes the documents from {zip} or {xces}. For two files, give "
-                "{documents}, a file that names each line's document."
-            )
+        if self.documents and len(self.drawn_corpora) != 1:
+            raise _refusal("{documents} is for one corpus. Say which with {draw_from}.")
 
     def _check_steps(self) -> None:
         if self.clean and self.min_tokens > self.max_tokens:

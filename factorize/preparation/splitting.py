@@ -4,13 +4,21 @@ The functions change an array of decisions in place. A pair stays TRAIN until on
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from factorize.errors import FactorizeError
 from factorize.options import option_name
-from factorize.preparation.cleaning import Decision, Decisions, Keys, Mask, keys_of
+from factorize.preparation.cleaning import (
+    DROP_REASONS,
+    Decision,
+    Decisions,
+    Keys,
+    Mask,
+    count_decisions,
+    keys_of,
+)
 
 # Says which of the pairs in a mask have a Simple Past verb, with an answer for each of those.
 SimplePastTest = Callable[[Mask], Mask]
@@ -25,26 +33,36 @@ class Sizes:
     train: int | None  # None keeps all
 
 
-def drop_duplicates(decisions: Decisions, pairs: Keys) -> None:
-    """Drop every copy of a pair but the first, unless it is dropped already."""
-    order = np.argsort(pairs, kind="stable")
-    ordered = pairs[order]
-    copies = order[1:][ordered[1:] == ordered[:-1]]
-    decisions[copies[decisions[copies] == Decision.TRAIN]] = Decision.DUPLICATE
+@dataclass(frozen=True)
+class Pool:
+    """What is known of each pair that the tune and test sets might take."""
+
+    sources: Keys
+    wordings: Keys  # of the sources; near copies have one
+    documents: Keys | None  # None draws single pairs
+    eligible: Mask
 
 
-def drop_held_out(decisions: Decisions, sources: Keys, held_out: Keys) -> None:
-    """Drop the training pairs whose source is among `held_out`."""
+def drop_duplicates(decisions: Decisions, pairs: Keys, preferred: Mask) -> None:
+    """Keep one of the copies of a pair that are left: the first preferred one, or the first."""
+    left = decisions == Decision.TRAIN
+    places = np.concatenate([np.flatnonzero(left & preferred), np.flatnonzero(left & ~preferred)])
+    places = places[np.argsort(pairs[places], kind="stable")]
+    ordered = pairs[places]
+    decisions[places[1:][ordered[1:] == ordered[:-1]]] = Decision.DUPLICATE
+
+
+def drop_held_out(decisions: Decisions, wordings: Keys, held_out: Keys) -> None:
+    """Drop the training pairs whose wording is among `held_out`."""
     if len(held_out):
         known = np.unique(held_out)
-        nearest = known.take(np.searchsorted(known, sources), mode="clip")
-        decisions[(nearest == sources) & (decisions == Decision.TRAIN)] = Decision.HELD_OUT
+        nearest = known.take(np.searchsorted(known, wordings), mode="clip")
+        decisions[(nearest == wordings) & (decisions == Decision.TRAIN)] = Decision.HELD_OUT
 
 
 def draw_splits(
     decisions: Decisions,
-    sources: Keys,
-    documents: Keys | None,
+    pool: Pool,
     sizes: Sizes,
     seed: int,
     has_simple_past: SimplePastTest | None = None,
@@ -53,74 +71,67 @@ def draw_splits(
 
     Given `has_simple_past`, the two sets get only pairs that have such a verb.
     """
-    usable = int(np.count_nonzero(decisions == Decision.TRAIN))
-    eligible = np.ones(len(decisions), dtype=bool)
+    if not np.any(decisions == Decision.TRAIN):
+        raise FactorizeError(_nothing_left(decisions))
+    usable = int(np.count_nonzero((decisions == Decision.TRAIN) & pool.eligible))
     if has_simple_past and usable:
-        eligible = _find_enough(decisions, sources, documents, sizes, seed, has_simple_past)
-    _draw_held_out(decisions, sources, documents, sizes, seed, eligible)
+        pool = _with_simple_past(decisions, pool, sizes, seed, has_simple_past)
+    are_full = _draw_held_out(decisions, pool, sizes, seed)
     training = np.flatnonzero(decisions == Decision.TRAIN)
-    if not len(training):
-        raise FactorizeError(_too_small(len(decisions), usable, sizes, documents))
+    if not (are_full and len(training)):
+        raise FactorizeError(
+            f"the corpus is too small: {usable:,} usable pairs are too few to draw "
+            f"{_wanted(sizes, pool)}, and leave some for training. Lower {_size_options()}, or "
+            "supply those sets as files."
+        )
     if sizes.train is not None and sizes.train < len(training):
         ranks = _shuffled(training.astype(np.uint64), seed)
         surplus = np.argpartition(ranks, sizes.train)[sizes.train :]
         decisions[training[surplus]] = Decision.NOT_SAMPLED
 
 
-def _draw_held_out(
-    decisions: Decisions,
-    sources: Keys,
-    documents: Keys | None,
-    sizes: Sizes,
-    seed: int,
-    eligible: Mask,
-) -> None:
-    for split, size in ((Decision.TEST, sizes.test), (Decision.TUNE, sizes.tune)):
+def _draw_held_out(decisions: Decisions, pool: Pool, sizes: Sizes, seed: int) -> bool:
+    """Draw both sets, and say whether they reached their sizes."""
+    wanted = {Decision.TEST: sizes.test, Decision.TUNE: sizes.tune}
+    for split, size in wanted.items():
         if not size:
             continue
         in_training = decisions == Decision.TRAIN
-        candidates = in_training & eligible
-        if documents is None:
-            decisions[_draw_sentences(candidates, sources, size, seed)] = split
+        candidates = in_training & pool.eligible
+        if pool.documents is None:
+            decisions[_draw_sentences(candidates, pool.sources, size, seed)] = split
         else:
-            drawn = _draw_documents(candidates, documents, size, seed)
+            drawn = _draw_documents(candidates, pool.documents, size, seed)
             decisions[drawn & in_training] = Decision.HELD_OUT
             decisions[drawn & candidates] = split
-        drop_held_out(decisions, sources, sources[decisions == split])
+        drop_held_out(decisions, pool.wordings, pool.wordings[decisions == split])
+    return all(np.count_nonzero(decisions == split) >= size for split, size in wanted.items())
 
 
-def _find_enough(
-    decisions: Decisions,
-    sources: Keys,
-    documents: Keys | None,
-    sizes: Sizes,
-    seed: int,
-    has_simple_past: SimplePastTest,
-) -> Mask:
-    """Find enough pairs with a Simple Past verb to fill the tune and test sets.
+def _with_simple_past(
+    decisions: Decisions, pool: Pool, sizes: Sizes, seed: int, has_simple_past: SimplePastTest
+) -> Pool:
+    """Narrow the pool to pairs with a Simple Past verb, enough to fill the tune and test sets.
 
     Tagging is slow, so pairs are tagged in the order in which they would be drawn, and no further
     than is needed.
     """
-    ranks = _shuffled(sources if documents is None else documents, seed)
-    untagged = decisions == Decision.TRAIN
+    ranks = _shuffled(pool.sources if pool.documents is None else pool.documents, seed)
+    untagged = (decisions == Decision.TRAIN) & pool.eligible
     ordered = np.sort(ranks[untagged])
-    eligible = np.zeros(len(decisions), dtype=bool)
+    narrowed = replace(pool, eligible=np.zeros(len(decisions), dtype=bool))
     reach = _TAGGED_FOR_EACH_WANTED * (sizes.tune + sizes.test)
     while untagged.any():
         next_pairs = untagged & (ranks <= ordered[min(reach, len(ordered)) - 1])
-        eligible[next_pairs] = has_simple_past(next_pairs)
+        narrowed.eligible[next_pairs] = has_simple_past(next_pairs)
         untagged &= ~next_pairs
-        trial = decisions.copy()
-        _draw_held_out(trial, sources, documents, sizes, seed, eligible)
-        tune, test = (np.count_nonzero(trial == split) for split in (Decision.TUNE, Decision.TEST))
-        if tune >= sizes.tune and test >= sizes.test:
-            return eligible
+        if _draw_held_out(decisions.copy(), narrowed, sizes, seed):
+            return narrowed
         reach *= 2
     raise FactorizeError(
-        f"{np.count_nonzero(eligible):,} usable pairs have a Simple Past verb, which is too few "
-        f"to draw {sizes.tune:,} for tuning and {sizes.test:,} for testing, {_way(documents)}. "
-        f"Lower {_size_options()}, or leave out {option_name('--test-with')}."
+        f"{np.count_nonzero(narrowed.eligible):,} usable pairs have a Simple Past verb, which is "
+        f"too few to draw {_wanted(sizes, pool)}. Lower {_size_options()}, or leave out "
+        f"{option_name('--test-with')}."
     )
 
 
@@ -128,22 +139,20 @@ def _size_options() -> str:
     return f"{option_name('--tune-size')} and {option_name('--test-size')}"
 
 
-def _way(documents: Keys | None) -> str:
-    if documents is None:
-        return "each with a different source"
-    return f"by whole documents, of which the corpus has {len(np.unique(documents)):,}"
+def _wanted(sizes: Sizes, pool: Pool) -> str:
+    way = "each with a different source"
+    if pool.documents is not None:
+        way = f"by whole documents, of which it has {len(np.unique(pool.documents)):,}"
+    return f"{sizes.tune:,} for tuning and {sizes.test:,} for testing, {way}"
 
 
-def _too_small(read: int, usable: int, sizes: Sizes, documents: Keys | None) -> str:
-    if not usable:
-        return (
-            f"none of the {read:,} pairs is left for training. Check that the input has one "
-            f"sentence a line, fits {option_name('--max-tokens')} and is not the tune or test set."
-        )
+def _nothing_left(decisions: Decisions) -> str:
+    counts = count_decisions(decisions, DROP_REASONS)
+    reasons = ", ".join(f"{count:,} as {reason}" for reason, count in counts.items() if count)
     return (
-        f"the corpus is too small: {usable:,} usable pairs leave none for training once "
-        f"{sizes.tune:,} are drawn for tuning and {sizes.test:,} for testing, {_way(documents)}. "
-        f"Lower {_size_options()}, or supply those sets as files."
+        f"none of the {len(decisions):,} pairs is left for training, as all are dropped: "
+        f"{reasons}. Check the input. {option_name('--no-clean', 'clean=False')} keeps any pair "
+        "that is not in the tune or test set."
     )
 
 

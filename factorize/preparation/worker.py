@@ -8,7 +8,7 @@ import io
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 from msgspec import msgpack
@@ -17,18 +17,29 @@ from xopen import xopen
 from factorize.formats.files import encode_lines
 from factorize.formats.lines import in_batches
 from factorize.formats.pairs import document_of
+from factorize.jobs.store import step_version
 from factorize.labelling.factors.formats import FACTOR_WRITERS
 from factorize.labelling.pinning import PinnedLabelling, pinned_labeller
 from factorize.labelling.simple_past import find_verbs
 from factorize.labels import NULL, LabelledSentence
-from factorize.preparation.cleaning import Decision, Limits, judge, keys_of, sentence_keys
+from factorize.preparation.cleaning import (
+    Decision,
+    drop_dirty,
+    judge,
+    keys_of,
+    sentence_keys,
+    wording_keys,
+)
 from factorize.preparation.manifest import MonolingualCounts, SplitCounts
 from factorize.preparation.reading import RawPairs, decode_lines
-from factorize.preparation.settings import TextSettings
+from factorize.preparation.settings import Limits, TextSettings
 from factorize.text.escaping import escape_reserved, split_tokens
 from factorize.text.normalizer import base_language, normalize
 from factorize.text.pairing import Mispairing, find_mispairing
 from factorize.text.truecaser import Recasing, count_forms, model_lines, tokens_of
+from factorize.text.typography import count_habits
+
+_LINES_FOR_TYPOGRAPHY = 1000  # of each batch
 
 
 def _pack(content: bytes) -> bytes:
@@ -71,7 +82,8 @@ class ChosenPairs:
 @dataclass(frozen=True)
 class Tokenizing:
     text: TextSettings
-    limits: Limits | None  # None keeps every pair
+    limits: Limits | None  # None keeps pairs of any length
+    filters: bool
 
 
 @dataclass(frozen=True)
@@ -81,8 +93,10 @@ class PairFacts:
     decisions: bytes
     pair_keys: bytes
     source_keys: bytes
-    document_keys: bytes
+    wording_keys: bytes  # of the source
+    document_keys: bytes  # empty if the corpus names no documents
     mispairings: list[Mispairing]
+    habits: dict[str, int]  # of the target's typography
 
 
 @dataclass(frozen=True)
@@ -90,6 +104,7 @@ class TokenizedPairs:
     tokenized: PackedPairs
     raw: PackedPairs
     line_numbers: bytes
+    packed_documents: bytes
     flaws: dict[int, str]
     facts: PairFacts
 
@@ -105,6 +120,7 @@ def tokenized(lines: Sequence[str], language: str, settings: TextSettings) -> li
     return [" ".join(split_tokens(escape_reserved(line))) for line in lines]
 
 
+@step_version(2)
 def tokenize_pairs(job: Tokenizing, batch: RawPairs) -> TokenizedPairs:
     source_language, target_language = job.text.languages
     raw_sources, raw_targets = decode_lines(batch.source), decode_lines(batch.target)
@@ -113,33 +129,43 @@ def tokenize_pairs(job: Tokenizing, batch: RawPairs) -> TokenizedPairs:
     decisions = np.full(len(batch), Decision.TRAIN, np.uint8)
     if job.limits:
         decisions = judge(sources, targets, job.limits)
+    mispairings = find_mispairing(raw_sources, raw_targets, first_line=0) if job.filters else []
+    for first, last, _ in mispairings:
+        stretch = decisions[max(first, 0) : last + 1]
+        stretch[stretch != Decision.EMPTY] = Decision.MISALIGNED
+    if job.filters:
+        drop_dirty(decisions, raw_sources, raw_targets, target_language)
     decisions[batch.unaligned] = Decision.UNALIGNED
     decisions[list(batch.flaws)] = Decision.FLAWED
-    documents = decode_lines(batch.documents)
-    if batch.documents_are_ids:
+    documents = decode_lines(batch.documents) or [""] * len(batch)
+    if batch.documents and batch.documents_are_ids:
         documents = list(map(document_of, documents))
+    kept_targets = compress(raw_targets, (decisions == Decision.TRAIN).tolist())
     facts = PairFacts(
         decisions=decisions.tobytes(),
         pair_keys=keys_of(map("\n".join, zip(sources, targets, strict=True))).tobytes(),
         source_keys=sentence_keys(sources).tobytes(),
-        document_keys=keys_of(documents).tobytes(),
-        mispairings=_mispairings(raw_sources, raw_targets, batch.line_numbers),
+        wording_keys=wording_keys(raw_sources).tobytes(),
+        document_keys=keys_of(documents).tobytes() if any(documents) else b"",
+        mispairings=_placed_in_file(mispairings, batch.line_numbers),
+        habits=dict(count_habits(islice(kept_targets, _LINES_FOR_TYPOGRAPHY))),
     )
     return TokenizedPairs(
         tokenized=PackedPairs(_pack(encode_lines(sources)), _pack(encode_lines(targets))),
         raw=PackedPairs(_pack(batch.source), _pack(batch.target)),
         line_numbers=batch.line_numbers,
+        packed_documents=_pack(encode_lines(documents)),
         flaws=batch.flaws,
         facts=facts,
     )
 
 
-def _mispairings(sources: list[str], targets: list[str], line_numbers: bytes) -> list[Mispairing]:
-    """Find mispaired stretches, placed by the lines of the corpus's file."""
-    line_of = np.frombuffer(line_numbers, np.uint64)
+def _placed_in_file(found: list[Mispairing], line_numbers: bytes) -> list[Mispairing]:
+    """Turn places in a batch into lines of the corpus's file."""
+    line_of = np.frombuffer(line_numbers, np.uint64).tolist()
     return [
-        Mispairing(int(line_of[first]), int(line_of[last]), None if offset is None else int(offset))
-        for first, last, offset in find_mispairing(sources, targets, first_line=0)
+        Mispairing(line_of[max(first, 0)], line_of[last], None if offset is None else int(offset))
+        for first, last, offset in found
     ]
 
 
@@ -291,12 +317,14 @@ def converted(factored: bytes, job: Labelling) -> list[bytes]:
 @dataclass(frozen=True)
 class TokenizedLines:
     packed_text: bytes
+    wording_keys: bytes
     vocabulary: list[str]
 
 
 @dataclass(frozen=True)
 class LinesToFinish:
     packed_text: bytes
+    wording_keys: bytes
     recasing: Recasing
     reference_keys: bytes  # of the tune and test sets
 
@@ -307,11 +335,15 @@ class FinishedLines:
     counts: MonolingualCounts
 
 
+@step_version(2)
 def tokenize_monolingual(settings: TextSettings, raw: bytes) -> TokenizedLines:
-    lines = tokenized(decode_lines(raw), settings.language, settings)
-    return TokenizedLines(_pack(encode_lines(lines)), sorted(set(tokens_of(" ".join(lines)))))
+    raw_lines = decode_lines(raw)
+    lines = tokenized(raw_lines, settings.language, settings)
+    keys = wording_keys(compress(raw_lines, lines)).tobytes()  # of those that are not empty
+    return TokenizedLines(_pack(encode_lines(lines)), keys, sorted(set(tokens_of(" ".join(lines)))))
 
 
+@step_version(2)
 def finish_monolingual(job: None, batch: LinesToFinish) -> FinishedLines:
     """Truecase, and drop empty lines and references.
 
@@ -319,7 +351,9 @@ def finish_monolingual(job: None, batch: LinesToFinish) -> FinishedLines:
     """
     lines = decode_lines(unpack(batch.packed_text))
     full = list(filter(None, lines))
-    unseen = ~np.isin(sentence_keys(full), np.frombuffer(batch.reference_keys, "<u8"))
+    unseen = ~np.isin(
+        np.frombuffer(batch.wording_keys, "<u8"), np.frombuffer(batch.reference_keys, "<u8")
+    )
     kept = list(compress(full, unseen.tolist()))
     text = batch.recasing.apply("\n".join([*kept, ""]))
     dropped = {"empty": len(lines) - len(full), "held_out": len(full) - len(kept)}

@@ -1,10 +1,12 @@
 """Telling that a line, or a whole text, is not in the language that it should be in."""
 
 import re
+import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
+from factorize.formats.files import writing_to
 from factorize.formats.languages import base_language
 
 # Frequent in one language and rare in its neighbours, unlike "a", "in", "de" or "la".
@@ -56,17 +58,18 @@ def other_language(lines: Sequence[str], language: str) -> str | None:
     """Name the language of a text, if most of its sentences are plainly not in `language`."""
     step = max(len(lines) // _LINES_READ, 1)
     sentences = [line for line in lines[::step] if _has_ordinary_words(line[:_CHARACTERS_READ])]
+    common = common_words(base_language(language))
+    if 2 * sum(not common.isdisjoint(line.split()) for line in sentences) >= len(sentences):
+        return None  # the usual case, which need not wait for the identifier
     found = Counter(foreign_lines(sentences, language).values())
     return found.most_common(1)[0][0] if 2 * found.total() > len(sentences) else None
 
 
 def _learn_common_words(lines: Sequence[str], language: str) -> frozenset[str]:
     """Take those of the text's most frequent words that the identifier gives to the language."""
-    import py3langid
-
     counts = Counter(word for line in lines[:_LINES_READ] for word in line.split())
     frequent = [word for word, count in counts.most_common(200) if count >= 5 and word.isalpha()]
-    return frozenset(word for word in frequent if py3langid.classify(f" {word} ")[0] == language)
+    return frozenset(word for word in frequent if _rank(f" {word} ")[0][0] == language)
 
 
 def _has_ordinary_words(line: str) -> bool:
@@ -79,9 +82,7 @@ def _has_ordinary_words(line: str) -> bool:
 def _other_language(line: str, expected: str) -> str | None:
     if not _has_ordinary_words(line) or not (alike := _identified_as(expected)):
         return None
-    import py3langid
-
-    ranking = py3langid.rank(line)
+    ranking = _rank(line)
     best, best_score = ranking[0]
     lead = best_score - next(score for code, score in ranking if code in alike)
     is_clear = lead > _CLEAR_LEAD * len(line.encode()) ** 0.5
@@ -91,7 +92,13 @@ def _other_language(line: str, expected: str) -> str | None:
 @cache
 def _identified_as(language: str) -> set[str]:
     """Give the identifier's codes for a language, which are none if it does not know it."""
+    alike = {language}.union(*(group for group in _CLOSE_LANGUAGES if language in group))
+    return alike.intersection(code for code, _ in _rank("a text"))
+
+
+def _rank(text: str) -> list[tuple[str, float]]:
+    """List the languages with their log probabilities, the likeliest first."""
     import py3langid
 
-    alike = {language}.union(*(group for group in _CLOSE_LANGUAGES if language in group))
-    return alike.intersection(code for code, _ in py3langid.rank("a text"))
+    with writing_to(tempfile.gettempdir()):  # where its model is unpacked at the first call
+        return py3langid.rank(text)

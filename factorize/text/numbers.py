@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _DIGITS = re.compile(r"\d+")
+_OTHER_DIGIT = re.compile(r"[^\D0-9]|[¹²³⁰⁴-⁹₀-₉]")
 # Digits in groups of three, then perhaps decimals: 1,000.5 or 1 000,5 or 1'000.
 _NUMBER = re.compile(r"(\d{1,3}(?:[,.'’٬\s]\d{3}(?!\d))+|\d+)(?:[.,·٫](\d+))?")
 _HOUR = re.compile(r"\b(\d\d?)(?:[.:]\d\d)?\s?(?:[ap]\.?\s?m\b|o['’]clock)", re.IGNORECASE)
@@ -27,7 +28,7 @@ def number_changed(source: str, translation: str) -> bool:
 
     People rightly add and omit numbers, as in "1996" for "last year", so that is no sign.
     """
-    return all(unmatched_numbers(source, translation))
+    return bool(_DIGITS.search(source)) and all(unmatched_numbers(source, translation))
 
 
 def unmatched_numbers(source: str, translation: str) -> tuple[list[str], list[str]]:
@@ -40,7 +41,7 @@ def unmatched_numbers(source: str, translation: str) -> tuple[list[str], list[st
 
 def _with_plain_digits(text: str) -> str:
     """Turn the digits of other scripts, and raised ones as in m², into ASCII."""
-    return "".join(str(unicodedata.digit(each, each)) for each in text[:_CHARACTERS_READ])
+    return _OTHER_DIGIT.sub(lambda each: str(unicodedata.digit(each[0])), text[:_CHARACTERS_READ])
 
 
 def _missing(text: str, known: set[str]) -> list[str]:

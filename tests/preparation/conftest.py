@@ -39,7 +39,7 @@ def run(corpus, write_corpus):
 
     def prepare(pairs=None, *, warn=lambda message: None, workers=None, **options):
         if pairs is not None:
-            write_corpus(corpus.source, pairs)
+            write_corpus(corpus.source[0], pairs)
             options = {"tune_size": 0, "test_size": 0} | options
         return prepare_folder(evolve(corpus, **options), workers=workers, warn=warn)
 

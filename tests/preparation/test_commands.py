@@ -21,13 +21,13 @@ def test_prepare_then_prepare_input(cli, corpus, tmp_path):
         "--source",
         "-",
         "--target",
-        corpus.target,
+        corpus.target[0],
         "-o",
         out,
         *SIZES,
         "--train-size",
         50,
-        stdin=corpus.source.read_bytes(),
+        stdin=corpus.source[0].read_bytes(),
     )
     assert done.stdout == ""
     rows = [line.split() for line in done.stderr.splitlines()]
@@ -58,23 +58,23 @@ def test_tmx_with_json(cli, tmp_path):
 
 
 def test_unequal_sides_leave_no_output(cli, corpus, tmp_path, contents):
-    options = ("--source", corpus.source, "--target", "-", "-o", tmp_path / "out")
+    options = ("--source", corpus.source[0], "--target", "-", "-o", tmp_path / "out")
     done = cli("prepare", *options, *SIZES, stdin="Oui.\n" * 59, status=1)
     assert "corpus.en has 60, stdin has 59" in done.stderr
     assert not contents(tmp_path / "out")
 
 
 def test_the_function_writes_the_commands_bytes(cli, corpus, tmp_path, contents):
-    files = {"source": str(corpus.source), "target": corpus.target}
+    files = {"source": str(corpus.source[0]), "target": corpus.target[0]}
     manifest = factorize.prepare(**files, output=tmp_path / "a", tune_size=2, test_size=2)
-    options = ("--source", corpus.source, "--target", corpus.target, *SIZES)
+    options = ("--source", corpus.source[0], "--target", corpus.target[0], *SIZES)
     cli("prepare", *options, "-o", tmp_path / "b")
     assert contents(tmp_path / "a") == contents(tmp_path / "b")
     assert manifest == read_manifest(tmp_path / "b")
 
 
 def test_the_function_speaks_of_keywords(corpus, tmp_path):
-    files = {"source": corpus.source, "target": corpus.target, "output": tmp_path / "out"}
+    files = {"source": corpus.source[0], "target": corpus.target[0], "output": tmp_path / "out"}
     with pytest.raises(FactorizeError, match="Lower `tune_size` and `test_size`"):
         factorize.prepare(**files)
     with pytest.warns(FactorizeWarning, match="fewer than `train_size`") as caught:

@@ -58,7 +58,7 @@ def test_a_break_in_a_tmx_is_a_space(prepare, out):
     ("folder", "options", "pairs"),
     [
         ("tabs", "--tsv pairs.tsv", 10),
-        ("tabs", "--tsv pairs.tsv --columns 1,2", 10),
+        ("tabs", "--corpus pairs.tsv --columns 1,2", 10),
         ("un-corpus", "--zip UNv1.0.en-fr.tar.gz", 40),
         ("un-corpus", "--zip . --by-document", 40),
         ("xces-unpacked", "--xces en-fr.xml.gz", 40),
@@ -84,7 +84,7 @@ def test_a_wmt_test_set_gives_its_segments(prepare, out):
     "options",
     [
         "--source UNv1.0.en-fr.en --target UNv1.0.en-fr.fr --documents UNv1.0.en-fr.ids",
-        "--zip UNv1.0.en-fr.tar.gz --by-document",
+        "--corpus UNv1.0.en-fr.tar.gz --by-document",
     ],
 )
 def test_the_un_corpus_is_split_by_whole_documents(prepare, out, options):
@@ -97,7 +97,7 @@ def test_the_un_corpus_is_split_by_whole_documents(prepare, out, options):
 
 
 def test_another_corpus_in_the_folder_is_left_alone(prepare, out):
-    prepare("xces-two-corpora", f"--xces en-fr.xml.gz {NO_SPLIT}")
+    prepare("xces-two-corpora", f"--corpus en-fr.xml.gz {NO_SPLIT}")
     english = lines(out / "train.en")
     assert len(english) == 40 and not any("Another book" in line for line in english)
 
@@ -119,33 +119,23 @@ def test_flawed_links_are_dropped_counted_and_named(prepare, out, folder, alignm
     assert all(pair.reason == "flawed" and named in pair.flaw for pair in dropped)
 
 
-def test_long_lines_may_be_paragraphs(prepare, write_corpus, tmp_path):
-    long = [(f"It met on day {n}. " * 20, f"Il a siégé le jour {n}. " * 20) for n in range(3)]
-    write_corpus(tmp_path / "a", [*long, ("It met.", "Il a siégé.")])
-    warnings = prepare(tmp_path, f"--source a.en --target a.fr {NO_SPLIT}")
-    assert any("3 of 4 pairs" in each and "may be paragraphs" in each for each in warnings)
-
-
-def test_a_shift_is_placed_by_its_line_in_the_corpus(prepare, write_corpus, corpus, monkeypatch):
+def test_a_shift_is_placed_and_dropped(prepare, out, write_corpus, corpus, monkeypatch):
     monkeypatch.setattr("factorize.preparation.reading.BATCH_PAIRS", 200)
     generator = random.Random(1)
     numbers = [generator.sample(range(9999), generator.randint(1, 12)) for _ in range(601)]
     listings = [" ".join(map(str, some)) for some in numbers]
     sources = [f"The panel saw {listing}." for listing in listings]
     targets = [f"Le groupe a vu les {listing} du jour." for listing in listings]
-    folder, options = corpus.source.parent, f"--source a.en --target a.fr --no-label {NO_SPLIT}"
+    folder, options = corpus.source[0].parent, f"--source a.en --target a.fr --no-label {NO_SPLIT}"
     write_corpus(folder / "a", list(zip(sources, targets, strict=True)))
     assert not prepare(folder, options)
-    del targets[299]
-    write_corpus(folder / "a", list(zip(sources[:-1], targets, strict=True)))
+    targets[299:329] = targets[300:330]
+    write_corpus(folder / "a", list(zip(sources, targets, strict=True)))
     (warning,) = prepare(folder, options)
     assert "shifted by 1 against a.en" in warning
     assert abs(int(warning.split(":")[2]) - 300) <= 3
-
-
-def test_a_target_in_another_language_gets_a_warning(prepare):
-    (warning,) = prepare("tabs", f"--tsv pairs.tsv --language es {NO_SPLIT}")
-    assert "looks like the language 'fr', not 'es'" in warning
+    dropped = {pair.line for pair in read_dropped(out) if pair.reason == "misaligned"}
+    assert set(range(300, 330)) <= dropped <= set(range(297, 333))
 
 
 def test_a_latin_1_file_name_reaches_the_manifest(prepare, write_corpus, tmp_path, out):

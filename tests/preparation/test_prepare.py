@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from factorize.errors import FactorizeError
 from factorize.formats.lines import read_lines
 from factorize.labelling.labeller import Labeller
+from factorize.preparation.input_settings import InputSettings
 from factorize.preparation.manifest import SPLITS, DroppedPair, read_dropped, read_manifest
 from factorize.preparation.new_text import prepare_new_text
 
@@ -29,7 +30,7 @@ def test_files_and_manifest(run, corpus, out, contents):
     assert {name: len(content) for name, content in files.items()} == manifest.files
     assert (
         manifest.inputs["source"]["sha256"]
-        == hashlib.sha256(corpus.source.read_bytes()).hexdigest()
+        == hashlib.sha256(corpus.source[0].read_bytes()).hexdigest()
     )
     for split, size in zip(SPLITS, (53, 4, 3), strict=True):
         counts = manifest.splits[split]
@@ -67,6 +68,7 @@ def test_pairs_stay_paired_under_any_text(run, out, noise, normalize, tokenize):
         mark = f" zq{n}qz " if marked else ""
         pairs.append((source + mark + target, target + mark + source))
     options = {"normalize": normalize, "tokenize": tokenize, "tune_size": 1, "test_size": 1}
+    options["force"] = True  # most of these pairs may be dirt
     manifest = run(pairs, **options, list_dropped=True).manifest
     dropped = {int(row.split("\t")[0]) for row in lines(out / "dropped.tsv")[1:]}
     kept = []
@@ -74,7 +76,7 @@ def test_pairs_stay_paired_under_any_text(run, out, noise, normalize, tokenize):
         assert without_factors(out / f"{split}.factored.en") == (out / f"{split}.en").read_bytes()
         marks = [
             [re.findall(r"zq\d+qz", line) for line in lines(path)]
-            for path in out.glob(f"{split}.*")
+            for path in out.glob(f"{split}.*[nr]")
         ]
         assert all(other == marks[0] for other in marks)
         kept += marks[0]
@@ -105,11 +107,12 @@ def test_dropped_pairs_are_listed_by_line_and_reason(run, out):
     ]
 
 
-def test_dropped_pairs_keep_their_text_as_it_was_read(run, out):
+def test_dropped_pairs_keep_their_text_as_it_was_read(run, corpus, out):
     run(DIRTY)
     reasons = {2: "empty", 3: "too_long", 4: "ratio", 5: "duplicate"}
     assert read_dropped(out) == [
-        DroppedPair(line, reason, *DIRTY[line - 1]) for line, reason in reasons.items()
+        DroppedPair(line, reason, *DIRTY[line - 1], corpus=str(corpus.source[0]))
+        for line, reason in reasons.items()
     ]
 
 
@@ -139,8 +142,11 @@ def test_with_every_step_off_the_text_is_unchanged(run, corpus, out, contents):
     off = dict.fromkeys(["tokenize", "clean", "deduplicate", "truecase", "label"], False)
     run([(s.strip(), t.strip()) for s, t in DIRTY], **off)
     files = {name: text for name, text in contents(out).items() if text}
-    del files["manifest.json"]
-    assert files == {"train.en": corpus.source.read_bytes(), "train.fr": corpus.target.read_bytes()}
+    del files["manifest.json"], files["train.origins.tsv"]
+    assert files == {
+        "train.en": corpus.source[0].read_bytes(),
+        "train.fr": corpus.target[0].read_bytes(),
+    }
 
 
 def test_supplied_sets_are_whole_and_kept_out_of_all_training(run, out, write_corpus, tmp_path):
@@ -181,18 +187,17 @@ def test_documents_are_not_divided(run, out, tmp_path):
         assert (len(numbers), len({n // 5 for n in numbers})) == (5, 1)
 
 
+def test_a_corpus_without_documents_cannot_be_split_by_them(run):
+    with pytest.raises(FactorizeError, match="give --documents"):
+        run(by_document=True)
+
+
 def test_train_size_samples_and_warns_when_short(run):
     manifest = run(train_size=2).manifest
     assert (manifest.splits["train"].pairs, manifest.dropped["not_sampled"]) == (2, 51)
     warnings = []
     run(train_size=54, warn=warnings.append)
     assert warnings == ["only 53 pairs are left for training, fewer than --train-size."]
-
-
-def test_swapped_languages_get_a_warning(run, corpus):
-    warnings = []
-    run(source=corpus.target, target=corpus.source, warn=warnings.append)
-    assert len(warnings) == 1 and "swapped" in warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -206,7 +211,9 @@ def test_swapped_languages_get_a_warning(run, corpus):
 def test_neural_formats_equal_new_text_prepared_alike(run, out, tmp_path, name, files):
     manifest = run(format=name).manifest
     assert files <= manifest.files.keys()
-    prepare_new_text(out, out / "test.raw.en", tmp_path / "new")
+    prepare_new_text(
+        InputSettings(folder=out, source=out / "test.raw.en", output=tmp_path / "new"), print
+    )
     assert (
         lines(tmp_path / "new") == lines(out / f"test.{name}.en") != lines(out / "test.factored.en")
     )
@@ -216,7 +223,7 @@ def test_neural_formats_equal_new_text_prepared_alike(run, out, tmp_path, name, 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"source": None, "target": None}, "give one corpus"),
+        ({"source": None, "target": None}, "give a corpus"),
         ({"tune_source": "a"}, "--tune-target go together"),
         ({"language": "../fr"}, "--language"),
         ({"language": "English"}, "always English"),
@@ -230,7 +237,9 @@ def test_neural_formats_equal_new_text_prepared_alike(run, out, tmp_path, name, 
         ({"tune_size": 0, "test_size": 0, "test_with": "simple-past"}, "none are"),
         ({"columns": (2, 3)}, "--columns chooses"),
         ({"columns": "src"}, "two names or numbers"),
-        ({"by_document": True}, "give --documents"),
+        ({"draw_from": "b.en"}, "names one of the corpora"),
+        ({"source": ["a", "b"]}, "as many of one"),
+        ({"corpus": ["a", "a"]}, "given twice"),
         ({"test_source": "a", "test_target": "b"}, "Give one"),
         ({"jobs": 2, "scheduler": "x"}, "Give one"),
     ],

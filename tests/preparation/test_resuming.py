@@ -57,7 +57,9 @@ def reverse_labels(folder):
 
 
 def test_a_killed_run_resumes_to_the_same_bytes(run, corpus, out, tmp_path, contents):
-    killed = subprocess.run([sys.executable, "-c", KILLED_RUN, corpus.source, corpus.target, out])
+    killed = subprocess.run(
+        [sys.executable, "-c", KILLED_RUN, corpus.source[0], corpus.target[0], out]
+    )
     assert killed.returncode == 9
     assert not contents(out)
     assert run().reused_batches == ALL_BATCHES - 7
@@ -75,7 +77,7 @@ def test_stale_batches_are_not_reused(
     options = {"models": [model]}
     interrupt(**options)
     if change == "input":
-        corpus.source.write_text(corpus.source.read_text().replace("text 59", "TEXT 59"))
+        corpus.source[0].write_text(corpus.source[0].read_text().replace("text 59", "TEXT 59"))
     elif change == "model":
         reverse_labels(model)
     elif change == "version":

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factorize.errors import FactorizeError
-from factorize.preparation.cleaning import Decision, judge, keys_of, sentence_keys
+from factorize.preparation.cleaning import Decision, judge, keys_of, sentence_keys, wording_keys
 from factorize.preparation.settings import Limits
-from factorize.preparation.splitting import Sizes, draw_splits, drop_duplicates
+from factorize.preparation.splitting import Pool, Sizes, draw_splits, drop_duplicates
 
 
 def keys(values):
@@ -15,7 +15,8 @@ def keys(values):
 
 def drawn(sources, sizes, *, documents=None, seed=1):
     decisions = np.zeros(len(sources), np.uint8)
-    draw_splits(decisions, keys(sources), documents and keys(documents), sizes, seed)
+    pool = Pool(keys(sources), keys(sources), documents and keys(documents), decisions == 0)
+    draw_splits(decisions, pool, sizes, seed)
     return decisions
 
 
@@ -40,10 +41,31 @@ def test_sentence_keys_ignore_case_and_spacing_only():
     assert first == same != other
 
 
+@pytest.mark.parametrize(
+    "copy",
+    [
+        "12. The firm's 2 offices closed.",
+        "(b) The firm’s 2 offices closed;",
+        "3.1 The firm &apos;s 2 offices closed .",
+        "iv) the firm&#39;s 2 offices closed",
+        "• The ﬁrm's 2 oﬃces closed",
+        "\u200e4. The firm&amp;apos;s 2 offices\u200f closed.",
+    ],
+)
+def test_near_copies_have_one_wording(copy):
+    texts = ["The firm's 2 offices closed.", copy, "The firm's 3 offices closed."]
+    first, same, other = wording_keys(texts)
+    assert first == same != other
+
+
+def test_a_leading_quantity_is_no_numbering():
+    assert len(set(wording_keys(["20 people left.", "30 people left.", "1.5 people left."]))) == 3
+
+
 @given(st.lists(st.integers(0, 5)))
 def test_only_the_first_copy_stays(values):
     decisions = np.zeros(len(values), np.uint8)
-    drop_duplicates(decisions, keys(values))
+    drop_duplicates(decisions, keys(values), preferred=decisions == 0)
     assert (decisions == Decision.TRAIN).tolist() == [
         v not in values[:n] for n, v in enumerate(values)
     ]

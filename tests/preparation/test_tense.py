@@ -3,6 +3,7 @@ import pytest
 from factorize.errors import FactorizeError
 from factorize.formats.lines import read_lines
 from factorize.jobs.workers import local_workers
+from factorize.preparation.input_settings import InputSettings
 from factorize.preparation.manifest import SPLITS
 from factorize.preparation.new_text import prepare_new_text
 
@@ -43,7 +44,9 @@ def test_every_split_and_format_gets_the_tense_of_the_training_references(
     for split in SPLITS:
         labels = set((out / f"{split}.sockeye.en.factor1").read_text().split()) - {"NULL"}
         assert labels == {verb.split("|")[1] for verb in verbs_of(out / f"{split}.factored.en")}
-    prepare_new_text(out, source, tmp_path / "new", format_name="moses")
+    prepare_new_text(
+        InputSettings(folder=out, source=source, output=tmp_path / "new", format="moses"), print
+    )
     assert (tmp_path / "new").read_bytes() == (out / "test.factored.en").read_bytes()
 
 

@@ -1,0 +1,150 @@
+"""Opening the user's corpora and sets, and refusing those that would spoil a system or a score."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+from factorize.errors import FactorizeError
+from factorize.formats.corpus import read_pairs
+from factorize.formats.pairs import AlignedText, is_rereadable
+from factorize.formats.units import Pair
+from factorize.options import Warn, option_name
+from factorize.preparation.cleaning import DROP_REASONS, Decisions, count_decisions
+from factorize.preparation.reading import RawPairs, decode_lines, in_pair_batches, refuse_factored
+from factorize.preparation.settings import SOURCE_LANGUAGE, Corpus, Limits, PrepareSettings
+from factorize.text.language import other_language
+
+_FILTERS = ("misaligned", "mojibake", "html", "no_words", "untranslated", "language", "numbers")
+# These pairs have no two sentences to judge.
+_WITHOUT_TEXT = ("flawed", "unaligned", "empty")
+
+
+@dataclass
+class OpenCorpus:
+    """A corpus whose first batch has been read, so that its faults show before any work is done."""
+
+    given: Corpus
+    first: RawPairs
+    rest: Iterator[RawPairs]
+    total: int | None  # its pairs, if they could be counted beforehand
+    digest: "hashlib._Hash" = field(default_factory=hashlib.sha256)  # of the sentences so far
+
+    def batches(self) -> Iterator[RawPairs]:
+        for batch in chain([self.first], self.rest):
+            if self.given.needs_hash_of_text:
+                self.digest.update(batch.source + batch.target)
+            yield batch
+
+
+def open_corpus(corpus: Corpus, settings: PrepareSettings, warn: Warn) -> OpenCorpus:
+    is_drawn_from = corpus in settings.drawn_corpora
+    documents = is_drawn_from and (settings.documents or settings.by_document)
+    pairs = _read(corpus, settings, documents, warn)
+    if isinstance(documents, Path) and not isinstance(pairs, AlignedText):
+        raise FactorizeError(
+            f"{corpus.name}: {option_name('--documents')} goes with line-aligned text. If this "
+            f"corpus names its own documents, use {option_name('--by-document')}."
+        )
+    total = pairs.count() if isinstance(pairs, AlignedText) else None
+    batches = in_pair_batches(pairs)
+    first = next(batches, None)
+    if first is None:
+        raise FactorizeError(
+            f"{corpus.name}: it holds no sentences. Check that it is the right file."
+        )
+    refuse_factored(decode_lines(first.source)[:1000], corpus.name)
+    if documents and not first.documents.strip():
+        raise FactorizeError(
+            f"{corpus.name}: it names no documents to draw. For line-aligned text, give "
+            f"{option_name('--documents')}, a file that names each line's document. Among several "
+            f"corpora, choose one that has them with {option_name('--draw-from')}."
+        )
+    return OpenCorpus(corpus, first, batches, total)
+
+
+def _read(
+    corpus: Corpus, settings: PrepareSettings, documents: bool | Path, warn: Warn
+) -> Iterable[Pair]:
+    if corpus.target:
+        listed = [documents] if isinstance(documents, Path) else []
+        return AlignedText([corpus.path, corpus.target, *listed], settings.language, warn)
+    columns = settings.columns
+    # Among several corpora, --columns is meant for those that have such columns.
+    tables = [each for each in settings.corpora if not each.target]
+    lacks_them = columns and len(tables) > 1 and not _has_columns(corpus, settings)
+    if lacks_them and any(_has_columns(each, settings) for each in tables):
+        columns = None
+    return read_pairs(
+        corpus.path,
+        settings.language,
+        columns=columns,
+        kind=corpus.kind,
+        documents=documents,
+        warn=warn,
+    )
+
+
+def _has_columns(corpus: Corpus, settings: PrepareSettings) -> bool:
+    if not (is_rereadable(corpus.path) or corpus.path.is_dir()):
+        return True  # to look would use up the pipe
+    try:
+        pairs = read_pairs(
+            corpus.path,
+            settings.language,
+            columns=settings.columns,
+            kind=corpus.kind,
+            warn=lambda message: None,
+        )
+        next(iter(pairs), None)
+    except FactorizeError:
+        return False
+    return True
+
+
+def wrong_languages(corpus: OpenCorpus, language: str) -> str | None:
+    """Say so if a corpus's first batch is not English and `language`, in that order."""
+    given = corpus.given
+    source = other_language(decode_lines(corpus.first.source), SOURCE_LANGUAGE)
+    target = other_language(decode_lines(corpus.first.target), language)
+    if source and target == SOURCE_LANGUAGE:
+        remedy = f"Name the English column first in {option_name('--columns')}."
+        if given.target:
+            remedy = "Give the English file as the source."
+        return f"{given.name}: the sides are swapped, as the target is the English one. {remedy}"
+    if source:
+        return f"{given.name}: the source looks like '{source}', not English. Check the file."
+    if target == SOURCE_LANGUAGE:
+        return f"{given.target_name}: both sides are English. Check the file."
+    if target:
+        return (
+            f"{given.target_name}: the target looks like '{target}', not '{language}'. "
+            f"Check the file, or set {option_name('--language')} to {target}."
+        )
+    return None
+
+
+def mostly_bad(corpus: Corpus, decisions: Decisions, max_tokens: int) -> str | None:
+    """Say so if over half of the pairs are dirty, since the others are then no better."""
+    judged = len(decisions) - sum(count_decisions(decisions, _WITHOUT_TEXT).values())
+    # A user who lowers the limit means to lose many pairs.
+    reasons = [*_FILTERS, "too_long"] if max_tokens >= Limits.max_tokens else _FILTERS
+    bad = count_decisions(decisions, reasons)
+    if 2 * sum(bad.values()) <= judged:
+        return None
+    commonest = max(bad, key=bad.__getitem__)
+    remedy = (
+        f"Repair the files, or keep such pairs with {option_name('--no-filter', 'filter=False')}."
+    )
+    if commonest == "too_long":
+        remedy = (
+            "The lines may be paragraphs: split and align their sentences first, or raise "
+            f"{option_name('--max-tokens')}."
+        )
+    elif corpus.is_supplied_set:
+        remedy = "Repair the files."
+    return (
+        f"{corpus.name}: {sum(bad.values()):,} of its {judged:,} pairs are bad. In "
+        f"{bad[commonest]:,}, {DROP_REASONS[commonest].format(max_tokens=max_tokens)}. {remedy}"
+    )
