@@ -220,13 +220,10 @@ def _write_prepared(
     writer.write(output, workers.map(partial(_label, job), batches))
 
 
-def read_new_text(source: Path, field: str | None, force: bool, warn: Warn) -> Iterator[str]:
-    """Read English of any format. To drop a flawed unit would shift all later lines of output."""
-    return read_sentences(source, field=field, warn=warn if force else None)
-
-
 def _plain_batches(settings: InputSettings, warn: Warn) -> Iterator[list[str]]:
-    for batch in in_batches(read_new_text(settings.source, settings.field, settings.force, warn)):
+    # To drop a flawed unit would shift all later lines of the output.
+    on_flaws = warn if settings.force else None
+    for batch in in_batches(read_sentences(settings.source, field=settings.field, warn=on_flaws)):
         if batch.first_line == 1:
             refuse_factored(batch.lines, name_of(settings.source))
         yield batch.lines

@@ -10,9 +10,10 @@ from factorize.errors import FactorizeError
 from factorize.forcing import refuse_unless_forced
 from factorize.formats.files import refuse_overwriting, write_lines
 from factorize.formats.lines import name_of, read_lines
+from factorize.formats.sentences import read_sentences
 from factorize.labelling.factors.moses import looks_factored
 from factorize.options import Warn
-from factorize.preparation.new_text import Preparation, read_new_text
+from factorize.preparation.new_text import Preparation
 from factorize.systems.delivery import Delivery
 from factorize.systems.engine import Engine, Search
 from factorize.systems.experiment.runner import run_actions
@@ -116,7 +117,8 @@ def translate_file(
         settings.system / name for name in (DESCRIPTION, WEIGHTS, *translator.system.files)
     ]
     refuse_overwriting([settings.output], [settings.source, *own_files])
-    lines = read_new_text(settings.source, settings.field, settings.force, warn)
+    on_flaws = warn if settings.force else None  # a dropped unit would shift all later lines
+    lines = read_sentences(settings.source, field=settings.field, warn=on_flaws, keep_markup=True)
 
     def translations() -> Iterator[str]:
         for batch in _batches(lines, name_of(settings.source)):

@@ -7,6 +7,7 @@ import pytest
 from factorize.errors import FactorizeError
 from factorize.formats.lines import read_lines
 from factorize.labelling.classifier.model import SHIPPED_MODEL, AspectModel
+from factorize.preparation.input_settings import InputSettings
 from factorize.preparation.manifest import read_manifest
 from factorize.preparation.new_text import Preparation, prepare_new_text
 
@@ -37,7 +38,8 @@ def edit_manifest(folder, edit):
 
 def test_a_moved_folder_prepares_text_as_its_corpus_was(prepared, tmp_path):
     moved, warnings = prepared.rename(tmp_path / "moved"), []
-    prepare_new_text(moved, moved / "test.raw.en", tmp_path / "new", warn=warnings.append)
+    settings = InputSettings(folder=moved, source=moved / "test.raw.en", output=tmp_path / "new")
+    prepare_new_text(settings, warnings.append)
     assert (tmp_path / "new").read_bytes() == (moved / "test.factored.en").read_bytes()
     assert not warnings
 
@@ -57,13 +59,11 @@ def test_each_folder_keeps_the_rules_for_numbers_that_its_corpus_met(prepared):
 
 
 def test_a_version_1_folder_keeps_the_model_that_it_calls_builtin():
-    warnings = []
-    preparation = Preparation.open(VERSION_1, warn=warnings.append)
+    preparation = Preparation.open(VERSION_1)
     (model,) = preparation.labelling.settings.models
     assert AspectModel.load(model).fingerprint == read_manifest(VERSION_1).models[0]["sha256"]
     raw, factored = (list(read_lines(VERSION_1 / name)) for name in ("a.en", "train.factored.en"))
     assert preparation.factored(raw) == factored
-    assert not [warning for warning in warnings if "model has changed" in warning]
 
 
 def test_a_newer_or_missing_manifest_is_refused(tmp_path):
@@ -92,16 +92,31 @@ def test_a_damaged_manifest_is_named(older, edit):
         Preparation.open(older)
 
 
-def test_an_emptied_truecaser_is_refused_and_a_shortened_one_pointed_out(older):
+def test_an_emptied_or_changed_truecaser_is_refused(older):
     (older / "truecase-model.en").write_text("")
     with pytest.raises(FactorizeError, match=r"truecase-model\.en: it is empty"):
         Preparation.open(older, plain=True)
     (older / "truecase-model.en").write_text("the (1/1)\n")
+    with pytest.raises(FactorizeError, match="has changed"):
+        Preparation.open(older, plain=True)
     warnings = []
-    Preparation.open(older, plain=True, warn=warnings.append)
+    Preparation.open(older, plain=True, force=True, warn=warnings.append)
     assert len(warnings) == 1 and "has changed" in warnings[0]
 
 
 def test_new_text_cannot_replace_a_prepared_file(older):
+    files = {"source": older / "a.en", "output": older / "truecase-model.en"}
     with pytest.raises(FactorizeError, match="Choose another name"):
-        prepare_new_text(older, older / "manifest.json", older / "truecase-model.en")
+        prepare_new_text(InputSettings(folder=older, **files), print)
+
+
+def test_new_text_is_read_from_any_format(older, tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"id": "a1", "line": "It ended.", "note": "Why not"}\n')
+    files = {"source": tmp_path / "in.jsonl", "output": tmp_path / "out"}
+    prepare_new_text(InputSettings(folder=older, plain=True, field="line", **files), print)
+    assert (tmp_path / "out").read_text().lower() == "it ended .\n"
+
+
+def test_another_model_than_that_of_the_corpus_is_refused():
+    with pytest.raises(FactorizeError, match="labelled by another model"):
+        Preparation.open(VERSION_1, models=[SHIPPED_MODEL])

@@ -9,6 +9,7 @@ from pathlib import Path
 from attrs import evolve
 
 from factorize.errors import FactorizeError
+from factorize.formats.files import writing_to
 from factorize.formats.lines import read_lines
 from factorize.jobs.store import RECORD
 from factorize.options import Warn
@@ -59,7 +60,8 @@ def export_system(wanted: ExportSettings, say: Callable[[str], None], warn: Warn
             tense_weight=model.tense.weight if model.tense else None,
             lm=model.lm.name,
         )
-        _write(exported, model, weights, preparation, output)
+        with writing_to(output):
+            _write(exported, model, weights, preparation, output)
     return exported
 
 

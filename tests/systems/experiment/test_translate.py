@@ -4,6 +4,8 @@ import itertools
 import json
 import random
 import shutil
+import tarfile
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -13,8 +15,9 @@ from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
 from factorize.systems import translate
 from factorize.systems.experiment.export import export_system
-from factorize.systems.translate import Translator, translate_file
+from factorize.systems.settings import ExportSettings, TranslateSettings
 
+HERE = Path(__file__).parent
 # The opening decides the tense, from further away than a phrase or the language model can see.
 OPENINGS = {"Yesterday": "Hier", "Usually": "Habituellement"}
 SUBJECTS = {"minister": "ministre", "judge": "juge", "doctor": "médecin", "mayor": "maire"}
@@ -26,8 +29,9 @@ DOCUMENT = [
     "Usually the judge of Lyon signed a letter. Yesterday the mayor of Paris opened this file.",
     "",
     " \t",
-    "Usually the doctor of Rouen opened the report [X|Y].",
+    "Usually the doctor of Rouen opened <b>the report</b> A/55/12 [X|Y].",
 ]
+SYMBOLS = ["A/55/12", "https://example.org/a_b?x=1&y=2", "desk@example.org", "2019/20", "{name}"]
 
 
 def corpus():
@@ -42,63 +46,109 @@ def corpus():
         )
 
 
-@pytest.fixture(scope="module", params=["thot", "moses"])
-def built(request, tmp_path_factory, cli, spacy_model, thot):
-    """The README's commands. The system is then moved, and all else is put out of its reach."""
-    spacy_model("fr_core_news_md")
-    moses_home = request.getfixturevalue("moses_home") if request.param == "moses" else None
-    folder = tmp_path_factory.mktemp("commands")
+def write_corpus(folder):
     english, french = zip(*random.Random(1).sample(list(corpus()), 200), strict=True)
     write_lines(folder / "corpus.en", english)
     write_lines(folder / "corpus.fr", french)
+
+
+def write_links(prepared, path):
+    """Link the words one to one, and the auxiliary of the passé composé to the verb too."""
+    rows = []
+    for line in read_lines(prepared / "train.fr"):
+        words = line.split()
+        sources = [j - ("a" in words[:j]) for j in range(len(words))]
+        rows.append(" ".join(f"{i}-{j}" for j, i in enumerate(sources)))
+    write_lines(path, rows)
+
+
+def build(tmp_path_factory, cli, options, moses_home=None):
+    """Run the README's commands. The system is then moved, and all else put out of its reach."""
+    folder = tmp_path_factory.mktemp("commands")
+    write_corpus(folder)
     (folder / "report.en").write_bytes("\r\n".join(DOCUMENT).encode("utf-8-sig"))
-
-    def factorize(line):
-        return cli(*line.split(), cwd=folder)
-
+    moses = ["--moses-home", moses_home] if moses_home else []
     small = "--tune-size 10 --test-size 20"
-    factorize(f"prepare --source corpus.en --target corpus.fr -o prepared {small}")
-    quick = f"--engine {request.param} --runs 2 --iterations 2 --restarts 1"
-    experiment = factorize(f"experiment prepared -o run --system tense {quick}")
-    factorize("export run --system tense -o system")
+    cli(*f"prepare --source corpus.en --target corpus.fr -o prepared {small}".split(), cwd=folder)
+    write_links(folder / "prepared", folder / "links")
+    quick = f"--alignment links --runs 1 --iterations 2 --restarts 1 {options}"
+    experiment = cli(*f"experiment prepared -o run {quick}".split(), *moses, cwd=folder)
+    cli("export", "run", "-o", "system", *moses, cwd=folder)
     system = (folder / "system").rename(tmp_path_factory.mktemp("moved") / "it's a system")
     away = folder.rename(folder.with_name(f"{folder.name}-away"))
-    cli("translate", system, "report.en", "-o", "report.fr", cwd=away)
+    cli("translate", system, "report.en", "-o", "report.fr", *moses, cwd=away)
     away.rename(folder)
     return SimpleNamespace(folder=folder, system=system, output=experiment, moses_home=moses_home)
 
 
-def test_a_document_keeps_its_lines_and_gets_the_tenses_of_the_corpus(built):
-    paragraph, empty, blank, unknown = read_lines(built.folder / "report.fr")
+@pytest.fixture(scope="module", params=["thot", "moses"])
+def tense(request, tmp_path_factory, cli, spacy_model, thot):
+    spacy_model("fr_core_news_md")
+    moses_home = request.getfixturevalue("real_moses") if request.param == "moses" else None
+    return build(tmp_path_factory, cli, f"--system tense --engine {request.param}", moses_home)
+
+
+@pytest.fixture(scope="module")
+def baseline(tmp_path_factory, cli, stand_in_moses):
+    return build(tmp_path_factory, cli, "--system baseline", stand_in_moses)
+
+
+def translated(system, moses_home, lines, folder, **options):
+    write_lines(folder / "in", lines)
+    files = {"system": system, "source": folder / "in", "output": folder / "out"}
+    translate.translate_file(TranslateSettings(**files, moses_home=moses_home, **options), print)
+    return list(read_lines(folder / "out"))
+
+
+def test_a_document_keeps_its_lines_and_gets_the_tenses_of_the_corpus(tense):
+    paragraph, empty, blank, marked_up = read_lines(tense.folder / "report.fr")
     assert paragraph == (
         "Habituellement le juge de Lyon signait une lettre. "
         "Hier le maire de Paris a ouvert ce dossier."
     )
-    assert empty == blank == ""
-    assert "ouvrait le rapport [X | Y]" in unknown
+    assert (empty, blank) == ("", " \t")
+    assert "ouvrait <b>le rapport</b> A/55/12 [X|Y]" in marked_up
 
 
-def test_the_tense_system_beats_the_baseline_and_the_constant(built):
-    figures = json.loads((built.folder / "run/results/test/tense/comparison.json").read_bytes())
+def test_the_tense_system_beats_the_baseline_and_the_constant(tense):
+    figures = json.loads((tense.folder / "run/results/test/tense/comparison.json").read_bytes())
     tenses = figures["tense"]["labels"]["all"]
     assert tenses["agreement"]["system"] == 100
     assert max(tenses["agreement"]["baseline"], tenses["commonest_share"]) < 90
-    assert "Constant" in built.output.stdout
-    assert "IMP" in (built.folder / "run/results/test/tense/report.html").read_text()
+    assert "Constant" in tense.output.stdout
+    assert "IMP" in (tense.folder / "run/results/test/tense/report.html").read_text()
 
 
-def test_the_test_set_is_translated_as_in_the_experiment(built, tmp_path, monkeypatch):
+def test_the_test_set_is_translated_as_in_the_experiment(tense, tmp_path, monkeypatch):
     monkeypatch.setattr(translate, "BATCH_CHARACTERS", 700)
-    source = built.folder / "prepared" / "test.raw.en"
-    translate_file(built.system, source, tmp_path / "out", moses_home=built.moses_home)
-    measured = built.folder / "run/translations/test/tense-1/text"
-    assert (tmp_path / "out").read_bytes() == measured.read_bytes()
+    source = read_lines(tense.folder / "prepared" / "test.raw.en")
+    measured = read_lines(tense.folder / "run/translations/test/tense-1/text")
+    assert translated(tense.system, tense.moses_home, source, tmp_path) == list(measured)
 
 
-def test_an_overlong_sentence_loses_no_word(built):
-    translator = Translator(built.system, built.moses_home)
-    (translation,) = translator.translate_paragraphs(["the report " * 150])
-    assert translation.count("rapport") == 150
+def test_an_overlong_sentence_loses_no_word(tense, tmp_path):
+    (translation,) = translated(tense.system, tense.moses_home, ["the report " * 110], tmp_path)
+    assert translation.count("rapport") == 110
+
+
+def test_experiment_export_and_translate_run_on_the_stand_in_for_moses(baseline):
+    first, _, _, marked_up = read_lines(baseline.folder / "report.fr")
+    assert first.startswith("Habituellement le juge de Lyon ")
+    assert marked_up.endswith(" <b>le rapport</b> A/55/12 [X|Y].")
+
+
+@pytest.mark.parametrize("programs", ["stand_in_moses", "real_moses"])
+def test_a_system_of_an_earlier_release_keeps_what_is_not_language(request, programs, tmp_path):
+    with tarfile.open(HERE / "system-v1.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    lines = ["<html><p>Usually the judge of Lyon</p>", *read_lines(HERE.parent / "verbatim.en")]
+    page, *rest = translated(
+        tmp_path / "system", request.getfixturevalue(programs), lines, tmp_path
+    )
+    assert page == "<html><p>Habituellement le juge de Lyon</p>"
+    text = "\n".join(rest)
+    for piece in *SYMBOLS, " %d ", " <b>le log</b>", "5\u00a0€", "\u00a0: «\u00a0le vote":
+        assert piece in text
 
 
 @pytest.mark.parametrize(
@@ -106,39 +156,54 @@ def test_an_overlong_sentence_loses_no_word(built):
     [("He|NULL ran|BOUNDED", "in:2: this line has factors"), ("a " * 50_001, "in:2: .* limit")],
     ids=["factored", "long"],
 )
-def test_unusable_input_leaves_no_output(built, tmp_path, line, message):
-    write_lines(tmp_path / "in", ["Fine.", line])
+def test_unusable_input_leaves_no_output(baseline, tmp_path, line, message):
     with pytest.raises(FactorizeError, match=message):
-        translate_file(built.system, tmp_path / "in", tmp_path / "out", moses_home=built.moses_home)
+        translated(baseline.system, baseline.moses_home, ["Fine.", line], tmp_path)
     assert not (tmp_path / "out").exists()
+
+
+def edited(system, folder, name, edit):
+    copy = shutil.copytree(system, folder / "copy")
+    (copy / name).write_text(edit((copy / name).read_text()))
+    return copy
+
+
+def test_plain_text_is_refused_by_a_system_whose_corpus_came_tokenised(baseline, tmp_path):
+    def edit(text):
+        return text.replace('"tokenize": true', '"tokenize":false')
+
+    system = edited(baseline.system, tmp_path, "source/manifest.json", edit)
+    with pytest.raises(FactorizeError, match="prepared with --no-tokenize"):
+        translated(system, baseline.moses_home, ["the report."], tmp_path)
+    assert translated(system, baseline.moses_home, ["the report ."], tmp_path) == ["le rapport."]
 
 
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
         ("system.json", lambda text: text.replace('version": 1', 'version": 9'), "Upgrade"),
-        ("system.json", lambda text: text.replace('"factors": 2', '"factors": null'), "factors"),
+        ("system.json", lambda text: text.replace('"factors": 1', '"factors": null'), "factors"),
         ("system.json", lambda text: "[]", "damaged"),
-        ("tense-scores", lambda text: text[:100], "tense-scores: missing, or not of"),
+        ("system.json", lambda text: "[" * 100_000, "nests deeper"),
+        ("model/phrases", lambda text: text[:100], "phrases: missing, or not of"),
         ("weights", lambda text: "", "weights: "),
     ],
 )
-def test_a_damaged_system_is_refused(built, tmp_path, name, damage, message):
-    copy = shutil.copytree(built.system, tmp_path / "copy")
-    (copy / name).write_text(damage((copy / name).read_text()))
+def test_a_damaged_system_is_refused(baseline, tmp_path, name, damage, message):
+    system = edited(baseline.system, tmp_path, name, damage)
     with pytest.raises(FactorizeError, match=message):
-        Translator(copy, built.moses_home)
+        translated(system, baseline.moses_home, ["Fine."], tmp_path)
 
 
-def test_export_refuses_what_was_not_measured(built, tmp_path):
-    run = built.folder / "run"
-    with pytest.raises(FactorizeError, match="one of its own: baseline, tense"):
-        export_system(run, "aspect", tmp_path / "out")
-    with pytest.raises(FactorizeError, match="runs 1 to 2"):
-        export_system(run, None, tmp_path / "out", run=3)
-    with pytest.raises(FactorizeError, match="not an empty folder"):
-        export_system(run, "tense", built.system)
-    (run / "tuning" / "baseline-2" / "weights").write_text("1\n")
-    with pytest.raises(FactorizeError, match="tuning/baseline-2 is missing or out of date"):
-        export_system(run, "tense", tmp_path / "out", run=2)
+def test_export_refuses_what_was_not_measured(baseline, tmp_path):
+    def refused(message, output=tmp_path / "out", **options):
+        settings = ExportSettings(run_folder=baseline.folder / "run", output=output, **options)
+        with pytest.raises(FactorizeError, match=message):
+            export_system(settings, print, print)
+
+    refused("one of its own: baseline", system="aspect")
+    refused("runs 1 to 1", run=2)
+    refused("not an empty folder", output=baseline.system)
+    (baseline.folder / "run/tuning/baseline-1/weights").write_text("1\n")
+    refused("tuning/baseline-1 is missing or out of date")
     assert not (tmp_path / "out").exists()

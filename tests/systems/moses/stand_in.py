@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 BARS = " ||| "
-MAGIC = "mmap lm http://kheafield.com/code"
+MAGIC = b"mmap lm http://kheafield.com/code"
 SECTIONS = {
     *("input-factors", "mapping", "decoding-graph-backoff", "distortion-limit", "stack", "verbose"),
     *("search-algorithm", "cube-pruning-pop-limit", "n-best-factor", "xml-input"),
@@ -72,7 +72,7 @@ def lmplz():
 def build_binary():
     given = parse("arpa", "binary")
     require(lines(given.arpa)[0] == "\\data\\", "no ARPA file")
-    Path(given.binary).write_text(MAGIC)
+    Path(given.binary).write_bytes(MAGIC)
 
 
 def get_lexical():
@@ -150,7 +150,7 @@ def read_configuration(path):
         own = [float(weight) for weight in weights[feature.get("name", f"{kind}0")]]
         require(len(own) == int(feature.get("num-features", 1)), f"weights do not fit {kind}")
         if kind == "KENLM":
-            require(Path(feature["path"]).read_text().startswith(MAGIC), "no language model")
+            require(Path(feature["path"]).read_bytes().startswith(MAGIC), "no language model")
         elif "path" in feature:
             rows = [line.split(BARS) for line in lines(feature["path"])]
             require(all(len(row[2].split()) == len(own) for row in rows), "scores do not fit")
