@@ -105,6 +105,7 @@ class Preparation:
         layout = Layout(folder, self.text.language)
         settings = self.manifest.settings.copy()
         settings["label"] = self.labelling is not None
+        settings["draw_from"] = None
         paths, models = [], []
         if settings["truecase"]:
             paths.append(layout.truecaser(SOURCE_LANGUAGE))
@@ -116,7 +117,10 @@ class Preparation:
                 paths += sorted((folder / model["folder"]).iterdir())
         replace(
             self.manifest,
-            inputs={},
+            inputs={},  # these name the user's files
+            corpora=[],
+            forced=[],
+            files_sha256={},
             settings=settings,
             models=models,
             files=sizes_of_files(paths, folder),
