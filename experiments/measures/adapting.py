@@ -1,6 +1,6 @@
 """Measure what added verbs gain, for docs/results/adapting.md.
 
-It also runs the commands of docs/adapt.md and two more pages, and puts their output there.
+It also runs the commands of docs/training.md, and puts their output there.
 """
 
 import random
@@ -34,17 +34,13 @@ PAGE = "adapting"
 SIZES = (50, 100, 200)
 SEEDS = range(10)
 
-# By page of the manual, and by block within it.
-MANUAL_COMMANDS = {
-    "adapt": {
-        "draw": "sheet new corpus.en -o test.xlsx --size 200",
-        "measure": "assess test.xlsx",
-        "doubts": "sheet new corpus.en -o doubtful.xlsx --size 100 --exclude test.xlsx",
-        "train": "train doubtful.xlsx --start-from boundedness -o my-model",
-        "check": "assess test.xlsx --model boundedness --model my-model",
-    },
-    "training": {"train": "train verbs.xlsx -o my-model"},
-    "cross-validation": {"cv": "cv verbs.xlsx"},
+DRAWS = [
+    "sheet new corpus.en -o test.xlsx --size 200",
+    "sheet new corpus.en -o verbs.xlsx --size 100 --exclude test.xlsx",
+]
+SHOWN_COMMANDS = {  # by block of the page
+    "train": "train verbs.xlsx --start-from boundedness -o my-model",
+    "check": "assess test.xlsx --model boundedness --model my-model",
 }
 
 
@@ -185,12 +181,12 @@ def transcript(command: str, folder: Path) -> str:
 
 
 def publish_transcripts(folder: Path) -> None:
-    """Run the manual's commands on the UN text, and put their output into its pages."""
+    """Run the manual's commands on the UN text, and put their output into its page."""
     shutil.copyfile(DATA / UN_HELD_OUT, folder / "corpus.en")
-    transcript("sheet new corpus.en -o verbs.xlsx --size 500", folder)
-    for page, commands in MANUAL_COMMANDS.items():
-        for block, command in commands.items():
-            publish(f"../{page}", block, transcript(command, folder))
+    for command in DRAWS:
+        transcript(command, folder)
+    for block, command in SHOWN_COMMANDS.items():
+        publish("../training", block, transcript(command, folder))
 
 
 def main() -> None:

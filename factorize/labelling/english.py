@@ -17,10 +17,8 @@ _CHARACTERS_READ = 50_000
 
 
 def fault_of_form(lines: Sequence[str], name: str) -> str | None:
-    """Object to markup, tags or columns, which would be labelled as if they were words."""
+    """Object to tags or columns, which would be labelled as if they were words."""
     half = sum(map(bool, lines)) / 2
-    if lines and lines[0].startswith("<?xml"):
-        return f"{name}:1: this looks like XML. Name it *.xml, or label it with --input-format xml."
     if sum(bool(_TAGGED_WORD.fullmatch(line)) for line in lines) > half:
         return f"{name}: this is TreeTagger's output. Label it with --input-format treetagger."
     if sum("\t" in line and bool(_TAB_BETWEEN_TEXTS.search(line)) for line in lines) > half:

@@ -1,4 +1,4 @@
-"""The commands and the Python of docs/adapt.md work, in their order."""
+"""The commands and the Python that adapt a model in docs/training.md work, in their order."""
 
 import re
 import shlex
@@ -10,7 +10,7 @@ from experiments.data import ROOT
 from factorize.cli import app
 from factorize.formats.files import write_lines
 
-PAGE = (ROOT / "docs" / "adapt.md").read_text("utf-8")
+PAGE = (ROOT / "docs" / "training.md").read_text("utf-8").partition("## Train on your own")[0]
 # This annotator takes "met" for a habit, which no shipped model does.
 LABELS = {"met": "UNBOUNDED", "was": "UNBOUNDED", "signed": "BOUNDED", "opened": "BOUNDED"}
 CLAUSES = ["met in May", "was small", "signed the lease", "opened the hall"]
@@ -21,9 +21,6 @@ def annotate(path):
     for _, _, verb, label, _ in workbook["Verbs"].iter_rows(min_row=2):
         label.value = LABELS.get(verb.value)
     workbook.save(path)
-    for copy in "first.xlsx", "second.xlsx":
-        workbook.properties.creator = copy
-        workbook.save(copy)
 
 
 def test_the_loop_teaches_the_model_the_annotators_labels(tmp_path, monkeypatch, capsys):
@@ -39,7 +36,6 @@ def test_the_loop_teaches_the_model_the_annotators_labels(tmp_path, monkeypatch,
         printed[words[0]] = done.output
         if words[:2] == ["sheet", "new"]:
             annotate(words[words.index("-o") + 1])
-    assert re.search(r"second.xlsx +100 +100.0 +1.00", printed["agreement"])
     assert "Cross-validated accuracy: 100.0%; starting model: " in printed["train"]
     assert "my-model is better than boundedness" in printed["assess"]
     assert "met|UNBOUNDED" in (tmp_path / "corpus.factored.en").read_text("utf-8")
