@@ -16,7 +16,7 @@ from factorize.text.verbatim import STAND_IN, Hidden, Masked
 _INVERTED = {"?": "¿", "!": "¡"}
 _CURRENCIES = set("€$£¥")
 # What comes before a sentence's first word: marks, tags, and labels such as `(a)` and `3.1`.
-_LEAD = re.compile(r"(?:\W|0tag[0-9]+x|\w{1,4} ?\)|[0-9]+ ?\.[0-9.]*)*+")
+_LEAD = re.compile(r"(?:\W|0tag[0-9]+x|\w{1,4} ?\)|[0-9]+(?:sym[0-9]+x)? ?\.[0-9.]*)*+")
 _INNER_START = re.compile(r"(?<!\S)([.?!:] (?:(?:[^\w.?!:]|0tag[0-9]+x) )*+)(\w)")
 _CAPITAL_AFTER = re.compile(r"([.?!:])[^\w.?!:]++[A-Z]")
 _DOUBLE_QUOTE = re.compile("[\"“”„«»]|&quot;|''")
@@ -36,6 +36,8 @@ class _Token:
 def detokenize(line: str, source: Masked, typography: Typography, *, truecased: bool) -> str:
     """Write the translation of a masked sentence. `truecased` says that its capitals are gone."""
     line = " ".join(map(unescape, split_tokens(line)))
+    if "<<" not in source.outline and ">>" not in source.outline:
+        line = re.sub("< <|> >", '"', line)  # the UN's corpus writes « and » so
     if truecased:
         line = _recased(line, source.outline)
     tokens = _with_pieces(split_tokens(line), source.hidden)

@@ -46,7 +46,7 @@ def usual_typography(language: str) -> Typography:
 
 def count_habits(lines: Iterable[str]) -> Counter[str]:
     """Count how raw lines write each mark. The counts of a corpus's batches can be added up."""
-    text = "\n".join(lines)
+    text = "\n".join(lines).replace("<<", "«").replace(">>", "»")  # as the UN's corpus has them
     counts = Counter({sign: text.count(sign) for sign in ("'", "’", "¿", "“", "”", ",", " ,")})
     for mark in _SPACED_MARK.finditer(text):
         counts[f"before {mark[0]}{_if_space(text[mark.start() - 1])}"] += 1

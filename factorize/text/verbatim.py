@@ -50,6 +50,11 @@ _SIGN_OF_A_SYMBOL = re.compile(
     """,
     re.VERBOSE,
 )
+# A phrase table has seen such a number seldom, and may turn it into another. Days and years are
+# frequent and belong to phrases, and the groups of 1,000 or 1 000 must stay together.
+_RARE_NUMBER = re.compile(
+    r"(?<![0-9][ ,])(?!(?:[12]?[0-9]|3[01]|(?:19|20)[0-9]{2})\b)[0-9]++(?![ ,][0-9])"
+)
 _WORD = re.compile("[A-Z]?[a-z]{3,}")
 
 
@@ -60,8 +65,11 @@ class Piece:
     is_tag: bool  # a tag stands between words, and a symbol stands for one
 
 
-def _is_symbol(compound: str) -> bool:
+def _is_symbol(found: re.Match[str]) -> bool:
     """Tell `A/55/12` and `report.pdf` from `and/or`, `HIV/AIDS` and `5/day`."""
+    compound = found[0]
+    if compound.isdecimal():
+        return bool(_RARE_NUMBER.match(found.string, found.start()))
     if _SIGN_OF_A_SYMBOL.search(compound):
         return True
     parts = compound.split("/")
@@ -75,7 +83,7 @@ def _is_symbol(compound: str) -> bool:
 def find_pieces(line: str) -> Iterator[Piece]:
     for found in _CANDIDATE.finditer(line):
         is_plain_word = found[0].isalpha()
-        if not is_plain_word and (found["tag"] or found["url"] or _is_symbol(found[0])):
+        if not is_plain_word and (found["tag"] or found["url"] or _is_symbol(found)):
             yield Piece(found.start(), found.end(), is_tag=bool(found["tag"]))
 
 

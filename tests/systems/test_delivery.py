@@ -52,6 +52,8 @@ def test_a_decoder_that_copies_gives_back_the_line(line):
         ('the end," he said', "la fin , &quot; dit-il", "la fin_», dit-il"),
         ('"It began.', "&quot; cela commença .", "«_Cela commença."),
         ("(a) Helping", "A ) aider", "a) Aider"),
+        ('84. A "b"', "0sym0x . un &lt; &lt; b &gt; &gt;", "84. Un «_b_»"),
+        ("It cost $50", "pour 0sym0x $", "Pour 50_$"),
         ("20 June", "20 juin", "20 juin"),
         ("2019 ended", "l&apos; année 2019", "L'année 2019"),
         ("ANNEX {name}", "annexe 0sym0x", "ANNEXE {name}"),

@@ -23,6 +23,10 @@ def test_any_pair_of_quotes_is_learnt(quotes):
     assert (typography.quotes, typography.space_in_quotes) == (tuple(quotes), "")
 
 
+def test_doubled_angle_brackets_are_guillemets():
+    assert learnt("Dit <<oui>>.", "it").quotes == ("«", "»")
+
+
 def test_a_rare_mark_is_spaced_like_its_family_and_a_url_does_not_count():
     spaced = learnt("Voir http://a.org/?b;c et ftp://a.org : 5% de plus.", "fr").space_before
     assert spaced == dict.fromkeys(":;!?", " ")
