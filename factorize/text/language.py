@@ -12,9 +12,10 @@ from factorize.formats.languages import base_language
 # Frequent in one language and rare in its neighbours, unlike "a", "in", "de" or "la".
 _COMMON_WORDS = {
     "en": "the The and that with this This which from have has were it It you are be not would "
-    "they there been their should must our his she had can what who about but these your",
-    "fr": "et est une dans pour du aux au avec sur pas été les Les nous Nous vous qui Je cette "
-    "Cette sont être ont elle Elle ils leur peut doit aussi très était avait fait ces c'est C'est",
+    "they there been their should must our his she had can what who about but these your We",
+    "fr": "et est une dans pour du aux au à avec sur pas été les Les nous Nous vous qui Je ce "
+    "cette Cette sont être ont elle Elle ils leur peut doit aussi très était avait fait ces c'est "
+    "C'est",
     "es": "y los las por su sus más fue pero el El una con como también hay muy sobre",
 }
 # The identifier mixes up the members of each group.

@@ -6,7 +6,8 @@ import unicodedata
 _DIGITS = re.compile(r"\d+")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]|[¹²³⁰⁴-⁹₀-₉]")
 # Digits in groups of three, then perhaps decimals: 1,000.5 or 1 000,5 or 1'000.
-_NUMBER = re.compile(r"(\d{1,3}(?:[,.'’٬\s]\d{3}(?!\d))+|\d+)(?:[.,·٫](\d+))?")
+_NUMBER = re.compile(r"(\d{1,3}(?:(?:[,.'’٬\s]| ?, )\d{3}(?!\d))+|\d+)(?:[.,·٫](\d+))?")
+_HYPHENATED = re.compile(r"(?<!\d)\d+(?: ?[-‑–] ?\d+)+")
 _HOUR = re.compile(r"\b(\d\d?)(?:[.:]\d\d)?\s?(?:[ap]\.?\s?m\b|o['’]clock)", re.IGNORECASE)
 _MIDNIGHT = re.compile(r"\b00? ?[h.:] ?\d\d")
 _YEAR = re.compile(r"(?:1[89]|20)(\d\d)")
@@ -57,6 +58,7 @@ def _missing(text: str, known: set[str]) -> list[str]:
 def _readings(text: str) -> set[str]:
     """Give every value that a number of the text may have in a translation."""
     values = {_value(*number.groups()) for number in _NUMBER.finditer(text)}
+    values.update(map(_value, _HYPHENATED.findall(text)))  # corpora lose hyphens, as in 20062007
     values.add(_value("0"))  # as in 15:00 for 15 heures
     for digits in _DIGITS.findall(text):
         values.add(_value(digits))

@@ -2,7 +2,7 @@
 
 A line and its translation have like lengths, and share names, numbers and cognates. Lengths are
 quick to compare, and clear nearly all of a sound corpus. In the rest, each line looks for its best
-match nearby. `docs/results/pairing.md` gives the rates of hits and of false alarms.
+match nearby. `docs/results/prepare.md` gives the rates of hits and of false alarms.
 """
 
 import re

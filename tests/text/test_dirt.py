@@ -37,6 +37,11 @@ def test_a_changed_number_is_found(other):
     assert number_changed("It rose by 55 points.", f"Il a gagné {other} points.")
 
 
+def test_a_lost_hyphen_or_a_stray_space_changes_no_number():
+    assert not number_changed("for 2006-2007", "pour 20062007")
+    assert not number_changed("some 1, 400 jobs", "quelque 1400 emplois")
+
+
 def test_a_lost_year_differs_but_is_no_change():
     assert numbers_differ("He left in 1995.", "Il est parti.")
     assert not number_changed("He left in 1995.", "Il est parti.")
