@@ -1,5 +1,6 @@
 """Training, tuning and translating with Thot, to which `word|LABEL` is one more word."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -248,7 +249,7 @@ def read_weights(path: Path) -> list[float]:
         weights = list(map(float, weight_lines(path)))
     except ValueError:
         weights = []
-    if len(weights) != len(UNTUNED):
+    if len(weights) != len(UNTUNED) or not all(map(math.isfinite, weights)):
         raise FactorizeError(
             f"{path}: Thot's weights are {len(UNTUNED)} numbers, one a line. "
             "Give a file tuning/baseline-N/weights from an experiment with Thot."

@@ -37,7 +37,7 @@ _COMPOUND = rf"""
     (?:(?<![^\s("“'\[>])(?:[@\#]|[.~]{{0,2}}/))?
     (?:{_PLACEHOLDER}|\w++)
     (?:[-–/\\._:@\#+=~]{{0,3}}+(?!{_URL})(?:{_PLACEHOLDER}|\w++))*+
-    (?:(?<=[0-9])(?:\(\w{{1,4}}\))++)?
+    (?:(?<=[0-9])(?:(?:\(\w{{1,4}}\))++|/))?    # 12(1)(b), or the UN's mark of a footnote, 9/
 """
 _CANDIDATE = re.compile(f"(?P<tag>{_TAG})|(?P<url>{_URL})|{_COMPOUND}", re.VERBOSE)
 _SIGN_OF_A_SYMBOL = re.compile(
@@ -114,7 +114,8 @@ def mask(sentence: str) -> Masked:
     start, end = len(visible) - len(visible.lstrip()), len(visible.rstrip())
     if start >= end:
         return Masked(sentence, "", "", {}, "")
-    text, outline, hidden, position = [], [], {}, start
+    hidden: dict[str, Hidden] = {}
+    text, outline, position = [], [], start
     for piece in pieces:
         if not start <= piece.start < end:
             continue

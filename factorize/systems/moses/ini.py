@@ -1,5 +1,6 @@
 """The decoder's configuration, and the weights in it."""
 
+import math
 from itertools import count, takewhile
 from pathlib import Path
 
@@ -33,6 +34,7 @@ def read_weights(ini: Path) -> Weights:
         weights = {name.strip(): list(map(float, values.split())) for name, _, values in rows}
     except ValueError:
         weights = {}
+    weights = {name: row for name, row in weights.items() if all(map(math.isfinite, row))}
     lacking = [name for name, row in UNTUNED.items() if len(weights.get(name, [])) < len(row)]
     if lacking:
         raise FactorizeError(
