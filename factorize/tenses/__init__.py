@@ -5,9 +5,10 @@ dictionary, and list it here.
 """
 
 import pkgutil
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -67,11 +68,15 @@ class TargetLanguage:
     def dictionary_path(self) -> Path:
         return Path(__file__).with_name(f"english-{self.name.lower()}.tsv.gz")
 
+    @cached_property
+    def stem_weights(self) -> Counter[tuple[str, str]]:
+        """Pairs of stems that translate each other, with weights from 1 to 6."""
+        rows = (line.split("\t") for line in read_lines(self.dictionary_path))
+        return Counter({(english, target): int(weight) for english, target, weight in rows})
+
     def dictionary(self) -> Iterator[tuple[str, str]]:
-        """Pairs of stems that translate each other, each repeated by its weight, for `align`."""
-        for line in read_lines(self.dictionary_path):
-            english, target, weight = line.split("\t")
-            yield from [(english, target)] * int(weight)
+        """Each of those pairs as often as its weight, for `align`."""
+        return self.stem_weights.elements()
 
     def is_installed(self) -> bool:
         return is_installed("spacy", "thot", self.pipeline)

@@ -28,6 +28,7 @@ class TargetVerb:
     indices: tuple[int, ...]  # its auxiliaries and main verb, among the sentence's tokens
     tense: str
     finite: bool = True  # whether one of its own words is
+    lemma: str = ""  # of the main verb
     confidence: float = 1.0  # once matched, the chance that it translates the English verb
 
 
@@ -88,7 +89,10 @@ class VerbReader(ABC):
             else:
                 continue
             taken.update(verb.indices)
-            yield verb
+            yield replace(verb, lemma=self._lemma(verb.indices[-1]))
+
+    def _lemma(self, index: int) -> str:
+        return min(self[index].readings, key=lambda reading: reading.is_regular).lemma
 
     def finite_readings(self, index: int) -> list[Reading]:
         return [reading for reading in self[index].readings if reading.form not in NOT_FINITE]
@@ -122,7 +126,7 @@ class VerbReader(ABC):
 
     def _is_verb_without_tense(self, index: int) -> bool:
         word = self[index]
-        is_noun = word.is_a("noun") and self[index - 1].is_a("determiner")
+        is_noun = (word.is_a("noun") or word.is_participle) and self[index - 1].is_a("determiner")
         is_name = word.is_a("capitalised") and index > 0
         return bool(word.is_participle or word.lemmas(INFINITIVE, GERUND)) and not (
             is_noun or is_name

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from factorize.labelling.source_verbs import label_source
 from factorize.tenses import OTHER, target_language
 from factorize.tenses.french import french_words
+from factorize.tenses.translations import EnglishVerb, SentencePair, translated_by
 from factorize.text.tokenizer import tokenizer_for
 
 
@@ -65,8 +67,19 @@ def test_words_are_split_as_in_the_treebanks(tokens):
     assert positions == [0, len(tokens) - 1, len(tokens) - 1]
 
 
-def test_a_translation_of_one_verb_has_its_tense(language):
+def test_each_plain_pair_gives_its_english_verb_the_tense(language):
     rows = [row for row in cases("pairs.tsv") if row["language"] == language.code]
-    first_verbs = [verbs_in(language, row["translation"])[0] for row in rows]
-    found = [(words, language.abbreviations.get(tense)) for words, tense in first_verbs]
-    assert found == [(words, row["tense"]) for (words, _), row in zip(found, rows, strict=True)]
+    tokenize = tokenizer_for(language.code).tokenize
+    pairs = [
+        SentencePair(
+            english.tokens,
+            tokenize(row["translation"]),
+            [EnglishVerb(verb.indices, verb.head) for verb in english.verbs],
+        )
+        for row, english in zip(rows, label_source([r["english"] for r in rows], "-"), strict=True)
+    ]
+    found = {
+        row["translation"]: [match and language.abbreviations.get(match.tense) for match in matches]
+        for row, matches in zip(rows, translated_by(pairs, language), strict=True)
+    }
+    assert found == {row["translation"]: [row["tense"]] for row in rows}

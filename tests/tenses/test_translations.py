@@ -7,12 +7,8 @@ from factorize.tenses import TargetVerb
 from factorize.tenses.alignment import Alignment
 from factorize.tenses.czech import czech_verbs, read_aspect_lexicon
 from factorize.tenses.french import FRENCH
-from factorize.tenses.translations import (
-    EnglishVerb,
-    SentencePair,
-    czech_translations,
-    match_tensed,
-)
+from factorize.tenses.matching import AlignedPair
+from factorize.tenses.translations import EnglishVerb, SentencePair, czech_translations
 
 
 def matches(english, french, heads, candidates, links):
@@ -22,28 +18,56 @@ def matches(english, french, heads, candidates, links):
         [sources.get(j, -1) for j in range(len(pair.target))],
         [links.get(i, -1) for i in range(len(pair.english))],
     )
-    return match_tensed(pair, candidates, alignment, FRENCH)
+    return AlignedPair(pair, candidates, alignment, FRENCH).matches()
+
+
+def chosen(*arguments):
+    return [match and match.indices for match in matches(*arguments)]
 
 
 def test_links_decide_even_against_the_order():
     verbs = [TargetVerb((1,), "imparfait"), TargetVerb((3,), "passé simple")]
-    assert matches("a b c d", "w x y z", [1, 3], verbs, {1: 3, 3: 1}) == verbs[::-1]
+    assert chosen("a b c d", "w x y z", [1, 3], verbs, {1: 3, 3: 1}) == [(3,), (1,)]
 
 
-def test_an_unlinked_verb_is_found_between_its_neighbours():
-    verbs = [TargetVerb((1,), "imparfait"), TargetVerb((3,), "présent")]
-    assert matches("a b c d", "w x y z", [1], verbs, {0: 0, 2: 2}) == verbs[:1]
-    assert matches("a b c d", "w x y z", [1], verbs, {0: 0}) == [None]
+def test_an_unlinked_verb_is_found_between_its_neighbours_with_less_confidence():
+    verbs = [TargetVerb((1,), "imparfait"), TargetVerb((3,), "imparfait")]
+    (unlinked,) = matches("a b c d", "w x y z", [1], verbs, {0: 0, 2: 2})
+    (linked,) = matches("a b c d", "w x y z", [1], verbs, {0: 0, 1: 1, 2: 2})
+    assert unlinked.indices == linked.indices == (1,)
+    assert 0.5 < unlinked.confidence < linked.confidence < 1
 
 
-def test_an_inverted_verb_is_found_by_the_dictionary():
-    verbs = [TargetVerb((1, 2), "passé composé")]
-    assert matches("no Ann said .", "non a déclaré Ann .", [2], verbs, {1: 3, 3: 4}) == verbs
+def test_a_verb_that_translates_another_word_is_not_taken():
+    english, french = "prices rise , Ann said", "selon Ann , les prix augmentent"
+    verbs = [TargetVerb((5,), "présent", lemma="augmenter")]
+    assert chosen(english, french, [4], verbs, {0: 4, 1: 5, 2: 2, 3: 1}) == [None]
+
+
+def test_an_inverted_verb_is_found():
+    verbs = [TargetVerb((2, 3), "passé composé")]
+    assert chosen("no , Ann said .", "non , a déclaré Ann .", [3], verbs, {2: 4, 4: 5}) == [(2, 3)]
 
 
 def test_an_infinitive_gives_way_to_the_verb_that_governs_it():
     verbs = [TargetVerb((1, 2), "passé composé"), TargetVerb((4,), "other", finite=False)]
-    assert matches("he agreed", "il a fini par accepter", [1], verbs, {1: 4}) == verbs[:1]
+    assert chosen("he agreed", "il a fini par accepter", [1], verbs, {0: 0, 1: 4}) == [(1, 2)]
+
+
+positions = st.integers(0, 5)
+
+
+@given(st.sets(positions, min_size=1), st.sets(positions), st.dictionaries(positions, positions))
+def test_no_verb_is_taken_twice_and_neither_aspect_is_favoured(heads, places, links):
+    perfective, imperfective = (
+        chosen(
+            "a b c d e f", "u v w x y z", heads, [TargetVerb((p,), tense) for p in places], links
+        )
+        for tense in ("passé composé", "imparfait")
+    )
+    taken = list(filter(None, perfective))
+    assert len(taken) == len(set(taken))
+    assert perfective == imperfective
 
 
 def lexicon_of(tmp_path, text):

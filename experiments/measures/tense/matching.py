@@ -1,83 +1,76 @@
-"""How many English verbs are matched with a verb of the translation, and how often rightly.
+"""How often the matcher finds the verb that translates an English one, on model-labelled verbs."""
 
-wmt14-tenses.tsv has model labels: the line, the main verb's position among its Moses tokens, and
-the tense that translates it in the reference, or `none` if no verb does.
-"""
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-
-from experiments.data import UN_HELD_OUT, lines_of
+from experiments.measures.tense.labels import TEST, LabelledText
 from experiments.results import publish
-from factorize.formats.lines import read_lines
 from factorize.formats.printing import Table
-from factorize.labelling.source_verbs import label_source
-from factorize.tenses import LANGUAGES, target_language
-from factorize.tenses.translations import EnglishVerb, SentencePair, translated_by
-from factorize.text.tokenizer import tokenizer_for
+from factorize.tenses import TargetVerb, target_language
+from factorize.tenses.matching import AlignedPair, EnglishVerb
+from factorize.tenses.translations import aligned_pairs
 
-LABELS = Path(__file__).with_name("wmt14-tenses.tsv")
-WMT14 = ("system-outputs/wmt14-en-fr/src.en", "system-outputs/wmt14-en-fr/ref.fr")
-FIRST_LINE, LAST_LINE = 501, 1000
-
-Figure = tuple[str, str, int, int]  # the text, what is counted, the count and the total
-
-
-def found_tenses(
-    english: Sequence[str], target: Sequence[str], code: str, first_line: int = 1
-) -> dict[tuple[int, int], str | None]:
-    """Each verb's tense by its line and position, found as `compare` finds the reference's."""
-    sentences = zip(label_source(english, "source"), target, strict=True)
-    pairs = {
-        line: SentencePair(
-            sentence.tokens,
-            tokenizer_for(code).tokenize(translation),
-            [EnglishVerb(verb.indices, verb.head) for verb in sentence.verbs],
-        )
-        for line, (sentence, translation) in enumerate(sentences, first_line)
-        if sentence.verbs
-    }
-    found = translated_by(list(pairs.values()), target_language(code), learn_from=len(pairs))
-    return {
-        (line, verb.head): match.tense if match else None
-        for line, matches in zip(pairs, found, strict=True)
-        for verb, match in zip(pairs[line].verbs, matches, strict=True)
-    }
+NAMES = {
+    "news-fr": "News, French",
+    "un-fr": "UN, French",
+    "news-es": "News, Spanish",
+    "un-es": "UN, Spanish",
+}
+SURE = 0.9
 
 
-def _un_figures() -> Iterator[Figure]:
-    for code in LANGUAGES:
-        target = lines_of(UN_HELD_OUT.removesuffix("en") + code)
-        found = found_tenses(lines_of(UN_HELD_OUT), target, code)
-        text = f"Held-out UN text, {target_language(code).name}"
-        yield text, "Verbs that were matched", sum(map(bool, found.values())), len(found)
+@dataclass(frozen=True)
+class Answer:
+    label: int | None
+    match: TargetVerb | None
+    trivial: TargetVerb | None
 
 
-def _wmt14_figures() -> Iterator[Figure]:
-    english, french = (lines_of(name)[FIRST_LINE - 1 : LAST_LINE] for name in WMT14)
-    found = found_tenses(english, french, "fr", FIRST_LINE)
-    rows = [line.split("\t") for line in read_lines(LABELS)][1:]
-    labelled = [
-        (tense, found[int(line), int(head)])
-        for line, head, tense in rows
-        if (int(line), int(head)) in found
+def is_right(match: TargetVerb | None, label: int | None) -> bool:
+    return label in match.indices if match else label is None
+
+
+def nearest_finite(aligned: AlignedPair, verb: EnglishVerb) -> TargetVerb | None:
+    """The finite verb that stands at most nearly the same share of its sentence."""
+    place = verb.head / len(aligned.pair.english) * len(aligned.pair.target)
+    finite = (other for other in aligned.candidates if other.finite)
+    return min(finite, key=lambda other: abs(other.indices[-1] - place), default=None)
+
+
+def answers(text: LabelledText) -> Iterator[Answer]:
+    """The text is aligned as `compare` aligns a reference."""
+    pairs, labels = text.pairs(), text.labels()
+    aligned = aligned_pairs([*pairs.values()], target_language(text.language), map, len(pairs))
+    for line, each in zip(pairs, aligned, strict=True):
+        for verb, match in zip(each.pair.verbs, each.matches(), strict=True):
+            if (line, verb.head) in labels:
+                yield Answer(labels[line, verb.head], match, nearest_finite(each, verb))
+
+
+def row(name: str, some: list[Answer]) -> list[str]:
+    right = sum(is_right(each.match, each.label) for each in some)
+    trivial = sum(is_right(each.trivial, each.label) for each in some)
+    return [
+        name,
+        str(len(some)),
+        f"{100 * right / len(some):.1f}",
+        f"{100 * trivial / len(some):.1f}",
     ]
-    matched = [(wanted, given) for wanted, given in labelled if given]
-    ((commonest, times),) = Counter(wanted for wanted, _ in matched).most_common(1)
-    text = "WMT14, French"
-    yield text, "Verbs that were matched", sum(map(bool, found.values())), len(found)
-    yield text, "Labelled verbs that were matched", len(matched), len(labelled)
-    yield text, "Of those, in the right tense", sum(a == b for a, b in matched), len(matched)
-    yield text, f"Trivial: always {commonest}", times, len(matched)
 
 
 def main() -> None:
-    cells = [
-        [text, name, f"{count}/{total}", f"{count / total:.1%}"]
-        for text, name, count, total in (*_un_figures(), *_wmt14_figures())
-    ]
-    publish("tense", "matching", Table("", ["Text", "Measure", "Verbs", "Share"], cells))
+    by_text = {NAMES[text.name]: list(answers(text)) for text in TEST}
+    every = [answer for some in by_text.values() for answer in some]
+    groups = by_text | {
+        "**All**": every,
+        f"Confidence of {SURE} or more": [
+            a for a in every if a.match and a.match.confidence >= SURE
+        ],
+        "Lower confidence": [a for a in every if a.match and a.match.confidence < SURE],
+        "No verb was chosen": [a for a in every if not a.match],
+    }
+    header = ["Verbs of", "Count", "Right, %", "Trivial: the nearest finite verb, %"]
+    publish("tense", "matching", Table("", header, [row(*group) for group in groups.items()]))
 
 
 if __name__ == "__main__":
