@@ -30,7 +30,7 @@ class LabelledText:
     last_line: int
 
     def pairs(self) -> dict[int, SentencePair]:
-        """By line, the sentences that have a Simple Past verb, which are all that `compare` reads."""
+        """By line, the sentences that have a Simple Past verb, as `compare` reads them."""
         english, target = (
             lines_of(name)[self.first_line - 1 : self.last_line]
             for name in (self.english, self.translation)
