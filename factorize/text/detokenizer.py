@@ -35,9 +35,7 @@ class _Token:
 
 def detokenize(line: str, source: Masked, typography: Typography, *, truecased: bool) -> str:
     """Write the translation of a masked sentence. `truecased` says that its capitals are gone."""
-    line = " ".join(map(unescape, split_tokens(line)))
-    if "<<" not in source.outline and ">>" not in source.outline:
-        line = re.sub("< <|> >", '"', line)  # the UN's corpus writes « and » so
+    line = _with_plain_quotes(" ".join(map(unescape, split_tokens(line))), source.outline)
     if truecased:
         line = _recased(line, source.outline)
     tokens = _with_pieces(split_tokens(line), source.hidden)
@@ -59,6 +57,13 @@ def detokenize(line: str, source: Masked, typography: Typography, *, truecased: 
     gaps = ["", *map(_gap, tokens, tokens[1:])]
     text = "".join(gap + token.text for gap, token in zip(gaps, tokens, strict=False))
     return source.opening + text + source.closing
+
+
+def _with_plain_quotes(line: str, outline: str) -> str:
+    if "<<" not in outline and ">>" not in outline:
+        line = re.sub("< <|> >", '"', line)  # the UN's corpus writes « and » so
+    is_stray = line.count('"') == 1 and not _DOUBLE_QUOTE.search(outline)
+    return " ".join(split_tokens(line.replace('"', ""))) if is_stray else line
 
 
 def _recased(line: str, outline: str) -> str:

@@ -54,6 +54,7 @@ def test_a_decoder_that_copies_gives_back_the_line(line):
         ("(a) Helping", "A ) aider", "a) Aider"),
         ('84. A "b"', "0sym0x . un &lt; &lt; b &gt; &gt;", "84. Un «_b_»"),
         ("It cost $50", "pour 0sym0x $", "Pour 50_$"),
+        ("The base", "&quot; la base", "La base"),
         ("20 June", "20 juin", "20 juin"),
         ("2019 ended", "l&apos; année 2019", "L'année 2019"),
         ("ANNEX {name}", "annexe 0sym0x", "ANNEXE {name}"),
