@@ -151,13 +151,7 @@ def _truecaser(folder: Path, manifest: Manifest, force: bool, warn: Warn) -> Tru
         return Truecaser(())
     path = Layout(folder, manifest.target_language).truecaser(SOURCE_LANGUAGE)
     truecaser = Truecaser.load(path)
-    size, written = path.stat().st_size, manifest.files.get(path.name)
-    if written and not size:
-        raise FactorizeError(
-            f"{path}: it is empty, but `prepare` wrote {written:,} bytes. "
-            "Copy it again, or run `factorize prepare` again."
-        )
-    if written not in (None, size):
+    if manifest.files.get(path.name) not in (None, path.stat().st_size):
         fault = (
             f"{path}: it has changed since the corpus was truecased, so new text would get other "
             "letter case than the system knows. Copy it again, or run `factorize prepare` again."

@@ -46,6 +46,7 @@ _SIGN_OF_A_SYMBOL = re.compile(
   | ^[.~]*/ | {STAND_IN.pattern}               # a path, or what would be taken for a stand-in
   | \w\w\.(?:[a-z][a-z0-9]{{0,4}}|[A-Z]{{3}})\b | \w\.[a-z]{{2,4}}\b  # a file or a domain
   | [A-Za-z][0-9]*+\.[0-9]                     # Add.1
+  | [\u1100-\u11ff\u2e80-\ud7ff]               # Chinese and the like, which Moses cuts up
   | [0-9][:–][0-9] | \.[0-9]++\.[0-9]          # 10:30, 1990–1995, 4.3.2
     """,
     re.VERBOSE,
@@ -82,7 +83,7 @@ def _is_symbol(found: re.Match[str]) -> bool:
 
 def find_pieces(line: str) -> Iterator[Piece]:
     for found in _CANDIDATE.finditer(line):
-        is_plain_word = found[0].isalpha()
+        is_plain_word = found[0].isascii() and found[0].isalpha()
         if not is_plain_word and (found["tag"] or found["url"] or _is_symbol(found)):
             yield Piece(found.start(), found.end(), is_tag=bool(found["tag"]))
 

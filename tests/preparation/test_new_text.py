@@ -92,10 +92,7 @@ def test_a_damaged_manifest_is_named(older, edit):
         Preparation.open(older)
 
 
-def test_an_emptied_or_changed_truecaser_is_refused(older):
-    (older / "truecase-model.en").write_text("")
-    with pytest.raises(FactorizeError, match=r"truecase-model\.en: it is empty"):
-        Preparation.open(older, plain=True)
+def test_a_changed_truecaser_is_refused(older):
     (older / "truecase-model.en").write_text("the (1/1)\n")
     with pytest.raises(FactorizeError, match="has changed"):
         Preparation.open(older, plain=True)

@@ -11,7 +11,7 @@ PIECES = [
     *("A/55/12", "E/CN.4/Sub.2/2000/NGO/5-7", "A/62/74-E/2007/54", "6/COP.7", "CCPR/C/SR"),
     *("A/RES/217(III)", "12(1)(b)", "Add.1", "GE.03-30541", "2019/20", "1990–1995", "10:30"),
     *("https://example.org/a_b?x=1&y=2#top", "http://example.org/a_(b)", "www.example.org/"),
-    *("example.org/a?b=1;c", "docs/api/v2", "84", "9/", "1325"),
+    *("example.org/a?b=1;c", "docs/api/v2", "84", "联合国", "9/", "1325"),
     *("desk@example.org", "first.last+un@mail.example.org", "192.168.0.1", "@desk", "#12"),
     *("report.pdf", "data.tar.gz", "REPORT.PDF", "my_file", "/usr/bin", "~/a", r"C:\Users\me"),
     *("{name}", "{0:>5}", "{}", "{{ user.name }}", "${HOME}", "$HOME", "%PATH%", "{n}th"),

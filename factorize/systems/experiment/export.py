@@ -10,10 +10,8 @@ from attrs import evolve
 
 from factorize.errors import FactorizeError
 from factorize.formats.files import writing_to
-from factorize.formats.lines import read_lines
 from factorize.jobs.store import RECORD
 from factorize.options import Warn
-from factorize.preparation.manifest import SOURCE_LANGUAGE
 from factorize.preparation.new_text import Preparation
 from factorize.systems.engine import Model
 from factorize.systems.experiment.plan import Plan
@@ -48,7 +46,7 @@ def export_system(wanted: ExportSettings, say: Callable[[str], None], warn: Warn
         preparation = _preparation(plan, system, warn)
         weights = plan.weights(system)[run - 1]
         if is_untuned(weights):
-            warn(f"run {run} has the starting weights, since tuning found none better.")
+            say(f"Run {run} has the starting weights, since tuning found none better.")
         model = _unfiltered_model(plan, system, runner, wanted.jobs)
         exported = ExportedSystem(
             name=name,
@@ -77,21 +75,11 @@ def _refuse_impossible(plan: Plan, system: System, run: int, output: Path) -> No
 
 
 def _preparation(plan: Plan, system: System, warn: Warn) -> Preparation:
-    """Open the system's truecaser and labeller, and check that they give what it was tested on."""
+    """Open the system's truecaser and labeller."""
     folder, predictor = plan.prepared_with(system.labels), plan.predictor(system.labels)
-    is_plain = system.labels == BASELINE
-    preparation = Preparation.open(folder, plain=is_plain or bool(predictor), warn=warn)
     if predictor:
-        preparation = preparation.with_models([predictor])
-    raw = list(read_lines(plan.layout.raw("test", SOURCE_LANGUAGE)))
-    prepared = preparation.plain(raw) if is_plain else preparation.factored(raw)
-    tested = read_lines(plan.source(system.labels)["test"])
-    if changed := sum(new != old for new, old in zip(prepared, tested, strict=False)):
-        warn(
-            f"{changed:,} of the {len(raw):,} test sentences now get other tokens or labels than "
-            "in the experiment, so their translations may differ."
-        )
-    return preparation
+        return Preparation.open(folder, plain=True, warn=warn).with_models([predictor])
+    return Preparation.open(folder, plain=system.labels == BASELINE, warn=warn)
 
 
 def _unfiltered_model(plan: Plan, system: System, runner: Runner, jobs: int) -> Model:
