@@ -69,7 +69,7 @@ def test_a_version_1_folder_keeps_the_model_that_it_calls_builtin():
 def test_a_newer_or_missing_manifest_is_refused(tmp_path):
     with pytest.raises(FactorizeError, match="not a finished output"):
         read_manifest(tmp_path)
-    (tmp_path / "manifest.json").write_text('{"format_version": 2}')
+    (tmp_path / "manifest.json").write_text('{"format_version": 99}')
     with pytest.raises(FactorizeError, match="Upgrade factorize"):
         read_manifest(tmp_path)
 
