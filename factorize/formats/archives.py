@@ -89,7 +89,10 @@ def starts_archive(start: bytes) -> bool:
 
 
 def list_members(path: Path) -> list[Member]:
-    """List the files of a zip, a tar or a folder, in the order of their names."""
+    """List the files of a zip, a tar or a folder, in the order of their names.
+
+    fsspec lists them too, but takes a tar that is cut short for whole.
+    """
     members: Iterable[Member]
     if path.is_dir():
         members = _folder_members(path)

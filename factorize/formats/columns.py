@@ -11,6 +11,7 @@ from factorize.formats.languages import find_language, is_language, matching
 from factorize.formats.wmt import Role
 from factorize.options import option_name
 
+MAX_COLUMNS = 1000
 SAMPLED_ROWS = 1000
 _ROWS_ABOVE_HEADER = 10
 _COLUMNS_SHOWN = 20
@@ -43,6 +44,13 @@ class Grid:
     sample: list[list[str]]
     read: Callable[[Sequence[int]], Iterator[Row]]  # these columns of every row, once
 
+    def __post_init__(self) -> None:
+        if len(self.headings) > MAX_COLUMNS:
+            raise FactorizeError(
+                f"{self.name}: it has more than the limit of {MAX_COLUMNS:,} columns or fields. "
+                "Export only those of the sentences."
+            )
+
     @property
     def is_empty(self) -> bool:
         return not self.sample
@@ -62,7 +70,8 @@ def pair_columns(grid: Grid, language: str, given: Sequence[str | int] | None) -
     if len(grid.headings) < 2:
         raise FactorizeError(
             f"{grid.name}: it has one column only. Put a tab between the English and its "
-            f"translation, or give {option_name('--source')} and {option_name('--target')}."
+            "translation, or a header such as en,fr above other separators. One language a file "
+            f"goes to {option_name('--source')} and {option_name('--target')}."
         )
     sources = _in_language(grid, "en") or _headed(grid, _SOURCE)
     targets = _in_language(grid, language) or _headed(grid, _REFERENCE | _TARGET | _OUTPUT)
@@ -110,7 +119,7 @@ def find_header(rows: list[list[str]], language: str | None, named: Collection[s
     several_columns = 2 * sum(len(row) > 1 for row in rows) > len(rows)
     is_first = True
     for place, row in enumerate(rows[: _ROWS_ABOVE_HEADER + 1]):
-        cells = [cell.strip().strip('"') for cell in row if cell.strip()]
+        cells = [cell.strip().strip('"') for cell in row[:MAX_COLUMNS] if cell.strip()]
         if not cells or (several_columns and len(cells) == 1 and not any(map(_role_of, cells))):
             continue  # a title
         known = {
@@ -165,7 +174,7 @@ def _in_language(grid: Grid, language: str) -> list[int]:
     meant = matching(codes, language)
     found = [column for column, code in enumerate(codes) if code in meant]
     # `id` and `no` are codes of languages too.
-    return [column for column in found if column in _text_columns(grid, 2)] or found
+    return [column for column in _text_columns(grid, 2) if column in found] or found
 
 
 def _headed(grid: Grid, words: set[str]) -> list[int]:

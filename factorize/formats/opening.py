@@ -40,7 +40,7 @@ _KIND_OF_SUFFIX = (
     | {"ndjson": "jsonl", "json": "jsonl", "xml": "document"}
 )
 # A first line alone may be a system's error, so a second must follow unless the file ends.
-_JSON_LINES = re.compile(r'\s*\{\s*"[^"\n]*"\s*:.*\}\s*(?:\n\s*\{|\Z)')
+_JSON_LINES = re.compile(r'\s*\{\s*"[^"\n]*"\s*:.*\}[ \t\r]*+(?:\n\s*+\{|\s*+\Z)')
 _JSON_DOCUMENT = re.compile(r'\s*(?:\[\s*\{|\{[ \r]*\n)\s*"[^"\n]*"\s*:')
 _HELD_OUT = re.compile(r"(?<![a-z])(?:test|dev|devtest|valid|validation)(?![a-z])")
 

@@ -184,12 +184,6 @@ def _are_rivals(first: _Copy, second: _Copy) -> bool:
     return b"".join(read_file(first.file)) != b"".join(read_file(second.file))
 
 
-def read_xces(path, languages, warn=None):  # type: ignore[no-untyped-def]
-    from factorize.formats.corpus import read_pairs
-
-    return read_pairs(path, languages[1], kind="xces", warn=warn)
-
-
 def xces_pairs(blocks: Iterator[bytes], path: Path, languages: tuple[str, str]) -> Iterator[Pair]:
     """Read a pair for each link. Only one pair of documents is in memory at a time."""
     name, finder = name_of(path), _Documents(path)

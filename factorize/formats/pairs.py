@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from factorize.errors import FactorizeError
-from factorize.formats.archives import File, Member, in_language, list_members, some_names
+from factorize.formats.archives import File, Member, in_language, some_names
 from factorize.formats.files import STANDARD_STREAM
 from factorize.formats.lines import count_line_ends, name_of, split_lines, whole_lines, zip_aligned
 from factorize.formats.sentences import parallel_blocks
@@ -64,10 +64,6 @@ def _count_lines(blocks: Iterable[bytes]) -> int:
         count += count_line_ends(block)
         unfinished = not block.endswith(b"\n")
     return count + unfinished
-
-
-def moses_zip(path: Path, languages: Sequence[str], *, documents: bool = False) -> AlignedText:
-    return AlignedText(moses_sides(path, list_members(path), languages[1], documents), languages[1])
 
 
 def moses_sides(path: Path, members: list[Member], language: str, with_ids: bool) -> list[Member]:

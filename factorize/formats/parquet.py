@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,7 +16,6 @@ from factorize.formats.lines import BLOCK_BYTES, MAX_LINE_BYTES, check_expansion
 from factorize.formats.records import cell_of
 
 _BATCH_ROWS = 256
-_SAMPLED_ROWS = 100
 
 
 def parquet_grid(file: File, blocks: Iterable[bytes], name: str) -> Grid:
@@ -41,33 +41,33 @@ def parquet_grid(file: File, blocks: Iterable[bytes], name: str) -> Grid:
             stream, buffer_size=BLOCK_BYTES, pre_buffer=False, read_dictionary=headings
         )
 
-    def rows(chosen: list[str], batch_rows: int) -> Iterator[tuple[Any, ...]]:
-        read_bytes = 0
+    def rows(chosen: list[str]) -> Iterator[tuple[str | None, ...]]:
         with _naming_faults(name):
             for group in groups:
                 _refuse_long_repeats(dictionaries, group, chosen, name)
-                for batch in table.iter_batches(batch_rows, [group], chosen, use_threads=False):
-                    read_bytes += batch.nbytes
-                    check_expansion(name, compressed=size, expanded=read_bytes)
-                    yield from zip(
-                        *(each.to_pylist() for each in _arrays(batch, chosen)), strict=True
-                    )
+                for batch in table.iter_batches(_BATCH_ROWS, [group], chosen, use_threads=False):
+                    yield from zip(*(a.to_pylist() for a in _arrays(batch, chosen)), strict=True)
 
     def read(columns: Sequence[int]) -> Iterator[Row]:
+        characters = 0
         with stream:
-            for number, values in enumerate(rows([headings[n] for n in columns], _BATCH_ROWS), 1):
-                if any(value and len(value) > MAX_LINE_BYTES for value in values):
+            for number, values in enumerate(rows([headings[n] for n in columns]), 1):
+                length = sum(map(len, filter(None, values)))
+                if length > MAX_LINE_BYTES:
                     raise _too_long(f"{name}:{number}")
+                characters += length + len(values)
+                check_expansion(name, compressed=size, expanded=characters)
                 yield Row(number, list(map(cell_of, values)))
 
-    first_rows = zip(range(_SAMPLED_ROWS), rows(headings, _SAMPLED_ROWS), strict=False)
-    return Grid(name, headings, [[each or "" for each in row] for _, row in first_rows], read)
+    sample = [[value or "" for value in row] for row in islice(rows(headings), _BATCH_ROWS)]
+    return Grid(name, headings, sample, read)
 
 
 def _seekable(file: File, blocks: Iterable[bytes]) -> IO[bytes]:
     """Parquet's index is at its end, so what comes from a pipe or an archive is copied first."""
-    if isinstance(file, Path) and file.suffix == ".parquet" and file.is_file():
-        return file.open("rb")
+    path = file if isinstance(file, Path) else file.archive / file.name.lstrip("/")
+    if path.suffix == ".parquet" and path.is_file():
+        return path.open("rb")
     copy = tempfile.TemporaryFile()  # noqa: SIM115 (it is closed when its rows have been read)
     with writing_to(tempfile.gettempdir()):
         copy.writelines(blocks)
@@ -99,18 +99,19 @@ def _arrays(batch: Any, paths: list[str]) -> list[Any]:
 
 def _refuse_long_repeats(dictionaries: Any, group: int, paths: list[str], name: str) -> None:
     """A text that is stored once is copied into each row of a batch, so look at it beforehand."""
-    from pyarrow.compute import binary_length, max
+    from pyarrow import compute, large_string
 
     for batch in dictionaries.iter_batches(1, [group], paths, use_threads=False):
         for array in _arrays(batch, paths):
             texts = getattr(array, "dictionary", array)
-            if (max(binary_length(texts)).as_py() or 0) > MAX_LINE_BYTES:
+            longest = compute.max(compute.binary_length(texts.cast(large_string()))).as_py()
+            if (longest or 0) > MAX_LINE_BYTES:
                 raise _too_long(name)
         return
 
 
 def _too_long(where: str) -> FactorizeError:
     return FactorizeError(
-        f"{where}: a text is longer than the limit of {MAX_LINE_BYTES:,} bytes. "
+        f"{where}: a row is longer than the limit of {MAX_LINE_BYTES:,} bytes. "
         "Split it into sentences."
     )

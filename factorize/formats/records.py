@@ -6,10 +6,9 @@ from itertools import islice
 from typing import Any
 
 from factorize.errors import FactorizeError
-from factorize.formats.columns import SAMPLED_ROWS, Grid, Row
+from factorize.formats.columns import MAX_COLUMNS, SAMPLED_ROWS, Grid, Row
 from factorize.formats.lines import peek
 from factorize.formats.stored import MAX_JSON_BYTES, parse_json
-from factorize.formats.tables import MAX_COLUMNS
 from factorize.formats.xml_stream import on_one_line
 
 _REMEDY = "Give one JSON object a line."
@@ -73,7 +72,8 @@ def _fields(record: Any) -> dict[str, Any]:
 
 def _grid(name: str, first: Sequence[Any], records: Iterable[tuple[int, Any]]) -> Grid:
     sampled = list(map(_fields, first))
-    headings = list(islice(dict.fromkeys(key for each in sampled for key in each), MAX_COLUMNS))
+    keys = dict.fromkeys(key for fields in sampled for key in fields)
+    headings = list(islice(keys, MAX_COLUMNS))  # the keys of an inner object may be data
     if first and not headings:
         raise FactorizeError(f"{name}: its records have no named fields. {_REMEDY}")
     values = ([fields.get(heading) for heading in headings] for fields in sampled)

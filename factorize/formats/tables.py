@@ -12,11 +12,11 @@ from itertools import islice
 from pathlib import Path
 
 from factorize.errors import FactorizeError
+from factorize.formats.columns import MAX_COLUMNS
 from factorize.formats.lines import check_expansion, name_of, read_lines
 
 MAX_TABLE_BYTES = 500_000_000  # once unpacked
 MAX_ROWS = 1_048_576  # as in Excel
-MAX_COLUMNS = 1000
 HEADER_WITHIN_ROWS = 50
 # A spreadsheet program reads a cell that starts so as a formula, unless an apostrophe comes first.
 FORMULA_STARTS = ("=", "+", "-", "@")

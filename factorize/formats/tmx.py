@@ -111,9 +111,3 @@ def _cut_before_units(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
                 "Is this TMX?"
             )
     yield unfinished
-
-
-def read_tmx(path, languages, warn=None):  # type: ignore[no-untyped-def]
-    from factorize.formats.corpus import read_pairs
-
-    return read_pairs(path, languages[1], kind="tmx", warn=warn)

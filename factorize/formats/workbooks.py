@@ -1,4 +1,7 @@
-"""The cells of an xlsx workbook, as a spreadsheet program shows them."""
+"""The cells of an xlsx workbook, as a spreadsheet program shows them.
+
+python-calamine would need less code, but it fills memory up to one stray cell that lies far out.
+"""
 
 import os
 import re

@@ -69,10 +69,10 @@ class _Units(InlineReader):
             self.records += self._pairs()
 
     def _pairs(self) -> Iterator[Pair]:
-        """Pair a unit's segments if both sides have the same ids, or else its whole texts."""
+        """Pair a unit's segments by their ids, or its whole texts if the ids do not match."""
         sources = self._texts.get("seg-source") or self._texts.get("source", {})
         targets = self._texts.get("target", {})
-        if targets and sources.keys() != targets.keys():
+        if targets.keys() - sources.keys():
             sources, targets = ({_WHOLE: " ".join(side.values())} for side in (sources, targets))
         # A file need not name its target language.
         others = (

@@ -1,4 +1,4 @@
-"""Ordinary files that `label` once misread, and faults that once gave a traceback."""
+"""Ordinary files given to `label`, and faults that must give no traceback."""
 
 import json
 import os
@@ -13,6 +13,7 @@ from factorize.cli import app
 from factorize.errors import FactorizeError
 
 CASES = Path(__file__).with_name("cases")
+BILINGUAL = Path(__file__).parent.parent / "formats" / "cases"
 ANNOTATED = Path(__file__).parent.parent / "training" / "annotated.csv"
 
 
@@ -49,7 +50,16 @@ def test_each_sentence_is_a_line_with_its_verbs(monkeypatch, arguments, verbs):
 
 def test_french_is_not_labelled_in_silence(monkeypatch):
     monkeypatch.chdir(CASES)
-    assert "does not look English" in run("label xml-language/a.xml").stderr
+    with pytest.raises(FactorizeError, match="does not look English"):
+        run("label xml-language/a.xml")
+
+
+@pytest.mark.parametrize("name", ["hub.jsonl", "memory.xlf", "pairs.csv"])
+def test_only_the_english_of_a_bilingual_file_is_labelled(monkeypatch, name):
+    monkeypatch.chdir(BILINGUAL)
+    lines = run(f"label {name}").stdout.splitlines()
+    assert list(map(labelled_words, lines)) == ["opened", "thought was", "signed", "lived"]
+    assert lines[0].startswith("The|NULL mayor|NULL opened|")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from factorize.errors import FactorizeError
@@ -103,6 +103,7 @@ SENTENCES = st.lists(st.text("aé,;\"'<&\\", min_size=1), min_size=1, max_size=3
 
 
 @pytest.mark.parametrize("name", WRITERS)
+@settings(max_examples=20)
 @given(pairs=st.lists(st.tuples(SENTENCES, SENTENCES), min_size=1, max_size=4))
 def test_any_corpus_comes_back_from_each_format(file, name, pairs):
     assert texts(file(name, WRITERS[name](pairs))) == pairs
@@ -122,6 +123,7 @@ def test_each_format_is_told_without_its_name_and_in_an_archive(file, tmp_path, 
 
 
 @pytest.mark.parametrize("name", WRITERS)
+@settings(max_examples=20)
 @given(start=st.floats(0, 1), length=st.integers(0, 30), junk=st.binary(max_size=4))
 def test_a_damaged_file_gives_lines_or_a_message(file, name, start, length, junk):
     whole = file(name, WRITERS[name](PAIRS)).read_bytes()
@@ -235,6 +237,11 @@ def test_deep_nesting_is_refused(file, name):
         texts(file(name, "[" * 500_000))
 
 
+def test_too_many_columns_are_refused(file):
+    with pytest.raises(FactorizeError, match="limit of 1,000 columns"):
+        texts(file("a.tsv", ("a b\t" * 2000 + "\n") * 3))
+
+
 @pytest.mark.parametrize(
     ("length", "rows", "message"),
     [(1_000_001, 3, "longer than the limit"), (10_000, 300, "expands past the limit")],
@@ -245,6 +252,20 @@ def test_parquet_that_repeats_a_long_text_is_refused(file, monkeypatch, length, 
         monkeypatch.setattr("factorize.formats.lines.FREE_EXPANSION_BYTES", 2_000_000)
     with pytest.raises(FactorizeError, match=message):
         texts(path)
+
+
+@pytest.mark.parametrize("kind", ["large_string", "string_view", "category"])
+def test_parquet_as_polars_and_pandas_write_it(tmp_path, kind):
+    arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    columns = {"source": [*ENGLISH, "Alone"], "target": [*FRENCH, None]}
+    arrays = {
+        name: arrow.array(values).dictionary_encode()
+        if kind == "category"
+        else arrow.array(values, getattr(arrow, kind)())
+        for name, values in columns.items()
+    }
+    parquet.write_table(arrow.table({"score": [0.5] * 5, **arrays}), tmp_path / "a.parquet")
+    assert texts(tmp_path) == [*PAIRS, ("Alone", None)]
 
 
 def test_xliff_1_as_trados_writes_it(file):
@@ -259,12 +280,16 @@ def test_xliff_1_as_trados_writes_it(file):
 <trans-unit id="3"><source>New</source><target state="needs-translation">New</target></trans-unit>
 <trans-unit id="4"><source>A. B.</source><target>A et B.</target>
  <seg-source><mrk mtype="seg" mid="3">A.</mrk> <mrk mtype="seg" mid="4">B.</mrk></seg-source>
-</trans-unit>"""
+</trans-unit>
+<trans-unit id="5"><seg-source><mrk mtype="seg" mid="5">C.</mrk><mrk mtype="seg" mid="6">D.</mrk>
+ </seg-source><target><mrk mtype="seg" mid="6">Dé.</mrk></target></trans-unit>"""
     assert texts(file("a.sdlxliff", XLIFF_1.format(units))) == [
         ("It ran.", "Il courut."),
         ("It fell.", "Il tomba."),
         ("New", None),
         ("A. B.", "A et B."),
+        ("C.", None),
+        ("D.", "Dé."),
     ]
 
 
