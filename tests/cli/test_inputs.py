@@ -36,7 +36,6 @@ def labelled_words(line):
         ("dfki/multiUN.en.tgz", ["met", "voted", "met", "voted"]),
         ("dfki/un/xml/en", ["met", "voted", "met", "voted"]),
         ("treetagger-prob/a.txt --input-format treetagger", ["voted", "rained"]),
-        ("tabs/pairs.tsv", ["opened", "closed", "said was", "stood", "lit"]),
         ("split-hyphens/a.en --tokenized", ["re @-@ elected", "co @-@ sponsored"]),
         ("joined-punctuation/a.en", ["answered agreed&apos;", "failed. resumed"]),
     ],
@@ -54,7 +53,7 @@ def test_french_is_not_labelled_in_silence(monkeypatch):
         run("label xml-language/a.xml")
 
 
-@pytest.mark.parametrize("name", ["hub.jsonl", "memory.xlf", "pairs.csv"])
+@pytest.mark.parametrize("name", ["hub.jsonl", "memory.xlf", "pairs.csv", "a.tsv"])
 def test_only_the_english_of_a_bilingual_file_is_labelled(monkeypatch, name):
     monkeypatch.chdir(BILINGUAL)
     lines = run(f"label {name}").stdout.splitlines()
