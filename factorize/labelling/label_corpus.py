@@ -1,7 +1,7 @@
 """Labelling a whole file, one output line for each input line."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -82,11 +82,16 @@ def _explanations(sentences: list[LabelledSentence], first_line: int) -> Iterato
         for verb in sentence.verbs:
             words = unescape(" ".join(sentence.tokens[index] for index in verb.indices))
             for prediction in verb.predictions:
-                why = "; ".join(
-                    f"{readable(name)} {push:+.2f}" for name, push in prediction.reasons
-                )
                 verdict = f"{prediction.label} {prediction.probability:.2f}"
-                yield f"line {number}: {words}: {verdict} ({why})"
+                yield f"line {number}: {words}: {verdict} ({_in_words(prediction.reasons)})"
+
+
+def _in_words(reasons: Iterable[tuple[str, float]]) -> str:
+    """Describe the features. Some read alike, and their pushes are summed."""
+    pushes: dict[str, float] = defaultdict(float)
+    for feature, push in reasons:
+        pushes[readable(feature)] += push
+    return "; ".join(f"{words} {push:+.2f}" for words, push in pushes.items())
 
 
 def _read_batches(settings: LabelCorpusSettings, size: int, warn: Warn) -> Iterator[Batch]:
