@@ -1,10 +1,12 @@
 """What a blank sheet says: the rows, drop-downs and instructions for evaluators or annotators."""
 
+import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from factorize.evaluation.marking import MarkedSentence, readable
-from factorize.labelling.annotations import guideline
+from factorize.labelling.annotations.guideline import GUIDELINE, explain_labels
 from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.sheets import layout
 from factorize.sheets.key import Key
@@ -12,6 +14,8 @@ from factorize.sheets.layout import BETTER, DIFFERENCE, IDENTIFIED, LABEL_RIGHT,
 
 Cell = int | str | MarkedSentence | None
 Topic = tuple[str, str]  # a title and its text
+
+_TEXTS = tomllib.loads(Path(__file__).with_name("instructions.toml").read_text("utf-8"))
 
 
 @dataclass(frozen=True)
@@ -28,29 +32,6 @@ class Form:
     rows: Sequence[Mapping[str, Cell]]  # by heading; a missing cell is empty
     instructions: Sequence[Topic]
     shows_brackets: bool = False  # around the verb, even where it can be shown in colour
-
-
-_EVALUATORS_TASK = (
-    "Each row shows an English sentence with one verb marked, the label that the verb was given, "
-    "a reference translation and two machine translations. Answer the questions to their right. "
-    "Which system is A and which is B changes from row to row, and both are shown with the same "
-    "typography."
-)
-_EVALUATORS_SAVING = (
-    "Leave a cell empty if you cannot decide: it is counted as unanswered. You may sort whole rows "
-    "and add columns. Change no heading or text that is there: write remarks under Comment. "
-    "Save as xlsx or as CSV in UTF-8, in a file of your own."
-)
-_ANNOTATORS_TASK = (
-    "Each row shows an English sentence with one verb in [[double brackets]]. In the Label column, "
-    "choose the label that fits this verb in this sentence. Leave the cell empty if you cannot "
-    "decide, or if the marked words are not a Simple Past verb."
-)
-_ANNOTATORS_SAVING = (
-    "You may stop at any row, sort whole rows and add columns. Keep the headings, and the Line, "
-    "Sentence and Verb columns, as they are. Save as xlsx or as CSV in UTF-8."
-)
-_UNEXPLAINED = "a label of this project's own. Whoever sent you this sheet can say what it means."
 
 
 def evaluation_form(key: Key, language: str) -> Form:
@@ -82,14 +63,14 @@ def evaluation_form(key: Key, language: str) -> Form:
         for number, item in enumerate(key.items, 1)
     ]
     instructions = [
-        ("The task", _EVALUATORS_TASK),
-        (IDENTIFIED.title, f"{IDENTIFIED.prompt}\n{guideline.SIMPLE_PAST}"),
+        ("The task", _TEXTS["evaluators"]["task"]),
+        (IDENTIFIED.title, f"{IDENTIFIED.prompt}\n{GUIDELINE['simple_past']}"),
         (LABEL_RIGHT.title, f"{LABEL_RIGHT.prompt} The labels mean:"),
         *_label_topics(key.labels, language),
         *([(RIGHT_LABEL.title, RIGHT_LABEL.prompt)] if RIGHT_LABEL in key.questions else []),
         (BETTER.title, f"{BETTER.prompt} The reference is a guide, not the only right answer."),
         (DIFFERENCE.title, DIFFERENCE.prompt),
-        ("Saving", _EVALUATORS_SAVING),
+        ("Saving", _TEXTS["evaluators"]["saving"]),
     ]
     return Form(columns, rows, instructions)
 
@@ -109,22 +90,23 @@ def annotation_form(
         {"Line": line, "Sentence": sentence, layout.VERB: sentence.verb} for line, sentence in verbs
     ]
     instructions = [
-        ("The task", _ANNOTATORS_TASK),
+        ("The task", _TEXTS["annotators"]["task"]),
         *_label_topics(labels, language),
-        ("The marked words", guideline.SIMPLE_PAST),
-        ("Saving", _ANNOTATORS_SAVING),
+        ("The marked words", GUIDELINE["simple_past"]),
+        ("Saving", _TEXTS["annotators"]["saving"]),
     ]
     return Form(columns, rows, instructions, shows_brackets=True)
 
 
 def _label_topics(labels: Sequence[str], language: str) -> list[Topic]:
     """Explain each label under its own title, and say how to tell boundedness."""
-    meanings = guideline.explain_labels(labels, language)
+    meanings = explain_labels(labels, language)
     topics = []
     for label in labels:
-        parts = [meanings[part] for part in label.split("+") if part in meanings] or [_UNEXPLAINED]
+        parts = [meanings[part] for part in label.split("+") if part in meanings]
+        parts = parts or [_TEXTS["unexplained_label"]]
         topics.append((label, "\n".join(text[0].upper() + text[1:] for text in parts)))
     if meanings.keys() >= {BOUNDED, UNBOUNDED}:
-        topics.append(("Three tests", guideline.BOUNDEDNESS_TESTS))
-        topics.append(("Cases that recur", guideline.BOUNDEDNESS_CASES))
+        topics.append(("Three tests", GUIDELINE["boundedness_tests"]))
+        topics.append(("Cases that recur", GUIDELINE["boundedness_cases"]))
     return topics

@@ -1,10 +1,8 @@
 import json
-import random
 import re
 import resource
 import shutil
 from collections import Counter
-from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -256,22 +254,15 @@ def test_edited_instructions_are_never_overwritten(tmp_path, sheets):
     assert instructions.read_text() == "Ask me about doubtful verbs."
 
 
-@pytest.mark.parametrize("fault", [None, "shuffled", "swapped"])
-def test_mispaired_files_are_refused(tmp_path, write_test_set, fault, sheets):
-    chance = random.Random(0)
-    lengths = [chance.randrange(1, 15) for _ in range(150)]
-    english = [f"The board met{' with the staff' * n}." for n in lengths]
-    french = [f"Le conseil a siégé{' et dans les murs' * n}." for n in lengths]
-    files = write_test_set(
-        source=[f"It rained. {line}" for line in french] if fault == "swapped" else english,
-        reference=english if fault == "swapped" else french,
-        baseline=french,
-        system=chance.sample(french, len(french)) if fault == "shuffled" else french,
-    )
-    message = {"shuffled": "system.txt", "swapped": "swapped"}.get(fault)
-    with pytest.raises(FactorizeError, match=message) if fault else nullcontext():
-        sheets.export(**files, output=tmp_path / "s.csv", size=1)
-    assert (tmp_path / "s.csv").exists() == (not fault)
+def test_shifted_lines_and_swapped_sides_are_refused(sheets):
+    english = [f"The board adopted decision {n}." for n in range(100, 160)]
+    french = [f"Le conseil a adopté la décision {n} avec les autres." for n in range(100, 160)]
+    texts = {"source": english, "reference": french, "baseline": french, "system": french}
+    with pytest.raises(FactorizeError, match=r"system.txt:.* shifted by 1"):
+        sheets.blank(**texts | {"system": [*french[1:], ""]})
+    with pytest.raises(FactorizeError, match="swapped"):
+        sheets.blank(**texts | {"source": french, "reference": english})
+    assert len(sheets.blank(**texts)) == 12
 
 
 def test_a_wmt_test_set_is_read_as_its_sentences(tmp_path, write_test_set, sheets):

@@ -1,7 +1,6 @@
 """The writers of the output formats: Moses, Sockeye, Marian, OpenNMT and JSON lines."""
 
 import re
-from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -22,8 +21,8 @@ from factorize.memo import Memo
 
 
 @dataclass(frozen=True)
-class Writer(ABC):
-    """Workers `encode` batches, and one process `write`s them in order."""
+class Writer:
+    """Writes Moses' format. Workers `encode` batches, and one process `write`s them in order."""
 
     label_sets: tuple[tuple[str, ...], ...]  # of each model, without NULL
 
@@ -31,9 +30,13 @@ class Writer(ABC):
         """Every file that `write` makes, starting with `output`."""
         return [output]
 
-    @abstractmethod
     def encode(self, sentences: Sequence[LabelledSentence]) -> list[bytes]:
         """A block of lines, one a sentence, for each line-aligned file."""
+        return self.convert("".join([f"{sentence.factored}\n" for sentence in sentences]))
+
+    def convert(self, factored: str) -> list[bytes]:
+        """`encode`, from `word|FACTOR` lines with single spaces and a final line end."""
+        return [factored.encode()]
 
     def write(self, output: Path, batches: Iterable[Sequence[bytes]]) -> None:
         """Write all the files or none. Blocks may be joined or cut at any line end."""
@@ -47,17 +50,6 @@ class Writer(ABC):
             for blocks in batches:
                 for stream, block in zip(streams, blocks, strict=True):
                     stream.write(block)
-
-
-class FactorWriter(Writer):
-    """A format that holds words and factors only, and so is a rewriting of Moses' lines."""
-
-    @abstractmethod
-    def convert(self, factored: str) -> list[bytes]:
-        """`encode`, from `word|FACTOR` lines with single spaces and a final line end."""
-
-    def encode(self, sentences: Sequence[LabelledSentence]) -> list[bytes]:
-        return self.convert("".join([f"{sentence.factored}\n" for sentence in sentences]))
 
 
 def beside(output: Path, suffix: str, *, compressed_alike: bool) -> Path:
@@ -91,12 +83,7 @@ def _escape_inner_spaces(text: str) -> str:
     return _INNER_SPACE.sub(lambda space: f"&#{ord(space[0])};", text)
 
 
-class MosesWriter(FactorWriter):
-    def convert(self, factored: str) -> list[bytes]:
-        return [factored.encode()]
-
-
-class SockeyeWriter(FactorWriter):
+class SockeyeWriter(Writer):
     """The words in one file, and each model's factors in another."""
 
     def paths(self, output: Path) -> list[Path]:
@@ -114,7 +101,7 @@ class SockeyeWriter(FactorWriter):
         return [text.encode() for text in (words, *factors)]
 
 
-class OpenNmtWriter(FactorWriter):
+class OpenNmtWriter(Writer):
     def convert(self, factored: str) -> list[bytes]:
         text = factored.replace(OPENNMT_SEPARATOR, f"&#{ord(OPENNMT_SEPARATOR)};")
         return [_escape_inner_spaces(text).replace("|", OPENNMT_SEPARATOR).encode()]
@@ -146,7 +133,7 @@ def _marian_token(token: str) -> str:
 _MARIAN_TOKENS = Memo(_marian_token)
 
 
-class MarianWriter(FactorWriter):
+class MarianWriter(Writer):
     """Factored text and its `.fsv` vocabulary, after `doc/factors.md` in marian-dev."""
 
     def paths(self, output: Path) -> list[Path]:
@@ -212,13 +199,14 @@ def _prediction_json(prediction: Prediction) -> dict[str, object]:
     return described
 
 
-FACTOR_WRITERS: dict[str, type[FactorWriter]] = {
-    "moses": MosesWriter,
+# These formats hold words and factors only, and so can be made by `convert`.
+FACTOR_WRITERS: dict[str, type[Writer]] = {
+    "moses": Writer,
     "sockeye": SockeyeWriter,
     "marian": MarianWriter,
     "opennmt": OpenNmtWriter,
 }
-WRITERS: dict[str, type[Writer]] = {**FACTOR_WRITERS, "jsonl": JsonlWriter}
+WRITERS = {**FACTOR_WRITERS, "jsonl": JsonlWriter}
 
 
 def writer_for(name: str, label_sets: Iterable[Iterable[str]]) -> Writer:
