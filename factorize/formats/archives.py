@@ -47,7 +47,6 @@ class Member:
     archive: Path
     name: str  # its path inside, with slashes
     read: Callable[[], Iterator[bytes]] = field(repr=False)
-    checksum: int | None = None  # only a zip records one
 
     def __str__(self) -> str:
         return name_of(self.archive / self.name.lstrip("/"))
@@ -61,9 +60,6 @@ class Member:
     def suffix(self) -> str:
         """Give what follows the last dot of the plain name, in lower case."""
         return PurePosixPath(self.plain_name).suffix[1:].lower()
-
-    def has_suffix(self, suffix: str) -> bool:
-        return self.suffix == suffix.lower()
 
 
 File = Path | Member
@@ -162,7 +158,7 @@ def _zip_members(path: Path) -> Iterator[Member]:
     check_expansion(name_of(path), compressed=path.stat().st_size, expanded=expanded)
     for entry in archive.infolist():
         if not entry.filename.endswith("/"):
-            yield Member(path, entry.filename, partial(_read_zipped, archive, entry), entry.CRC)
+            yield Member(path, entry.filename, partial(_read_zipped, archive, entry))
 
 
 def _read_zipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:

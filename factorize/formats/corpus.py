@@ -1,20 +1,24 @@
 """The one reader of sentence pairs, in whichever format users have them."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
 from factorize.errors import FactorizeError
-from factorize.formats.archives import File, in_language, list_members
+from factorize.formats.archives import File, Member, in_language, list_members, some_names
 from factorize.formats.columns import pair_columns
+from factorize.formats.lines import name_of
 from factorize.formats.memories import Languages
-from factorize.formats.opening import GRIDS, MEMORIES, Opened, bilingual_files, open_file
+from factorize.formats.opening import GRIDS, KIND_OF_SUFFIX, MEMORIES, Opened, open_file
 from factorize.formats.opus import xces_pairs
-from factorize.formats.pairs import AlignedText, is_rereadable, moses_sides
-from factorize.formats.units import FlawedPair, Pair, report_flaws
+from factorize.formats.pairs import AlignedText, is_rereadable
+from factorize.formats.units import Pair, flawed, report_flaws
 from factorize.options import Warn, option_name
 
 Columns = Sequence[str | int] | None
+
+_HELD_OUT = re.compile(r"(?<![a-z])(?:test|dev|devtest|valid|validation)(?![a-z])")
 
 
 def read_pairs(
@@ -44,13 +48,60 @@ def read_pairs(
 
     members = list_members(path)
     is_moses = kind in (None, "archive") and in_language(members, language)
-    files = [] if is_moses else bilingual_files(path, members, kind)
+    files = [] if is_moses else _bilingual_files(path, members, kind)
     if not files and len(members) != 1:
-        sides: list[File] = [*moses_sides(path, members, language, documents is True), *listed]
+        sides: list[File] = [*_moses_sides(path, members, language, documents is True), *listed]
         return AlignedText(sides, language, warn)
     default = "tmx" if kind == "tmx" else "tsv"
     parts = (open_file(member, default) for member in files or members)
     return _read_files(parts, opened.name, language, columns, warn, several=len(files) > 1)
+
+
+def _bilingual_files(path: Path, members: list[Member], kind: str | None) -> list[Member]:
+    """Choose an archive's memories or tables. A .json beside them only describes them."""
+    files = [m for m in members if KIND_OF_SUFFIX.get(m.suffix) in (*MEMORIES, *GRIDS)]
+    files = [member for member in files if member.suffix != "json"] or files
+    files = [member for member in files if member.suffix == kind] or files
+    held_out = [member for member in files if _HELD_OUT.search(member.name.lower())]
+    if held_out and any("train" in member.name.lower() for member in set(files) - set(held_out)):
+        raise FactorizeError(
+            f"{name_of(path)}: it holds test sets beside its training data "
+            f"({some_names(held_out)}). Name the files to read, unpacked."
+        )
+    return files
+
+
+def _moses_sides(path: Path, members: list[Member], language: str, with_ids: bool) -> list[Member]:
+    """Find the `.en`, the `.fr` and perhaps the `.ids` file among an archive's members."""
+    target = _only_member(path, members, language)
+    # WMT's archives hold several language pairs, each with its own English side.
+    namesakes = [member for member in members if _stem(member) == _stem(target)]
+    return [
+        _only_member(path, in_language(namesakes, suffix) or members, suffix)
+        for suffix in ("en", language, *(["ids"] if with_ids else []))
+    ]
+
+
+def _stem(member: Member) -> str:
+    return member.plain_name.rpartition(".")[0]
+
+
+def _only_member(path: Path, members: list[Member], suffix: str) -> Member:
+    found = in_language(members, suffix)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        remedy = f"Unpack it, and give {option_name('--source')} and {option_name('--target')}."
+    elif suffix == "ids":
+        remedy = f"Name the documents with {option_name('--documents')}."
+    else:
+        remedy = (
+            f"Download the format that OPUS calls Moses, and check {option_name('--language')}."
+        )
+    raise FactorizeError(
+        f"{name_of(path)}: expected one file that ends in .{suffix}, but it holds "
+        f"{some_names(found or members)}. {remedy}"
+    )
 
 
 def _read_files(
@@ -79,7 +130,7 @@ def _read_files(
                 raise _one_language(opened)
             if several:
                 document = opened.name.removeprefix(f"{name}/")
-                found = (pair if pair.flaw else pair._replace(document=document) for pair in found)
+                found = (pair._replace(document=document) for pair in found)
             yield from found
 
     yield from report_flaws(pairs(), name, "units", warn)
@@ -92,7 +143,7 @@ def _until_fault(pairs: Iterator[Pair]) -> Iterator[Pair]:
     try:
         yield from pairs
     except FactorizeError as error:
-        yield FlawedPair(1, f"{error} The rest of this file is left out.")
+        yield flawed(1, f"{error} The rest of this file is left out.")
 
 
 def _grid_pairs(opened: Opened, language: str, columns: Columns) -> Iterator[Pair]:
@@ -101,7 +152,7 @@ def _grid_pairs(opened: Opened, language: str, columns: Columns) -> Iterator[Pai
         return
     for line, cells, flaw in grid.read(pair_columns(grid, language, columns)):
         if flaw:
-            yield FlawedPair(line, f"{grid.name}:{line}: {flaw}")
+            yield flawed(line, f"{grid.name}:{line}: {flaw}")
         else:
             source, target = cells or ("", "")
             yield Pair(line, source, target)

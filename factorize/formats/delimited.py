@@ -10,8 +10,7 @@ from factorize.formats.columns import SAMPLED_ROWS, Grid, Row, find_header
 from factorize.formats.lines import peek
 from factorize.formats.xml_stream import on_one_line
 
-_QUOTED = re.compile(r'"(?:[^"]|"")*"')
-_OPEN_QUOTE = re.compile(r'"(?:[^"]|"")*')
+_QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\n])')
 _MAX_LINES_IN_CELL = 20
 _SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma"}
 
@@ -25,11 +24,11 @@ def delimited_grid(
     """Find the separator and the header, if there is one. `named` are headings that it may have."""
     start, lines = peek(lines, SAMPLED_ROWS)
     separator = _find_separator(start, language, named, is_csv=is_csv)
-    first_rows = list(_split(start, separator, start, is_csv))
+    first_rows = list(_split(start, separator, start))
     place = find_header([cells for _, cells in first_rows], language, named)
     header_line, header = (0, []) if place is None else first_rows[place]
     sample = [cells for line, cells in first_rows if line > header_line and any(cells)]
-    headings = [_unquoted(cell.strip()) for cell in header[: _filled_width(header)]]
+    headings = [cell.strip().strip('"') for cell in header[: _filled_width(header)]]
     if separator == "\t" or not headings:
         headings += [""] * (_usual_width(sample) - len(headings))
 
@@ -37,7 +36,7 @@ def delimited_grid(
         needed = max(columns) + 1
         width = max(len(headings), needed)
         mark = _SEPARATORS[separator]
-        for line, cells in _split(lines, separator, start, is_csv):
+        for line, cells in _split(lines, separator, start):
             if line <= header_line or (header and cells == header):  # joined files repeat it
                 continue
             if not cells:
@@ -61,9 +60,7 @@ def _find_separator(
     """Take the separator that gives a header, or else the same columns in most rows of a CSV."""
     if 2 * sum("\t" in line for line in lines) > len(lines):
         return "\t"
-    tried = {
-        mark: [cells for _, cells in _split(lines, mark, lines, is_csv)] for mark in _SEPARATORS
-    }
+    tried = {mark: [cells for _, cells in _split(lines, mark, lines)] for mark in _SEPARATORS}
     for separator, rows in tried.items():
         place = find_header(rows, language, named)
         if place is not None and len(rows[place]) > 1:
@@ -87,71 +84,45 @@ def _usual_width(rows: list[list[str]]) -> int:
     return min(widths.keys() - {0, 1}, key=lambda width: (-widths[width], width), default=1)
 
 
-def _split(
-    lines: Iterable[str], separator: str, start: list[str], is_csv: bool
-) -> Iterator[_Cells]:
-    """Split lines into cells. The `start` of the file shows how its cells are quoted."""
-    if separator != "\t":
-        return _csv_rows(lines, separator)
-    first_rows = [line.split("\t") for line in start]
-    width = max(_usual_width(first_rows), 2)
-    rows = _rejoin_broken_cells(enumerate((line.split("\t") for line in lines), 1), width)
-    if is_csv or _is_quoted(first_rows, width):
-        return ((line, list(map(_unquoted, cells))) for line, cells in rows)
-    return rows
+def _split(lines: Iterable[str], separator: str, start: list[str]) -> Iterator[_Cells]:
+    """Split lines into cells. The `start` of the file shows how its cells are quoted.
 
-
-def _csv_rows(lines: Iterable[str], separator: str) -> Iterator[_Cells]:
-    """Give the csv module a few lines at a time, so that an open quote spoils one row only."""
-    unread = (line.replace("\r", " ") + "\n" for line in lines)
+    The csv module sees a few lines at a time, so that a quote left open spoils one row only.
+    """
+    width = max(_usual_width([line.split(separator) for line in start]), 2)
+    is_quoted = _is_quoted("\n".join(start))
+    unread = iter(lines)
     ahead = deque(islice(unread, _MAX_LINES_IN_CELL))
     number = 1
     while ahead:
-        reader = csv.reader(ahead, delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            cells, used = next(reader) or [""], reader.line_num
-        except csv.Error:
-            cells, used = [], 1
-        yield number, list(map(on_one_line, cells)) if used > 1 else cells
+        cells, used = ahead[0].split(separator), 1
+        if '"' in ahead[0]:
+            unquoted, spanned = _quoted_row(ahead, separator)
+            is_sound = unquoted and (spanned == 1 or len(unquoted) <= width)
+            is_meant = (is_quoted or spanned > 1) and "\t" not in "".join(unquoted)
+            # In most TSV a quote is part of the sentence.
+            if separator != "\t" or (is_sound and is_meant):
+                cells, used = unquoted, spanned
+        yield number, cells
         number += used
         for _ in range(used):
             ahead.popleft()
         ahead.extend(islice(unread, used))
 
 
-def _rejoin_broken_cells(rows: Iterable[_Cells], width: int) -> Iterator[_Cells]:
-    """Join the lines of a cell with line breaks, which a spreadsheet saves between quotes.
-
-    The csv module is of no use here: in most TSV a quote is part of the sentence.
-    """
-    held: list[_Cells] = []
-    joined: list[str] = []  # the held lines as one row
-    for number, row in rows:
-        if held and len(joined) + len(row) - 1 <= width and len(held) < _MAX_LINES_IN_CELL:
-            held.append((number, row))
-            cell = f"{joined[-1].rstrip()} {row[0]}"
-            joined = [*joined[:-1], cell, *row[1:]]
-            if _QUOTED.fullmatch(cell):
-                held = [(held[0][0], joined)]
-        else:
-            yield from held
-            held, joined = [(number, row)], row
-        if not _OPEN_QUOTE.fullmatch(joined[-1]):
-            yield from held
-            held = []
-    yield from held
+def _quoted_row(lines: Iterable[str], separator: str) -> tuple[list[str], int]:
+    """Give the first row's cells, or none if its quotes are wrong, and how many lines it spans."""
+    ended = (line.replace("\r", " ") + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return [], 1
+    return [on_one_line(cell) if "\n" in cell else cell for cell in cells], reader.line_num
 
 
-def _is_quoted(lines: list[list[str]], width: int) -> bool:
-    """Whether a spreadsheet saved the rows: it quotes every cell with a quote, and doubles that."""
-    rows = [row for _, row in _rejoin_broken_cells(enumerate(lines), width)]
-    with_quotes = [cell for row in rows for cell in row if '"' in cell]
-    if not all(map(_QUOTED.fullmatch, with_quotes)):
-        return False
-    is_every_cell = len(with_quotes) == sum(bool(cell) for row in rows for cell in row)
-    has_doubled_quote = any('""' in cell[1:-1] for cell in with_quotes)
-    return is_every_cell or has_doubled_quote or len(rows) < len(lines)
-
-
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
+def _is_quoted(text: str) -> bool:
+    """Whether a spreadsheet saved this TSV: it quotes each cell with a quote, and doubles that."""
+    rest = _QUOTED_CELL.sub("", text)
+    was_needed = any('""' in cell or "\n" in cell for cell in _QUOTED_CELL.findall(text))
+    return '"' not in rest and (was_needed or not rest.strip() or "\t" not in text)

@@ -8,7 +8,6 @@ import secrets
 import shutil
 import stat
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -139,21 +138,6 @@ def _renamed_when_complete(path: Path) -> Iterator[Path]:
         raise
     finally:
         partial.unlink(missing_ok=True)
-
-
-@contextmanager
-def safe_path(path: Path) -> Iterator[Path]:
-    """Yield a hidden path with the same suffix, which becomes `path` if the block succeeds."""
-    if not is_stream(path):
-        with _renamed_when_complete(path) as partial, writing_to(path):
-            yield partial
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        partial = Path(folder, f"partial{path.suffix}")
-        with writing_to(partial):
-            yield partial
-        with partial.open("rb") as written, _open_stream(path) as stream:
-            shutil.copyfileobj(written, stream)
 
 
 @contextmanager

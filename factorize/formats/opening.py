@@ -7,34 +7,27 @@ from itertools import chain
 from pathlib import Path
 
 from factorize.errors import FactorizeError
-from factorize.formats.archives import (
-    File,
-    Member,
-    name_of_file,
-    read_file,
-    some_names,
-    starts_archive,
-)
+from factorize.formats.archives import File, Member, name_of_file, read_file, starts_archive
 from factorize.formats.columns import Grid
 from factorize.formats.delimited import delimited_grid
 from factorize.formats.files import STANDARD_STREAM, compression_suffix
-from factorize.formats.lines import name_of, split_lines
+from factorize.formats.lines import split_lines
 from factorize.formats.memories import Languages
 from factorize.formats.parquet import parquet_grid
-from factorize.formats.records import array_grid, jsonl_grid
+from factorize.formats.records import jsonl_grid
 from factorize.formats.tmx import tmx_pairs
 from factorize.formats.units import Pair
 from factorize.formats.xliff import xliff_pairs
 
 MEMORIES = ("tmx", "xliff")
-GRIDS = ("tsv", "csv", "jsonl", "json", "parquet")
+GRIDS = ("tsv", "csv", "jsonl", "parquet")
 
 # The first element, after any declaration, document type and comments.
 _ROOT = re.compile(r"\s*(?:(?:<!--(?s:.*?)-->|<[?!][^<>]*>)\s*)*+<(?:\w+:)?(?P<tag>\w+)[\s>]")
 _KIND_OF_ROOT = {"tmx": "tmx", "xliff": "xliff", "cesalign": "xces"} | dict.fromkeys(
     ["srcset", "refset", "tstset", "mteval"], "wmt-sgml"
 )
-_KIND_OF_SUFFIX = (
+KIND_OF_SUFFIX = (
     {kind: kind for kind in (*MEMORIES, *GRIDS)}
     | dict.fromkeys(["xlf", "sdlxliff", "mqxliff", "mxliff"], "xliff")
     | {"ndjson": "jsonl", "json": "jsonl", "xml": "document"}
@@ -42,7 +35,6 @@ _KIND_OF_SUFFIX = (
 # A first line alone may be a system's error, so a second must follow unless the file ends.
 _JSON_LINES = re.compile(r'\s*\{\s*"[^"\n]*"\s*:.*\}[ \t\r]*+(?:\n\s*+\{|\s*+\Z)')
 _JSON_DOCUMENT = re.compile(r'\s*(?:\[\s*\{|\{[ \r]*\n)\s*"[^"\n]*"\s*:')
-_HELD_OUT = re.compile(r"(?<![a-z])(?:test|dev|devtest|valid|validation)(?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -60,8 +52,6 @@ class Opened:
         """Read as rows and columns. The target's `language` and `named` help to find a header."""
         if self.kind == "parquet":
             return parquet_grid(self.file, self.blocks, self.name)
-        if self.kind == "json":
-            return array_grid(self.blocks, self.name)
         lines = split_lines(self.blocks, self.name)
         if self.kind == "jsonl":
             return jsonl_grid(lines, self.name)
@@ -76,9 +66,7 @@ def open_file(file: File, default: str = "text") -> Opened:
     blocks = read_file(file)
     start = next(blocks, b"")
     suffix = Path(name.removesuffix(compression_suffix(name))).suffix[1:].lower()
-    kind = _kind_of_content(start, suffix) or _KIND_OF_SUFFIX.get(suffix, default)
-    if kind == "page" and "document" in (default, _KIND_OF_SUFFIX.get(suffix)):
-        kind = "document"
+    kind = _kind_of_content(start, suffix) or KIND_OF_SUFFIX.get(suffix, default)
     if kind == "archive" and isinstance(file, Member):
         raise FactorizeError(f"{name}: this is an archive in an archive. Unpack the outer one.")
     return Opened(file, name, kind, chain([start], blocks))
@@ -91,10 +79,8 @@ def _kind_of_content(start: bytes, suffix: str) -> str | None:
         return "parquet"
     # Without its zero bytes, the markup of UTF-16 reads like that of UTF-8.
     text = start.replace(b"\0", b"").decode(errors="ignore").removeprefix("\ufeff")
-    if _JSON_LINES.match(text):
+    if _JSON_LINES.match(text) or _JSON_DOCUMENT.match(text):
         return "jsonl"
-    if _JSON_DOCUMENT.match(text) or (suffix == "json" and text.lstrip().startswith("[")):
-        return "json"
     root = opening["tag"].lower() if (opening := _ROOT.match(text[:4096])) else ""
     if root in _KIND_OF_ROOT:
         return _KIND_OF_ROOT[root]
@@ -102,20 +88,5 @@ def _kind_of_content(start: bytes, suffix: str) -> str | None:
         return "wmt-sgml"
     if root == "dataset" and "<seg" in text:
         return "wmt-xml"
-    return "page" if root == "html" or (root and text.startswith("<?xml ")) else None
-
-
-def bilingual_files(path: Path, members: list[Member], kind: str | None = None) -> list[Member]:
-    """Choose an archive's memories or tables, which are read one after another."""
-    files = [m for m in members if _KIND_OF_SUFFIX.get(m.suffix) in (*MEMORIES, *GRIDS)]
-    # A .json beside other files describes them.
-    files = (
-        [m for m in files if m.suffix == kind] or [m for m in files if m.suffix != "json"] or files
-    )
-    held_out = [member for member in files if _HELD_OUT.search(member.name.lower())]
-    if held_out and any("train" in member.name.lower() for member in set(files) - set(held_out)):
-        raise FactorizeError(
-            f"{name_of(path)}: it holds test sets beside its training data "
-            f"({some_names(held_out)}). Name the files to read, unpacked."
-        )
-    return files
+    is_markup = root == "html" or (root and text.startswith("<?xml "))
+    return "page" if is_markup and suffix != "xml" else None

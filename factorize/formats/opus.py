@@ -8,16 +8,17 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from factorize.errors import FactorizeError
-from factorize.formats.archives import File, Member, list_members, name_of_file, read_file
+from factorize.formats.archives import File, list_members, name_of_file, read_file
 from factorize.formats.documents import sentences_by_id
 from factorize.formats.languages import is_language
 from factorize.formats.lines import name_of
-from factorize.formats.units import FlawedPair, Pair
+from factorize.formats.units import Pair, flawed
 from factorize.formats.xml_stream import MAX_SENTENCE_CHARACTERS, XmlReader
 from factorize.options import option_name
 
 # OPUS' zips hold CORPUS/raw/en/..., or CORPUS/xml/en/... if tokenised. The first is the best.
 _FORMS = ("raw", "xml", "parsed")
+_IN_CORPUS = re.compile(rf"(?:[^/]+/)??(?:([^/]+)/)?({'|'.join(_FORMS)})/")
 _LANGUAGE_FOLDER = re.compile(r"([a-z]{2}(?:_[a-zA-Z]+)?)/")
 
 
@@ -75,14 +76,7 @@ class _Copy(NamedTuple):
 
     file: File
     corpus: str  # empty if its path names none
-    form: str
-
-    @property
-    def rank(self) -> tuple[bool, int, bool]:
-        """Rank the best lowest: a file beside the alignment, then raw text, then unpacked."""
-        is_zipped = isinstance(self.file, Member)
-        form = _FORMS.index(self.form) if self.form in _FORMS else len(_FORMS)
-        return is_zipped or bool(self.form), form, is_zipped
+    rank: tuple[int, bool]  # the best is lowest: raw before tokens, then unpacked before zipped
 
 
 class _AmbiguousError(FactorizeError):
@@ -96,30 +90,21 @@ class _Documents:
         self._folder = alignment.parent
         self._alignment_name = alignment.name
         self._corpus = ""  # that of the documents found so far
-        self._unreadable_zips: list[str] = []
+        self._unreadable: list[str] = []
 
     @cached_property
-    def _unpacked(self) -> list[Path]:
-        patterns = ["*/" * depth + form for depth in range(3) for form in _FORMS]
-        return [path for pattern in patterns for path in sorted(self._folder.glob(pattern))]
-
-    @cached_property
-    def _zipped(self) -> dict[str, list[_Copy]]:
-        """Index the zips. `MultiUN/raw/en/a.xml` is found by that name, and as `en/a.xml`."""
-        found: dict[str, list[_Copy]] = {}
-        for path in sorted(self._folder.glob("*.[zZ][iI][pP]")):
-            try:
-                members = list_members(path)
-            except FactorizeError as error:
-                self._unreadable_zips.append(str(error))
-                continue
-            for member in members:
-                parts = member.plain_name.split("/")
-                has_corpus = len(parts) > 3 and parts[1] in _FORMS
-                copy = _Copy(member, parts[0], parts[1]) if has_corpus else _Copy(member, "", "")
-                for skipped in range(min(3, len(parts))):
-                    found.setdefault("/".join(parts[skipped:]), []).append(copy)
-        return found
+    def _index(self) -> dict[str, list[_Copy]]:
+        """Index the zips and the folders that they unpack to, by the documents' names."""
+        patterns = ["*/" * depth + f"{form}/" for depth in range(3) for form in _FORMS]
+        index: dict[str, list[_Copy]] = {}
+        for pattern in [*patterns, "*.[zZ][iI][pP]"]:
+            for path in sorted(self._folder.glob(pattern)):
+                try:
+                    for name, copy in _named_copies(path, self._folder):
+                        index.setdefault(name, []).append(copy)
+                except FactorizeError as error:
+                    self._unreadable.append(str(error))
+        return index
 
     def _copies(self, document: str, place: str) -> list[_Copy]:
         """List the files that may be this document, the best first."""
@@ -128,23 +113,17 @@ class _Documents:
                 f"{place}: {document} lies outside the alignment's folder. Use a path inside it."
             )
         plain = document.removesuffix(".gz")
-        names = (plain, f"{plain}.gz")
-        for name in names:
+        for name in plain, f"{plain}.gz":
             if (self._folder / name).is_file():
-                return [_Copy(self._folder / name, "", "")]
-        copies = [
-            _Copy(root / name, "" if root.parent == self._folder else root.parent.name, root.name)
-            for root in self._unpacked
-            for name in names
-            if (root / name).is_file()
-        ] + self._zipped.get(plain, [])
+                return [_Copy(self._folder / name, "", (0, False))]
+        copies = self._index.get(plain, [])
         if self._corpus:
             copies = [copy for copy in copies if copy.corpus in (self._corpus, "")]
         if not copies:
             remedy = "Put each language's folder or zip beside the alignment."
             raise FactorizeError(
                 f"{place}: cannot find {document} in {self._folder} or in a zip there. "
-                + " ".join(self._unreadable_zips or [remedy])
+                + " ".join(self._unreadable or [remedy])
             )
         return sorted(copies, key=lambda copy: copy.rank)
 
@@ -175,13 +154,22 @@ class _Documents:
         )
 
 
+def _named_copies(path: Path, folder: Path) -> Iterator[tuple[str, _Copy]]:
+    """List a zip or an unpacked folder. `MultiUN/raw/en/a.xml` is also named `en/a.xml`."""
+    is_zip = not path.is_dir()
+    above = "" if is_zip else f"{path.relative_to(folder).as_posix()}/"
+    for member in list_members(path):
+        found = _IN_CORPUS.match(above + member.plain_name)
+        corpus, form = (found[1] or "", _FORMS.index(found[2])) if found else ("", len(_FORMS))
+        parts = member.plain_name.split("/")
+        for skipped in range(3 if is_zip else 1):
+            yield "/".join(parts[skipped:]), _Copy(member, corpus, (form, is_zip))
+
+
 def _are_rivals(first: _Copy, second: _Copy) -> bool:
     """Whether two copies are equally good and may differ, as two releases of a corpus do."""
-    if first.rank != second.rank:
-        return False
-    if isinstance(first.file, Member) and isinstance(second.file, Member):
-        return first.file.checksum != second.file.checksum
-    return b"".join(read_file(first.file)) != b"".join(read_file(second.file))
+    texts = (b"".join(read_file(copy.file)) for copy in (first, second))
+    return first.rank == second.rank and len(set(texts)) > 1
 
 
 def xces_pairs(blocks: Iterator[bytes], path: Path, languages: tuple[str, str]) -> Iterator[Pair]:
@@ -203,20 +191,20 @@ def xces_pairs(blocks: Iterator[bytes], path: Path, languages: tuple[str, str]) 
                 except FactorizeError as error:
                     flaw = str(error)
             if flaw:
-                yield FlawedPair(link.line, flaw, document)
+                yield flawed(link.line, flaw, document)
             else:
                 yield _pair_of(link, sentences, document, place)
 
 
 def _pair_of(link: _Link, sentences: list[dict[str, str]], document: str, place: str) -> Pair:
     if len(link.ids) != 2:
-        return FlawedPair(link.line, f'{place}: a link needs xtargets="IDS;IDS".', document)
+        return flawed(link.line, f'{place}: a link needs xtargets="IDS;IDS".', document)
     try:
         source, target = (
             _joined(*side, place) for side in zip(link.ids, sentences, link.documents, strict=True)
         )
     except FactorizeError as error:
-        return FlawedPair(link.line, str(error), document)
+        return flawed(link.line, str(error), document)
     return Pair(link.line, source, target, document)
 
 

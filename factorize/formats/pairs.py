@@ -1,18 +1,17 @@
-"""Sentence pairs from line-aligned texts, alone or in an archive."""
+"""Sentence pairs from line-aligned texts."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from factorize.errors import FactorizeError
-from factorize.formats.archives import File, Member, in_language, some_names
+from factorize.formats.archives import File, Member
 from factorize.formats.files import STANDARD_STREAM
-from factorize.formats.lines import count_line_ends, name_of, split_lines, whole_lines, zip_aligned
+from factorize.formats.lines import count_line_ends, split_lines, whole_lines, zip_aligned
 from factorize.formats.sentences import parallel_blocks
 from factorize.formats.units import Pair
 from factorize.formats.wmt import Role
-from factorize.options import Warn, option_name
+from factorize.options import Warn
 
 # In an `.ids` file the document comes first. OPUS follows it with a tab, and the UN Parallel
 # Corpus with a space and sentence ids such as `en:12:1`.
@@ -64,36 +63,3 @@ def _count_lines(blocks: Iterable[bytes]) -> int:
         count += count_line_ends(block)
         unfinished = not block.endswith(b"\n")
     return count + unfinished
-
-
-def moses_sides(path: Path, members: list[Member], language: str, with_ids: bool) -> list[Member]:
-    """Find the `.en`, the `.fr` and perhaps the `.ids` file among an archive's members."""
-    target = _only_member(path, members, language)
-    # WMT's archives hold several language pairs, each with its own English side.
-    namesakes = [member for member in members if _stem(member) == _stem(target)]
-    return [
-        _only_member(path, in_language(namesakes, suffix) or members, suffix)
-        for suffix in ("en", language, *(["ids"] if with_ids else []))
-    ]
-
-
-def _stem(member: Member) -> str:
-    return member.plain_name.rpartition(".")[0]
-
-
-def _only_member(path: Path, members: list[Member], suffix: str) -> Member:
-    found = in_language(members, suffix)
-    if len(found) == 1:
-        return found[0]
-    if found:
-        remedy = f"Unpack it, and give {option_name('--source')} and {option_name('--target')}."
-    elif suffix == "ids":
-        remedy = f"Name the documents with {option_name('--documents')}."
-    else:
-        remedy = (
-            f"Download the format that OPUS calls Moses, and check {option_name('--language')}."
-        )
-    raise FactorizeError(
-        f"{name_of(path)}: expected one file that ends in .{suffix}, but it holds "
-        f"{some_names(found or members)}. {remedy}"
-    )

@@ -1,38 +1,35 @@
-"""JSON lines, and a JSON array of the same records. A nested field is named `translation.en`."""
+"""JSON lines. A nested field is named like `translation.en`."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from factorize.errors import FactorizeError
 from factorize.formats.columns import MAX_COLUMNS, SAMPLED_ROWS, Grid, Row
 from factorize.formats.lines import peek
-from factorize.formats.stored import MAX_JSON_BYTES, parse_json
 from factorize.formats.xml_stream import on_one_line
 
-_REMEDY = "Give one JSON object a line."
+_NO_OBJECT = "it is not one JSON object a line, or nests too deep. `jq -c '.[]'` converts a list."
 
 
 def jsonl_grid(lines: Iterator[str], name: str) -> Grid:
     start, lines = peek(lines, SAMPLED_ROWS)
-    sample = [record for _, record in _parsed(start)]
-    if sample and not any(isinstance(record, dict | str) for record in sample):
-        parse_json(next(filter(str.strip, start)), f"{name}:1", _REMEDY)  # this names the cause
-    return _grid(name, sample, _parsed(lines))
+    sampled = [_fields(line) for line in start if line.strip()]
+    keys = dict.fromkeys(key for fields in sampled for key in fields)
+    headings = list(islice(keys, MAX_COLUMNS))  # the keys of an inner object may be data
+    if sampled and not headings:
+        raise FactorizeError(f"{name}: {_NO_OBJECT}")
+    values = ([fields.get(heading) for heading in headings] for fields in sampled)
+    sample = [[value if isinstance(value, str) else "" for value in row] for row in values]
 
+    def read(columns: Sequence[int]) -> Iterator[Row]:
+        chosen = [headings[column] for column in columns]
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                yield _row(number, _fields(line), chosen)
 
-def array_grid(blocks: Iterable[bytes], name: str) -> Grid:
-    """Read an array, which cannot be streamed and so has a limit of size."""
-    text = bytearray()
-    for block in blocks:
-        text += block
-        if len(text) > MAX_JSON_BYTES:
-            break
-    records = parse_json(bytes(text), name, _REMEDY)
-    if not isinstance(records, list):
-        raise FactorizeError(f"{name}: this JSON is not a list of records. {_REMEDY}")
-    return _grid(name, records[:SAMPLED_ROWS], enumerate(records, 1))
+    return Grid(name, headings, sample, read)
 
 
 def cell_of(value: Any) -> str | None:
@@ -48,21 +45,16 @@ def cell_of(value: Any) -> str | None:
     return on_one_line(text) if "\n" in text or "\r" in text else text
 
 
-def _parsed(lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
-    """Give each line's number and its value, which is None if it is not JSON."""
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            try:
-                yield number, json.loads(line)
-            except (ValueError, RecursionError):
-                yield number, None
-
-
-def _fields(record: Any) -> dict[str, Any]:
-    if isinstance(record, str):
-        return {"text": record}
+def _fields(line: str) -> dict[str, Any]:
+    """Give the fields of a line. It has none if it is not JSON, or nests too deep."""
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return {}
+    if not isinstance(record, dict):
+        return {"text": record} if isinstance(record, str) else {}
     fields = {}
-    for key, value in record.items() if isinstance(record, dict) else ():
+    for key, value in record.items():
         if isinstance(value, dict):
             fields.update({f"{key}.{inner}": each for inner, each in value.items()})
         else:
@@ -70,25 +62,10 @@ def _fields(record: Any) -> dict[str, Any]:
     return fields
 
 
-def _grid(name: str, first: Sequence[Any], records: Iterable[tuple[int, Any]]) -> Grid:
-    sampled = list(map(_fields, first))
-    keys = dict.fromkeys(key for fields in sampled for key in fields)
-    headings = list(islice(keys, MAX_COLUMNS))  # the keys of an inner object may be data
-    if first and not headings:
-        raise FactorizeError(f"{name}: its records have no named fields. {_REMEDY}")
-    values = ([fields.get(heading) for heading in headings] for fields in sampled)
-    sample = [[value if isinstance(value, str) else "" for value in row] for row in values]
-
-    def read(columns: Sequence[int]) -> Iterator[Row]:
-        chosen = [headings[column] for column in columns]
-        for number, record in records:
-            fields = _fields(record)
-            try:
-                yield Row(number, [cell_of(fields[heading]) for heading in chosen])
-            except KeyError as error:
-                flaw = f"it has no field {error}." if fields else f"it is no JSON object. {_REMEDY}"
-                yield Row(number, (), flaw)
-            except ValueError as error:
-                yield Row(number, (), f"a field is not text ({error}).")
-
-    return Grid(name, headings, sample, read)
+def _row(number: int, fields: dict[str, Any], chosen: list[str]) -> Row:
+    try:
+        return Row(number, [cell_of(fields[heading]) for heading in chosen])
+    except KeyError as error:
+        return Row(number, (), f"it has no field {error}." if fields else _NO_OBJECT)
+    except ValueError as error:
+        return Row(number, (), f"a field is not text ({error}).")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, compress
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ from factorize.formats.lines import (
     zip_aligned,
 )
 from factorize.formats.memories import Languages
-from factorize.formats.opening import GRIDS, MEMORIES, Opened, bilingual_files, open_file
+from factorize.formats.opening import GRIDS, MEMORIES, Opened, open_file
 from factorize.formats.units import report_flaws
 from factorize.formats.wmt import Role
 from factorize.options import Warn
@@ -235,14 +235,7 @@ def _read_archive(path: Path, request: _Request) -> _Sentences:
     members = _members_to_read(path, request.language, request.warn)
     if len(members) == 1:
         return _read(open_file(members[0]), request)
-    if members[0].suffix == "xml":
-        return _as_blocks(read_documents(members, name_of(path), request.warn_of_flaws))
-    return chain.from_iterable(_read_part(open_file(member), request) for member in members)
-
-
-def _read_part(opened: Opened, request: _Request) -> Iterator[bytes]:
-    read = _side_of_memory if opened.kind in MEMORIES else _column_of_grid
-    return _as_blocks(read(opened, request))
+    return _as_blocks(read_documents(members, name_of(path), request.warn_of_flaws))
 
 
 def _members_to_read(path: Path, language: str | None, warn: Warn) -> list[Member]:
@@ -255,8 +248,6 @@ def _members_to_read(path: Path, language: str | None, warn: Warn) -> list[Membe
     # One XML file beside the texts is their alignment, as in OPUS' Moses download.
     if len(texts) == 1 and len(documents) <= 1:
         return texts
-    if not texts and (files := bilingual_files(path, members)):
-        return files
     if len(texts) >= len(documents):
         raise FactorizeError(
             f"{name_of(path)}: expected XML documents or one text, but it holds "

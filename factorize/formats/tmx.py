@@ -7,7 +7,7 @@ from itertools import chain
 
 from factorize.errors import FactorizeError
 from factorize.formats.memories import InlineReader, Languages
-from factorize.formats.units import FlawedPair, Pair
+from factorize.formats.units import Pair, flawed
 from factorize.formats.xml_stream import MAX_MARKUP_BYTES
 
 _UNIT_START = re.compile(rb"<(?=tu[\s>])")
@@ -71,7 +71,7 @@ def tmx_pairs(blocks: Iterator[bytes], name: str, languages: Languages) -> Itera
             is_damaged = False
         except FactorizeError as error:
             yield from units.records
-            yield FlawedPair(line, str(error))
+            yield flawed(line, str(error))
             is_damaged = True
         line += piece.count(b"\n")
     if not is_damaged:

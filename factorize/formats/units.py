@@ -12,30 +12,16 @@ MAX_OPENING_FLAWS = 200_000
 
 
 class Pair(NamedTuple):
-    line: int  # in its file; a row of Parquet or of a JSON array
+    line: int  # in its file; in Parquet, its row
     source: str | None  # None where the alignment has no such side
     target: str | None
     document: str = ""
-
-    @property
-    def flaw(self) -> str:
-        """Say why the unit could not be read, with its file and line. A sound one has none."""
-        return ""
+    flaw: str = ""  # why the unit could not be read, with its file and line
 
 
-class FlawedPair(Pair):
-    """Stands for a unit that could not be read, so that it is counted where it was."""
-
-    _flaw: str
-
-    def __new__(cls, line: int, flaw: str, document: str = "") -> "FlawedPair":
-        pair = super().__new__(cls, line, None, None, document)
-        pair._flaw = flaw
-        return pair
-
-    @property
-    def flaw(self) -> str:
-        return self._flaw
+def flawed(line: int, flaw: str, document: str = "") -> Pair:
+    """Stand for a unit that could not be read, so that it is counted where it was."""
+    return Pair(line, None, None, document, flaw)
 
 
 class Flaws:

@@ -267,7 +267,7 @@ def is_standoff_corpus(path: Path) -> bool:
 def _corpus_files(path: Path) -> dict[PurePath, bytes]:
     """Read the files of a corpus. A folder without XML stands for the archives that lie in it."""
     members = list_members(path)
-    if path.is_dir() and not any(member.has_suffix("xml") for member in members):
+    if path.is_dir() and not any(member.suffix == "xml" for member in members):
         archives = filter(_is_archive, sorted(path.iterdir()))
         members = [member for archive in archives for member in list_members(archive)]
     files: dict[PurePath, bytes] = {}

@@ -66,7 +66,6 @@ WRITERS = {
     "a.csv": lambda pairs: as_table([("English", "French"), *pairs]),
     "semicolons.csv": lambda pairs: as_table([("source", "target"), *pairs], delimiter=";"),
     "a.jsonl": lambda pairs: as_jsonl(hub(pairs)),
-    "a.json": lambda pairs: json.dumps(hub(pairs), indent=1),
     "a.parquet": lambda pairs: as_parquet(hub(pairs), row_group_size=2),
     "a.tmx": lambda pairs: as_xml(pairs, TMX_UNIT, "<tmx><body>\n{}</body></tmx>"),
     "a.xlf": lambda pairs: as_xml(pairs, f"<trans-unit>{SIDES}</trans-unit>", XLIFF_1),
@@ -119,7 +118,7 @@ def test_each_format_is_told_without_its_name_and_in_an_archive(file, tmp_path, 
         archive.writestr("README.md", "About it.")
     assert texts(tmp_path / "a.zip") == PAIRS
     assert list(read_pairs(tmp_path / "a.zip", "fr"))[2].document == f"part2/{name}"
-    assert list(read_sentences(tmp_path / "a.zip", "reference", language="fr")) == FRENCH
+    assert list(read_sentences(file(name, content), "reference", language="fr")) == FRENCH
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -231,10 +230,10 @@ def test_odd_records(file):
     assert [pair.line for pair in pairs if pair.flaw] == [6, 7, 8]
 
 
-@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
-def test_deep_nesting_is_refused(file, name):
-    with pytest.raises(FactorizeError, match="nests deeper than the limit"):
-        texts(file(name, "[" * 500_000))
+@pytest.mark.parametrize("text", ['{"en":' * 100_000, json.dumps(hub(PAIRS), indent=1)], ids=len)
+def test_deep_nesting_and_a_json_list_are_refused(file, text):
+    with pytest.raises(FactorizeError, match="not one JSON object a line, or nests too deep"):
+        list(read_sentences(file("a.json", text)))
 
 
 def test_too_many_columns_are_refused(file):

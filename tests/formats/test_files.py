@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from factorize.errors import FactorizeError
-from factorize.formats.files import refuse_overwriting, safe_outputs, safe_path, write_text
+from factorize.formats.files import refuse_overwriting, safe_outputs, write_text
 
 
 @pytest.mark.parametrize("fault", [KeyboardInterrupt(), OSError(errno.ENOSPC, "disk full")])
@@ -74,8 +74,7 @@ def test_a_descriptor_is_appended_to_and_never_replaced(tmp_path, through_link):
             (tmp_path / "link").symlink_to(path)
             path = tmp_path / "link"
         write_text(path, "new\n")
-        with safe_path(path) as partial:
-            partial.write_text("newer\n")
+        write_text(path, "newer\n")
     assert log.read_text() == "old\nnew\nnewer\n"
 
 

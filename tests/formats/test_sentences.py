@@ -14,6 +14,7 @@ from factorize.formats import archives
 from factorize.formats.corpus import read_pairs
 from factorize.formats.pairs import AlignedText
 from factorize.formats.sentences import read_parallel, read_sentences
+from factorize.formats.units import Pair
 
 CONTAINERS = ["folder", "a.zip", "a.tar", "a.tgz", "a.tar.xz"]
 
@@ -136,14 +137,16 @@ def test_the_un_parallel_corpus_with_its_ids(tmp_path, monkeypatch, container, s
     path = pack(tmp_path / container, files)
     text = read_pairs(path, "fr", documents=True)
     assert text.count() == 200
-    assert list(text) == [(n + 1, f"Summer {n}", f"Été {n}", f"2001/a/{n // 9}") for n in numbers]
+    assert list(text) == [
+        Pair(n + 1, f"Summer {n}", f"Été {n}", f"2001/a/{n // 9}") for n in numbers
+    ]
     assert list(read_sentences(path)) == [f"Summer {n}" for n in numbers]
 
 
 def test_an_archive_of_several_language_pairs_gives_the_matching_english(tmp_path):
     files = {"un.es-en.en": "No", "un.es-en.es": "No", "un.fr-en.fr": "Oui"}
     path = pack(tmp_path / "a.tgz", files | {"un.fr-en.en.gz": gzip.compress(b"Yes")})
-    assert list(read_pairs(path, "fr")) == [(1, "Yes", "Oui", "")]
+    assert list(read_pairs(path, "fr")) == [Pair(1, "Yes", "Oui", "")]
 
 
 @given(st.integers(600, 3100))

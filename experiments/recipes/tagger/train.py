@@ -11,7 +11,7 @@ import torch
 from scipy.special import softmax
 
 from experiments.recipes.tagger.teacher import in_bfloat16
-from factorize.formats.files import safe_path, write_text
+from factorize.formats.files import safe_outputs, write_text
 from factorize.labelling.tagging import TaggedSentence
 from factorize.labelling.tagging.builtin import BuiltinTagger
 from factorize.labelling.tagging.word_codes import CUE, HYPHENATED, SHAPE, WORD, Cue, WordCoder
@@ -140,5 +140,5 @@ def save(
     config = {"format_version": 1, "task": "tagging", "tags": tags, **settings}
     write_text(folder / "config.json", json.dumps(config, indent=1) + "\n")
     write_text(folder / "vocabulary.json", json.dumps(vocabulary, separators=(",", ":")) + "\n")
-    with safe_path(folder / "weights.npz") as path:
-        np.savez(path, allow_pickle=False, **weights)
+    with safe_outputs(folder / "weights.npz") as (stream,):
+        np.savez(stream, allow_pickle=False, **weights)
