@@ -186,7 +186,8 @@ def _text_columns(grid: Grid, wanted: int) -> list[int]:
     columns = range(len(grid.headings))
     if len(columns) <= wanted:
         return list(columns)
-    phrases, words = [], []
+    phrases: list[int] = []
+    words: list[int] = []
     for column in columns:
         filled = list(filter(None, grid.cells(column)))
         texts = [cell for cell in filled if not _NOT_A_SENTENCE.fullmatch(cell)]
