@@ -5,7 +5,7 @@ They take a raw sentence and its prepared tokens, since a control has labels onl
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from factorize.preparation.worker import tokenized
 from factorize.systems.texts import pieces
 from factorize.text.detokenizer import detokenize
 from factorize.text.escaping import split_tokens, unescape
-from factorize.text.typography import Typography, usual_typography
+from factorize.text.typography import ANGLE_QUOTES, Typography, usual_typography
 from factorize.text.verbatim import Masked, mask, without_tags
 
 # Decoding slows down sharply with length, so a longer sentence is translated in pieces.
@@ -72,10 +72,12 @@ class Delivery:
                 raise FactorizeError(
                     f"a label has leaked into line {number} of the decoder's output."
                 )
-        answers = iter(decoded)
+        answers, typography = iter(decoded), self.typography
+        if typography.quotes == ANGLE_QUOTES and any(each.source.has_markup for each in sentences):
+            typography = replace(typography, quotes=("«", "»"))  # `<<oui>>` would read as a tag
         for sentence in sentences:
             tokens = " ".join(islice(answers, len(sentence.decoder_lines)))
-            yield detokenize(tokens, sentence.source, self.typography, truecased=self.truecased)
+            yield detokenize(tokens, sentence.source, typography, truecased=self.truecased)
 
 
 def _letters(text: str) -> int:

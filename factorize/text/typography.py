@@ -10,13 +10,14 @@ from factorize.formats.languages import base_language
 NO_BREAK_SPACE = "\u00a0"
 HIGH_MARKS, UNITS = ":;!?", "%€"
 _SPACES = (NO_BREAK_SPACE, "\u202f", "\u2009", " ")
-_CLOSING_QUOTE = {'"': '"', "«": "»", "»": "«", "“": "”", "„": "“"}
+ANGLE_QUOTES = ("<<", ">>")  # as much of the UN's corpus writes « and »
+_CLOSING_QUOTE = {'"': '"', "«": "»", "»": "«", "“": "”", "„": "“", "<<": ">>"}
 # A habit that the corpus shows less often than this leaves the language's usual rule in place.
 _ENOUGH = 5
 
 # Each pattern starts with the mark itself, which `re` skips to. Those inside a URL do not count.
 _SPACED_MARK = re.compile(rf"[{HIGH_MARKS}](?!\S)|[{UNITS}](?:(?<=\d.)|(?<=\d\s.))(?!\w)")
-_OPENING_QUOTE = re.compile(rf"[{''.join(_CLOSING_QUOTE)}](?<![^\s(].)(?=[^\S\n]?\w)")
+_OPENING_QUOTE = re.compile(rf"(?:{'|'.join(_CLOSING_QUOTE)})(?<![^\s(<].)(?=[^\S\n]?\w)")
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def usual_typography(language: str) -> Typography:
 
 def count_habits(lines: Iterable[str]) -> Counter[str]:
     """Count how raw lines write each mark. The counts of a corpus's batches can be added up."""
-    text = "\n".join(lines).replace("<<", "«").replace(">>", "»")  # as the UN's corpus has them
+    text = "\n".join(lines)
     counts = Counter({sign: text.count(sign) for sign in ("'", "’", "¿", "“", "”", ",", " ,")})
     for mark in _SPACED_MARK.finditer(text):
         counts[f"before {mark[0]}{_if_space(text[mark.start() - 1])}"] += 1

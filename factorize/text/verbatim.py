@@ -108,6 +108,10 @@ class Masked:
     hidden: dict[str, Hidden]  # by stand-in, in the order of the source
     outline: str  # without tags, and with a 0 for each symbol: it shows how marks were spaced
 
+    @property
+    def has_markup(self) -> bool:
+        return "<" in "".join([self.opening, self.closing, *(p.text for p in self.hidden.values())])
+
 
 def mask(sentence: str) -> Masked:
     pieces = list(find_pieces(sentence))

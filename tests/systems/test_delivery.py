@@ -90,6 +90,13 @@ def test_the_apostrophe_of_the_corpus_is_used_outside_pieces():
     assert list(delivery.delivered([sentence], ["l&apos; 0sym0x"])) == ["l’http://a.org/l'un"]
 
 
+@pytest.mark.parametrize(("other", "expected"), [("b", "<<a>>"), ("<p>b", "«a»")])
+def test_angle_brackets_are_no_quotes_for_a_text_with_tags(other, expected):
+    delivery = Delivery(TEXT, False, Typography(("<<", ">>")))
+    sentences = [delivery.for_decoder(raw, "x") for raw in ('"a"', other)]
+    assert next(delivery.delivered(sentences, ["&quot; a &gt; &gt;", "b"])) == expected
+
+
 @pytest.mark.parametrize("keeps_tags", [False, True])
 def test_words_keep_their_case_and_labels_around_hidden_pieces(keeps_tags):
     raw = "<p>Ed <b>read</b> read.txt and read A/5.</p>"

@@ -17,14 +17,10 @@ def test_each_habit_of_the_corpus_is_followed():
     assert learnt(line, "fr") == Typography(("«", "»"), THIN, "’", spaces)
 
 
-@pytest.mark.parametrize("quotes", ['""', "«»", "»«", "“”", "„“", "„”"])
+@pytest.mark.parametrize("quotes", ['""', "«»", "»«", "“”", "„“", "„”", ("<<", ">>")])
 def test_any_pair_of_quotes_is_learnt(quotes):
     typography = learnt("Il dit {}oui{} et part.".format(*quotes), "fr")
     assert (typography.quotes, typography.space_in_quotes) == (tuple(quotes), "")
-
-
-def test_doubled_angle_brackets_are_guillemets():
-    assert learnt("Dit <<oui>>.", "it").quotes == ("«", "»")
 
 
 def test_a_rare_mark_is_spaced_like_its_family_and_a_url_does_not_count():
