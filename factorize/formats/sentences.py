@@ -1,5 +1,6 @@
 """The one reader of the sentences that users give, in whichever format they have them."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -167,14 +168,14 @@ def _read_each(
     files: Sequence[tuple[File, Role]], language: str | None, field: str | None, warn: Warn
 ) -> list[_Sentences]:
     """Start to read each file. `field` names the translations, and other texts only if need be."""
-    paths = [file for file, _ in files]
-    require_one_stdin(paths)
+    require_one_stdin([file for file, _ in files])
+    paths = [os.path.realpath(str(file)) for file, _ in files]
     found = []
-    for file, role in files:
+    for (file, role), path in zip(files, paths, strict=True):
         request = _Request(role, language, warn)
         if role == "translation":
             request = replace(request, field=field)
-        elif paths.count(file) == 1:  # or a translation could be taken for its own reference
+        elif paths.count(path) == 1:  # or a translation could be taken for its own reference
             request = replace(request, spare_field=field)
         found.append(_read(open_file(file), request))
     return found

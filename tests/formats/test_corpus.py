@@ -320,7 +320,10 @@ def test_a_field_picks_the_translation():
 
 
 def test_a_translation_is_never_its_own_reference():
-    files = [(CASES / "output.jsonl", "reference"), (CASES / "output.jsonl", "translation")]
+    files = [
+        (CASES / "../cases/output.jsonl", "reference"),
+        (CASES / "output.jsonl", "translation"),
+    ]
     with pytest.raises(FactorizeError, match="which field holds the reference"):
         read_texts(files, language="fr", field="mt")
     files = [(CASES / "a.tsv", "reference"), (CASES / "a.tsv", "translation")]
