@@ -24,9 +24,13 @@ Example = tuple[list[Clues], int]  # the clues of each choice, and which one is 
 
 
 def labelled_verbs(text: LabelledText) -> Iterator[tuple[AlignedPair, int, int | None]]:
-    """Each verb's pair, number and label, aligned as `compare` does it and as `prepare` does."""
+    """Each verb's pair, number and label, thrice.
+
+    The aligner learns from a reference of `compare`, but not from an output, and `prepare` keeps
+    the links of training. Their links differ in quality, and the weights must suit all three.
+    """
     pairs, labels = text.pairs(), text.labels()
-    for learn_from in (len(pairs), None):
+    for learn_from in (len(pairs), len(pairs) // 2, None):
         aligned = aligned_pairs([*pairs.values()], target_language(text.language), map, learn_from)
         for line, each in zip(pairs, aligned, strict=True):
             for number, verb in enumerate(each.pair.verbs):

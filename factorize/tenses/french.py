@@ -63,6 +63,8 @@ class _FrenchReader(VerbReader):
             return self._has_subject(index, subjects)
         if word.text == "a":
             return self._is_a_a_verb(index)
+        if before.text == "," and self[index - 2].text in ("»", '"', "”") and word.is_participle:
+            return self[index + 1].is_a("determiner", "capitalised") or None  # `», dit le maire`
         cue = self._before_clitics(index)
         if self[cue].is_a("before_verb") and not self[cue - 1].is_a("preposition"):
             return True
@@ -233,7 +235,7 @@ FRENCH = TargetLanguage(
     },
     present=PRESENT,
     pluperfect=PLUS_QUE_PARFAIT,
-    professionals=(71.0, 79.0),
+    professionals=(71.0, 81.9),
     split_words=french_words,
     reader=_FrenchReader,
 )

@@ -21,6 +21,7 @@ WEIGHTS_PATH = Path(__file__).with_name("matching.json")
 Clues = dict[str, float]
 Links = Sequence[tuple[int, int]]
 
+_USUAL_GAP = 5  # words, where no neighbour has a link to measure from
 _QUOTES = frozenset({"&quot;", *'"«»“”'})
 
 
@@ -82,7 +83,10 @@ class AlignedPair:
         first, last = other.indices[0], other.indices[-1]
         left = next((j for i, j in reversed(links) if i < verb.indices[0]), -1)
         right = next((j for i, j in links if i > verb.head), len(target))
+        near = [j for i, j in links if i not in verb.indices and abs(i - verb.head) <= 3]
+        gap = min((max(first - j, j - last, 0) for j in near), default=_USUAL_GAP)
         return {
+            "far from all neighbours": math.log1p(gap),
             "far from the left neighbour": math.log1p(abs(first - left - 1)),
             "far from the right neighbour": math.log1p(abs(right - last - 1)),
             # The aligner dislikes a change of order, as from `Ann said` to `, a déclaré Ann`.

@@ -114,7 +114,7 @@ SPANISH = TargetLanguage(
     },
     present=PRESENTE,
     pluperfect=PLUSCUAMPERFECTO,
-    professionals=(76.2, 76.2),
+    professionals=(79.3, 79.3),
     split_words=spanish_words,
     reader=_SpanishReader,
 )
