@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from factorize.cli import translate
 from factorize.cli.building import add_command
 from factorize.cli.common import JsonOption, print_json, say, warn
 from factorize.systems.experiment.settings import ExperimentSettings
@@ -12,7 +11,6 @@ from factorize.systems.experiment.settings import ExperimentSettings
 
 def register(app: typer.Typer) -> None:
     add_command(app, experiment)
-    translate.register(app)
 
 
 def experiment(
@@ -28,23 +26,20 @@ def experiment(
     """
     from factorize.formats.printing import print_table
     from factorize.systems.experiment.plan import Plan
-    from factorize.systems.experiment.results import summary_table, table_notes
-    from factorize.systems.experiment.run import dry_run_script, run_experiment
+    from factorize.systems.experiment.results import REPORT, summary_table, table_notes
+    from factorize.systems.experiment.run import run_experiment
+    from factorize.systems.experiment.runner import Runner
 
     plan = Plan(settings)
     if dry_run:
-        typer.echo(dry_run_script(plan))
+        typer.echo(Runner(plan.folder).script(plan.steps))
         return
-    outcome = run_experiment(plan, say)
-    for warning in outcome.warnings:
-        warn(warning)
+    systems = run_experiment(plan, say, warn)
     if as_json:
-        print_json({"systems": outcome.systems})
-    elif outcome.systems:
-        print_table(summary_table(outcome.systems))
-        for note in table_notes(outcome.systems):
-            typer.echo(note)
-        for figures in outcome.systems.values():
-            typer.echo(figures["verdict"])
-    for path in filter(None, [*outcome.reports, outcome.sheet]):
-        say(f"See {path}")
+        print_json({"systems": systems})
+    elif systems:
+        print_table(summary_table(systems))
+        for line in [*table_notes(systems), *(each["verdict"] for each in systems.values())]:
+            typer.echo(line)
+    for folder in plan.comparisons.values():
+        say(f"See {folder / REPORT}")

@@ -13,7 +13,6 @@ from factorize.labelling.factors.moses import split_factors
 from factorize.preparation.manifest import SPLITS
 from factorize.tenses.alignment import align
 from factorize.text.escaping import RESERVED, split_tokens
-from factorize.text.normalizer import base_language
 
 # The aligner holds its corpus in memory, so a larger one is aligned in equal parts.
 MAX_PAIRS_AT_ONCE = 500_000
@@ -121,21 +120,3 @@ def pieces(line: str, most_tokens: int) -> list[str]:
     tokens = split_tokens(line)
     starts = range(0, len(tokens), most_tokens)
     return [" ".join(tokens[start : start + most_tokens]) for start in starts]
-
-
-def restored(lines: Iterable[str], language: str, truecased: bool) -> Iterator[str]:
-    """Detruecase and detokenise a decoder's lines, checking that no label is left."""
-    from sacremoses import MosesDetokenizer, MosesDetruecaser
-
-    detruecaser, detokenizer = MosesDetruecaser(), MosesDetokenizer(base_language(language))
-    for number, line in enumerate(lines, 1):
-        if "|" in line:  # a bar of the text itself is escaped
-            raise FactorizeError(f"a label has leaked into line {number} of the decoder's output.")
-        words = detruecaser.detruecase(line) if truecased else split_tokens(line)
-        yield detokenizer.detokenize(words)
-
-
-def restore(tokens: str | Path, source: Path, language: str, truecased: bool, output: str) -> None:
-    """Detruecase and detokenise, checking that no sentence is lost and no label is left."""
-    lines = (line for line, _ in read_aligned(Path(tokens), source))
-    write_lines(Path(output), restored(lines, language, truecased))

@@ -1,14 +1,18 @@
 """The tense factor: project the tenses of a training split, and learn to predict them."""
 
+import math
 import random
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
 from itertools import chain, islice
 from pathlib import Path
+from statistics import mean
+
+import numpy as np
 
 from factorize import __version__
 from factorize.errors import FactorizeError
@@ -16,7 +20,7 @@ from factorize.jobs.batches import BatchStore
 from factorize.jobs.workers import Workers
 from factorize.labelling.annotations.records import BATCH_SENTENCES, Example
 from factorize.labelling.classifier.cross_validation import majority_label
-from factorize.labelling.classifier.features import ENCODER_FEATURES, Features
+from factorize.labelling.classifier.features import BIAS, ENCODER_FEATURES, Features
 from factorize.labelling.classifier.model import AspectModel
 from factorize.labelling.classifier.training import FitSettings, fit_rows
 from factorize.labelling.factors.moses import split_factors
@@ -24,7 +28,7 @@ from factorize.labelling.labeller import LabelSettings
 from factorize.labelling.pinning import pin
 from factorize.labelling.simple_past import FoundVerb, find_verbs
 from factorize.labelling.tagging import load_tagger
-from factorize.labels import NULL
+from factorize.labels import BOUNDED, NULL, UNBOUNDED
 from factorize.tenses import target_language
 from factorize.tenses.projection import SourceSentence, project_tensed
 from factorize.text.escaping import split_tokens
@@ -41,6 +45,8 @@ FEWEST_VERBS = 20
 _FEWEST_TO_TEST = 200
 _VERBS_AT_ONCE = 5000
 _INVERSE_PENALTY = 0.03
+# Where an aspect is rarer still, each verb of it that is gained would cost too many of the other.
+_GREATEST_ODDS = 4
 _NO_POSITION = "-"
 
 
@@ -50,14 +56,21 @@ class TenseSettings:
     tagger: str = "builtin"
     tagger_model: str | None = None
     features: tuple[str, ...] = ("clause-1", "context-1")
+    balance: float = 1.0  # 0 chooses the likeliest tense, and 1 lets both aspects weigh the same
+
+
+@dataclass(frozen=True)
+class TenseScores:
+    """How well some verbs' tenses are predicted, in percent."""
+
+    accuracy: float
+    constant: float  # the accuracy of always choosing the commonest tense
+    aspect_score: float | None  # None if the verbs lack an aspect
 
 
 @dataclass(frozen=True)
 class TenseModel:
     model: AspectModel
-    verbs: dict[str, int]  # that it learnt from, by tense
-    accuracy: float | None  # in percent, on a tenth of the verbs that was held out for the purpose
-    constant: float | None  # what the commonest tense scores on the same verbs
     summary: str
 
 
@@ -163,30 +176,33 @@ def train_tense_model(
             f"tense: {len(examples)}; different tenses: {len(verbs)}. That takes at least "
             f"{FEWEST_VERBS} verbs and 2 tenses. Give more text, and check the target language."
         )
-    model, accuracy, constant = _fit_and_test(examples, settings)
+    rows, labels = _rows(examples, settings), [example.label for example in examples]
+    scores = _held_out_scores(rows, labels, settings)
     sample = f"{pairs:,} training pairs"
     if drawn_from > pairs:
         sample = f"an evenly spread sample of {pairs:,} of the {drawn_from:,} training pairs"
     if with_tense > len(lines):
         sample = f"{len(lines):,} sentences drawn at random from {sample}"
     summary = f"The {language.name} tense was learnt from {len(examples):,} verbs in {sample}."
-    if accuracy is not None:
+    if scores:
         summary += (
-            f" It is predicted rightly for {accuracy:.1f}% of held-out verbs, "
-            f"where the commonest tense scores {constant:.1f}%."
+            f" It is predicted rightly for {scores.accuracy:.1f}% of held-out verbs, "
+            f"where the commonest tense scores {scores.constant:.1f}%."
         )
+    if scores and scores.aspect_score is not None:
+        summary += f" Its aspect score is {scores.aspect_score:.1f}, where any one tense scores 50."
     training = {
         "factorize_version": __version__,
         "language": language.code,
         "sample": sample,
         "verbs": verbs,
         "tagger": settings.tagger,
-        "accuracy": accuracy,
-        "constant": constant,
+        "balance": settings.balance,
+        **(asdict(scores) if scores else {"accuracy": None, "constant": None}),
     }
-    model = replace(model, task="tense", training=training)
+    model = replace(_fit(rows, labels, settings), task="tense", training=training)
     model.save(folder)
-    return TenseModel(model, verbs, accuracy, constant, summary)
+    return TenseModel(model, summary)
 
 
 def _tenses(settings: TenseSettings) -> set[str]:
@@ -227,31 +243,62 @@ def tense_examples(projected: Iterable[str], settings: TenseSettings) -> list[Ex
     ]
 
 
-def fit_tenses(examples: Sequence[Example], settings: TenseSettings) -> AspectModel:
-    """Fit the predictor, with no test of it."""
-    return _fit(_rows(examples, settings), [example.label for example in examples], settings)
+def _aspects(settings: TenseSettings) -> list[set[str]]:
+    """Give the labels of the perfective tenses, and those of the imperfective ones."""
+    language = target_language(settings.language)
+    past = {tense: b for tense, b in language.boundedness.items() if tense != language.present}
+    return [
+        {language.abbreviations[tense] for tense in past if past[tense] == boundedness}
+        for boundedness in (BOUNDED, UNBOUNDED)
+    ]
 
 
-def _fit_and_test(
-    examples: Sequence[Example], settings: TenseSettings
-) -> tuple[AspectModel, float | None, float | None]:
-    """Give the model, then its accuracy and the constant's, as a model of nine tenths has them."""
-    rows, labels = _rows(examples, settings), [example.label for example in examples]
-    model = _fit(rows, labels, settings)
+def score_tenses(
+    predicted: Sequence[str], right: Sequence[str], commonest: str, settings: TenseSettings
+) -> TenseScores:
+    pairs = list(zip(predicted, right, strict=True))
+    by_aspect = [
+        [guess in aspect for guess, tense in pairs if tense in aspect]
+        for aspect in _aspects(settings)
+    ]
+    return TenseScores(
+        round(100 * mean(guess == tense for guess, tense in pairs), 1),
+        round(100 * right.count(commonest) / len(right), 1),
+        round(100 * mean(map(mean, by_aspect)), 1) if all(by_aspect) else None,
+    )
+
+
+def _held_out_scores(
+    rows: Sequence[list[str]], labels: Sequence[str], settings: TenseSettings
+) -> TenseScores | None:
+    """Score a model of nine tenths of the verbs on the last tenth, if there are enough."""
     learnt = len(rows) * 9 // 10
     if len(rows) < _FEWEST_TO_TEST or len(set(labels[:learnt])) < 2:
-        return model, None, None
+        return None
     trial = _fit(rows[:learnt], labels[:learnt], settings)
-    held_out = labels[learnt:]
-    right = sum(
-        trial.decide(row).label == label for row, label in zip(rows[learnt:], held_out, strict=True)
-    )
-    constant = held_out.count(majority_label(labels[:learnt]))
-    return model, round(100 * right / len(held_out), 1), round(100 * constant / len(held_out), 1)
+    predicted = [trial.decide(row).label for row in rows[learnt:]]
+    return score_tenses(predicted, labels[learnt:], majority_label(labels[:learnt]), settings)
 
 
 def _fit(rows: Sequence[list[str]], labels: Sequence[str], settings: TenseSettings) -> AspectModel:
-    return fit_rows(rows, labels, FitSettings(settings.features, _INVERSE_PENALTY))
+    model = fit_rows(rows, labels, FitSettings(settings.features, _INVERSE_PENALTY))
+    return balanced(model, Counter(labels), settings)
+
+
+def balanced(model: AspectModel, verbs: Counter[str], settings: TenseSettings) -> AspectModel:
+    """Move the threshold of the imperfective, by the odds against it among the training verbs.
+
+    The likeliest tense is seldom of the rarer aspect. Weighting the classes does no better.
+    """
+    perfective, imperfective = _aspects(settings)
+    against, in_favour = (sum(verbs[t] for t in aspect) for aspect in (perfective, imperfective))
+    if not (against and in_favour):
+        return model
+    odds = np.clip(against / in_favour, 1 / _GREATEST_ODDS, _GREATEST_ODDS)
+    shifts = settings.balance * math.log(odds) * np.isin(model.labels, list(imperfective))
+    weights = model.weights.copy()
+    weights[model.vocabulary.index(BIAS)] += shifts[1:] - shifts[0]  # the first label's score is 0
+    return replace(model, weights=weights)
 
 
 def _rows(examples: Sequence[Example], settings: TenseSettings) -> list[list[str]]:

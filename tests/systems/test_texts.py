@@ -92,20 +92,6 @@ def test_a_corpus_aligned_in_parts_keeps_its_lines(file, monkeypatch):
     assert sum("1-1" in line.split() for line in read_lines(Path("checked"))) > 200
 
 
-@pytest.mark.parametrize("language", ["fr", "fr-CA", "fr_FR"])
-def test_output_is_detruecased_and_detokenised(file, language):
-    file("tokens", "l&apos; auteur n&apos; a qu&apos; un livre .\n\na &#124; b\n")
-    texts.restore("tokens", file("source", "1\n2\n3\n"), language, True, "out")
-    assert Path("out").read_text() == "L'auteur n'a qu'un livre.\n\nA | b\n"
-
-
-@pytest.mark.parametrize(("tokens", "message"), [("a\n", "has 1"), ("a\nb|NULL\n", "leaked")])
-def test_a_lost_translation_or_a_leaked_label_is_caught(file, tokens, message):
-    file("tokens", tokens)
-    with pytest.raises(FactorizeError, match=message):
-        texts.restore("tokens", file("source", "1\n2\n"), "fr", True, "out")
-
-
 POOR, FAIR, GOOD = ["a b c x y"], ["a b c d x"], ["a b c d e"]
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +17,7 @@ from factorize.tenses.predictor import (
     TenseSettings,
     learn_tenses,
     project_tenses,
+    score_tenses,
     tense_examples,
     train_tense_model,
 )
@@ -67,23 +69,39 @@ def test_a_large_corpus_is_sampled_and_the_model_says_so(tmp_path, monkeypatch):
     monkeypatch.setattr(tense, "SAMPLE_PAIRS", 40)
     pairs = [(f"{n} {PAIRS[n // 50 * 3][0]}", f"{n} {PAIRS[n // 50 * 3][1]}") for n in range(100)]
     learnt = learn_tenses(iter(pairs), 100, tmp_path / "model", FRENCH, tmp_path / "cache")
-    assert learnt.verbs == {"PC": 20, "IMP": 20}
+    assert learnt.model.training["verbs"] == {"PC": 20, "IMP": 20}
     config = json.loads((tmp_path / "model" / "config.json").read_text())
     assert "40 of the 100 training pairs" in config["training"]["sample"]
 
 
 def test_the_model_labels_new_text(tmp_path):
     learnt = train_tense_model(numbered(400) + PROJECTED[4:], tmp_path, FRENCH)
-    assert (learnt.verbs, learnt.accuracy, learnt.constant) == ({"PC": 200, "IMP": 200}, 100, 50)
+    assert learnt.model.training["verbs"] == {"PC": 200, "IMP": 200}
+    assert re.findall(r"\d+\.\d", learnt.summary) == ["100.0", "50.0", "100.0"]
     (sentence,) = label(["They adopted a law that was short."], models=[tmp_path])
     assert [verb.label for verb in sentence.verbs] == ["PC", "IMP"]
+
+
+@pytest.mark.parametrize(("balance", "tense"), [(0, "PC"), (1, "IMP")])
+def test_balance_gives_a_doubtful_verb_to_the_rarer_aspect(tmp_path, balance, tense):
+    adopted, was = PROJECTED[::3]
+    kinds = [adopted] * 300 + [was.replace("IMP", "PC")] * 120 + [was] * 80
+    lines = [f"{line} {n}|NULL|-" for n, line in enumerate(kinds)]
+    train_tense_model(lines, tmp_path, replace(FRENCH, balance=balance))
+    sentences = label(["the text was long.", "the Council adopted the report."], models=[tmp_path])
+    assert [sentence.verbs[0].label for sentence in sentences] == [tense, "PC"]
+
+
+def test_any_perfective_tense_is_right_in_the_aspect_score():
+    scores = score_tenses(["PS", "PRES", "IMP", "PC"], ["PC", "PC", "IMP", "PRES"], "PC", FRENCH)
+    assert (scores.accuracy, scores.constant, scores.aspect_score) == (25, 50, 75)
 
 
 def test_many_sentences_are_sampled_from_the_whole_corpus(tmp_path, monkeypatch):
     monkeypatch.setattr(tense, "SAMPLE_SENTENCES", 50)
     learnt = train_tense_model(sorted(numbered(400)), tmp_path, FRENCH)
-    assert sum(learnt.verbs.values()) == 50
-    assert min(learnt.verbs.values()) > 10
+    assert sum(learnt.model.training["verbs"].values()) == 50
+    assert min(learnt.model.training["verbs"].values()) > 10
     assert "50 sentences drawn at random from 400 training pairs" in learnt.summary
 
 

@@ -39,12 +39,11 @@ def export_system(wanted: ExportSettings, say: Callable[[str], None], warn: Warn
     with own_folder(plan.folder):
         runner = Runner(plan.folder, say)
         weights = plan.weights(system)[run - 1]
-        for part in _parts(plan, system, weights):
-            if stale := runner.unfinished_for(part, plan.steps):
-                raise FactorizeError(
-                    f"{run_folder}: the step {runner.name(stale)} is missing or out of date, so "
-                    f"this is not the {name} that was measured. Run `factorize experiment` again."
-                )
+        if stale := runner.outdated_for(plan.parts_of(system, run), plan.steps):
+            raise FactorizeError(
+                f"{run_folder}: the step {runner.name(stale)} is missing or out of date, so "
+                f"this is not the {name} that was measured. Run `factorize experiment` again."
+            )
         preparation = _preparation(plan, system, warn)
         if is_untuned(weights):
             say(f"Run {run} has the starting weights, since tuning found none better.")
@@ -73,19 +72,6 @@ def _refuse_impossible(plan: Plan, system: System, run: int, output: Path) -> No
         raise FactorizeError(f"--run {run}: the experiment has runs 1 to {last}.")
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise FactorizeError(f"{output}: this is not an empty folder. Name a new or empty one.")
-
-
-def _parts(plan: Plan, system: System, weights: Path) -> list[Path]:
-    """Name a file of each step that the system is made of. Its test translations are no part."""
-    model = plan.model(system)
-    tables = [folder / RECORD for folder in filter(None, [model.tables, model.backoff])]
-    tense_scores = model.tense.table if model.tense else None
-    return [
-        *tables,
-        model.lm,
-        weights,
-        *filter(None, [tense_scores, plan.predictor(system.labels)]),
-    ]
 
 
 def _preparation(plan: Plan, system: System, warn: Warn) -> Preparation:

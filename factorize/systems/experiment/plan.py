@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from factorize.errors import FactorizeError
+from factorize.labelling.classifier.model import DEFAULT_ALIAS
 from factorize.preparation.manifest import (
     MANIFEST,
     SOURCE_LANGUAGE,
@@ -13,6 +14,7 @@ from factorize.preparation.manifest import (
     read_manifest,
 )
 from factorize.systems import tense_score, texts
+from factorize.systems.delivery import Delivery, write_decoder_input, write_delivered
 from factorize.systems.engine import (
     THREADS,
     Call,
@@ -29,6 +31,7 @@ from factorize.systems.experiment.settings import ExperimentSettings
 from factorize.systems.experiment.systems import (
     ASPECT,
     BASELINE,
+    CONTROLS,
     ORACLE,
     ORACLE_TENSE,
     SHUFFLED,
@@ -75,7 +78,6 @@ class Plan:
         self.settings = settings
         self.manifest, self.layout = read_prepared(settings.prepared)
         self.language = self.layout.target_language
-        self.truecased = bool(self.manifest.settings.get("truecase"))
         self.systems = self._choose_systems()
         self.engine: Engine
         if settings.engine == "moses":
@@ -92,18 +94,33 @@ class Plan:
         for step in self.engine.shared_steps(self.shared):
             self._add(step)
         self.translations = {system.name: self._plan_runs(system) for system in self.systems}
-        self.reference = self._plan_reference()
+        self.reference = _existing(self.layout.raw(settings.evaluate_on, self.language))
         self.comparisons = {
             system.name: self._plan_comparison(system) for system in self.systems[1:]
         }
 
     def _choose_systems(self) -> list[System]:
         settings = self.settings
-        names = settings.systems or [TENSE if self.manifest.factor == TENSE else ASPECT]
+        names = settings.systems or [self._default_system()]
         chosen = choose_systems(names, settings.variants, tune_all=settings.tune_all)
         if settings.weights:
             chosen[0] = replace(chosen[0], tuned=False)
         return chosen
+
+    def _default_system(self) -> str:
+        """Choose the best design, unless it cannot run or the user has brought labels to test."""
+        models = [model["name"] for model in self.manifest.models]
+        has_own_labels = (
+            models not in ([], [DEFAULT_ALIAS])
+            or self.manifest.settings.get("min_confidence")
+            or self.settings.variants
+        )
+        is_tense = self.manifest.factor == TENSE or (self._tenses_readable and not has_own_labels)
+        return TENSE if is_tense else ASPECT
+
+    @property
+    def _tenses_readable(self) -> bool:
+        return has_tenses(self.language) and target_language(self.language).is_installed()
 
     @property
     def steps(self) -> list[Step]:
@@ -119,6 +136,10 @@ class Plan:
 
     def _add(self, step: Step) -> Path:
         return self._steps.setdefault(step.folder, step).folder
+
+    def _file(self, folder: str, action: Call) -> Path:
+        """Plan a step whose action writes the one file `text`."""
+        return self._add(Step(self.folder / folder, [action], ["text"])) / "text"
 
     def _text(self, name: str, action: Call, factors: int = 1) -> CorpusSide:
         step = Step(self.folder / "text" / name, [action], list(SPLITS))
@@ -196,8 +217,7 @@ class Plan:
         """Plan a split's English with the tenses of its references."""
         pairs = self.shared.source[split], self.shared.target[split]
         options = self._verb_tools, THREADS, f"../{split}.shards"
-        action = call(systems.project_split, *pairs, *options, "text")
-        return self._add(Step(self.folder / "tenses" / split, [action], ["text"])) / "text"
+        return self._file(f"tenses/{split}", call(systems.project_split, *pairs, *options, "text"))
 
     def predictor(self, labels: str) -> Path | None:
         """Plan the model that predicts these labels, unless a prepared folder has them already."""
@@ -205,7 +225,9 @@ class Plan:
             return None
         outputs = ["model", PREDICTOR_SUMMARY]
         projected = self._projected("train")
-        action = call(systems.learn_predictor, projected, self._verb_tools, *outputs)
+        # A stored predictor without a balance is known by the arguments before it.
+        balance = [self.settings.tense_balance] if self.settings.tense_balance else []
+        action = call(systems.learn_predictor, projected, self._verb_tools, *outputs, *balance)
         return self._add(Step(self.folder / "tenses" / "predictor", [action], outputs)) / "model"
 
     def _predicted_tenses(self, predictor: Path) -> CorpusSide:
@@ -242,8 +264,11 @@ class Plan:
         runs = range(1, self.settings.run_count + 1)
         return [self.folder / "tuning" / f"{owner}-{run}" / "weights" for run in runs]
 
-    def _restoring(self, tokens: str | Path, source: Path) -> Call:
-        return call(texts.restore, tokens, source, self.language, self.truecased, "text")
+    def parts_of(self, system: System, run: int) -> list[Path]:
+        """Name the files and folders that make up a system, with the weights of this run."""
+        model, test_set = self.model(system), self.source(system.labels)["test"]
+        parts = [model.tables, model.backoff, model.lm, model.tense and model.tense.table, test_set]
+        return [*filter(None, parts), self.weights(system)[run - 1]]
 
     def _decoder_input(self, system: System) -> CorpusSide:
         source = self.source(system.labels)
@@ -255,28 +280,25 @@ class Plan:
         return CorpusSide(self._add(step), source.factors)
 
     def _plan_runs(self, system: System) -> list[Path]:
+        """Plan each run's translation, as `factorize translate --no-split` would deliver it."""
         split = self.settings.evaluate_on
         source, model = self._decoder_input(system), self.model(system)
+        raw = _existing(self.layout.raw(split, SOURCE_LANGUAGE))
+        english = raw, source[split], Delivery.of(self.manifest)
+        masking = call(write_decoder_input, *english, "text")
+        masked = self._file(f"inputs/{split}/{source.folder.name}", masking)
         translations = []
         for run, weights in enumerate(self.weights(system), 1):
             if system.tuned:
                 tuning_set = source["tune"], self.shared.target["tune"]
                 self._add(self.engine.tune(weights.parent, model, *tuning_set, seed=run))
-            folder = self.folder / "translations" / split / f"{system.name}-{run}"
-            decoding = self.engine.translate(folder, model, weights, source[split])
-            actions = [*decoding.actions, self._restoring("tokens", source[split])]
-            translations.append(self._add(Step(folder, actions, ["tokens", "text"])) / "text")
+            name = f"{split}/{system.name}-{run}"
+            decoding = self.engine.translate(
+                self.folder / "decodings" / name, model, weights, masked
+            )
+            delivering = call(write_delivered, self._add(decoding) / "tokens", *english, "text")
+            translations.append(self._file(f"translations/{name}", delivering))
         return translations
-
-    def _plan_reference(self) -> Path:
-        """Plan the reference as a perfect decoder would write it.
-
-        A system writes the normalised quotes and spaces that it was trained on. Against the raw
-        reference, each of those would count as an error.
-        """
-        split = self.settings.evaluate_on
-        action = self._restoring(self.shared.target[split], self.shared.source[split])
-        return self._add(Step(self.folder / "references" / split, [action], ["text"])) / "text"
 
     def _plan_comparison(self, system: System) -> Path:
         split, baseline = self.settings.evaluate_on, self.systems[0]
@@ -285,8 +307,9 @@ class Plan:
             self.language,
             is_oracle=system.is_oracle,
             shares_weights=not system.tuned,
-            tenses_readable=has_tenses(self.language)
-            and target_language(self.language).is_installed(),
+            tenses_readable=self._tenses_readable,
+            rivals=max(1, sum(each.labels not in CONTROLS for each in self.systems[1:])),
+            force=self.settings.force,
         )
         comparing = call(
             results.compare_with_baseline,

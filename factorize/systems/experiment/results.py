@@ -8,11 +8,12 @@ from typing import Any
 
 from factorize.formats.files import write_text
 from factorize.formats.printing import Table, bracketed, signed
+from factorize.jobs.store import step_version
 from factorize.systems.tuning import is_untuned
 
 FIGURES, REPORT = "comparison.json", "report.html"
 Figures = dict[str, Any]  # as `factorize compare --json` prints them, and `untuned_runs`
-TENSE_ACCURACY = "Tense accuracy"
+ASPECT_SCORE, TENSE_ACCURACY = "Aspect score", "Tense accuracy"
 _SIDES = ("baseline", "system")
 
 
@@ -25,8 +26,11 @@ class Judged:
     is_oracle: bool
     shares_weights: bool  # then run n of each side is a pair
     tenses_readable: bool  # it is given, so that installing the tools redoes the comparison
+    rivals: int  # the systems to choose from, for which the tests are corrected
+    force: bool
 
 
+@step_version(2)
 def compare_with_baseline(
     system: Judged,
     source: Path,
@@ -60,18 +64,22 @@ def compare_with_baseline(
         tense=system.tenses_readable or None,
         paired_runs=system.shares_weights,
         report=REPORT,
-        force=True,  # odd outputs are a result too, and the figures keep the warnings
+        force=system.force,
         jobs=jobs,
     )
-    comparison = run_comparison(settings, lambda _: None, name=system.name, title=title)
+    # The figures keep the warnings.
+    comparison = run_comparison(
+        settings, lambda _: None, name=system.name, title=title, rivals=system.rivals
+    )
     figures = comparison.to_json() | {"untuned_runs": untuned}
     write_text(Path(FIGURES), json.dumps(figures, indent=2, ensure_ascii=False))
 
 
 def measures(figures: Figures) -> Iterator[tuple[str, Figures]]:
     """Yield the differences that an experiment is judged by, as far as they could be measured."""
-    subsets, tense = figures["subsets"], figures["tense"]
+    subsets, aspect, tense = figures["subsets"], figures["aspect"], figures["tense"]
     named = {
+        ASPECT_SCORE: aspect and aspect["score"],
         "BLEU": subsets["all"]["bleu"],
         "BLEU, Simple Past": subsets["simple_past"]["bleu"],
         TENSE_ACCURACY: tense and tense["labels"]["all"]["agreement"],
@@ -90,7 +98,9 @@ def _row(name: str, figures: Figures, measure: str, difference: Figures) -> list
     scores = [_score_cell(figures, difference, side) for side in _SIDES]
     change = signed(difference["delta"]), bracketed(difference["interval"])
     constant = ""
-    if measure == TENSE_ACCURACY:
+    if measure == ASPECT_SCORE:
+        constant = f"{figures['aspect']['constant']:.2f}"
+    elif measure == TENSE_ACCURACY:
         constant = f"{figures['tense']['labels']['all']['commonest_share']:.2f}"
     return [name, measure, *scores, *change, constant]
 
@@ -112,16 +122,19 @@ def table_notes(systems: dict[str, Figures]) -> list[str]:
     """Explain the constant, the mark for untuned weights, and any interval that could mislead."""
     notes = []
     for name, figures in systems.items():
-        for measure, difference in measures(figures):
-            if measure == TENSE_ACCURACY:
-                verbs = figures["tense"]["labels"]["all"]
-                lead = verbs["against_constant"]
-                notes.append(
-                    f"{name}, against the constant (always the {verbs['commonest_tense']}): "
-                    f"{signed(lead['delta'])} {bracketed(lead['interval'])}"
-                )
-            if difference["caveat"]:
-                notes.append(f"{name}, {measure}: {difference['caveat']}")
+        differences = dict(measures(figures))
+        if TENSE_ACCURACY in differences:
+            verbs = figures["tense"]["labels"]["all"]
+            tense, lead = verbs["commonest_tense"], verbs["against_constant"]
+            notes.append(
+                f"{name}, {TENSE_ACCURACY} against the constant (always the {tense}): "
+                f"{signed(lead['delta'])} {bracketed(lead['interval'])}"
+            )
+        notes += [
+            f"{name}, {measure}: {difference['caveat']}"
+            for measure, difference in differences.items()
+            if difference["caveat"]
+        ]
         if any(figures["untuned_runs"].values()):
             notes.append("*: a run kept its starting weights, since tuning found none better.")
     return list(dict.fromkeys(notes))

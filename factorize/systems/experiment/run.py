@@ -3,21 +3,23 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
+from attrs import evolve
 from filelock import FileLock, Timeout
 from msgspec import ValidationError
 
 from factorize.errors import FactorizeError, import_extra
+from factorize.forcing import refuse_unless_forced
 from factorize.formats.files import check_format_version, write_text
 from factorize.formats.stored import read_json
+from factorize.options import Warn
+from factorize.sheets.settings import ExportSettings
 from factorize.systems.experiment.plan import PREDICTOR_SUMMARY, Plan
-from factorize.systems.experiment.results import FIGURES, REPORT, Figures
+from factorize.systems.experiment.results import FIGURES, Figures
 from factorize.systems.experiment.runner import Runner
-from factorize.systems.experiment.settings import FORMAT_VERSION, ExperimentSettings
-from factorize.systems.experiment.systems import BASELINE, System
-from factorize.systems.tuning import is_untuned
+from factorize.systems.experiment.settings import BALANCED, FORMAT_VERSION, ExperimentSettings
+from factorize.systems.experiment.systems import BASELINE, TENSE, System
 from factorize.tenses import target_language
 
 # Steps replace their subfolders, so a folder without this mark must be empty.
@@ -25,25 +27,42 @@ MARKER = ".factorize-experiment"
 # For each system, the settings of the last command that finished it.
 SETTINGS_FOLDER = "settings"
 
-
-@dataclass(frozen=True)
-class Outcome:
-    systems: dict[str, Figures]  # each against the baseline
-    reports: list[Path]
-    sheet: Path | None
-    warnings: list[str]
+Say = Callable[[str], None]
 
 
-def dry_run_script(plan: Plan) -> str:
-    return Runner(plan.folder).script(plan.steps)
-
-
-def _require_tools(plan: Plan) -> None:
+def _refuse_impossible(plan: Plan) -> None:
+    if plan.manifest.factor == TENSE and plan.settings.tense_balance != BALANCED:
+        raise FactorizeError(
+            f"--tense-balance: {plan.settings.prepared} has its tenses already. "
+            "Prepare the corpus without --factor tense, and the experiment learns them."
+        )
     plan.engine.require_installed()
     if not plan.settings.alignment:
         import_extra("thot", extra="thot", needed_for="word alignment, without --alignment,")
     if any(system.is_oracle or system.scores_tense for system in plan.systems):
         target_language(plan.language).load()
+
+
+def _ignored_corrections(plan: Plan) -> Iterator[str]:
+    """Find corrections of a raw text but not its tokens, or the reverse, that would be ignored."""
+    split, target = plan.settings.evaluate_on, plan.language
+    read_in_place_of = {
+        f"{split}.raw.en": f"{split}.en",
+        f"{split}.{target}": f"{split}.raw.{target}",
+    }
+    if any(system.tuned for system in plan.systems):
+        read_in_place_of |= {f"tune.raw.{code}": f"tune.{code}" for code in plan.layout.languages}
+
+    def was_edited(name: str) -> bool:
+        is_known = name in plan.manifest.files and (plan.layout.folder / name).exists()
+        return is_known and plan.manifest.was_edited(plan.layout.folder, name)
+
+    for unread, read in read_in_place_of.items():
+        if was_edited(unread) and not was_edited(read):
+            yield (
+                f"{plan.settings.prepared / unread} was edited, but the experiment reads {read} in "
+                "its place. Correct that file too, or give `factorize prepare` the corrected set."
+            )
 
 
 @contextmanager
@@ -88,63 +107,56 @@ def stored_settings(folder: Path, name: str | None) -> tuple[str, ExperimentSett
     stored = read_json(paths[name], remedy)
     try:
         check_format_version(stored["format_version"], FORMAT_VERSION, paths[name])
-        return name, ExperimentSettings.from_json(stored, folder)
+        return name, evolve(ExperimentSettings.from_json(stored, folder), systems=(name,))
     except (ValueError, KeyError, TypeError, ValidationError) as error:
         raise FactorizeError(f"{paths[name]}: damaged ({error}). {remedy}") from error
 
 
-def _export_sheet(plan: Plan, system: System) -> tuple[Path | None, list[str]]:
-    """Write a sheet for evaluators, and return it with its warnings.
-
-    It lies outside the steps' folders, where redoing a step cannot delete its answers.
-    """
+def _export_sheet(plan: Plan, system: System, say: Say, warn: Warn) -> None:
+    """Write a sheet for evaluators, outside the steps' folders, where no answer can be deleted."""
     from factorize.sheets.export import export_sheet  # slow to import
-    from factorize.sheets.settings import ExportSettings
 
     split = plan.settings.evaluate_on
-    warnings: list[str] = []
+    sheet = plan.folder / "sheets" / f"{split}-{system.name}.xlsx"
+    settings = ExportSettings(
+        source=plan.source(system.labels)[split],
+        reference=plan.reference,
+        baseline=plan.translations[BASELINE][0],
+        system=plan.translations[system.name][0],
+        output=sheet,
+    )
     try:
-        settings = ExportSettings(
-            source=plan.source(system.labels)[split],
-            reference=plan.reference,
-            baseline=plan.translations[BASELINE][0],
-            system=plan.translations[system.name][0],
-            output=plan.folder / "sheets" / f"{split}-{system.name}.xlsx",
-        )
-        exported = export_sheet(settings, warnings.append)
+        export_sheet(settings, lambda warning: warn(f"{sheet.name}: {warning}"))
+        say(f"Wrote a sheet for evaluators to {sheet}")
     except FactorizeError as error:
-        return None, [f"no new sheet was written: {error}"]
-    return exported.path, [f"{exported.path.name}: {warning}" for warning in warnings]
+        warn(f"no new sheet was written: {error}")
 
 
-def _run_warnings(plan: Plan) -> Iterator[str]:
-    tuned = [path for system in plan.systems if system.tuned for path in plan.weights(system)]
-    if untuned := [path.parent.name for path in tuned if is_untuned(path)]:
-        yield (
-            f"tuning found nothing better than the starting weights for {', '.join(untuned)}, "
-            "so those were kept. A larger tuning set may help."
-        )
+def _remarks(plan: Plan) -> Iterator[str]:
+    for system in plan.systems:
+        if predictor := plan.predictor(system.labels):
+            yield predictor.with_name(PREDICTOR_SUMMARY).read_text(encoding="utf-8").strip()
     present = (plan.folder / "results" / plan.settings.evaluate_on).glob(f"*/{FIGURES}")
     if earlier := sorted({path.parent.name for path in present} - plan.comparisons.keys()):
-        yield f"the results of {', '.join(earlier)} are from an earlier command."
+        yield f"The folder also holds the results of {', '.join(earlier)}, from an earlier command."
 
 
-def run_experiment(plan: Plan, say: Callable[[str], None] = print) -> Outcome:
-    """Run the plan's unfinished steps, and gather the results."""
-    _require_tools(plan)
+def run_experiment(plan: Plan, say: Say = print, warn: Warn = print) -> dict[str, Figures]:
+    """Run the plan's unfinished steps, and give each system's figures against the baseline."""
+    refuse_unless_forced(_ignored_corrections(plan), plan.settings.force, warn)
+    _refuse_impossible(plan)
     with own_folder(plan.folder):
         Runner(plan.folder, say).run(plan.steps, plan.settings.jobs)
         _store_settings(plan)
-        for system in plan.systems:
-            if predictor := plan.predictor(system.labels):
-                say(predictor.with_name(PREDICTOR_SUMMARY).read_text(encoding="utf-8").strip())
+        for remark in _remarks(plan):
+            say(remark)
         systems = {
             name: json.loads((folder / FIGURES).read_bytes())
             for name, folder in plan.comparisons.items()
         }
-        warnings = list(_run_warnings(plan))
-        for figures in systems.values():
-            warnings += [*figures["warnings"], *figures["notes"]]
-        sheet, sheet_warnings = _export_sheet(plan, plan.systems[1]) if systems else (None, [])
-    reports = [folder / REPORT for folder in plan.comparisons.values()]
-    return Outcome(systems, reports, sheet, list(dict.fromkeys(warnings + sheet_warnings)))
+        warnings = [text for each in systems.values() for text in each["warnings"] + each["notes"]]
+        for warning in dict.fromkeys(warnings):
+            warn(warning)
+        if systems:
+            _export_sheet(plan, plan.systems[1], say, warn)
+    return systems

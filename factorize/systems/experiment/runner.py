@@ -164,22 +164,29 @@ class Runner:
     def log(self, step: Step) -> Path:
         return self.folder / "logs" / f"{self.name(step).replace('/', '.')}.log"
 
-    def is_finished(self, step: Step) -> bool:
+    def is_finished(self, step: Step, *, in_any_version: bool = False) -> bool:
         try:
             work = _work(step)
-            if work.record().get("format_version") == 1:
+            record = work.record()
+            if record.get("format_version") == 1:
                 work = replace(work, inputs=_inputs_in_format_1(step))
         except OSError:  # an input has not been made yet
             return False
+        if in_any_version:
+            work = replace(work, version=record.get("version", 1))
         return work.is_finished()
 
-    def unfinished_for(self, output: Path, steps: Sequence[Step]) -> Step | None:
-        """Find the first step that is not finished, among those that this file comes from."""
-        needed: list[Step] = []
+    def outdated_for(self, outputs: Sequence[Path], steps: Sequence[Step]) -> Step | None:
+        """Find the first step behind these outputs that is damaged, or had other inputs.
+
+        What an earlier release made of the same inputs is still the system that it measured.
+        """
+        wanted, needed = list(outputs), []
         for step in reversed(steps):
-            if output.parent == step.folder or any(_needs(later, step) for later in needed):
-                needed.append(step)
-        return next((step for step in reversed(needed) if not self.is_finished(step)), None)
+            if any(path.is_relative_to(step.folder) for path in wanted):
+                needed.insert(0, step)
+                wanted += step.inputs()
+        return next((s for s in needed if not self.is_finished(s, in_any_version=True)), None)
 
     def script(self, steps: Sequence[Step]) -> str:
         """Describe a run. A step may still be skipped, if those before it change nothing."""

@@ -7,11 +7,13 @@ import msgspec
 from attrs import asdict, field, frozen
 
 from factorize.errors import FactorizeError
+from factorize.forcing import Force
 from factorize.options import Option, Settings
 from factorize.systems.engine import Search
 from factorize.systems.settings import Alignment, Cores, MosesHome, PreparedFolder
 
 FORMAT_VERSION = 2
+BALANCED = 1.0
 _NOT_STORED = ("output", "jobs")
 
 
@@ -40,7 +42,8 @@ class ExperimentSettings(Settings):
         Option(
             "What to compare with the baseline; repeat it. One of tense, aspect, "
             "backoff, shared-weights, shuffled, oracle, oracle-tense, or a --variant. "
-            "The default is aspect, or tense for a folder from `prepare --factor tense`. "
+            "The default is tense; it is aspect if you bring labels of your own, or if the "
+            "target's tenses cannot be read. "
             "NAME+backoff lets those labels back off to the bare word.",
             "NAME",
             flag="--system",
@@ -76,6 +79,15 @@ class ExperimentSettings(Settings):
             max=100,
         ),
     ] = 4.0
+    tense_balance: Annotated[
+        float,
+        Option(
+            "How far the tense system favours the rarer aspect. At 1 both aspects weigh the same, "
+            "and 0 chooses each verb's likeliest tense.",
+            min=0,
+            max=2,
+        ),
+    ] = BALANCED
     evaluate_on: Annotated[
         Literal["test", "tune"],
         Option("Choose among systems on the tuning set, to keep the test set unseen."),
@@ -94,6 +106,7 @@ class ExperimentSettings(Settings):
     restarts: Annotated[int, Option("MERT's random starting points in each iteration.", min=1)] = (
         Search.restarts
     )
+    force: Force = False
     moses_home: MosesHome = None
     jobs: Cores = 1
 
@@ -115,5 +128,5 @@ class ExperimentSettings(Settings):
     def from_json(cls, stored: dict[str, Any], output: Path) -> "ExperimentSettings":
         values = stored["settings"] | {"output": str(output)}
         if stored["format_version"] == 1:
-            values |= values.pop("search")
+            values |= values.pop("search") | {"tense_balance": 0}
         return msgspec.convert(values, cls, dec_hook=lambda kind, text: Path(text))

@@ -13,6 +13,7 @@ from pathlib import Path
 from factorize.errors import FactorizeError
 from factorize.formats.files import write_lines
 from factorize.formats.lines import in_batches, read_aligned, read_lines
+from factorize.jobs.store import step_version
 from factorize.labelling.factors.moses import split_factors
 from factorize.labels import NULL, LabelledSentence
 from factorize.preparation.manifest import SPLITS
@@ -86,6 +87,7 @@ class VerbTools:
     tagger_model: str | None = None
 
 
+@step_version(2)
 def project_split(
     source: Path, target: Path, tools: VerbTools, jobs: int, shards: str, output: str
 ) -> None:
@@ -113,11 +115,15 @@ def keep_tenses(projected: list[Path]) -> None:
         write_lines(Path(split), map(without_positions, read_lines(text)))
 
 
-def learn_predictor(projected: Path, tools: VerbTools, model: str, summary: str) -> None:
+@step_version(2)
+def learn_predictor(
+    projected: Path, tools: VerbTools, model: str, summary: str, balance: float = 0
+) -> None:
     """Train the classifier that predicts the tense from the English alone."""
     from factorize.tenses.predictor import TenseSettings, train_tense_model
 
-    learnt = train_tense_model(read_lines(projected), Path(model), TenseSettings(**asdict(tools)))
+    settings = TenseSettings(**asdict(tools), balance=balance)
+    learnt = train_tense_model(read_lines(projected), Path(model), settings)
     write_lines(Path(summary), [learnt.summary])
 
 

@@ -46,7 +46,7 @@ def toy_pair(chance, split):
 
 
 def as_raw(line):
-    text = line.replace("&apos; ", "'").replace(" .", ".")
+    text = line.replace("&apos; ", "'").replace(" .", ".").replace("&#91; x &#93;", "[x]")
     return text[:1].upper() + text[1:]
 
 
@@ -69,7 +69,8 @@ def write_prepared(folder, further_test_pairs=()):
             write_lines(folder / f"{split}.{suffix}", lines)
         counts[split] = SplitCounts(len(pairs), 0, 0, {})
     models = [{"name": "toy", "sha256": "", "labels": ["BOUNDED", "UNBOUNDED"]}]
-    manifest = Manifest("0", "fr", {}, {"truecase": True}, models, 0, {}, counts, None, {})
+    sizes = {path.name: path.stat().st_size for path in folder.iterdir()}
+    manifest = Manifest("0", "fr", {}, {"truecase": True}, models, 0, {}, counts, None, sizes)
     (folder / MANIFEST).write_text(json.dumps(manifest.as_json()))
     return folder
 

@@ -12,8 +12,6 @@ import pytest
 from filelock import FileLock
 from openpyxl import load_workbook
 
-import factorize
-from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
 from factorize.systems.experiment.plan import Plan
 from factorize.systems.experiment.results import summary_table, table_notes
@@ -21,7 +19,6 @@ from factorize.systems.experiment.run import MARKER
 from factorize.systems.experiment.runner import Runner
 from factorize.systems.experiment.settings import ExperimentSettings
 from factorize.systems.moses.installation import PROGRAMS
-from factorize.systems.texts import restored
 
 QUICK = "--runs", "1", "--iterations", "3", "--pop-limit", "50"
 AWKWARD = [
@@ -102,7 +99,7 @@ def test_a_second_run_does_nothing_and_keeps_a_filled_sheet(finished, cli):
     done = cli(*arguments)
     assert ran(done) == set()
     assert "BLEU, Simple Past" in done.stdout
-    assert "may hold answers" in done.stderr
+    assert "no new sheet was written" in done.stderr
     assert sheet.read_bytes() == filled
 
 
@@ -172,32 +169,32 @@ def test_a_folder_in_other_use_is_refused(prepared, cli, tmp_path, thot):
         assert "another experiment" in cli(*arguments, tmp_path, status=1).stderr
 
 
-def test_a_perfect_decoder_scores_100_whatever_the_references_typography(tmp_path, thot):
-    english = ["The President's vote ended.", "It cost 10,000 euros."]
-    french = ["Le vote de l’Assemblée s’est « achevé ».", "Cela a coûté 10\u00a0000 euros."]
-    write_lines(tmp_path / "en", english)
-    write_lines(tmp_path / "fr", french)
-    write_lines(tmp_path / "train.en", ["A vote began.", "A vote was held."])
-    write_lines(tmp_path / "train.fr", ["Un vote a commencé.", "Un vote a eu lieu."])
-    factorize.prepare(
-        source=tmp_path / "train.en",
-        target=tmp_path / "train.fr",
-        test_source=tmp_path / "en",
-        test_target=tmp_path / "fr",
-        tune_size=1,
-        language="fr-CA",
-        output=tmp_path / "prepared",
+def test_a_corrected_reference_is_scored_and_nothing_is_decoded_again(finished, cli, tmp_path):
+    prepared, output, arguments, systems = finished
+    corrected, run = (
+        shutil.copytree(prepared, tmp_path / "p"),
+        shutil.copytree(output, tmp_path / "r"),
     )
-    plan = Plan(
-        ExperimentSettings(
-            prepared=tmp_path / "prepared", output=tmp_path, engine="thot", systems=("baseline",)
-        )
+    reference = corrected / "test.raw.fr"
+    reference.write_text(reference.read_text().replace("Le ", "Ce "))
+    done = cli("experiment", corrected, "-o", run, *arguments[4:], "--json")
+    assert ran(done) == {f"results/test/{name}" for name in systems}
+    before, after = (
+        each["aspect"]["subsets"]["all"]["bleu"]
+        for each in (systems, json.loads(done.stdout)["systems"])
     )
-    runner = Runner(plan.folder)
-    runner.run([step for step in plan.steps if runner.name(step).startswith(("text", "ref"))])
-    perfect = list(restored(read_lines(plan.shared.target["test"]), "fr-CA", truecased=True))
-    assert list(read_lines(plan.reference)) == perfect != french
-    assert perfect[0].startswith("Le vote de l'Assemblée s'est")
+    assert after["system"] < before["system"]
+
+
+@pytest.mark.parametrize(
+    ("edited", "read"),
+    [("test.fr", "test.raw.fr"), ("test.raw.en", "test.en"), ("tune.raw.fr", "tune.fr")],
+)
+def test_a_correction_that_would_be_ignored_is_refused(prepared, cli, tmp_path, edited, read):
+    (prepared / edited).write_text("Well " + (prepared / edited).read_text())
+    done = cli("experiment", prepared, "-o", tmp_path / "out", "--engine", "thot", status=1)
+    assert re.search(f"{edited} was edited, but .* {read}", done.stderr)
+    assert not (tmp_path / "out").exists()
 
 
 def test_the_slow_steps_of_the_first_release_are_kept(prepared, tmp_path, thot):
@@ -210,7 +207,13 @@ def test_the_slow_steps_of_the_first_release_are_kept(prepared, tmp_path, thot):
     )
     runner = Runner(plan.folder)
     unfinished = [runner.name(step) for step in plan.steps if not runner.is_finished(step)]
-    assert unfinished == ["references/test", "results/test/aspect"]
+    assert {name.partition("/")[0] for name in unfinished} == {
+        "inputs",
+        "decodings",
+        "translations",
+        "results",
+    }
+    assert runner.outdated_for(plan.parts_of(plan.systems[1], run=1), plan.steps) is None
 
 
 def test_the_table_shows_the_constant_and_marks_untuned_weights(finished):
@@ -220,4 +223,5 @@ def test_the_table_shows_the_constant_and_marks_untuned_weights(finished):
     assert [(row[2].endswith("*"), row[3].endswith("*")) for row in rows[:1]] == [(False, True)]
     assert any(note.startswith("*") for note in table_notes({"aspect": figures}))
     if figures["tense"]:
+        assert (rows[0][1], rows[0][-1]) == ("Aspect score", "50.00")
         assert rows[-1][-1] == f"{figures['tense']['labels']['all']['commonest_share']:.2f}"

@@ -65,6 +65,7 @@ def test_a_step_is_redone_when_its_version_is_raised(tmp_path, monkeypatch, chai
     step = Step(tmp_path / "step", [call(first_lines, chain[0], 1, "out")], ["out"])
     assert [run(tmp_path, [step]), run(tmp_path, [step])] == [["step"], []]
     monkeypatch.setattr(first_lines, "step_version", 2, raising=False)
+    assert Runner(tmp_path).outdated_for([step.folder / "out"], [step]) is None
     assert [run(tmp_path, [step]), run(tmp_path, [step])] == [["step"], []]
 
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,7 @@ from factorize.labelling.factors.moses import split_factors
 from factorize.preparation.manifest import read_manifest
 from factorize.systems.experiment import systems
 from factorize.systems.experiment.plan import Plan
+from factorize.systems.experiment.run import run_experiment
 from factorize.systems.experiment.settings import ExperimentSettings
 from factorize.systems.experiment.systems import System, VerbTools, choose_systems
 
@@ -54,8 +56,9 @@ def test_a_variant_named_tense_replaces_the_built_in_system(prepared, tmp_path):
         "tenses/predictor",
         "tenses/scores",
         "text/tense.finite",
+        "inputs/test/tense.finite",
     }
-    assert variant - built_in == {"models/tense"}
+    assert variant - built_in == {"models/tense", "inputs/test/tense"}
 
 
 def test_the_tense_system_reads_no_reference_but_the_training_sets(prepared, tmp_path):
@@ -112,3 +115,31 @@ def test_a_folder_of_tenses_gives_its_own_labels_and_no_aspect(prepared, tmp_pat
     assert not any(step.folder.name == "predictor" for step in plan.steps)
     with pytest.raises(FactorizeError, match="its labels are tenses"):
         thot_plan(prepared, tmp_path, systems=("shuffled",))
+    with pytest.raises(FactorizeError, match="has its tenses already"):
+        run_experiment(thot_plan(prepared, tmp_path, tense_balance=0))
+
+
+def test_tense_is_the_default_unless_the_user_brings_labels(prepared, tmp_path, spacy_model, thot):
+    def names(**options):
+        return [system.name for system in thot_plan(prepared, tmp_path, **options).systems[1:]]
+
+    spacy_model("fr_core_news_md")
+    assert names() == ["aspect"]
+    manifest = read_manifest(prepared)
+    replace(manifest, models=[manifest.models[0] | {"name": "builtin"}]).save(prepared)
+    assert names() == ["tense"]
+    assert names(variants={"mine": prepared}) == ["aspect", "mine"]
+
+
+def test_verdicts_are_corrected_for_the_systems_that_a_user_could_choose(prepared, tmp_path):
+    plan = thot_plan(prepared, tmp_path, systems=("tense", "aspect", "shuffled"))
+    judged = [step.actions[0].arguments[0] for step in plan.steps if "results" in step.folder.parts]
+    assert [each.rivals for each in judged] == [2, 2, 2]
+
+
+def test_stored_settings_of_format_1_keep_their_unbalanced_predictor(prepared, tmp_path):
+    search = {"tune_size": 9, "iterations": 3, "pop_limit": 50, "restarts": 2}
+    values = {"prepared": str(prepared), "lm": None, "variants": {"a": "b"}, "search": search}
+    read = ExperimentSettings.from_json({"format_version": 1, "settings": values}, tmp_path)
+    assert (read.tense_balance, read.pop_limit, read.variants) == (0, 50, {"a": Path("b")})
+    assert ExperimentSettings.from_json(read.as_json(), tmp_path).search == read.search
