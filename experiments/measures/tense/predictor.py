@@ -1,63 +1,44 @@
-"""The tense predictor on the Europarl split, which experiments.measures.translation prepares."""
+"""The tense predictor, on the tenses that experiments.measures.translation has projected."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
 from dataclasses import replace
-
-import numpy as np
 
 from experiments.data import WORK
 from experiments.results import publish
-from factorize.formats.lines import read_aligned
+from factorize.formats.lines import read_lines
 from factorize.formats.printing import Table
-from factorize.labelling.classifier.cross_validation import majority_label
-from factorize.tenses.predictor import TenseSettings, fit_tenses, project_tenses, tense_examples
+from factorize.labelling.classifier.model import AspectModel
+from factorize.tenses.predictor import TenseSettings, balanced, score_tenses, tense_examples
 
-PREPARED = WORK / "translation" / "prepared"
+TENSES = WORK / "translation" / "run" / "tenses"
 SETTINGS = TenseSettings("fr")
-RESAMPLES = 1000
-
-
-def projected(split: str) -> Iterator[str]:
-    lines = read_aligned(PREPARED / f"{split}.en", PREPARED / f"{split}.fr")
-    pairs = ((english, french) for english, french in lines)
-    return project_tenses(pairs, SETTINGS, WORK / "tense-shards")
-
-
-def gain_over(right: np.ndarray, rival: np.ndarray) -> str:
-    """Give the gain in points with its 95% interval, from which verbs each got right."""
-    gains = 100.0 * right - 100.0 * rival
-    means = np.random.default_rng(1).choice(gains, (RESAMPLES, len(gains))).mean(axis=1)
-    low, high = np.percentile(means, [2.5, 97.5])
-    return f"{gains.mean():+.1f} [{low:+.1f}, {high:+.1f}]"
-
-
-def publish_accuracy(training_lines: Iterable[str], tuning_lines: Iterable[str]) -> None:
-    training = tense_examples(training_lines, SETTINGS)
-    tuning = tense_examples(tuning_lines, SETTINGS)
-    verbs, gold = [each.verb for each in tuning], np.array([each.label for each in tuning])
-    commonest = majority_label([each.label for each in training])
-    above = gold == commonest
-    rows = [[f"Trivial: always `{commonest}`", f"{100 * above.mean():.1f}", ""]]
-    for features in (("clause-1",), SETTINGS.features):
-        model = fit_tenses(training, replace(SETTINGS, features=features))
-        right = gold == [prediction.label for prediction in model.predict(verbs)]
-        name = " and ".join(f"`{each}`" for each in features)
-        if features == SETTINGS.features:
-            name += ", the default"
-        rows.append([name, f"{100 * right.mean():.1f}", gain_over(right, above)])
-        above = right
-    header = [
-        f"Learnt from {len(training):,} verbs",
-        f"Right of {len(tuning):,}, %",
-        "Gain over the row above",
-    ]
-    publish("tense", "predictor", Table("", header, rows))
+BALANCES = (0, 0.5, 1, 1.5)
 
 
 def main() -> None:
-    if not PREPARED.is_dir():
-        raise SystemExit("First run: python -m experiments.measures.translation --only prepare")
-    publish_accuracy(projected("train"), projected("tune"))
+    if not (TENSES / "tune").is_dir():
+        raise SystemExit("First run: python -m experiments.measures.translation")
+    model = AspectModel.load(TENSES / "predictor" / "model")
+    learnt = Counter(model.training["verbs"])
+    ((commonest, _),) = learnt.most_common(1)
+    tuning = tense_examples(read_lines(TENSES / "tune" / "text"), SETTINGS)
+    verbs, right = [each.verb for each in tuning], [each.label for each in tuning]
+
+    predicted = {f"Trivial: always `{commonest}`": [commonest] * len(verbs)}
+    for balance in BALANCES:
+        further = replace(SETTINGS, balance=balance - model.training["balance"])
+        predictions = balanced(model, learnt, further).predict(verbs)
+        predicted[f"`--tense-balance {balance}`"] = [each.label for each in predictions]
+    scores = {
+        name: score_tenses(each, right, commonest, SETTINGS) for name, each in predicted.items()
+    }
+    rows = [[name, f"{s.aspect_score:.1f}", f"{s.accuracy:.1f}"] for name, s in scores.items()]
+    header = [
+        f"Learnt from {learnt.total():,} verbs",
+        "Aspect score",
+        f"Right of {len(right):,}, %",
+    ]
+    publish("tense", "predictor", Table("", header, rows))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ from experiments.data import WORK
 from experiments.measures.translation import tables
 from experiments.measures.translation.corpus import MERT_SENTENCES, TRAINING_PAIRS, write_corpus
 from factorize.systems.experiment.plan import Plan
-from factorize.systems.experiment.results import Figures
 from factorize.systems.experiment.run import run_experiment
 from factorize.systems.experiment.settings import ExperimentSettings
 from factorize.systems.experiment.systems import ORACLE_TENSE, SHUFFLED, TENSE
@@ -19,33 +18,32 @@ from factorize.systems.experiment.systems import ORACLE_TENSE, SHUFFLED, TENSE
 FOLDER = WORK / "translation"
 # Three MERT runs of the baseline, with these settings. `--tune` runs MERT anew.
 STORED_WEIGHTS = tuple(sorted(Path(__file__).with_name("weights").glob("baseline-*.ini")))
-TENSE_WEIGHTS = (2.0, 4.0, 6.0)
+# Pairs of --tense-balance and --tense-weight. The default balance is last, so its predictor stays.
+TRIALS = ((0.0, 4.0), (0.5, 4.0), (1.5, 4.0), (1.0, 2.0), (1.0, 4.0), (1.0, 6.0))
 SYSTEMS = (TENSE, "shared-weights", SHUFFLED, ORACLE_TENSE)
 
 
 def prepare(output: Path, jobs: int) -> None:
     """Prepare the stored split. It is redone each time, since the labels follow the models."""
     files = write_corpus(FOLDER / "raw")
-    factorize.prepare(output=output, train_size=TRAINING_PAIRS, jobs=jobs, **files)
+    factorize.prepare(output=output, train_size=TRAINING_PAIRS, filter=False, jobs=jobs, **files)
     tables.publish_corpus(output)
 
 
-def run(settings: ExperimentSettings) -> dict[str, Figures]:
-    return run_experiment(Plan(settings)).systems
-
-
-def try_tense_weights(settings: ExperimentSettings) -> None:
-    """Translate the tuning set with each weight of the tense score, in the first run."""
+def try_tense_options(settings: ExperimentSettings) -> None:
+    """Translate the tuning set with each balance and weight, in the first run."""
     on_tuning_set = evolve(
         settings, systems=(TENSE,), evaluate_on="tune", runs=1, weights=settings.weights[:1]
     )
-    tables.publish_tense_weights(
-        {weight: run(evolve(on_tuning_set, tense_weight=weight))[TENSE] for weight in TENSE_WEIGHTS}
-    )
+    trials = {}
+    for balance, weight in TRIALS:
+        trial = evolve(on_tuning_set, tense_balance=balance, tense_weight=weight)
+        trials[balance, weight] = run_experiment(Plan(trial))[TENSE]
+    tables.publish_trials(trials)
 
 
 def main() -> None:
-    parts = ("prepare", "weights", "test")
+    parts = ("prepare", "trials", "test")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts, help="run just this part")
     parser.add_argument("--system", action="append", choices=SYSTEMS, help="test just this system")
@@ -69,10 +67,10 @@ def main() -> None:
     chosen = given.only or parts
     if "prepare" in chosen:
         prepare(settings.prepared, given.jobs)
-    if "weights" in chosen:
-        try_tense_weights(settings)
+    if "trials" in chosen:
+        try_tense_options(settings)
     if "test" in chosen:
-        tables.publish_gains(run(settings))
+        tables.publish_gains(run_experiment(Plan(settings)))
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from experiments.results import publish
 from factorize.formats.printing import Table, bracketed, p_text, signed
 from factorize.preparation.manifest import read_manifest
 from factorize.preparation.report import corpus_table
-from factorize.systems.experiment.results import TENSE_ACCURACY, Figures, measures
+from factorize.systems.experiment.results import ASPECT_SCORE, TENSE_ACCURACY, Figures, measures
 
 PAGE = "translation"
 
@@ -20,45 +20,54 @@ def _score(difference: Figures, side: str) -> str:
     return f"{difference[side]:.2f}" + ("" if spread is None else f" ± {spread:.2f}")
 
 
-def _cells(difference: Figures) -> list[str]:
-    return [
-        *(_score(difference, side) for side in ("baseline", "system")),
-        signed(difference["delta"]),
-        bracketed(difference["interval"]),
-        p_text(difference["p_value"]),
-    ]
+def _change(difference: Figures) -> str:
+    return f"{signed(difference['delta'])} {bracketed(difference['interval'])}"
 
 
 def publish_gains(systems: dict[str, Figures]) -> None:
-    """Publish BLEU, and tense accuracy against the baseline and the constant."""
-    bleu, tense = [], []
-    for name, figures in systems.items():
-        differences = dict(measures(figures))
-        verbs = figures["tense"]["labels"]["all"]
-        counted = f"`{name}`", f"{verbs['matched']:,}"
-        tense.append([*counted, "the baseline", *_cells(differences.pop(TENSE_ACCURACY))])
-        tense.append(["", "", "the constant", *_cells(verbs["against_constant"])])
-        on_all, on_simple_past = differences.values()
-        bleu.append([f"`{name}`", "all", *_cells(on_all)])
-        bleu.append(["", "Simple Past", *_cells(on_simple_past)])
-    figures_header = ["System's score", "Change", "95% interval", "p"]
-    tense_header = ["System", "Verbs", "Against", "Its score", *figures_header]
-    publish(PAGE, "tense", Table("", tense_header, tense))
-    publish(PAGE, "bleu", Table("", ["System", "Sentences", "Baseline", *figures_header], bleu))
-
-
-def publish_tense_weights(by_weight: dict[float, Figures]) -> None:
+    """Publish each measure for each system, and what became of the verbs."""
+    differences = {name: dict(measures(figures)) for name, figures in systems.items()}
+    first = next(iter(systems.values()))
+    constants = {
+        ASPECT_SCORE: first["aspect"]["constant"],
+        TENSE_ACCURACY: first["tense"]["labels"]["all"]["commonest_share"],
+    }
     rows = []
-    for weight, figures in by_weight.items():
-        bleu, tense = figures["subsets"]["all"]["bleu"], figures["tense"]["labels"]["all"]
-        rows.append(
-            [
-                f"{weight:g}",
-                f"{signed(bleu['delta'])} {bracketed(bleu['interval'])}",
-                f"{tense['agreement']['system']:.1f}",
-                f"{tense['agreement']['baseline']:.1f}",
-                f"{tense['commonest_share']:.1f}",
-            ]
-        )
-    header = ["`--tense-weight`", "Change in BLEU", TENSE_ACCURACY, "Baseline", "Constant"]
-    publish(PAGE, "weights", Table("", header, rows))
+    for measure in ASPECT_SCORE, "BLEU", TENSE_ACCURACY:
+        of_systems = {name: each[measure] for name, each in differences.items()}
+        baseline = _score(next(iter(of_systems.values())), "baseline")
+        rows.append([f"**{measure}**", "baseline", baseline, "", "", ""])
+        if measure in constants:
+            rows.append(["", "constant", f"{constants[measure]:.2f}", "", "", ""])
+        rows += [
+            ["", f"`{name}`", _score(d, "system"), _change(d), p_text(d["p_value"]), d["outcome"]]
+            for name, d in of_systems.items()
+        ]
+    header = ["Measure", "System", "Score", "Change", "p", "Verdict"]
+    publish(PAGE, "scores", Table("", header, rows))
+
+    fates = {"baseline": first["aspect"]["fates"]["baseline"]}
+    fates |= {
+        f"`{name}`": figures["aspect"]["fates"]["system"] for name, figures in systems.items()
+    }
+    verbs = "{perfective:,} perfective and {imperfective:,} imperfective verbs"
+    header = [
+        verbs.format(**first["aspect"]["verbs"]),
+        "Right",
+        "Wrong aspect",
+        "Other form",
+        "Not found",
+    ]
+    rows = [[name, *(f"{count:,}" for count in counts.values())] for name, counts in fates.items()]
+    publish(PAGE, "fates", Table("", header, rows))
+
+
+def publish_trials(trials: dict[tuple[float, float], Figures]) -> None:
+    """Publish the tuning set's scores for each balance and weight."""
+    rows = []
+    for (balance, weight), figures in sorted(trials.items()):
+        differences = dict(measures(figures))
+        scores = (_score(differences[name], "system") for name in (ASPECT_SCORE, TENSE_ACCURACY))
+        rows.append([f"{balance:g}", f"{weight:g}", *scores, _change(differences["BLEU"])])
+    header = ["`--tense-balance`", "`--tense-weight`", ASPECT_SCORE, TENSE_ACCURACY]
+    publish(PAGE, "trials", Table("", [*header, "Change in BLEU"], rows))
