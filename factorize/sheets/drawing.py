@@ -50,7 +50,7 @@ def blind_items(drawn: Sequence[Candidate], seed: int) -> list[KeyItem]:
     """
     translations = [(each.segment.baseline, each.segment.system) for each in drawn]
     chance = random.Random(sha256_of([seed, translations]))
-    items = []
+    items: list[KeyItem] = []
     for label in sorted({each.verb.label for each in drawn}):
         of_label = [each for each in drawn if each.verb.label == label]
         chance.shuffle(of_label)
