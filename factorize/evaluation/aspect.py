@@ -20,8 +20,6 @@ ASPECTS = PERFECTIVE, IMPERFECTIVE = "perfective", "imperfective"
 FATES = RIGHT, WRONG, OTHER_FORM, NOT_FOUND = "right", "wrong", "other_form", "not_found"
 # With fewer verbs of an aspect, a score's 95% interval is wider than the professionals' range.
 ENOUGH_VERBS = 30
-# The lowest and highest score of a second translator, from docs/results/tense.md.
-PROFESSIONALS = {"fr": (71.0, 79.0), "es": (76.0, 76.4)}
 
 
 @dataclass(frozen=True, slots=True)

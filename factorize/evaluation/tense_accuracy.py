@@ -147,7 +147,10 @@ def translated_verbs(
     # The aligner learns from the first reference alone, so no system's links depend on its rivals.
     matches = translated_by(pairs, language, workers_map, learn_from=len(lines))
     found = {
-        key: [Rendering(verb.tense, verb.indices, pair.target) if verb else None for verb in verbs]
+        key: [
+            Rendering(verb.tense, verb.indices, pair.target, verb.confidence) if verb else None
+            for verb in verbs
+        ]
         for key, pair, verbs in zip(distinct, pairs, matches, strict=True)
     }
     return [

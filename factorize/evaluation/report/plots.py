@@ -14,7 +14,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from factorize.evaluation.aspect import PROFESSIONALS
 from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.report.tables import heading, in_order, long_title, mark_of
 from factorize.evaluation.report.verdict import in_prose, judgement, percent
@@ -180,8 +179,10 @@ def _scores(found: Measurements, name: str, axes: Axes) -> Axes:
     if name == "aspect" and found.tense and found.aspect:
         axes.axvline(found.aspect.constant, label="A constant", **_DASHED)
         if len(found.texts.references) == 1:  # with more, professionals would score higher
-            low, high = PROFESSIONALS[found.texts.language]
-            axes.axvspan(low, high, color=_BAND_COLOUR, zorder=0, label="Professionals")
+            low, high = found.tense.language.professionals
+            axes.axvspan(
+                low, high, color=_BAND_COLOUR, linewidth=3, zorder=0, label="Professionals"
+            )
         _legend_above(axes)
     return axes
 
