@@ -1,100 +1,73 @@
-"""Time and memory of `factorize compare`, beside `sacrebleu --paired-bs` and the first release."""
+"""Time and memory of `factorize compare`, beside `sacrebleu --paired-bs` or another version."""
 
 import argparse
-import statistics
+import random
 import sys
 import tempfile
 from pathlib import Path
 
-from experiments.benchmarks.timing import Command, Cost, alternate, measure, median_and_range
+from experiments.benchmarks.timing import Command, measure
 from experiments.measures.evaluation.wmt14 import REFERENCE, SOURCE, SYSTEMS
 from experiments.results import machine, publish
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
 from factorize.formats.printing import Table, markdown
 
-COPIES = 10
-FILES = {
-    "--reference": REFERENCE,
-    "--baseline": SYSTEMS["bloom-7b1"],
-    "--system": SYSTEMS["bloom"],
-    "--source": SOURCE,
-}
-FACTORIZE = [sys.executable, "-m", "factorize"]
+COMPARE = [sys.executable, "-m", "factorize", "compare"]
+PAIR = [SYSTEMS["bloom-7b1"], SYSTEMS["bloom"]]
+WITH_TENSES = ["--reference", REFERENCE, "--baseline", PAIR[0], "--system", PAIR[1]]
+WITH_TENSES += ["--source", SOURCE, "--tense"]
+HEADER = ["Command", "Systems", "CPU seconds", "Peak MB"]
 
 
-def arguments(files: dict[str, Path]) -> list[object]:
-    return ["compare", *(part for option in files.items() for part in option)]
+def twenty_systems(folder: Path) -> list[Path]:
+    """Mix three real systems, and swap two words of each line, since equal lines cost less."""
+    chance, paths = random.Random(1), [folder / f"mix{n + 1}.fr" for n in range(20)]
+    real = [list(read_lines(SYSTEMS[name])) for name in ("bloom", "bloom-7b1", "mt0-xxl")]
+    for path in paths:
+        weights, lines = [chance.random() ** 3 for _ in real], []
+        for choices in zip(*real, strict=True):
+            words = chance.choices(choices, weights)[0].split(" ")
+            first, second = chance.randrange(len(words)), chance.randrange(len(words))
+            words[first], words[second] = words[second], words[first]
+            lines.append(" ".join(words))
+        write_lines(path, lines)
+    return paths
 
 
-def enlarged(path: Path, folder: Path) -> Path:
-    """Write copies of a text. Each ends its lines differently, so that none is cheaper."""
-    lines = list(read_lines(path))
-    write_lines(folder / path.name, (f"{line} {n}" for n in range(COPIES) for line in lines))
-    return folder / path.name
-
-
-def megabytes(cost: Cost) -> str:
-    return f"{cost.memory_bytes / 1e6:,.0f}"
-
-
-def row(name: str, sentences: int, command: Command) -> list[str]:
+def row(name: str, systems: int, command: Command) -> list[str]:
     cost = measure(command)
-    return [name, f"{sentences:,}", f"{cost.cpu_seconds:.1f}", megabytes(cost)]
+    return [name, str(systems), f"{cost.cpu_seconds:.1f}", f"{cost.memory_bytes / 1e6:,.0f}"]
 
 
-def publish_timed(block: str, header: list[str], rows: list[list[str]]) -> None:
-    publish("evaluation", block, f"{markdown(Table('', header, rows))}\nMeasured on {machine()}.")
+def beside_sacrebleu(outputs: list[Path]) -> list[list[str]]:
+    theirs = [sys.executable, "-m", "sacrebleu", REFERENCE, "-i", *outputs, "-m", "bleu", "chrf"]
+    ours = [*COMPARE, "--reference", REFERENCE, "--baseline", outputs[0]]
+    ours += [f"--candidate={path.stem}={path}" for path in outputs[1:]]
+    commands = {
+        "`sacrebleu -m bleu chrf --paired-bs`": [*theirs, "--paired-bs", "-f", "text"],
+        "`factorize compare`": ours,
+        "with `--source --no-tense`": [*ours, "--source", SOURCE, "--no-tense"],
+    }
+    return [row(name, len(outputs), command) for name, command in commands.items()]
 
 
-def large_row(sentences: int) -> list[str]:
+def publish_speed() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        files = {option: enlarged(path, Path(folder)) for option, path in FILES.items()}
-        command = [*FACTORIZE, *arguments(files), "--tense", "--report", Path(folder, "a.html")]
-        return row("with `--source --tense --report`", sentences, command)
-
-
-def by_option(*, large: bool = False) -> None:
-    size = len(list(read_lines(SOURCE)))
-    outputs = FILES["--baseline"], FILES["--system"]
-    sacrebleu = [sys.executable, "-m", "sacrebleu", REFERENCE, "-i", *outputs, "-m", "bleu", "chrf"]
-    translations = {option: path for option, path in FILES.items() if option != "--source"}
-    rows = [
-        row("`sacrebleu --paired-bs`", size, [*sacrebleu, "--paired-bs", "-f", "text"]),
-        row("`factorize compare`", size, [*FACTORIZE, *arguments(translations)]),
-        row("with `--source --no-tense`", size, [*FACTORIZE, *arguments(FILES), "--no-tense"]),
-    ]
-    if large:
-        rows.append(large_row(COPIES * size))
-    publish_timed("speed", ["Command", "Sentences", "CPU seconds", "Peak MB"], rows)
-
-
-def beside_release(release: Path, rounds: int) -> None:
-    options = [*arguments(FILES), "--tense"]
-    commands = {"The first release": [release, *options], "This version": [*FACTORIZE, *options]}
-    costs = alternate(commands, rounds)
-    seconds = {name: [cost.cpu_seconds for cost in runs] for name, runs in costs.items()}
-    before = statistics.median(seconds["The first release"])
-    rows = []
-    for name, times in seconds.items():
-        share = statistics.median(times) / before
-        shown = median_and_range(times) if rounds > 1 else f"{times[0]:.1f}"
-        rows.append([name, str(rounds), shown, f"{share:.2f}", megabytes(costs[name][0])])
-    publish_timed("release", ["Version", "Runs", "CPU seconds", "Share", "Peak MB"], rows)
+        rows = beside_sacrebleu(PAIR) + beside_sacrebleu(twenty_systems(Path(folder)))
+    rows.append(row("with `--source --tense`", 2, [*COMPARE, *WITH_TENSES]))
+    publish("evaluation", "speed", f"{markdown(Table('', HEADER, rows))}\nMeasured on {machine()}.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--release", type=Path, help="time tense accuracy beside this older `factorize` command"
-    )
-    parser.add_argument("--rounds", type=int, default=3, help="how often each of the two runs")
-    parser.add_argument("--large", action="store_true", help=f"add {COPIES} copies of the test set")
-    given = parser.parse_args()
-    if given.release:
-        beside_release(given.release, given.rounds)
+    parser.add_argument("--beside", type=Path, help="time the tenses beside this other `factorize`")
+    if other := parser.parse_args().beside:
+        commands = {str(other): [other, "compare"], "this checkout": COMPARE}
+        rows = [row(name, 2, [*start, *WITH_TENSES]) for name, start in commands.items()]
+        print(markdown(Table("", HEADER, rows)))
     else:
-        by_option(large=given.large)
+        publish_speed()
 
 
 if __name__ == "__main__":

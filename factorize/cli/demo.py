@@ -20,7 +20,7 @@ def demo(
 ) -> None:
     """Label a short sample, compare two translations of it, and export a sheet."""
     from factorize.demo import Demo
-    from factorize.evaluation.report.tables import metric_tables
+    from factorize.evaluation.report.tables import summary
     from factorize.formats.printing import print_table
 
     run = Demo(output)
@@ -33,7 +33,7 @@ def demo(
     _heading("2. factorize compare: does the aspect-aware translation beat the baseline?")
     typer.echo("Both translations were written as an illustration. No MT system made them.\n")
     comparison = run.compare()
-    print_table(metric_tables(comparison.measurements)[0])
+    print_table(summary(comparison.measurements))
     typer.echo(comparison.verdict)
     typer.echo(f"\nThe report, with plots and examples, is {run.report}.")
 

@@ -124,10 +124,7 @@ def _entry(found: Measurements, system: str) -> Figures:
         },
         "signature": found.signatures["bleu"],
         "signatures": dict(found.signatures),
-        "resampling": {
-            key: vars(resampling)[key]
-            for key in ("samples", "level", "seed", "test", "comparisons")
-        },
+        "resampling": {key: vars(resampling)[key] for key in ("samples", "level", "seed", "test")},
         "runs": {
             "baseline": len(texts.systems[texts.baseline]) if texts.baseline else 0,
             "system": len(texts.systems[system]),

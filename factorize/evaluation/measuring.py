@@ -44,7 +44,9 @@ from factorize.text.language import other_language
 
 DOMAIN = "by:"  # begins the name of a subset that the user or a WMT file gave
 # A corrected interval reaches further into the tails, so it needs more samples.
-_SAMPLES_A_COMPARISON = 200
+_SAMPLES_A_COMPARISON, _MOST_USUAL_SAMPLES = 200, 20_000
+# The first outside score is the measure that the user trusts, so its test gets most of the risk.
+_TRUSTED_SHARE = 0.8
 _PAPER_SAMPLES, _PAPER_SAMPLE_SIZE, _PAPER_LEVEL = 100, 300, 0.9
 _TENSE_SCALES = {"aspect": Scale("aspect score", 1), "tense": Scale("tense accuracy", 1)}
 
@@ -110,7 +112,8 @@ def measure_systems(
     counts = _outside_counts(texts) | _count(metrics, texts, workers_map)
     of_words = {} if words == texts else _count(metrics, words, workers_map)
     scales = (_TENSE_SCALES if verbs else {}) | _outside_scales(texts, settings) | metrics.scales()
-    resampling = _resampling(texts, settings, len(scales), notes)
+    resamplings = resampling_by_measure(texts, settings, list(scales))
+    resampling = resamplings["bleu"]  # like that of every measure but the first outside score
 
     subsets = {}
     for name, (title, lines) in _members(texts).items():
@@ -119,7 +122,7 @@ def measure_systems(
         scored = _tense_measures(some_verbs, texts, settings, resampling) if some_verbs else {}
         for metric, each in counts.items() if lines.any() else ():
             plain = of_words[metric].of(lines) if metric in of_words else None
-            scored[metric] = measure(each.of(lines), texts.baseline, resampling, plain)
+            scored[metric] = measure(each.of(lines), texts.baseline, resamplings[metric], plain)
         subsets[name] = Subset(title, lines, scored)
 
     shown = {name: counts["bleu"].median_run(name) for name in texts.systems}
@@ -211,25 +214,28 @@ def _outside_scales(texts: Translations, settings: CompareSettings) -> dict[str,
     }
 
 
-def _resampling(
-    texts: Translations, settings: CompareSettings, measures: int, notes: list[str]
-) -> Resampling:
-    """Give the drawing of the full-size resamples, which no preset changes."""
-    comparisons = max(1, (texts.rivals or len(texts.systems) - 1) * measures)
-    resampling = Resampling(
-        settings.samples or max(Resampling.samples, _SAMPLES_A_COMPARISON * comparisons),
-        settings.level or Resampling.level,
-        settings.seed,
-        settings.test or ("randomization" if texts.has_several_runs else "bootstrap"),
-        comparisons,
-        settings.paired_runs,
+def resampling_by_measure(
+    texts: Translations, settings: CompareSettings, measures: Sequence[str]
+) -> dict[str, Resampling]:
+    """Share the risk of a false alarm among the systems and the measures."""
+    shares = dict.fromkeys(measures, 1 / len(measures))
+    if texts.outside:
+        shares = dict.fromkeys(measures, (1 - _TRUSTED_SHARE) / (len(measures) - 1))
+        shares[next(iter(texts.outside))] = _TRUSTED_SHARE
+    rivals = texts.rivals or len(texts.systems) - 1
+    strictest = Resampling(
+        level=settings.level or Resampling.level,
+        seed=settings.seed,
+        test=settings.test or ("randomization" if texts.has_several_runs else "bootstrap"),
+        comparisons=max(1, rivals / min(shares.values())),
+        paired_runs=settings.paired_runs,
     )
-    if len(texts.systems) > 1 and resampling.samples < resampling.fewest_samples:
-        resampling = replace(resampling, samples=resampling.fewest_samples)
-        notes.append(
-            f"With fewer than {resampling.samples:,} samples, nothing could be significant."
-        )
-    return resampling
+    usual = min(_MOST_USUAL_SAMPLES, round(_SAMPLES_A_COMPARISON * strictest.comparisons))
+    samples = max(settings.samples or max(Resampling.samples, usual), strictest.fewest_samples)
+    return {
+        name: replace(strictest, samples=samples, comparisons=max(1, rivals / share))
+        for name, share in shares.items()
+    }
 
 
 def _members(texts: Translations) -> dict[str, tuple[str, np.ndarray]]:

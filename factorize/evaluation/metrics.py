@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import chain
+from functools import cache, partial
+from itertools import chain, starmap
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from sacrebleu.metrics.base import Metric
 from factorize.evaluation import ngrams
 from factorize.evaluation.ngrams import Lines
 
-_SHARD_LINES = 500
+_SHARD_LINES = 50
 
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # `map`, or that of workers
 
@@ -65,13 +65,17 @@ def _ter_scores(totals: np.ndarray) -> np.ndarray:
     return 100 * np.where(words > 0, edits / np.maximum(words, 1e-16), edits > 0)
 
 
-def _ter_counts(metric: TER, references: Lines, outputs: Lines) -> np.ndarray:
-    (wanted,) = metric._cache_references([[line] for line in references])
-    lines = map(metric._preprocess_segment, outputs)
-    return np.array([metric._compute_segment_statistics(line, wanted) for line in lines])
+def _ter_counts(metric: TER, references: Sequence[Lines], outputs: Sequence[Lines]) -> np.ndarray:
+    wanted = metric._cache_references(references)
+
+    @cache  # outputs share many lines
+    def count(number: int, line: str) -> list[float]:
+        return metric._compute_segment_statistics(metric._preprocess_segment(line), wanted[number])
+
+    return np.array([list(starmap(count, enumerate(output))) for output in outputs])
 
 
-_COUNTERS: dict[str, Callable[[Any, Lines, Lines], np.ndarray]] = {
+_COUNTERS: dict[str, Callable[[Any, Sequence[Lines], Sequence[Lines]], np.ndarray]] = {
     "bleu": ngrams.bleu_counts,
     "chrf": ngrams.chrf_counts,
     "ter": _ter_counts,
@@ -88,6 +92,7 @@ class Metrics:
     ter: bool = False
     chrf_word_order: int = 0
 
+    @cache  # noqa: B019  # there are few settings, and the tokens are cached by metric
     def build(self) -> dict[str, Metric]:
         metrics: dict[str, Metric] = {
             "bleu": BLEU(self.lowercase, tokenize=self.tokenize),
@@ -125,10 +130,10 @@ def count_matches(
     workers_map: Map = map,
 ) -> dict[str, Counts]:
     """Count, for each metric, what each run of each system shares with the references."""
-    outputs = chain.from_iterable(systems.values())
-    lines = list(zip(zip(*references, strict=True), zip(*outputs, strict=True), strict=True))
-    shards = (lines[start : start + _SHARD_LINES] for start in range(0, len(lines), _SHARD_LINES))
-    counted = list(workers_map(partial(_count_shard, metrics), shards))
+    texts = [*references, *chain.from_iterable(systems.values())]
+    starts = range(0, len(references[0]), _SHARD_LINES)
+    shards = ([text[start : start + _SHARD_LINES] for text in texts] for start in starts)
+    counted = list(workers_map(partial(_count_shard, metrics, len(references)), shards))
     ends_of_systems = np.cumsum([len(runs) for runs in systems.values()])
     counts = {}
     for name, metric in metrics.build().items():
@@ -138,16 +143,11 @@ def count_matches(
     return counts
 
 
-def _count_shard(metrics: Metrics, lines: Sequence[tuple[Lines, Lines]]) -> dict[str, np.ndarray]:
+def _count_shard(metrics: Metrics, references: int, texts: list[Lines]) -> dict[str, np.ndarray]:
     return {
-        name: np.stack([_count_line(name, metric, *line) for line in lines], axis=1)
+        name: _COUNTERS[name](metric, texts[:references], texts[references:])
         for name, metric in metrics.build().items()
     }
-
-
-def _count_line(name: str, metric: Metric, references: Lines, outputs: Lines) -> np.ndarray:
-    distinct = list(dict.fromkeys(outputs))
-    return _COUNTERS[name](metric, references, distinct)[list(map(distinct.index, outputs))]
 
 
 def sentence_bleu(rows: np.ndarray) -> np.ndarray:

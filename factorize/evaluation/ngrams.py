@@ -1,83 +1,110 @@
-"""sacrebleu's counts for BLEU and chrF, taken for all translations of a sentence at once.
+"""sacrebleu's counts for BLEU and chrF, taken for many sentences and outputs at once.
 
-With twenty systems, that is several times as quick as sacrebleu's loop over n-grams.
+That is several times as quick as sacrebleu's loop over n-grams. Counts are by output and sentence.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import chain
 
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
 Lines = Sequence[str]
-# A text as numbers: one for each of its words, or characters.
-Symbols = np.ndarray
 
 
-def bleu_counts(metric: BLEU, references: Lines, outputs: Lines) -> np.ndarray:
-    """Give a row an output: its length, the reference's, matches by order, and n-grams by order."""
-    texts = _numbered([metric._preprocess_segment(s).split() for s in (*references, *outputs)])
-    wanted_lengths, lengths = np.split(np.array(list(map(len, texts))), [len(references)])
-    wanted_lengths.sort()  # of two that are equally close, the shorter counts
-    closest = wanted_lengths[abs(lengths[:, None] - wanted_lengths).argmin(axis=1)]
-    matches = [
-        np.minimum(given, wanted.max(axis=0)).sum(axis=1)
-        for wanted, given in _occurrences(texts, len(references), metric.max_ngram_order)
-    ]
-    totals = np.maximum(0, lengths[:, None] - np.arange(metric.max_ngram_order))
-    return np.column_stack([lengths, closest, *matches, totals])
+class _Symbols:
+    """Line-aligned texts, the references first, with a number for each word or character."""
+
+    def __init__(self, texts: Sequence[Sequence[Sequence[str]]], references: int) -> None:
+        self.references = references
+        self.lengths = np.array([list(map(len, text)) for text in texts])
+        lines = list(chain(*texts))
+        if isinstance(lines[0], str):
+            encoded = "".join(map(str, lines)).encode("utf-32-le", "surrogatepass")
+            self.numbers = np.frombuffer(encoded, "<u4").astype(np.int64)
+        else:
+            known: dict[str, int] = {}
+            numbers = [known.setdefault(word, len(known)) for word in chain(*lines)]
+            self.numbers = np.array(numbers, np.int64)
+
+    def ngrams(self, order: int) -> list[np.ndarray]:
+        """Count each line's n-grams, in the references and in the outputs."""
+        return np.split(np.maximum(0, self.lengths - order + 1), [self.references])
+
+    def matches(self, orders: int, *, pooled: bool) -> Iterator[np.ndarray]:
+        """For each order, count the shared n-grams by output, reference and sentence.
+
+        `pooled` references count as one, which has each n-gram as often as any of them has.
+        """
+        (texts, sentences), lengths = self.lengths.shape, self.lengths.ravel()
+        text_at, sentence_at = np.divmod(np.repeat(np.arange(len(lengths)), lengths), sentences)
+        end_at = np.repeat(np.cumsum(lengths), lengths)
+        # An n-gram is its last symbol, and the number of the shorter one that it extends. The
+        # shortest extend their sentence's number, so the n-grams of one sentence sort together.
+        lasts, prefixes, starts = np.arange(len(end_at)), sentence_at, np.arange(sentences + 1)
+        for _ in range(orders):
+            ngrams, owners = prefixes << 32 | self.numbers[lasts], text_at[lasts]
+            # With the -1, every n-gram sorts after one that is wanted.
+            wanted = np.unique(np.append(ngrams[owners < self.references], -1))
+            starts = wanted.searchsorted(starts << 32)  # of each sentence's n-grams
+            places = wanted.searchsorted(ngrams, side="right") - 1
+            is_wanted = wanted[places] == ngrams
+            cells = (owners * len(wanted) + places)[is_wanted]
+            times = np.bincount(cells, minlength=texts * len(wanted)).reshape(texts, -1)
+            of_references, of_outputs = np.split(times, [self.references])
+            if pooled:
+                of_references = of_references.max(axis=0, keepdims=True)
+            shared = np.minimum(of_outputs[:, None], of_references)
+            yield np.diff(shared.cumsum(axis=-1)[..., starts - 1])
+            goes_on = is_wanted & (lasts + 1 < end_at[lasts])
+            lasts, prefixes = lasts[goes_on] + 1, places[goes_on]
 
 
-def chrf_counts(metric: CHRF, references: Lines, outputs: Lines) -> np.ndarray:
-    """Give a row an output. Each order has its n-grams, its best reference's, and their matches."""
-    lines = list(map(metric._preprocess_segment, (*references, *outputs)))
-    encoded = ("".join(line.split()).encode("utf-32-le", "surrogatepass") for line in lines)
-    kinds = [([np.frombuffer(each, "<u4") for each in encoded], metric.char_order)]
+def bleu_counts(metric: BLEU, references: Sequence[Lines], outputs: Sequence[Lines]) -> np.ndarray:
+    """Give the output's length, the reference's, the matches by order, and the n-grams by order."""
+    tokens = [[_tokens(metric, line) for line in text] for text in (*references, *outputs)]
+    words, orders = _Symbols(tokens, len(references)), metric.max_ngram_order
+    wanted_lengths, lengths = words.ngrams(1)
+    wanted_lengths.sort(axis=0)  # of two that are equally close, the shorter counts
+    closest = abs(lengths[:, None] - wanted_lengths).argmin(axis=1)
+    matches = [each[:, 0] for each in words.matches(orders, pooled=True)]
+    totals = [words.ngrams(order + 1)[1] for order in range(orders)]
+    wanted = np.take_along_axis(wanted_lengths, closest, axis=0)
+    return np.stack([lengths, wanted, *matches, *totals], axis=-1)
+
+
+def _tokens(metric: BLEU, line: str) -> list[str]:
+    if metric.tokenizer_signature != "13a":
+        return metric._preprocess_segment(line).split()
+    # This tokeniser is slow, and its rules look no further than the next space.
+    return list(chain.from_iterable(map(partial(_tokens_of_word, metric), line.split(" "))))
+
+
+@lru_cache(maxsize=100_000)
+def _tokens_of_word(metric: BLEU, word: str) -> list[str]:
+    return metric._preprocess_segment(word).split()
+
+
+def chrf_counts(metric: CHRF, references: Sequence[Lines], outputs: Sequence[Lines]) -> np.ndarray:
+    """Give for each order the output's n-grams, its best reference's, and their matches."""
+    texts = [list(map(metric._preprocess_segment, text)) for text in (*references, *outputs)]
+    characters = [["".join(line.split()) for line in text] for text in texts]
+    kinds = [(_Symbols(characters, len(references)), metric.char_order)]
     if metric.word_order:
-        kinds.append((_numbered(list(map(metric._remove_punctuation, lines))), metric.word_order))
+        words = [list(map(metric._remove_punctuation, text)) for text in texts]
+        kinds.append((_Symbols(words, len(references)), metric.word_order))
 
-    counts = np.zeros((len(outputs), len(references), metric.order, 3))
-    of_orders = iter(np.moveaxis(counts, 2, 0))
-    for texts, orders in kinds:
-        lengths = np.array(list(map(len, texts[len(references) :])))[:, None]
-        for order, (wanted, given) in enumerate(_occurrences(texts, len(references), orders)):
-            of_order, wanted_total = next(of_orders), wanted.sum(axis=1)
-            of_order[..., 0] = np.maximum(0, lengths - order) * (wanted_total > 0)
-            of_order[..., 1] = wanted_total
-            of_order[..., 2] = np.minimum(given[:, None], wanted).sum(axis=2)
-    rows = counts.reshape(len(outputs), len(references), -1)
+    columns: list[np.ndarray] = []
+    for symbols, orders in kinds:
+        for order, matches in enumerate(symbols.matches(orders, pooled=False), 1):
+            wanted, given = symbols.ngrams(order)
+            columns += np.broadcast_arrays(given[:, None] * (wanted > 0), wanted, matches)
+    counts = np.stack(columns, axis=-1)  # by output, reference and sentence
     if len(references) == 1:
-        return rows[:, 0]
-    return np.array([max(choices, key=metric._compute_f_score) for choices in rows.tolist()])
-
-
-def _numbered(texts: Sequence[Sequence[str]]) -> list[Symbols]:
-    numbers: dict[str, int] = {}
-    return [np.array([numbers.setdefault(w, len(numbers)) for w in words], int) for words in texts]
-
-
-def _occurrences(
-    texts: Sequence[Symbols], references: int, orders: int
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each order, tell how often each text has each n-gram of the references, which come first.
-
-    The references' rows and the outputs' rows are given apart.
-    """
-    lengths = list(map(len, texts))
-    symbols = np.concatenate(texts).astype(np.int64)
-    text_at = np.repeat(np.arange(len(texts)), lengths)
-    end_at = np.repeat(np.cumsum(lengths), lengths)
-    # Where each n-gram ends, and the number of the n-gram one shorter that it extends.
-    lasts, prefixes = np.arange(len(symbols)), np.zeros(len(symbols), np.int64)
-    for _ in range(orders):
-        ngrams, owners = prefixes << 32 | symbols[lasts], text_at[lasts]
-        wanted = np.unique(np.append(ngrams[owners < references], -1))  # -1, so it is never empty
-        numbers = wanted.searchsorted(ngrams, side="right") - 1
-        is_wanted = wanted[numbers] == ngrams
-        cells = (owners * len(wanted) + numbers)[is_wanted]
-        table = np.bincount(cells, minlength=len(texts) * len(wanted)).reshape(len(texts), -1)
-        yield table[:references], table[references:]
-        goes_on = is_wanted & (lasts + 1 < end_at[lasts])
-        lasts, prefixes = lasts[goes_on] + 1, numbers[goes_on]
+        return counts[:, 0]
+    of_outputs = counts.swapaxes(1, 2).tolist()
+    return np.array([[max(c, key=metric._compute_f_score) for c in each] for each in of_outputs])
 
 
 def bleu_scores(totals: np.ndarray) -> np.ndarray:

@@ -28,7 +28,7 @@ class Resampling:
     level: float = 0.95
     seed: int = 1
     test: Test = "bootstrap"
-    comparisons: int = 1  # the systems beside the baseline, times the measures
+    comparisons: float = 1  # the systems beside the baseline, over this measure's share of the risk
     paired_runs: bool = False
 
     def corrected(self, p_value: float) -> float:

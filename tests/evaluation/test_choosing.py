@@ -52,6 +52,15 @@ def test_an_outside_score_leads_and_gates(command, files, tmp_path):
     assert "significantly better" in command(f"{options} --lower-is-better COMET").stdout
 
 
+def test_the_measures_share_the_risk_of_a_false_alarm(pair):
+    def risks(**options):
+        measures = pair(**options).measurements.measures.values()
+        return [1 - each.settings.corrected_level for each in measures]
+
+    assert risks() == pytest.approx([0.025, 0.025])
+    assert risks(scores={"comet": [[0] * SIZE] * 2}) == pytest.approx([0.04, 0.005, 0.005])
+
+
 def test_comets_json_is_matched_by_its_translations(pair, tmp_path):
     scored = {"b.fr": (REFERENCE, 0.9), "a.fr": (OUTPUT, 0.7)}
     content = {
@@ -110,7 +119,7 @@ def test_systems_that_cannot_be_told_apart_share_a_group(ranked):
 def test_a_chain_of_small_steps_is_one_group_whose_end_is_not_the_best(ranked):
     found = ranked(comet=[0.8, 0.793, 0.786, 0.779])
     assert found.ranking == [list("abcd")]
-    assert found.choice == "The data cannot tell which of a and b to choose."
+    assert found.choice == "The data cannot tell which to choose: a or b."
 
 
 def test_another_measure_breaks_a_tie_or_objects(ranked):

@@ -200,7 +200,7 @@ def test_candidates_get_a_row_each_and_corrected_tests(command, files):
     printed = command(f"{options} --level 0.85").stdout.splitlines()
     assert printed[-5].startswith("new is significantly better than old, by ")
     assert printed[-4] == "copy and old have the same BLEU."
-    assert printed[-1] == "The data cannot tell which of perfect and new to choose."
+    assert printed[-1] == "The data cannot tell which to choose: perfect or new."
 
 
 def test_a_repeated_name_means_runs(command, files):
@@ -251,7 +251,7 @@ def test_an_interval_off_zero_that_is_not_significant_is_explained(command, file
     *table, verdict = command(PAIR).stdout.splitlines()
     assert "not significantly different" in verdict
     assert "the interval leaves out zero, but too few sentences differ" in verdict
-    assert any(line.startswith("All sentences") and "†" in line for line in table)
+    assert any(line.startswith("BLEU ") and "†" in line for line in table)
     assert any(line.startswith("† Not significant") for line in table)
 
 

@@ -29,9 +29,22 @@ def noise(*shape):
     return np.random.default_rng(0).normal(size=shape)
 
 
-line = st.lists(
-    st.sampled_from(["le", "Le", "chat", "dort", ".", "l'eau", "&amp;", " ", "(é𝄞)"])
-).map(" ".join)
+PIECES = [
+    "le ",
+    "Le ",
+    "chat ",
+    "dort",
+    ".",
+    ",",
+    "-",
+    "1",
+    "l'eau",
+    "&amp;",
+    " ",
+    "\u00a0",
+    "(é𝄞)",
+]
+line = st.lists(st.sampled_from(PIECES)).map("".join)
 
 
 @settings(max_examples=80)

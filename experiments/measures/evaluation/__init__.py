@@ -1,1 +1,1 @@
-"""Checks on `factorize compare`, and the recipe of its English-French dictionary."""
+"""Checks on `factorize compare`."""

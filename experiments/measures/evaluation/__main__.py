@@ -1,4 +1,4 @@
-"""Measure all of docs/results/evaluation.md that needs no older release."""
+"""Measure all of docs/results/evaluation.md."""
 
 from experiments.benchmarks import compare as speed
 from experiments.measures.evaluation import false_alarms, scores
@@ -6,4 +6,4 @@ from experiments.measures.evaluation import false_alarms, scores
 if __name__ == "__main__":
     scores.main()
     false_alarms.main()
-    speed.by_option()
+    speed.publish_speed()

@@ -1,4 +1,4 @@
-"""How often the tests find a difference among four systems that have none."""
+"""How often a verdict finds a difference among systems that have none."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,77 +8,91 @@ import numpy as np
 from experiments.measures.evaluation.wmt14 import REFERENCE, SOURCE, SYSTEMS
 from experiments.results import publish
 from factorize.evaluation.compare import compare
-from factorize.evaluation.metrics import Counts, Metrics, count_matches
-from factorize.evaluation.resampling import Resampling, measure
+from factorize.evaluation.measuring import Measurements, resampling_by_measure
+from factorize.evaluation.metrics import Counts
+from factorize.evaluation.ranking import rank
+from factorize.evaluation.resampling import measure
 from factorize.formats.printing import Table
 
 TRIALS = 1000
+SENTENCES = 1000
 MIXED = ("bloom-7b1", "mt0-xxl")
-NAMES = ("baseline", "first", "second", "third")
-ALPHA = 0.05
-SHUFFLES = 360  # they are slow; with this many, a corrected p can lie just under ALPHA
+OUTSIDE = "outside"
 
 
-def p_values(
-    real: Mapping[str, Counts], sentences: int, settings: Resampling, trials: int = TRIALS
-) -> dict[str, np.ndarray]:
-    """Give each measure's corrected p-values, by trial and comparison.
-
-    In a trial, each of four systems takes each sentence from one of the real ones, at random.
-    """
-    random = np.random.default_rng(1)
-    pools = {name: np.concatenate(list(counts.rows.values())) for name, counts in real.items()}
-    outputs, size, _ = next(iter(pools.values())).shape
-    found: dict[str, list[list[float]]] = {name: [] for name in real}
-    for seed in range(trials):
-        lines = random.choice(size, sentences, replace=False)
-        taken_from = random.integers(outputs, size=(len(NAMES), 1, sentences))
-        for name, pool in pools.items():
-            rows = pool[taken_from, lines]
-            rows = rows[:, :, rows.any(axis=(0, 1, 3))]  # tense counts only sentences with a verb
-            mixed = Counts(dict(zip(NAMES, rows, strict=True)), real[name].formula)
-            drawing = replace(settings, seed=seed, comparisons=len(NAMES) - 1)
-            differences = measure(mixed, NAMES[0], drawing).differences
-            found[name].append([difference.p_value for difference in differences.values()])
-    return {name: np.array(values) for name, values in found.items()}
-
-
-def real_counts() -> dict[str, Counts]:
-    found = compare(
+def real_systems() -> Measurements:
+    """The outside score is a stand-in, as skewed as MetricX: the squared miss in length."""
+    reference = REFERENCE.read_bytes().split(b"\n")[:-1]
+    outputs = (SYSTEMS[name].read_bytes().split(b"\n")[:-1] for name in MIXED)
+    misses = [
+        [min(25, 25 * (len(a) / len(b) - 1) ** 2) for a, b in zip(lines, reference, strict=True)]
+        for lines in outputs
+    ]
+    return compare(
         reference=REFERENCE,
-        candidate={name: [SYSTEMS[name]] for name in MIXED},
+        candidate={name: SYSTEMS[name] for name in MIXED},
         source=SOURCE,
+        scores={OUTSIDE: misses},
+        lower_is_better=OUTSIDE,
         tense=True,
     ).measurements
-    reference = found.texts.references[0].lines
-    outputs = {name: [found.shown_text(name).lines] for name in MIXED}
-    tenses = {name: np.zeros((1, len(reference), 2)) for name in MIXED}
-    for verb in found.tense.overall.scored if found.tense else ():
-        for name, rows in tenses.items():
-            rows[0, verb.line] += verb.is_right(name, 0), 1
-    accuracy = Counts(tenses, lambda total: 100 * total[..., 0] / total[..., 1])
-    return count_matches(Metrics(), [reference], outputs) | {"tense": accuracy}
 
 
-def rates(corrected: np.ndarray) -> list[str]:
-    """Give the share of trials with an alarm, from p-values by measure, trial and comparison."""
-    uncorrected = corrected / (len(NAMES) - 1)
-    alarms = uncorrected[..., :1] < ALPHA, uncorrected < ALPHA, corrected < ALPHA
-    return [f"{each.any(axis=(0, 2)).mean():.1%}" for each in alarms]
+def counts_by_line(found: Measurements) -> dict[str, Counts]:
+    """Give the counts that decide each test, with a row for every line, even without a verb."""
+    assert found.tense
+    assert found.aspect
+    with_verbs = {
+        "tense": sorted({verb.line for verb in found.tense.overall.scored}),
+        "aspect": sorted({each.verb.line for each in found.aspect.verbs}),
+    }
+    counts = {name: (each.of_words or each).counts for name, each in found.measures.items()}
+    for name, lines in with_verbs.items():
+        for system, rows in counts[name].rows.items():
+            padded = np.zeros((1, found.subsets["all"].sentences, rows.shape[-1]))
+            padded[:, lines] = rows
+            counts[name] = replace(counts[name], rows={**counts[name].rows, system: padded})
+    return counts
+
+
+def alarms(found: Measurements, real: Mapping[str, Counts], systems: int) -> list[str]:
+    """In a trial, each system takes each sentence from one of the real ones, by a coin."""
+    random, names = np.random.default_rng(1), [f"mix{n}" for n in range(systems)]
+    texts = replace(
+        found.texts,
+        systems=dict.fromkeys(names, found.texts.outputs[:1]),
+        outside=found.texts.outside if OUTSIDE in real else {},
+    )
+    resamplings = resampling_by_measure(texts, found.settings, list(real))
+    pools = {name: np.concatenate(list(counts.rows.values())) for name, counts in real.items()}
+    seen = []
+    for seed in range(TRIALS):
+        lines = random.choice(found.subsets["all"].sentences, SENTENCES, replace=False)
+        taken_from = random.integers(len(MIXED), size=(systems, 1, SENTENCES))
+        measures = {}
+        for name, pool in pools.items():
+            rows = pool[taken_from, lines]
+            rows = rows[:, :, rows.any(axis=(0, 1, 3))]
+            mixed = replace(real[name], rows=dict(zip(names, rows, strict=True)))
+            measures[name] = measure(mixed, names[0], replace(resamplings[name], seed=seed))
+        has_alarm = [any(d.significant for d in m.differences.values()) for m in measures.values()]
+        ranking = rank({name: measures[name] for name in real if name != "tense"}, found.scales)
+        seen.append([has_alarm[0], any(has_alarm), len(ranking.best) == 1])
+    return [f"{share:.1%}" for share in np.mean(seen, axis=0)]
 
 
 def main() -> None:
-    real = real_counts()
-    bootstrap = p_values(real, 1000, Resampling())
-    shuffled = p_values({"bleu": real["bleu"]}, 200, Resampling(SHUFFLES, test="randomization"))
-    rows = [
-        [name, "bootstrap", "1,000", *rates(values[None])] for name, values in bootstrap.items()
-    ]
-    rows += [
-        ["BLEU", f"randomization, {SHUFFLES} shuffles", "200", *rates(shuffled["bleu"][None])],
-        ["any of the three", "bootstrap", "1,000", *rates(np.stack(list(bootstrap.values())))],
-    ]
-    header = ["Measure", "Test", "Sentences", "Two systems", "Four, uncorrected", "Four, corrected"]
+    found = real_systems()
+    counts, rows = counts_by_line(found), []
+    for names, systems in [
+        (["bleu", "chrf"], 2),
+        (["bleu", "aspect", "chrf", "tense"], 2),
+        (["bleu", "aspect", "chrf", "tense"], 4),
+        ([OUTSIDE, "bleu", "chrf"], 2),
+    ]:
+        rates = alarms(found, {name: counts[name] for name in names}, systems)
+        rows.append([", ".join(found.scales[name].title for name in names), str(systems), *rates])
+    header = ["Measures", "Systems", "First measure", "Whole verdict", "One is chosen"]
     publish("evaluation", "false-alarms", Table("", header, rows))
 
 

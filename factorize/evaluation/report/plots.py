@@ -92,7 +92,9 @@ def _summary_measures(found: Measurements) -> list[str]:
 def _summary(found: Measurements, measures: Sequence[str]) -> Drawing:
     """Draw a panel for each measure, side by side."""
     figure = _figure(len(found.texts.systems))
-    panels = figure.subplots(1, len(measures), sharey=True, squeeze=False)[0]
+    panels = figure.subplots(
+        1, len(measures), sharey=True, squeeze=False, gridspec_kw={"wspace": 0.12}
+    )[0]
     for name, axes in zip(measures, panels, strict=True):
         _scores(found, name, axes)
     return "summary", f"Scores, with {percent(found.resampling.level)} intervals.", panels[0]

@@ -156,7 +156,7 @@ def summary(found: Measurements) -> Table:
         [heading(name), _group_of(found, name), *_marked_scores(name, parts)] for name in systems
     ]
     return Table(
-        f"{title}, with the systems grouped by {found.scales[found.ranking.measure].title}",
+        f"{title}; groups by {found.scales[found.ranking.measure].title}",
         ["System", "Group", *(part.title for part in parts), FAILED_LINES],
         [[*row, _failed_total(found, name)] for row, name in zip(rows, systems, strict=True)],
     )
@@ -208,7 +208,7 @@ def _domains(found: Measurements) -> list[Subset]:
 def _by_subset(found: Measurements, name: str, subsets: Sequence[Subset]) -> Iterator[Table]:
     if found.texts.comparisons != 1:
         yield _by_system(found, name)
-    if found.texts.comparisons == 1 or len(subsets) > 1:
+    if len(subsets) > 1:
         parts = [
             _Part(
                 subset.title + ("" if subset.sentences else " (empty)"),

@@ -25,10 +25,10 @@ def _as_subject(name: str) -> str:
     return f"The {name}" if name in (BASELINE, SYSTEM) else name
 
 
-def _listed(items: Sequence[str]) -> str:
+def _listed(items: Sequence[str], conjunction: str = "and") -> str:
     if len(items) > _MOST_NAMES:
-        items = [*items[: _MOST_NAMES - 1], f"{len(items) - _MOST_NAMES + 1} others"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+        items = [*items[: _MOST_NAMES - 1], f"{len(items) - _MOST_NAMES + 1} more"]
+    return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def _titles(found: Measurements, measures: Sequence[str]) -> str:
@@ -58,8 +58,8 @@ def choice(found: Measurements) -> str:
     if len(ranking.order) == 1:
         return ""
     if len(ranking.best) > 1:
-        names = _listed(list(map(in_prose, ranking.best)))
-        return f"The data cannot tell which of {names} to choose."
+        names = _listed(list(map(in_prose, ranking.best)), "or")
+        return f"The data cannot tell which to choose: {names}."
 
     (best,) = ranking.best
     rivals = [name for name in ranking.order if name != best]
@@ -238,6 +238,5 @@ def method(found: Measurements) -> str:
     test = "the same" if settings.test == "bootstrap" else "approximate randomisation"
     return (
         f"Intervals from a paired bootstrap, two-sided p from {test}; {drawing}. Tests ignore "
-        f"typography, and are corrected for {settings.comparisons} comparisons of systems and "
-        "measures (Bonferroni)."
+        "typography, and are corrected for the number of systems and measures (Bonferroni)."
     )
