@@ -142,7 +142,7 @@ def _entry(found: Measurements, system: str) -> Figures:
 
 
 def _lines(found: Measurements, system: str) -> Figures:
-    (_, failed), (ratio, penalty) = found.failed_lines[system], found.lengths[system]
+    (_, failed), (ratio, penalty) = found.failed_lines[system], found.lengths(system)
     return {
         "failed": {kind: [line + 1 for line in lines] for kind, lines in failed.items()},
         "length_ratio": ratio,

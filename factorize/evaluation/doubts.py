@@ -70,7 +70,7 @@ def refuse_unmeasured_gates(measures: Mapping[str, Measure], settings: CompareSe
 
 def warn_of_distant_runs(texts: Translations, bleu: Measure, warn: Warn) -> None:
     """They are not refused: a tuning that went wrong is a true run, and its mean a true score."""
-    for name, score in (bleu.of_words or bleu).scores.items():
+    for name, score in bleu.deciding.scores.items():
         # On a small test set, true runs lie further apart.
         if np.ptp(score.runs) > max(_WIDEST_TUNING_RANGE, 2 * score.test_set_sd):
             files = ", ".join(run.name for run in texts.systems[name])
@@ -119,7 +119,7 @@ def warn_of_texts(texts: Translations, warn: Warn) -> None:
 def warn_of_typography(texts: Translations, bleu: Measure, warn: Warn) -> None:
     lowered = [
         name
-        for name, words in (bleu.of_words or bleu).scores.items()
+        for name, words in bleu.deciding.scores.items()
         if words.score - bleu.scores[name].score > _USUAL_LOSS_TO_TYPOGRAPHY
     ]
     if not lowered:

@@ -1,7 +1,7 @@
 """Measuring systems: every score on every subset, their failed lines, and their ranking."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,42 +24,30 @@ from factorize.evaluation.resampling import (
     Measure,
     Resampling,
     SmallSamples,
-    measure,
     small_samples,
 )
 from factorize.evaluation.settings import CompareSettings
+from factorize.evaluation.subsets import DOMAIN, Subset, score_subsets
 from factorize.evaluation.tense_accuracy import (
+    LabelAccuracy,
     TenseAccuracy,
     TranslatedVerb,
     accuracy_of,
-    scores_by_label,
+    tense_accuracy,
     translated_verbs,
 )
 from factorize.evaluation.texts import Text, Translations
 from factorize.forcing import refuse_unless_forced
-from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.options import Warn, option_name
 from factorize.tenses import target_language
 from factorize.text.language import other_language
 
-DOMAIN = "by:"  # begins the name of a subset that the user or a WMT file gave
 # A corrected interval reaches further into the tails, so it needs more samples.
 _SAMPLES_A_COMPARISON, _MOST_USUAL_SAMPLES = 200, 20_000
 # The first outside score is the measure that the user trusts, so its test gets most of the risk.
 _TRUSTED_SHARE = 0.8
 _PAPER_SAMPLES, _PAPER_SAMPLE_SIZE, _PAPER_LEVEL = 100, 300, 0.9
 _TENSE_SCALES = {"aspect": Scale("aspect score", 1), "tense": Scale("tense accuracy", 1)}
-
-
-@dataclass(frozen=True)
-class Subset:
-    title: str
-    lines: np.ndarray = field(repr=False)  # whether each is a member
-    metrics: dict[str, Measure]  # those that can be measured on it
-
-    @property
-    def sentences(self) -> int:
-        return int(self.lines.sum())
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -75,7 +63,6 @@ class Measurements:
     aspect: AspectScore | None
     # Each system's worst run, and its failures.
     failed_lines: dict[str, tuple[Text, failures.FailedLines]]
-    lengths: dict[str, tuple[float, float]]  # each system's length ratio and brevity penalty
     shown_runs: dict[str, int]  # each system's median run, by BLEU
     small_samples: dict[str, SmallSamples]
     notes: list[str]  # what the figures do not cover
@@ -91,8 +78,11 @@ class Measurements:
     def sentence_scores(self, system: str) -> np.ndarray:
         """Score each line of a system's shown run by the measure that ranks."""
         ranked = self.measures[self.ranking.measure]
-        rows = (ranked.of_words or ranked).counts.rows[system][self.shown_runs[system]]
+        rows = ranked.deciding.counts.rows[system][self.shown_runs[system]]
         return sentence_bleu(rows) if self.ranking.measure == "bleu" else rows[:, 0]
+
+    def lengths(self, system: str) -> tuple[float, float]:
+        return lengths_of(self.measures["bleu"].counts.rows[system])
 
     def worse_failures(self, system: str, rival: str) -> list[str]:
         (_, own), (_, theirs) = self.failed_lines[system], self.failed_lines[rival]
@@ -112,52 +102,39 @@ def measure_systems(
     counts = _outside_counts(texts) | _count(metrics, texts, workers_map)
     of_words = {} if words == texts else _count(metrics, words, workers_map)
     scales = (_TENSE_SCALES if verbs else {}) | _outside_scales(texts, settings) | metrics.scales()
+    refuse_unless_forced(doubts.reversed_scores(counts, scales), settings.force, warn)
+
     resamplings = resampling_by_measure(texts, settings, list(scales))
     resampling = resamplings["bleu"]  # like that of every measure but the first outside score
-
-    subsets = {}
-    for name, (title, lines) in _members(texts).items():
-        # The subsets by label have their own tense accuracy, and too few verbs of one aspect.
-        some_verbs = [verb for verb in verbs if lines[verb.line] and name.startswith(DOMAIN)]
-        scored = _tense_measures(some_verbs, texts, settings, resampling) if some_verbs else {}
-        for metric, each in counts.items() if lines.any() else ():
-            plain = of_words[metric].of(lines) if metric in of_words else None
-            scored[metric] = measure(each.of(lines), texts.baseline, resamplings[metric], plain)
-        subsets[name] = Subset(title, lines, scored)
-
+    subsets = score_subsets(texts, counts, of_words, resamplings)
     shown = {name: counts["bleu"].median_run(name) for name in texts.systems}
     tense = aspect = None
     if verbs:
-        language = target_language(texts.language)
-        by_label = scores_by_label(verbs, texts, settings.unmatched, resampling)
-        tense = TenseAccuracy(language, settings.unmatched, verbs, by_label, shown)
-        aspect = aspect_score(verbs, language, texts.baseline, resampling)
-        scored = _measured(aspect=aspect.score, tense=tense.overall.accuracy)
-        subsets["all"] = replace(subsets["all"], metrics=scored | subsets["all"].metrics)
+        tense = tense_accuracy(verbs, texts, settings.unmatched, resampling, shown)
+        aspect = aspect_score(verbs, tense.language, texts.baseline, resampling)
+        subsets |= _with_tenses(subsets, tense, aspect, texts.baseline, resampling)
         notes += doubts.about_verbs(tense, aspect)
 
     measures = subsets["all"].metrics
     doubts.refuse_unmeasured_gates(measures, settings)
-    refuse_unless_forced(doubts.reversed_scores(counts, scales), settings.force, warn)
     doubts.warn_of_distant_runs(texts, measures["bleu"], warn)
     doubts.warn_of_typography(texts, measures["bleu"], warn)
 
     # Tense accuracy is a matter of house style, and chooses no system.
-    deciding = [*texts.outside, "bleu", *([] if not aspect or aspect.scarce_aspect else ["aspect"])]
+    by_aspect = ["aspect"] if aspect and not aspect.scarce_aspect else []
+    deciding = [*texts.outside, "bleu", *by_aspect, *metrics.scales()]
     suffix = "|norm:typography" if settings.normalize else ""
-    signatures = metrics.signatures(len(texts.references))
     return Measurements(
         texts,
         settings,
         resampling,
         scales,
-        {name: signature + suffix for name, signature in signatures.items()},
+        {name: text + suffix for name, text in metrics.signatures(len(texts.references)).items()},
         subsets,
-        rank({name: measures[name] for name in dict.fromkeys([*deciding, *signatures])}, scales),
+        rank({name: measures[name] for name in deciding}, scales),
         tense,
         aspect,
         {name: _worst_run(texts, words, name) for name in texts.systems},
-        {name: lengths_of(rows) for name, rows in counts["bleu"].rows.items()},
         shown,
         _small_samples(texts, subsets, shown, settings, notes),
         notes,
@@ -238,22 +215,6 @@ def resampling_by_measure(
     }
 
 
-def _members(texts: Translations) -> dict[str, tuple[str, np.ndarray]]:
-    """Give each subset's title, and whether each sentence is a member."""
-    subsets = {"all": ("All sentences", np.ones(len(texts.references[0].lines), bool))}
-    if texts.source:
-        labels = [{verb.label for verb in sentence.verbs} for sentence in texts.labelled]
-        has_verb = np.array(list(map(bool, labels)))
-        subsets["simple_past"] = "Simple Past", has_verb
-        subsets["no_simple_past"] = "No Simple Past", ~has_verb
-        for label in texts.labels:
-            name = label.lower() if label in (BOUNDED, UNBOUNDED) else f"label:{label}"
-            subsets[name] = f"{label} verb", np.array([label in found for found in labels])
-    for domain in filter(None, dict.fromkeys(texts.domains)):
-        subsets[DOMAIN + domain] = domain, np.array(texts.domains) == domain
-    return subsets
-
-
 def _verbs(
     texts: Translations, settings: CompareSettings, notes: list[str], workers_map: Map
 ) -> list[TranslatedVerb]:
@@ -277,19 +238,29 @@ def _verbs(
     return translated_verbs(texts, language, workers_map)
 
 
-def _tense_measures(
-    verbs: Sequence[TranslatedVerb],
-    texts: Translations,
-    settings: CompareSettings,
+def _with_tenses(
+    subsets: dict[str, Subset],
+    tense: TenseAccuracy,
+    aspect: AspectScore,
+    baseline: str | None,
     resampling: Resampling,
-) -> dict[str, Measure]:
-    aspect = aspect_score(verbs, target_language(texts.language), texts.baseline, resampling)
-    tense = accuracy_of(verbs, texts.baseline, settings.unmatched, resampling)
-    return _measured(aspect=aspect.score, tense=tense.accuracy)
+) -> dict[str, Subset]:
+    """Put the two measures of verbs first, in the whole test set and in each domain."""
 
+    def extended(subset: Subset, by_aspect: AspectScore, by_tense: LabelAccuracy) -> Subset:
+        measures = {"aspect": by_aspect.score, "tense": by_tense.accuracy, **subset.metrics}
+        return replace(subset, metrics={name: each for name, each in measures.items() if each})
 
-def _measured(**measures: Measure | None) -> dict[str, Measure]:
-    return {name: each for name, each in measures.items() if each}
+    found = {"all": extended(subsets["all"], aspect, tense.overall)}
+    for name, subset in subsets.items():
+        if name.startswith(DOMAIN):
+            verbs = [verb for verb in tense.verbs if subset.lines[verb.line]]
+            found[name] = extended(
+                subset,
+                aspect_score(verbs, tense.language, baseline, resampling),
+                accuracy_of(verbs, baseline, tense.unmatched, resampling),
+            )
+    return found
 
 
 def _worst_run(

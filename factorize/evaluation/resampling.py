@@ -96,6 +96,11 @@ class Measure:
     settings: Resampling = field(repr=False)
     of_words: "Measure | None" = field(default=None, repr=False)
 
+    @property
+    def deciding(self) -> "Measure":
+        """The measure with typography made equal, which is this one if that changes nothing."""
+        return self.of_words or self
+
     def difference(self, baseline: str, system: str) -> Difference:
         """Test any two systems. Between candidates only the bootstrap is quick enough."""
         if system in self.differences and baseline not in self.differences:

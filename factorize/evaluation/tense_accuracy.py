@@ -12,7 +12,7 @@ from factorize.evaluation.settings import Unmatched
 from factorize.evaluation.texts import Translations
 from factorize.evaluation.typography import plain_text
 from factorize.labels import LabelledVerb
-from factorize.tenses import OTHER, TargetLanguage
+from factorize.tenses import OTHER, TargetLanguage, target_language
 from factorize.tenses.translations import EnglishVerb, SentencePair, translated_by
 from factorize.text.tokenizer import tokenizer_for
 
@@ -168,16 +168,18 @@ def translated_verbs(
     ]
 
 
-def scores_by_label(
-    verbs: Sequence[TranslatedVerb], texts: Translations, unmatched: Unmatched, settings: Resampling
-) -> dict[str, LabelAccuracy]:
-    groups = {"all": verbs}
+def tense_accuracy(
+    verbs: Sequence[TranslatedVerb],
+    texts: Translations,
+    unmatched: Unmatched,
+    settings: Resampling,
+    shown_runs: Mapping[str, int],
+) -> TenseAccuracy:
+    by_label = {"all": accuracy_of(verbs, texts.baseline, unmatched, settings)}
     for label in texts.labels:
-        groups[label] = [verb for verb in verbs if verb.english.label == label]
-    return {
-        name: accuracy_of(some, texts.baseline, unmatched, settings)
-        for name, some in groups.items()
-    }
+        some = [verb for verb in verbs if verb.english.label == label]
+        by_label[label] = accuracy_of(some, texts.baseline, unmatched, settings)
+    return TenseAccuracy(target_language(texts.language), unmatched, verbs, by_label, shown_runs)
 
 
 def accuracy_of(

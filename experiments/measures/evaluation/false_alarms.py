@@ -15,7 +15,7 @@ from factorize.evaluation.resampling import measure
 from factorize.formats.printing import Table
 
 TRIALS = 1000
-SENTENCES = 1000
+SENTENCES = 400
 MIXED = ("bloom-7b1", "mt0-xxl")
 OUTSIDE = "outside"
 
@@ -46,7 +46,7 @@ def counts_by_line(found: Measurements) -> dict[str, Counts]:
         "tense": sorted({verb.line for verb in found.tense.overall.scored}),
         "aspect": sorted({each.verb.line for each in found.aspect.verbs}),
     }
-    counts = {name: (each.of_words or each).counts for name, each in found.measures.items()}
+    counts = {name: each.deciding.counts for name, each in found.measures.items()}
     for name, lines in with_verbs.items():
         for system, rows in counts[name].rows.items():
             padded = np.zeros((1, found.subsets["all"].sentences, rows.shape[-1]))

@@ -2,11 +2,9 @@
 
 import io
 import warnings
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
-from statistics import fmean
 from typing import Any
 
 import matplotlib
@@ -18,7 +16,6 @@ from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.report.tables import heading, in_order, long_title, mark_of
 from factorize.evaluation.report.verdict import in_prose, judgement, percent
 from factorize.evaluation.resampling import SmallSamples
-from factorize.evaluation.tense_accuracy import TenseAccuracy, TranslatedVerb, tense_of
 from factorize.formats.printing import signed
 
 _INK, _TIE_COLOUR = "#1c2430", "#d5d9df"
@@ -113,12 +110,6 @@ def _drawings(found: Measurements, in_summary: Sequence[str]) -> Iterator[Drawin
     texts = found.texts
     plotted = [name for name in (*texts.outside, "bleu", "tense") if name in found.measures]
     yield from _each_measure(found, [name for name in plotted if name not in in_summary])
-    if found.tense and found.tense.overall.scored:
-        key = ", ".join(
-            f"{short} {name}" for name, short in found.tense.language.abbreviations.items()
-        )
-        caption = f"Accuracy (%) by the reference's tense, with the number of verbs: {key}."
-        yield "tense-by-reference", caption, _by_reference_tense(found.tense, in_order(found))
     for name in (*texts.outside, "bleu") if texts.baseline else ():
         yield _changes(found, name)
 
@@ -199,33 +190,6 @@ def _legend_above(axes: Axes) -> None:
     axes.legend(
         ncols=3, frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1), fontsize=8.5, **spacing
     )
-
-
-def _by_reference_tense(tense: TenseAccuracy, systems: Sequence[str]) -> Axes:
-    groups: dict[str, list[TranslatedVerb]] = defaultdict(list)
-    for verb in tense.overall.scored:
-        groups[tense_of(verb.reference)].append(verb)
-    tenses = [name for name in tense.language.tenses if name in groups]
-    shares = np.array(
-        [
-            [fmean(tense.is_right(verb, system) for verb in groups[name]) for name in tenses]
-            for system in systems
-        ]
-    )
-    axes = _axes(len(systems))
-    axes.pcolormesh(shares, cmap="Blues", vmin=0, vmax=1.15, edgecolors="white", linewidth=2)
-    for (row, column), share in np.ndenumerate(shares):
-        colour = "white" if share > 0.65 else _INK
-        text = f"{100 * share:.0f}"
-        axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour)
-    abbreviations = tense.language.abbreviations
-    titles = [f"{abbreviations.get(name, name)}\n{len(groups[name]):,}" for name in tenses]
-    axes.set_xticks(np.arange(len(tenses)) + 0.5, titles, size=9)
-    axes.set_yticks(np.arange(len(systems)) + 0.5, list(map(_short, systems)))
-    axes.invert_yaxis()
-    axes.tick_params(length=0)
-    axes.spines[:].set_visible(False)
-    return axes
 
 
 def _change_title(found: Measurements, measure: str) -> str:

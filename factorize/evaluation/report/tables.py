@@ -7,11 +7,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 from factorize.evaluation import aspect, failures, resampling
-from factorize.evaluation.measuring import DOMAIN, Measurements, Subset
+from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.metrics import Scale
 from factorize.evaluation.report import verdict
 from factorize.evaluation.report.verdict import in_prose, percent
 from factorize.evaluation.resampling import Difference, Measure, Score
+from factorize.evaluation.subsets import DOMAIN, Subset
 from factorize.evaluation.tense_accuracy import UNMATCHED, TenseAccuracy, tense_of
 from factorize.evaluation.texts import BASELINE, SYSTEM
 from factorize.formats.printing import NO_VALUE, Table, bracketed, p_text, print_table, signed
@@ -237,7 +238,7 @@ def failure_tables(found: Measurements) -> Iterator[Table]:
             [
                 heading(name),
                 *(f"{len(lines):,}" for lines in of_kinds.values()),
-                *(f"{figure:.3f}" for figure in found.lengths[name]),
+                *(f"{figure:.3f}" for figure in found.lengths(name)),
             ]
             for name, of_kinds in failed.items()
         ],
