@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from sklearn.metrics import f1_score
 
+from experiments.papers.f1_test import randomised_f1_test
 from factorize import statistics
 from factorize.training.scores import score
 
@@ -52,7 +53,7 @@ def test_randomisation_approximates_trying_every_swap(items):
 
     gaps = [gap(swaps) for swaps in product((0, 1), repeat=len(items))]
     exact = sum(each >= gaps[0] - 1e-12 for each in gaps) / len(gaps)
-    assert statistics.randomised_f1_test(*zip(*items, strict=True)) == approx(exact, abs=0.02)
+    assert randomised_f1_test(*zip(*items, strict=True)) == approx(exact, abs=0.02)
 
 
 @given(st.lists(st.tuples(*[st.sampled_from("abc")] * 2), min_size=1))

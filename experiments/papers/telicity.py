@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from experiments.papers.corpora import intercorp_study, masc
+from experiments.papers.f1_test import randomised_f1_test
 from experiments.papers.telicity_best import OUR_BEST, our_predictions
 from experiments.papers.telicity_features import telicity_examples
 from experiments.papers.telicity_table_2 import table_2_predictions
 from experiments.results import publish
 from factorize.formats.printing import Table, p_text
 from factorize.labelling.classifier.cross_validation import make_folds
-from factorize.statistics import mcnemar, randomised_f1_test
+from factorize.statistics import mcnemar
 from factorize.training.scores import are_right, score
 from factorize.training.standoff import ATELIC, TELIC
 from factorize.training.tables import interval, percent
