@@ -61,7 +61,7 @@ def test_mended_and_spoiled_verbs_are_listed(run, lines, tense_extra, tmp_path):
     run(report=tmp_path / "report.html", tense=True, system=None, candidate={"new": spoiled})
     text = (tmp_path / "report.html").read_text(encoding="utf-8")
     _, mended, spoiled = re.split("Verbs that new ", text.split('id="scores"')[0])
-    assert re.findall(r"Line (\d)", mended) == ["1", "2", "3", "4", "6"]
+    assert sorted(re.findall(r"Line (\d)", mended)) == ["1", "2", "3", "4", "6"]
     assert re.findall(r"Line (\d)", spoiled) == ["5"]
     assert '<mark class="differs">a été fermée<small>passé composé</small></mark>' in mended
     assert '<mark class="same">était fermée<small>imparfait</small></mark>' in mended

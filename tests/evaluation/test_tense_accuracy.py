@@ -1,6 +1,7 @@
 import csv
 import re
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -102,6 +103,15 @@ def test_a_rival_that_drops_verbs_changes_no_other_score(run, lines, tense_extra
 def test_a_verb_that_was_only_not_found_is_not_mended(run, lines, tense_extra):
     found = run(tense=True, baseline=["Non.", *lines["baseline"][1:]]).to_json()["tense"]
     assert (found["unmatched"], found["labels"]["all"]["gained"]) == ("wrong", 4)
+
+
+def test_the_surest_changes_come_first(run, tense_extra):
+    tense = run(tense=True).measurements.tense
+    verbs = [
+        replace(verb, references=[replace(verb.reference, confidence=confidence)])
+        for verb, confidence in zip(tense.verbs, [0.1, 0.3, 0.2], strict=False)
+    ]
+    assert [verb.line for verb in tense.surest_first(verbs, "baseline", "system")] == [1, 2, 0]
 
 
 def test_a_shared_sentence_is_analysed_once(run, lines, tense_extra, monkeypatch):
