@@ -39,9 +39,12 @@ def test_an_unlinked_verb_is_found_between_its_neighbours_with_less_confidence()
 
 
 def test_a_verb_that_translates_another_word_is_not_taken():
-    english, french = "prices rise , Ann said", "selon Ann , les prix augmentent"
+    english, french = (
+        "prices rise every year , Ann said",
+        "selon Ann , les prix augmentent chaque an",
+    )
     verbs = [TargetVerb((5,), "présent", lemma="augmenter")]
-    assert chosen(english, french, [4], verbs, {0: 4, 1: 5, 2: 2, 3: 1}) == [None]
+    assert chosen(english, french, [6], verbs, {0: 4, 1: 5, 2: 6, 3: 7, 5: 1}) == [None]
 
 
 def test_an_inverted_verb_is_found():
