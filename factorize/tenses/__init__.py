@@ -6,8 +6,8 @@ dictionary, and list it here.
 
 import pkgutil
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -43,8 +43,6 @@ class TargetLanguage:
     present: str
     pluperfect: str
     professionals: tuple[float, float]  # the range of their aspect scores: docs/results/tense.md
-    # From tokens to words as the pipeline's treebank splits them, and the token that each is from.
-    split_words: Callable[[Tokens], tuple[list[str], list[int]]]
     reader: type[VerbReader]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -96,17 +94,10 @@ class TargetLanguage:
     def verbs(self, sentences: Sequence[Tokens]) -> list[list[TargetVerb]]:
         """The verbs of each tokenised sentence, which may be escaped for Moses."""
         self.load()
-        split = list(map(self.split_words, sentences))
-        readers = [self.reader(words, _lexicon(self)) for words, _ in split]
-        texts = [_without_shouting(words) for words, _ in split]
+        readers = [self.reader(tokens, _lexicon(self)) for tokens in sentences]
+        texts = [_without_shouting(reader.written) for reader in readers]
         tags = tag_words(self.pipeline, texts, [reader.doubts for reader in readers])
-        return [
-            [
-                replace(verb, indices=tuple(sorted({positions[i] for i in verb.indices})))
-                for verb in reader.verbs(of_doubts)
-            ]
-            for (_, positions), reader, of_doubts in zip(split, readers, tags, strict=True)
-        ]
+        return [list(reader.verbs(each)) for reader, each in zip(readers, tags, strict=True)]
 
 
 def _without_shouting(words: Sequence[str]) -> list[str]:

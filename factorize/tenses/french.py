@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from factorize.labelling.tagging.penn import plain_word
 from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.tenses import TargetLanguage
 from factorize.tenses.lexicon import PARTICIPLE, SUBJUNCTIVE
@@ -32,25 +31,22 @@ _ENCLITIC = re.compile(r"(?i)(?=(?:-t)?-(?:je|tu|ils?|elles?|on|nous|vous|ce)$)(
 _ELISION = re.compile(r"(?i)(?:[cdjlmnst]|\w*qu)'")
 
 
-def french_words(tokens: Sequence[str]) -> tuple[list[str], list[int]]:
-    """Words as the treebanks split them (`l'`, `a`, `-t-il`), and the token that each is from."""
-    words: list[str] = []
-    positions: list[int] = []
-    for position, word in enumerate(map(plain_word, tokens)):
-        if word == "'" and words and _ELISION.fullmatch(words[-1] + word):
-            words[-1] += word
-            continue
-        elided = _ELISION.match(word)
-        cut = elided.end() if elided else 0
-        for part in filter(None, [word[:cut], *_ENCLITIC.split(word[cut:], maxsplit=1)]):
-            words.append(part)
-            positions.append(position)
-    return words, positions
-
-
 class _FrenchReader(VerbReader):
-    def is_adverb(self, text: str) -> bool:
-        return bool(_ENCLITIC.match(text)) or text.endswith(("-même", "-mêmes", "ément"))
+    @staticmethod
+    def split_words(tokens: Sequence[str]) -> tuple[list[str], list[int]]:
+        """`l'a-t-il` is `l'`, `a` and `-t-il`."""
+        words: list[str] = []
+        positions: list[int] = []
+        for position, word in enumerate(tokens):
+            if word == "'" and words and _ELISION.fullmatch(words[-1] + word):
+                words[-1] += word
+                continue
+            elided = _ELISION.match(word)
+            cut = elided.end() if elided else 0
+            for part in filter(None, [word[:cut], *_ENCLITIC.split(word[cut:], maxsplit=1)]):
+                words.append(part)
+                positions.append(position)
+        return words, positions
 
     def is_finite_here(self, index: int) -> bool | None:
         word, before = self[index], self[index - 1]
@@ -62,7 +58,7 @@ class _FrenchReader(VerbReader):
         if subjects:
             return self._has_subject(index, subjects)
         if word.text == "a":
-            return self._is_a_a_verb(index)
+            return self._is_avoir(index)
         if before.text == "," and self[index - 2].text in ("»", '"', "”") and word.is_participle:
             return self[index + 1].is_a("determiner", "capitalised") or None  # `», dit le maire`
         cue = self._before_clitics(index)
@@ -80,7 +76,7 @@ class _FrenchReader(VerbReader):
                 break
         return None if any(word.text in subjects for word in self.words[:index]) else False
 
-    def _is_a_a_verb(self, index: int) -> bool | None:
+    def _is_avoir(self, index: int) -> bool | None:
         """Text in capitals, and careless text, write `à` without its accent."""
         if self[index - 1].text == "y" and self[index - 2].text == "il":
             return not self.is_time_ago(index) or self[index + 1].is_participle
@@ -236,6 +232,5 @@ FRENCH = TargetLanguage(
     present=PRESENT,
     pluperfect=PLUS_QUE_PARFAIT,
     professionals=(71.0, 81.9),
-    split_words=french_words,
     reader=_FrenchReader,
 )

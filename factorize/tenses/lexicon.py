@@ -108,7 +108,7 @@ class Lexicon:
         if classes.isdisjoint(FUNCTION_WORDS):  # the lemmatiser lists `la` and `pour` as nouns
             lemmas = {text, *self._rewritten(text, "declensions")}
             classes |= {name for name in ("noun", "adj") if lemmas & self.lemmas[name]}
-            if text in self.lemmas["adv"]:
+            if text in self.lemmas["adv"] or self.patterns["adverbs_end"].search(text):
                 classes.add("adv")
         return classes
 

@@ -90,7 +90,7 @@ class AlignedPair:
             "far from the left neighbour": math.log1p(abs(first - left - 1)),
             "far from the right neighbour": math.log1p(abs(right - last - 1)),
             # The aligner dislikes a change of order, as from `Ann said` to `, a déclaré Ann`.
-            "before its subject": other.finite and target[first - 1] == "," and left > last,
+            "before its subject": other.finite and "," in target[first - 1 : first] and left > last,
             "only one is quoted": _is_quoted(english, verb.head) != _is_quoted(target, first),
         }
 

@@ -3,17 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
-from factorize.tenses.lexicon import (
-    FUNCTION_WORDS,
-    GERUND,
-    INFINITIVE,
-    NOT_FINITE,
-    SUBJUNCTIVE,
-    Lexicon,
-    Reading,
-    Word,
-)
+from factorize.labelling.tagging.penn import plain_word
+from factorize.tenses.lexicon import FUNCTION_WORDS, NOT_FINITE, SUBJUNCTIVE, Lexicon, Reading, Word
 
 OTHER = "other"  # future, conditional, subjunctive, imperative, past anterior, or not finite
 
@@ -35,8 +28,9 @@ class TargetVerb:
 class VerbReader(ABC):
     """Reads the verbs of one sentence. Positions past either end hold an empty word."""
 
-    def __init__(self, words: Sequence[str], lexicon: Lexicon) -> None:
-        self.words = list(map(lexicon.word, words))
+    def __init__(self, tokens: Sequence[str], lexicon: Lexicon) -> None:
+        self.written, self.positions = self.split_words(list(map(plain_word, tokens)))
+        self.words = list(map(lexicon.word, self.written))
         self.lists = lexicon.lists
         self.tags: Mapping[int, str] = {}
         self.candidates = [index for index, word in enumerate(self.words) if word.readings]
@@ -50,6 +44,11 @@ class VerbReader(ABC):
 
     def __getitem__(self, index: int) -> Word:
         return self.words[index] if 0 <= index < len(self.words) else _NOWHERE
+
+    @staticmethod
+    def split_words(tokens: Sequence[str]) -> tuple[Sequence[str], Sequence[int]]:
+        """Words as the tagger's treebank splits them, and the token that each is from."""
+        return tokens, range(len(tokens))
 
     @abstractmethod
     def is_finite_here(self, index: int) -> bool | None:
@@ -89,10 +88,9 @@ class VerbReader(ABC):
             else:
                 continue
             taken.update(verb.indices)
-            yield replace(verb, lemma=self._lemma(verb.indices[-1]))
-
-    def _lemma(self, index: int) -> str:
-        return min(self[index].readings, key=lambda reading: reading.is_regular).lemma
+            main = min(self[verb.indices[-1]].readings, key=lambda reading: reading.is_regular)
+            positions = sorted({self.positions[index] for index in verb.indices})
+            yield replace(verb, indices=tuple(positions), lemma=main.lemma)
 
     def finite_readings(self, index: int) -> list[Reading]:
         return [reading for reading in self[index].readings if reading.form not in NOT_FINITE]
@@ -128,21 +126,14 @@ class VerbReader(ABC):
         word = self[index]
         is_noun = (word.is_a("noun") or word.is_participle) and self[index - 1].is_a("determiner")
         is_name = word.is_a("capitalised") and index > 0
-        return bool(word.is_participle or word.lemmas(INFINITIVE, GERUND)) and not (
-            is_noun or is_name
-        )
+        is_other_word = is_noun or is_name or word.is_a("filler", "determiner", "before_verb")
+        return bool(word.lemmas(*NOT_FINITE)) and not is_other_word
 
     def past_adverbs(self, index: int) -> int:
         """The first word from here on that does not just qualify a participle."""
-        while not self[index].is_participle and (
-            self[index].is_a("adv", "filler") or self.is_adverb(self[index].text)
-        ):
+        while self[index].is_a("adv", "filler") and not self[index].is_participle:
             index += 1
         return index
-
-    @abstractmethod
-    def is_adverb(self, text: str) -> bool:
-        """For what no list can hold."""
 
     def past_asides(self, start: int, is_wanted: Callable[[int], bool]) -> int | None:
         """The wanted word, here or after asides: `a, le 3 mai, sur avis du Bureau, adopté`."""
@@ -163,7 +154,11 @@ class VerbReader(ABC):
 
     def is_time_ago(self, verb: int) -> bool:
         """For `il y a` and `hace`, which are no verbs before `deux ans`."""
-        return any(self[verb + step].is_a("time") for step in range(1, 5))
+        phrase = takewhile(
+            lambda word: word.text in ("de", "d'") or not word.is_a("preposition"),
+            self.words[verb + 1 : verb + 5],
+        )
+        return any(word.is_a("time") for word in phrase)
 
 
 def likeliest_forms(readings: Sequence[Reading]) -> set[str]:

@@ -1,8 +1,5 @@
 """Spanish verb groups and their tenses. The conjugations and word lists are in spanish.toml."""
 
-from collections.abc import Sequence
-
-from factorize.labelling.tagging.penn import plain_word
 from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.tenses import TargetLanguage
 from factorize.tenses.lexicon import GERUND, PARTICIPLE, SUBJUNCTIVE
@@ -19,15 +16,7 @@ PERFECT_OF = {PRESENTE: PERFECTO, IMPERFECTO: PLUSCUAMPERFECTO}
 _AS_SOON_AS = ("cuando", "apenas", "cuanto", "bien")
 
 
-def spanish_words(tokens: Sequence[str]) -> tuple[list[str], list[int]]:
-    """Each token is one word, since the pipeline learnt `del` and `dárselo` whole."""
-    return list(map(plain_word, tokens)), list(range(len(tokens)))
-
-
 class _SpanishReader(VerbReader):
-    def is_adverb(self, text: str) -> bool:
-        return text.endswith("mente")
-
     def is_finite_here(self, index: int) -> bool | None:
         word, before = self[index], self[index - 1]
         if word.is_a("pronoun", "before_verb"):
@@ -41,8 +30,7 @@ class _SpanishReader(VerbReader):
 
     def tense(self, index: int) -> str:
         """`firmamos` is a presente too, but what is read here translates an English past."""
-        readings = self.finite_readings(index)
-        forms = likeliest_forms(readings)
+        forms = likeliest_forms(self.finite_readings(index))
         if {PRESENTE, SUBJUNCTIVE} <= forms and "Mood=Sub" in self.tags.get(index, ""):
             return OTHER
         return next((tense for tense in (PRETERITO, IMPERFECTO, PRESENTE) if tense in forms), OTHER)
@@ -88,7 +76,7 @@ class _SpanishReader(VerbReader):
 
     def shares_auxiliary(self, participle: int, earlier: TargetVerb) -> bool:
         before = participle - 1
-        while self[before].is_a("filler") or self.is_adverb(self[before].text):
+        while self[before].is_a("adv", "filler"):
             before -= 1
         is_in_list = self[before].text == "," and before == earlier.indices[-1] + 1
         return is_in_list or self[before].is_a("conjunction")
@@ -115,6 +103,5 @@ SPANISH = TargetLanguage(
     present=PRESENTE,
     pluperfect=PLUSCUAMPERFECTO,
     professionals=(79.3, 79.3),
-    split_words=spanish_words,
     reader=_SpanishReader,
 )

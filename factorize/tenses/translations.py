@@ -35,7 +35,7 @@ def translated_by(
     depend on `workers_map`.
     """
     aligned = aligned_pairs(pairs, language, workers_map, learn_from)
-    return [each.matches() if each.pair.verbs else [] for each in aligned]
+    return [each.matches() for each in aligned]
 
 
 def aligned_pairs(

@@ -7,7 +7,7 @@ import pytest
 
 from factorize.labelling.source_verbs import label_source
 from factorize.tenses import OTHER, target_language
-from factorize.tenses.french import french_words
+from factorize.tenses.french import FRENCH
 from factorize.tenses.translations import EnglishVerb, SentencePair, translated_by
 from factorize.text.tokenizer import tokenizer_for
 
@@ -60,9 +60,9 @@ def test_a_group_has_its_words_and_nouns_are_no_verbs(spacy_model, code, sentenc
     assert [words for words, _ in verbs_in(target_language(code), sentence)] == groups
 
 
-@pytest.mark.parametrize("tokens", [["l&apos;", "a-t-il"], ["l", "’", "a-t-il"], ["l'a-t-il"]])
+@pytest.mark.parametrize("tokens", [["l'", "a-t-il"], ["l", "'", "a-t-il"], ["l'a-t-il"]])
 def test_words_are_split_as_in_the_treebanks(tokens):
-    words, positions = french_words(tokens)
+    words, positions = FRENCH.reader.split_words(tokens)
     assert words == ["l'", "a", "-t-il"]
     assert positions == [0, len(tokens) - 1, len(tokens) - 1]
 
