@@ -8,11 +8,12 @@ from pathlib import Path
 
 from factorize.errors import FactorizeError
 from factorize.formats.corpus import read_pairs
+from factorize.formats.files import encode_lines
 from factorize.formats.pairs import AlignedText, is_rereadable
 from factorize.formats.units import Pair
 from factorize.options import Warn, option_name
 from factorize.preparation.cleaning import DROP_REASONS, Decisions, count_decisions
-from factorize.preparation.reading import RawPairs, decode_lines, in_pair_batches, refuse_factored
+from factorize.preparation.reading import RawPairs, in_pair_batches, refuse_factored
 from factorize.preparation.settings import SOURCE_LANGUAGE, Corpus, Limits, PrepareSettings
 from factorize.text.language import other_language
 
@@ -34,7 +35,7 @@ class OpenCorpus:
     def batches(self) -> Iterator[RawPairs]:
         for batch in chain([self.first], self.rest):
             if self.given.needs_hash_of_text:
-                self.digest.update(batch.source + batch.target)
+                self.digest.update(encode_lines(batch.sources + batch.targets))
             yield batch
 
 
@@ -54,8 +55,8 @@ def open_corpus(corpus: Corpus, settings: PrepareSettings, warn: Warn) -> OpenCo
         raise FactorizeError(
             f"{corpus.name}: it holds no sentences. Check that it is the right file."
         )
-    refuse_factored(decode_lines(first.source)[:1000], corpus.name)
-    if documents and not first.documents.strip():
+    refuse_factored(first.sources[:1000], corpus.name)
+    if documents and not any(first.documents):
         raise FactorizeError(
             f"{corpus.name}: it names no documents to draw. For line-aligned text, give "
             f"{option_name('--documents')}, a file that names each line's document. Among several "
@@ -72,10 +73,9 @@ def _read(
         return AlignedText([corpus.path, corpus.target, *listed], settings.language, warn)
     columns = settings.columns
     # Among several corpora, --columns is meant for those that have such columns.
-    tables = [each for each in settings.corpora if not each.target]
-    lacks_them = columns and len(tables) > 1 and not _has_columns(corpus, settings)
-    if lacks_them and any(_has_columns(each, settings) for each in tables):
-        columns = None
+    if columns and not _has_columns(corpus, settings):
+        others = [each for each in settings.corpora if not each.target and each != corpus]
+        columns = None if any(_has_columns(each, settings) for each in others) else columns
     return read_pairs(
         corpus.path,
         settings.language,
@@ -87,17 +87,11 @@ def _read(
 
 
 def _has_columns(corpus: Corpus, settings: PrepareSettings) -> bool:
-    if not (is_rereadable(corpus.path) or corpus.path.is_dir()):
+    path, language, columns = corpus.path, settings.language, settings.columns
+    if not (is_rereadable(path) or path.is_dir()):
         return True  # to look would use up the pipe
     try:
-        pairs = read_pairs(
-            corpus.path,
-            settings.language,
-            columns=settings.columns,
-            kind=corpus.kind,
-            warn=lambda message: None,
-        )
-        next(iter(pairs), None)
+        next(iter(read_pairs(path, language, columns=columns, warn=lambda message: None)), None)
     except FactorizeError:
         return False
     return True
@@ -106,8 +100,8 @@ def _has_columns(corpus: Corpus, settings: PrepareSettings) -> bool:
 def wrong_languages(corpus: OpenCorpus, language: str) -> str | None:
     """Say so if a corpus's first batch is not English and `language`, in that order."""
     given = corpus.given
-    source = other_language(decode_lines(corpus.first.source), SOURCE_LANGUAGE)
-    target = other_language(decode_lines(corpus.first.target), language)
+    source = other_language(corpus.first.sources, SOURCE_LANGUAGE)
+    target = other_language(corpus.first.targets, language)
     if source and target == SOURCE_LANGUAGE:
         remedy = f"Name the English column first in {option_name('--columns')}."
         if given.target:

@@ -11,8 +11,6 @@ from filelock import FileLock, Timeout
 
 from factorize.errors import FactorizeError
 from factorize.formats.files import refuse_overwriting
-from factorize.jobs.store import content_sha256
-from factorize.jobs.workers import Workers
 from factorize.labelling.classifier.model import DEFAULT_ALIAS
 from factorize.labelling.pinning import PinnedLabelling, pinned_labeller
 from factorize.options import option_name
@@ -161,9 +159,3 @@ def copy_models(pinned: PinnedLabelling, layout: Layout) -> list[StoredModel]:
 def sizes_of_files(paths: Iterable[Path], folder: Path) -> dict[str, int]:
     """Give each file's size, by its name within `folder`."""
     return {path.relative_to(folder).as_posix(): path.stat().st_size for path in paths}
-
-
-def hashes_of_files(paths: list[Path], folder: Path, workers: Workers) -> dict[str, str]:
-    hashing = workers if workers.share_files else Workers()
-    names = [path.relative_to(folder).as_posix() for path in paths]
-    return dict(zip(names, hashing.map(content_sha256, paths), strict=True))

@@ -2,32 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 
 from factorize.formats.files import encode_lines, json_line, safe_outputs, write_lines
+from factorize.formats.lines import in_batches
+from factorize.formats.sentences import read_sentences
 from factorize.jobs.batches import BatchStore, Saved
 from factorize.labelling.classifier.model import MODEL_FILES
 from factorize.labelling.factors.formats import writer_for
 from factorize.options import Warn
-from factorize.preparation import reading, worker
+from factorize.preparation import worker
 from factorize.preparation.cleaning import Decision, wording_keys
 from factorize.preparation.manifest import (
     DROPPED_PAIRS,
-    SOURCE_LANGUAGE,
     SPLITS,
     Layout,
     MonolingualCounts,
     SplitCounts,
 )
+from factorize.preparation.reading import BATCH_PAIRS
 from factorize.preparation.selection import Selection
 from factorize.preparation.settings import HELD_OUT_SPLITS, PrepareSettings, TextSettings
-from factorize.preparation.worker import Casings, Labelling, LinesToFinish, PairsToFinish
-from factorize.text.truecaser import Recasing, Truecaser, tokens_of
-
-# How many tables of counts one worker adds up.
-_COUNTS_ADDED_AT_ONCE = 16
-_NO_RECASING = Recasing({}, {})
+from factorize.preparation.worker import Casings, Labelling, Monolingual, PairsToFinish
+from factorize.text.truecaser import Recasing, Truecaser, model_lines, tokens_of
 
 
 def output_paths(layout: Layout, settings: PrepareSettings) -> list[Path]:
@@ -63,7 +61,7 @@ class FolderWriter:
         self._selection = selection
         self._layout = layout
         self._store = store
-        self._source_truecaser = self._target_truecaser = Truecaser(())
+        self._truecasers = [Truecaser(()), Truecaser(())]  # of the source and the target
         self._casings: list[Saved[tuple[Casings, Casings]]] = []  # of each training batch
 
     def learn_truecasers(self) -> None:
@@ -71,31 +69,19 @@ class FolderWriter:
         self._casings = self._store.run(
             "Counting case", worker.count_casings, None, corpus.kept(), corpus.kept_count
         )
-        sides = [(0, self._added_counts(side)) for side in (0, 1)]
-        models = self._store.run("Learning case", worker.write_truecaser, None, sides)
-        truecasers = []
-        for language, model in zip(self._layout.languages, models, strict=True):
-            _write(self._layout.truecaser(language), model.load())
-            # Read back, so that new text meets exactly the model that the corpus met.
-            truecasers.append(Truecaser.load(self._layout.truecaser(language)))
-        self._source_truecaser, self._target_truecaser = truecasers
-
-    def _added_counts(self, side: int) -> list[bytes]:
-        """Have the workers add up one side's counts, in rounds, until few tables are left."""
-        tables = (saved.load()[side].packed_counts for saved in self._casings)
-        left = len(self._casings)
-        while left > _COUNTS_ADDED_AT_ONCE:
-            groups = ((0, group) for group in _in_groups(tables, _COUNTS_ADDED_AT_ONCE))
-            sums = self._store.run("Learning case", worker.add_casings, None, groups)
-            tables, left = (saved.load() for saved in sums), len(sums)
-        return list(tables)
+        totals: list[Counter[str]] = [Counter(), Counter()]
+        for saved in self._casings:
+            for total, side in zip(totals, saved.load(), strict=True):
+                total.update(side.counts)
+        paths = list(map(self._layout.truecaser, self._layout.languages))
+        for path, total in zip(paths, totals, strict=True):
+            write_lines(path, model_lines(total))
+        # Read back, so that new text meets exactly the model that the corpus met.
+        self._truecasers = list(map(Truecaser.load, paths))
 
     def write_split(self, split: str, labelling: Labelling | None) -> SplitCounts:
         """Truecase and label one split, and write its plain and factored files."""
-        if split == "train":
-            batches, total = self._training_batches(), self._selection.corpus.kept_count
-        else:
-            batches, total = self._held_out_batches(split), len(self._selection.held_out[split].raw)
+        batches, total = self._recased_batches(split), self._selection.sets[split].kept_count
         description = "Labelling" if labelling else "Truecasing"
         finished = self._store.run(description, worker.finish_pairs, labelling, batches, total)
         layout = self._layout
@@ -116,42 +102,37 @@ class FolderWriter:
             writer.write(layout.converted(split, labelling.format), converted)
         return _total(counts, labelling.pinned.label_sets[0] if labelling else ())
 
-    def _training_batches(self) -> Iterator[tuple[int, PairsToFinish]]:
-        for number, (lines, pairs) in enumerate(self._selection.corpus.kept()):
-            source = target = _NO_RECASING
-            if self._casings:
+    def _recased_batches(self, split: str) -> Iterator[tuple[int, PairsToFinish]]:
+        """Give each batch with the part of the truecasers that it needs."""
+        source, target = self._truecasers
+        for number, (lines, pairs) in enumerate(self._selection.sets[split].kept()):
+            if not self._casings:
+                recasings = Recasing({}, {}), Recasing({}, {})
+            elif split == "train":
                 of_source, of_target = self._casings[number].load()
-                source = self._source_truecaser.recasing_of_training(of_source.first_words)
-                target = self._target_truecaser.recasing_of_training(of_target.first_words)
-            yield lines, PairsToFinish(pairs, source, target)
+                recasings = (
+                    source.recasing_of_training(of_source.first_words),
+                    target.recasing_of_training(of_target.first_words),
+                )
+            else:
+                recasings = (
+                    source.recasing(_vocabulary(pairs.sources())),
+                    target.recasing(_vocabulary(pairs.targets())),
+                )
+            yield lines, PairsToFinish(pairs, *recasings)
 
-    def _held_out_batches(self, split: str) -> Iterator[tuple[int, PairsToFinish]]:
-        for lines, pairs in self._selection.held_out[split].tokenized.kept():
-            source = self._source_truecaser.recasing(_vocabulary(pairs.sources()))
-            target = self._target_truecaser.recasing(_vocabulary(pairs.targets()))
-            yield lines, PairsToFinish(pairs, source, target)
-
-    def write_raw_sets(self) -> None:
-        for split, held_out in self._selection.held_out.items():
-            sources = encode_lines(pair.source or "" for pair in held_out.raw)
-            targets = encode_lines(pair.target or "" for pair in held_out.raw)
-            _write(self._layout.raw(split, SOURCE_LANGUAGE), sources)
-            _write(self._layout.raw(split, self._layout.target_language), targets)
-
-    def write_raw_training(self) -> None:
-        corpus, layout = self._selection.corpus, self._layout
-        paths = [layout.raw("train", language) for language in layout.languages]
+    def write_raw(self, split: str) -> None:
+        of_split, layout = self._selection.sets[split], self._layout
+        paths = [layout.raw(split, language) for language in layout.languages]
         with safe_outputs(*paths) as (source, target):
-            for _, pairs in corpus.raw(corpus.is_kept):
+            for _, pairs in of_split.raw(of_split.is_kept):
                 source.write(encode_lines(pairs.sources()))
                 target.write(encode_lines(pairs.targets()))
 
-    def write_origins(self) -> None:
-        corpus = self._selection.corpus
-        origins = {split: iter(each.origins) for split, each in self._selection.held_out.items()}
-        for split, of_split in (origins | {"train": corpus.origins(corpus.is_kept)}).items():
-            rows = (f"{name}\t{line}\t{document}" for name, line, document, _ in of_split)
-            write_lines(self._layout.origins(split), rows)
+    def write_origins(self, split: str) -> None:
+        origins = self._selection.origins(split)
+        rows = (f"{name}\t{line}\t{document}" for name, line, document, _ in origins)
+        write_lines(self._layout.origins(split), rows)
 
     def write_dropped(self, *, with_list: bool) -> None:
         sample = (json_line(vars(pair)) for pair in self._selection.dropped_sample)
@@ -172,43 +153,28 @@ class FolderWriter:
     def write_monolingual(
         self, path: Path, settings: TextSettings, warn: Warn
     ) -> MonolingualCounts:
-        held_out = self._selection.held_out.values()
-        references = (pair.target or "" for each in held_out for pair in each.raw)
-        reference_keys = wording_keys(references).tobytes()
-        raw = reading.monolingual_batches(path, settings.language, warn)
-        tokenized = self._store.run("Tokenising", worker.tokenize_monolingual, settings, raw)
+        sets = [self._selection.sets[split] for split in HELD_OUT_SPLITS]
+        references = (pairs.targets() for each in sets for _, pairs in each.raw(each.is_kept))
+        job = Monolingual(settings, wording_keys(chain.from_iterable(references)).tobytes())
+        lines = read_sentences(path, "reference", language=settings.language, warn=warn)
+        raw = ((len(batch.lines), batch.lines) for batch in in_batches(lines, BATCH_PAIRS))
+        tokenized = self._store.run("Tokenising", worker.tokenize_monolingual, job, raw)
+        counts: Counter[str] = Counter()
 
-        def batches() -> Iterator[tuple[int, LinesToFinish]]:
+        def batches() -> Iterator[tuple[int, tuple[bytes, Recasing]]]:
             for saved in tokenized:
                 batch = saved.load()
-                recasing = self._target_truecaser.recasing(batch.vocabulary)
-                yield (
-                    saved.lines,
-                    LinesToFinish(batch.packed_text, batch.wording_keys, recasing, reference_keys),
-                )
+                counts.update(batch.counts)
+                yield saved.lines, (batch.packed, self._truecasers[1].recasing(batch.vocabulary))
 
-        lines = sum(saved.lines for saved in tokenized)
-        finished = self._store.run("Truecasing", worker.finish_monolingual, None, batches(), lines)
-        total = MonolingualCounts(lines=0, tokens=0, dropped={"empty": 0, "held_out": 0})
+        total = sum(saved.lines for saved in tokenized)
+        finished = self._store.run(
+            "Truecasing", worker.truecase_monolingual, None, batches(), total
+        )
         with safe_outputs(self._layout.monolingual) as (stream,):
-            for saved in finished:
-                batch = saved.load()
-                stream.write(batch.text)
-                total["lines"] += batch.counts["lines"]
-                total["tokens"] += batch.counts["tokens"]
-                for reason, count in batch.counts["dropped"].items():
-                    total["dropped"][reason] += count
-        return total
-
-
-def _write(path: Path, content: bytes) -> None:
-    with safe_outputs(path) as (stream,):
-        stream.write(content)
-
-
-def _in_groups(items: Iterator[bytes], size: int) -> Iterator[list[bytes]]:
-    while group := list(islice(items, size)):
-        yield group
+            stream.writelines(saved.load() for saved in finished)
+        dropped = {reason: counts[reason] for reason in ("empty", "held_out")}
+        return MonolingualCounts(lines=counts["lines"], tokens=counts["tokens"], dropped=dropped)
 
 
 def _vocabulary(lines: list[str]) -> list[str]:

@@ -7,18 +7,22 @@ from pathlib import Path
 from attrs import evolve
 
 from factorize import __version__
+from factorize.errors import FactorizeError
+from factorize.formats.files import STANDARD_STREAM
 from factorize.formats.lines import read_aligned
+from factorize.formats.pairs import is_rereadable
 from factorize.jobs.batches import BatchStore
 from factorize.jobs.progress import Progress, no_progress
+from factorize.jobs.store import content_sha256
 from factorize.jobs.workers import Workers, local_workers
 from factorize.labelling.classifier.features import ENCODER_FEATURES
 from factorize.labelling.labeller import LabelSettings
 from factorize.labelling.pinning import PinnedLabelling, pin, pin_with_trained
 from factorize.options import Warn, with_keywords_of
-from factorize.preparation import reading, worker
+from factorize.preparation import worker
 from factorize.preparation.cleaning import DROP_REASONS, count_decisions
-from factorize.preparation.folder import claim_folder, copy_models, hashes_of_files, sizes_of_files
-from factorize.preparation.manifest import SPLITS, Layout, Manifest
+from factorize.preparation.folder import claim_folder, copy_models, sizes_of_files
+from factorize.preparation.manifest import SPLITS, InputFile, Layout, Manifest
 from factorize.preparation.outputs import FolderWriter, output_paths
 from factorize.preparation.selection import Selector
 from factorize.preparation.settings import PrepareSettings
@@ -71,7 +75,7 @@ def prepare_folder(
     pinned = _check_labelling(settings, workers)
     if pinned:
         settings = evolve(settings, tagger_model=pinned.settings.tagger_model)
-    input_hashes = reading.InputHashes(settings.input_files, workers)
+    inputs = _describe_inputs(settings.input_files, workers)
     with claim_folder(settings.output) as folder:
         layout = Layout(folder.staging, settings.language)
         staged = output_paths(layout, settings)
@@ -80,9 +84,8 @@ def prepare_folder(
             folder.refuse_replacing_edits()
         store = BatchStore(folder.batches, workers, progress)
         selection = Selector(settings, store, warn).select(pinned)
-        described_inputs = input_hashes.described()
         for key, sha256 in selection.text_sha256s.items():
-            described_inputs[key]["text_sha256"] = sha256
+            inputs[key]["text_sha256"] = sha256
         writer = FolderWriter(selection, layout, store)
         if settings.truecase:
             writer.learn_truecasers()
@@ -95,34 +98,52 @@ def prepare_folder(
             pinned = pin_with_trained(_label_settings(settings), layout.model(1))
         labelling = Labelling(pinned, settings.format) if pinned and settings.label else None
         splits = {split: writer.write_split(split, labelling) for split in SPLITS}
-        writer.write_raw_sets()
-        if settings.raw:
-            writer.write_raw_training()
-        writer.write_origins()
+        for split in SPLITS:
+            writer.write_origins(split)
+            if settings.raw or split != "train":
+                writer.write_raw(split)
         writer.write_dropped(with_list=settings.list_dropped)
         models = copy_models(labelling.pinned, layout) if labelling else []
+        sizes = sizes_of_files(staged, layout.folder)
         manifest = Manifest(
             factorize_version=__version__,
             target_language=settings.language,
-            inputs=described_inputs,
+            inputs=inputs,
             settings=settings.record(),
             models=models,
             pairs_read=selection.pairs_read,
             dropped=count_decisions(selection.corpus.decisions, DROP_REASONS),
             splits=splits,
             monolingual=monolingual,
-            files=sizes_of_files(staged, layout.folder),
+            files=sizes,
             tagger_sha256=pinned.tagger_sha256 if pinned else None,
             normalizer_version=settings.text.normalizer_version,
             typography=selection.typography,
             corpora=selection.count_by_corpus(),
-            files_sha256=hashes_of_files(staged, layout.folder, workers),
+            files_sha256=_hashes({name: layout.folder / name for name in sizes}, workers),
             forced=selection.forced,
         )
         if not settings.force:
             folder.refuse_replacing_edits()  # again, as a long run leaves time to make some
         folder.publish(manifest)
     return Prepared(manifest, store.reused, tense_summary)
+
+
+def _describe_inputs(paths: dict[str, Path], workers: Workers) -> dict[str, InputFile]:
+    """Give each input's path and hash. A pipe or a folder has no hash."""
+    if missing := [
+        path for path in paths.values() if path != STANDARD_STREAM and not path.exists()
+    ]:
+        raise FactorizeError(f"{missing[0]}: no such file. Check the name.")
+    # Resolved, since a name such as /dev/fd/3 means nothing to another process.
+    files = {key: path.resolve() for key, path in paths.items() if is_rereadable(path)}
+    hashes = _hashes({key: path for key, path in files.items() if path.is_file()}, workers)
+    return {key: InputFile(path=str(path), sha256=hashes.get(key)) for key, path in paths.items()}
+
+
+def _hashes(files: dict[str, Path], workers: Workers) -> dict[str, str]:
+    hashing = workers if workers.share_files else Workers()
+    return dict(zip(files, hashing.map(content_sha256, files.values()), strict=True))
 
 
 def _label_settings(settings: PrepareSettings) -> LabelSettings:

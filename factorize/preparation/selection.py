@@ -38,21 +38,20 @@ _MOST_SHARED_BY_SETS = 0.1
 
 
 @dataclass(frozen=True)
-class HeldOutSet:
-    raw: list[Pair]
-    origins: list[Origin]
-    tokenized: TokenizedCorpus
-
-
-@dataclass(frozen=True)
 class Selection:
-    corpus: TokenizedCorpus  # all corpora in turn; the pairs that it keeps are those for training
-    held_out: dict[str, HeldOutSet]  # by split
+    corpus: TokenizedCorpus  # all corpora in turn
+    sets: dict[str, TokenizedCorpus]  # by split; the pairs that each keeps are that split's
+    supplied: list[str]  # the splits that are the user's own
     dropped_sample: list[DroppedPair]
     pairs_read: int  # with those of supplied sets
     text_sha256s: dict[str, str]  # of the sentences read, by each input whose hash may miss them
     typography: Typography
     forced: list[str]  # the faults that --force passed over
+
+    def origins(self, split: str) -> Iterator[Origin]:
+        if split in self.supplied:
+            return self.sets[split].origins(self.sets[split].is_kept)
+        return self.corpus.origins(self.corpus.decisions == Decision.named(split))
 
     def count_by_corpus(self) -> list[CorpusCounts]:
         parts = {name: self.corpus.decisions[span] for name, span in self.corpus.spans.items()}
@@ -84,10 +83,8 @@ class Selector:
             habits.update(each.habits)
         return Selection(
             corpus=corpus,
-            held_out={
-                split: supplied.get(split) or self._drawn_set(drawn[split])
-                for split in HELD_OUT_SPLITS
-            },
+            sets={"train": corpus, **drawn, **supplied},
+            supplied=list(supplied),
             dropped_sample=dropped,
             pairs_read=len(corpus) + sum(map(len, supplied_keys)),
             text_sha256s={
@@ -148,7 +145,7 @@ class Selector:
                 self._warn(f"{mispaired} These pairs are dropped as misaligned.")
         return tokenized, facts
 
-    def _read_supplied_sets(self) -> tuple[dict[str, HeldOutSet], list[Keys]]:
+    def _read_supplied_sets(self) -> tuple[dict[str, TokenizedCorpus], list[Keys]]:
         """Read the user's own sets, and give the wording of their sources too."""
         sets, wordings = {}, []
         for split in HELD_OUT_SPLITS:
@@ -162,9 +159,7 @@ class Selector:
                 or mostly_bad(given, tokenized.decisions, self._settings.max_tokens)
             )
             tokenized.decisions[:] = Decision.TRAIN  # the filters only had a look
-            everything = np.ones(len(tokenized), dtype=bool)
-            pairs = self._raw_pairs(tokenized, everything)
-            sets[split] = HeldOutSet(pairs, list(tokenized.origins(everything)), tokenized)
+            sets[split] = tokenized
             wordings.append(_keys(each.wording_keys for each in facts))
         if len(wordings) == len(HELD_OUT_SPLITS):
             self._refuse(self._describe_overlap(*wordings))
@@ -226,41 +221,31 @@ class Selector:
 
     def _copy_out(
         self, corpus: TokenizedCorpus
-    ) -> tuple[dict[str, list[tuple[Origin, Pair]]], list[DroppedPair]]:
-        """Fetch the raw text of the drawn sets, and of a sample of the dropped pairs."""
+    ) -> tuple[dict[str, TokenizedCorpus], list[DroppedPair]]:
+        """Fetch the drawn sets, and the raw text of a sample of the dropped pairs."""
         chosen = np.isin(corpus.decisions, [Decision.TUNE, Decision.TEST])
         for span in corpus.spans.values():
             for reason in DROP_REASONS:
                 places = np.flatnonzero(corpus.decisions[span] == Decision.named(reason))
                 chosen[span][_evenly_spread(places, DROPPED_SAMPLE)] = True
-        drawn: dict[str, list[tuple[Origin, Pair]]] = {split: [] for split in HELD_OUT_SPLITS}
-        dropped = []
-        for name, origin, pair in zip(
-            corpus.decision_names(chosen),
-            corpus.origins(chosen),
-            self._raw_pairs(corpus, chosen),
-            strict=True,
-        ):
-            if name in drawn:
-                drawn[name].append((origin, pair))
-            else:
-                texts = pair.source or "", pair.target or ""
-                dropped.append(DroppedPair(origin.line, name, *texts, origin.flaw, origin.corpus))
-        return drawn, dropped
-
-    def _raw_pairs(self, corpus: TokenizedCorpus, chosen: Mask) -> list[Pair]:
-        saved = self._store.run(
-            "Splitting", worker.copy_out, None, corpus.raw(chosen), int(chosen.sum())
-        )
+        batches, total = corpus.raw(chosen), int(chosen.sum())
+        saved = self._store.run("Splitting", worker.copy_out, None, batches, total)
         texts = chain.from_iterable(batch.load() for batch in saved)
-        return [Pair(line, source, target) for line, (source, target) in enumerate(texts, 1)]
-
-    def _drawn_set(self, drawn: list[tuple[Origin, Pair]]) -> HeldOutSet:
-        """Cut a set anew, so that it takes one batch in the next steps, and not a bit of each."""
-        pairs = [pair for _, pair in drawn]
+        drawn: dict[str, list[Pair]] = {split: [] for split in HELD_OUT_SPLITS}
+        dropped = []
+        decided = zip(corpus.decision_names(chosen), corpus.origins(chosen), texts, strict=True)
+        for name, origin, text in decided:
+            if name in drawn:
+                drawn[name].append(Pair(origin.line, *text))
+            else:
+                dropped.append(DroppedPair(origin.line, name, *text, origin.flaw, origin.corpus))
+        # Cut anew, a set takes one batch in the next steps, and not a little of every batch.
         job = Tokenizing(self._settings.text, limits=None, filters=False)
-        tokenized, _ = self._tokenize(job, {"drawn": in_pair_batches(pairs)}, len(pairs))
-        return HeldOutSet(pairs, [origin for origin, _ in drawn], tokenized)
+        sets = {
+            split: self._tokenize(job, {split: in_pair_batches(pairs)}, len(pairs))[0]
+            for split, pairs in drawn.items()
+        }
+        return sets, dropped
 
 
 def _describe_mispairing(

@@ -9,7 +9,6 @@ import numpy as np
 
 from factorize.jobs.batches import Saved
 from factorize.preparation.cleaning import Decision, Decisions, Mask
-from factorize.preparation.reading import decode_lines
 from factorize.preparation.worker import ChosenPairs, TokenizedPairs, unpack
 
 
@@ -62,8 +61,7 @@ class TokenizedCorpus:
 
     def origins(self, chosen: Mask) -> Iterator[Origin]:
         for name, batch, mask in self._batches_with(chosen):
-            lines = np.frombuffer(batch.line_numbers, np.uint64).tolist()
-            documents = decode_lines(unpack(batch.packed_documents))
+            lines, documents = batch.line_numbers, unpack(batch.packed_documents)
             for place in np.flatnonzero(mask).tolist():
                 yield Origin(name, lines[place], documents[place], batch.flaws.get(place, ""))
 

@@ -6,17 +6,16 @@ only passes on from one step to the next is compressed, since moving bytes is mo
 
 import io
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress, islice
 
 import numpy as np
-from msgspec import msgpack
 from xopen import xopen
 
 from factorize.formats.files import encode_lines
+from factorize.formats.languages import base_language
 from factorize.formats.lines import in_batches
-from factorize.formats.pairs import document_of
 from factorize.jobs.store import step_version
 from factorize.labelling.factors.formats import FACTOR_WRITERS
 from factorize.labelling.pinning import PinnedLabelling, pinned_labeller
@@ -30,28 +29,28 @@ from factorize.preparation.cleaning import (
     sentence_keys,
     wording_keys,
 )
-from factorize.preparation.manifest import MonolingualCounts, SplitCounts
+from factorize.preparation.manifest import SplitCounts
 from factorize.preparation.reading import RawPairs, decode_lines
 from factorize.preparation.settings import Limits, TextSettings
 from factorize.text.escaping import escape_reserved, split_tokens
-from factorize.text.normalizer import base_language, normalize
+from factorize.text.normalizer import normalize
 from factorize.text.pairing import Mispairing, find_mispairing
-from factorize.text.truecaser import Recasing, count_forms, model_lines, tokens_of
+from factorize.text.truecaser import Recasing, count_forms, tokens_of
 from factorize.text.typography import count_habits
 
 _LINES_FOR_TYPOGRAPHY = 1000  # of each batch
 
 
-def _pack(content: bytes) -> bytes:
+def _pack(lines: Iterable[str]) -> bytes:
     packed = io.BytesIO()
     with xopen(packed, "wb", format="zst", compresslevel=1, threads=0) as stream:
-        stream.write(content)
+        stream.write(encode_lines(lines))
     return packed.getvalue()
 
 
-def unpack(packed: bytes) -> bytes:
+def unpack(packed: bytes) -> list[str]:
     with xopen(io.BytesIO(packed), "rb", format="zst", threads=0) as stream:
-        return stream.read()
+        return decode_lines(stream.read())
 
 
 @dataclass(frozen=True)
@@ -70,10 +69,10 @@ class ChosenPairs:
     mask: bytes  # a byte for each pair, 1 if it is chosen
 
     def sources(self) -> list[str]:
-        return list(compress(decode_lines(unpack(self.text.source)), self.mask))
+        return list(compress(unpack(self.text.source), self.mask))
 
     def targets(self) -> list[str]:
-        return list(compress(decode_lines(unpack(self.text.target)), self.mask))
+        return list(compress(unpack(self.text.target), self.mask))
 
 
 # Tokenising
@@ -103,7 +102,7 @@ class PairFacts:
 class TokenizedPairs:
     tokenized: PackedPairs
     raw: PackedPairs
-    line_numbers: bytes
+    line_numbers: list[int]
     packed_documents: bytes
     flaws: dict[int, str]
     facts: PairFacts
@@ -120,10 +119,10 @@ def tokenized(lines: Sequence[str], language: str, settings: TextSettings) -> li
     return [" ".join(split_tokens(escape_reserved(line))) for line in lines]
 
 
-@step_version(2)
+@step_version(3)
 def tokenize_pairs(job: Tokenizing, batch: RawPairs) -> TokenizedPairs:
     source_language, target_language = job.text.languages
-    raw_sources, raw_targets = decode_lines(batch.source), decode_lines(batch.target)
+    raw_sources, raw_targets = batch.sources, batch.targets
     sources = tokenized(raw_sources, source_language, job.text)
     targets = tokenized(raw_targets, target_language, job.text)
     decisions = np.full(len(batch), Decision.TRAIN, np.uint8)
@@ -131,42 +130,33 @@ def tokenize_pairs(job: Tokenizing, batch: RawPairs) -> TokenizedPairs:
         decisions = judge(sources, targets, job.limits)
     mispairings = find_mispairing(raw_sources, raw_targets, first_line=0) if job.filters else []
     for first, last, _ in mispairings:
-        stretch = decisions[max(first, 0) : last + 1]
+        stretch = decisions[first : last + 1]
         stretch[stretch != Decision.EMPTY] = Decision.MISALIGNED
     if job.filters:
         drop_dirty(decisions, raw_sources, raw_targets, target_language)
     decisions[batch.unaligned] = Decision.UNALIGNED
     decisions[list(batch.flaws)] = Decision.FLAWED
-    documents = decode_lines(batch.documents) or [""] * len(batch)
-    if batch.documents and batch.documents_are_ids:
-        documents = list(map(document_of, documents))
+    line_of = batch.line_numbers
     kept_targets = compress(raw_targets, (decisions == Decision.TRAIN).tolist())
     facts = PairFacts(
         decisions=decisions.tobytes(),
         pair_keys=keys_of(map("\n".join, zip(sources, targets, strict=True))).tobytes(),
         source_keys=sentence_keys(sources).tobytes(),
         wording_keys=wording_keys(raw_sources).tobytes(),
-        document_keys=keys_of(documents).tobytes() if any(documents) else b"",
-        mispairings=_placed_in_file(mispairings, batch.line_numbers),
+        document_keys=keys_of(batch.documents).tobytes() if any(batch.documents) else b"",
+        mispairings=[
+            Mispairing(line_of[first], line_of[last], by) for first, last, by in mispairings
+        ],
         habits=dict(count_habits(islice(kept_targets, _LINES_FOR_TYPOGRAPHY))),
     )
     return TokenizedPairs(
-        tokenized=PackedPairs(_pack(encode_lines(sources)), _pack(encode_lines(targets))),
-        raw=PackedPairs(_pack(batch.source), _pack(batch.target)),
+        tokenized=PackedPairs(_pack(sources), _pack(targets)),
+        raw=PackedPairs(_pack(raw_sources), _pack(raw_targets)),
         line_numbers=batch.line_numbers,
-        packed_documents=_pack(encode_lines(documents)),
+        packed_documents=_pack(batch.documents),
         flaws=batch.flaws,
         facts=facts,
     )
-
-
-def _placed_in_file(found: list[Mispairing], line_numbers: bytes) -> list[Mispairing]:
-    """Turn places in a batch into lines of the corpus's file."""
-    line_of = np.frombuffer(line_numbers, np.uint64).tolist()
-    return [
-        Mispairing(line_of[max(first, 0)], line_of[last], None if offset is None else int(offset))
-        for first, last, offset in found
-    ]
 
 
 # Choosing the splits
@@ -193,34 +183,18 @@ def copy_out(job: None, batch: ChosenPairs) -> list[tuple[str, str]]:
 class Casings:
     """What one side of a batch teaches the truecaser, and what it will ask of it."""
 
-    packed_counts: bytes  # of each form inside sentences
+    counts: dict[str, int]  # of each form inside sentences
     first_words: list[str]
 
 
+@step_version(2)
 def count_casings(job: None, batch: ChosenPairs) -> tuple[Casings, Casings]:
     return _casings(batch.sources()), _casings(batch.targets())
 
 
 def _casings(lines: list[str]) -> Casings:
     counts, first_words = count_forms("\n".join(lines))
-    return Casings(_pack(msgpack.encode(counts)), sorted(first_words))
-
-
-def _sum_of(packed_counts: list[bytes]) -> dict[str, int]:
-    total: dict[str, int] = {}
-    for packed in packed_counts:
-        for form, count in msgpack.decode(unpack(packed), type=dict[str, int]).items():
-            total[form] = total.get(form, 0) + count
-    return total
-
-
-def add_casings(job: None, packed_counts: list[bytes]) -> bytes:
-    return _pack(msgpack.encode(_sum_of(packed_counts)))
-
-
-def write_truecaser(job: None, packed_counts: list[bytes]) -> bytes:
-    """Give the content of the model's file."""
-    return encode_lines(model_lines(_sum_of(packed_counts)))
+    return Casings(counts, sorted(first_words))
 
 
 # Truecasing and labelling
@@ -262,15 +236,12 @@ def finish_pairs(job: Labelling | None, batch: PairsToFinish) -> FinishedPairs:
         target=target.encode(),
         factored=factored,
         converted=converted(factored, job) if job and job.format != "moses" else [],
-        counts=SplitCounts(
-            len(sources), _count_tokens(source, sources), _count_tokens(target, targets), {**verbs}
-        ),
+        counts=SplitCounts(len(sources), _count_tokens(sources), _count_tokens(targets), {**verbs}),
     )
 
 
-def _count_tokens(text: str, lines: list[str]) -> int:
-    """Count the tokens of a text, given its lines: each has one more than it has spaces."""
-    return text.count(" ") + len(lines) - lines.count("")
+def _count_tokens(lines: list[str]) -> int:
+    return sum(line.count(" ") + 1 for line in lines if line)
 
 
 def _token_lists(lines: Sequence[str]) -> list[list[str]]:
@@ -315,47 +286,30 @@ def converted(factored: bytes, job: Labelling) -> list[bytes]:
 
 
 @dataclass(frozen=True)
-class TokenizedLines:
-    packed_text: bytes
-    wording_keys: bytes
+class Monolingual:
+    text: TextSettings
+    reference_keys: bytes  # the wordings of the tune and test sets' targets
+
+
+@dataclass(frozen=True)
+class KeptLines:
+    packed: bytes
     vocabulary: list[str]
+    counts: dict[str, int]  # lines and tokens kept, and lines dropped by reason
 
 
-@dataclass(frozen=True)
-class LinesToFinish:
-    packed_text: bytes
-    wording_keys: bytes
-    recasing: Recasing
-    reference_keys: bytes  # of the tune and test sets
+@step_version(3)
+def tokenize_monolingual(job: Monolingual, raw: list[str]) -> KeptLines:
+    """Drop empty lines and references. A language model that has seen those flatters any system."""
+    lines = tokenized(raw, job.text.language, job.text)
+    is_new = ~np.isin(wording_keys(raw), np.frombuffer(job.reference_keys, "<u8"))
+    kept = list(filter(None, compress(lines, is_new.tolist())))
+    empty = lines.count("")
+    counts = {"lines": len(kept), "tokens": _count_tokens(kept)}
+    counts |= {"empty": empty, "held_out": len(lines) - len(kept) - empty}
+    return KeptLines(_pack(kept), sorted(set(tokens_of(" ".join(kept)))), counts)
 
 
-@dataclass(frozen=True)
-class FinishedLines:
-    text: bytes
-    counts: MonolingualCounts
-
-
-@step_version(2)
-def tokenize_monolingual(settings: TextSettings, raw: bytes) -> TokenizedLines:
-    raw_lines = decode_lines(raw)
-    lines = tokenized(raw_lines, settings.language, settings)
-    keys = wording_keys(compress(raw_lines, lines)).tobytes()  # of those that are not empty
-    return TokenizedLines(_pack(encode_lines(lines)), keys, sorted(set(tokens_of(" ".join(lines)))))
-
-
-@step_version(2)
-def finish_monolingual(job: None, batch: LinesToFinish) -> FinishedLines:
-    """Truecase, and drop empty lines and references.
-
-    A language model that has seen the references would flatter every system.
-    """
-    lines = decode_lines(unpack(batch.packed_text))
-    full = list(filter(None, lines))
-    unseen = ~np.isin(
-        np.frombuffer(batch.wording_keys, "<u8"), np.frombuffer(batch.reference_keys, "<u8")
-    )
-    kept = list(compress(full, unseen.tolist()))
-    text = batch.recasing.apply("\n".join([*kept, ""]))
-    dropped = {"empty": len(lines) - len(full), "held_out": len(full) - len(kept)}
-    counts = MonolingualCounts(lines=len(kept), tokens=_count_tokens(text, kept), dropped=dropped)
-    return FinishedLines(text.encode(), counts)
+def truecase_monolingual(job: None, batch: tuple[bytes, Recasing]) -> bytes:
+    packed, recasing = batch
+    return recasing.apply("\n".join([*unpack(packed), ""])).encode()

@@ -61,7 +61,7 @@ def find_mispairing(
         scores -= _length_gaps(left_lengths[block, None], right_lengths[None, nearby])
         if fault := _fault_in(scores, first_partner=start - nearby.start):
             place = first_line + start
-            found.append(Mispairing(place + fault[0], place + fault[1], fault[2]))
+            found.append(Mispairing(max(place + fault[0], first_line), place + fault[1], fault[2]))
     return _joined(found)
 
 

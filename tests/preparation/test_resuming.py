@@ -14,9 +14,9 @@ from factorize.labelling.classifier.model import SHIPPED_MODEL, AspectModel
 from factorize.preparation.folder import OutputFolder, claim_folder
 from factorize.preparation.run import prepare_folder
 
-# Six each to tokenise, count case and label, four that hold tune or test pairs, two truecasers,
-# and the tune and test sets, each tokenised and labelled.
-ALL_BATCHES = 3 * 6 + 4 + 2 + 2 * 2
+# Six each to tokenise, count case and label, four that hold tune or test pairs, and the
+# tune and test sets, each tokenised and labelled.
+ALL_BATCHES = 3 * 6 + 4 + 2 * 2
 KILLED_RUN = """
 import os, sys
 from contextlib import nullcontext
