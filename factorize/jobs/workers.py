@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import ClassVar, TypeVar
 
 from factorize.errors import FactorizeError
@@ -65,6 +65,9 @@ class _WorkersOnDemand(Workers):
 
     def map(self, work: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
         shards = iter(shards)
+        if not self._started:
+            # Not timed: it loads what the work needs, which says nothing of the job's length.
+            yield from map(work, islice(shards, 1))
         for shard in shards:
             if self._seconds_alone > SECONDS_ALONE:
                 self.expect_long_job()

@@ -30,8 +30,9 @@ def test_by_default_only_a_long_job_starts_workers(monkeypatch):
         assert set(workers.map(process_id, range(4))) == {os.getpid()}
     monkeypatch.setattr("factorize.jobs.workers.SECONDS_ALONE", 0)
     with local_workers(None) as workers:
-        first, *later = workers.map(process_id, range(4))
-    assert first == os.getpid() and len(later) == 3 and first not in later
+        assert [*workers.map(process_id, [0]), *workers.map(process_id, [0])] == [os.getpid()] * 2
+        first, second, *later = workers.map(process_id, range(5))
+    assert first == second == os.getpid() and len(later) == 3 and first not in later
 
 
 @pytest.mark.parametrize(
