@@ -126,8 +126,8 @@ def read_blocks(path: Path) -> Iterator[bytes]:
     yield from expand(BlockStream(chain(start, blocks)), name_of(path))
 
 
-def _cleaned(data: bytes, name: str, first_line: int) -> bytes:
-    """Check that whole lines are UTF-8 text, and remove byte-order marks and the CR of CRLF."""
+def _cleaned(data: bytes, name: str, first_line: int) -> str:
+    """Decode whole lines of UTF-8, and remove byte-order marks and the CR of CRLF."""
     if first_line == 1 and data.startswith(ZIP_START):
         raise FactorizeError(f"{name}: this is a zip archive or a workbook, not a text file.")
     if first_line == 1 and _UNMARKED_UTF16.match(data):
@@ -140,15 +140,20 @@ def _cleaned(data: bytes, name: str, first_line: int) -> bytes:
             f"{name}:{line}: not valid UTF-8 (byte 0x{data[error.start]:02x}). "
             "Save the file as UTF-8, or convert it with iconv."
         ) from error
-    if "\ufeff" in text:  # files joined with `cat` keep each one's mark
-        data = data.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
-    if b"\r" in data:
-        data = b"\n".join([line.rstrip(b"\r") for line in data.split(b"\n")])
-    return data
+    # Files joined with `cat` keep each one's mark.
+    text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+    if "\r" in text:
+        return "\n".join([line.rstrip("\r") for line in text.split("\n")])
+    return text
 
 
-def whole_lines(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
-    """Recut blocks, each smaller than the line limit, into valid UTF-8 lines that end in LF."""
+def split_lines(blocks: Iterable[bytes], name: str) -> Iterator[str]:
+    """Cut blocks, each smaller than the line limit, into lines without their ends."""
+    return chain.from_iterable(text.split("\n")[:-1] for text in _whole_lines(blocks, name))
+
+
+def _whole_lines(blocks: Iterable[bytes], name: str) -> Iterator[str]:
+    """Recut blocks into texts of whole lines that end in LF."""
     unfinished, finished, number = b"", b"", 1
     for block in blocks:
         first_end = block.find(b"\n")
@@ -172,13 +177,6 @@ def whole_lines(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
         raise FactorizeError(f"{name}:1: lines end in CR alone. Save it with LF or CRLF line ends.")
     if unfinished and (number, unfinished) != (1, codecs.BOM_UTF8):
         yield _cleaned(unfinished + b"\n", name, number)
-
-
-def split_lines(blocks: Iterable[bytes], name: str) -> Iterator[str]:
-    """Cut blocks, each smaller than the line limit, into lines without their ends."""
-    return chain.from_iterable(
-        block.decode().split("\n")[:-1] for block in whole_lines(blocks, name)
-    )
 
 
 def read_lines(path: Path) -> Iterator[str]:

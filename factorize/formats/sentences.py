@@ -19,9 +19,7 @@ from factorize.formats.archives import (
 )
 from factorize.formats.columns import sentence_column
 from factorize.formats.documents import read_document, read_documents
-from factorize.formats.files import encode_lines
 from factorize.formats.lines import (
-    in_batches,
     name_of,
     require_one_stdin,
     require_same_length,
@@ -34,8 +32,8 @@ from factorize.formats.units import report_flaws
 from factorize.formats.wmt import Role
 from factorize.options import Warn
 
-# The sides that a WMT file holds for a role, or sentences as the bytes of a file of plain text.
-_Sentences = list[wmt.WmtSide] | Iterator[bytes]
+# The sides that a WMT file holds for a role, or the sentences of any other file.
+_Sentences = list[wmt.WmtSide] | Iterator[str]
 
 
 class Version(NamedTuple):
@@ -87,12 +85,14 @@ def read_sentences(
     """
     request = _Request(role, language, warn or _ignore, field, warn_of_flaws=warn)
     opened = open_file(path, "document" if xml else "tsv" if field else "text")
-    found = opened.blocks if keep_markup and opened.kind == "page" else _read(opened, request)
+    if keep_markup and opened.kind == "page":
+        opened = replace(opened, kind="text")
+    found = _read(opened, request)
     if isinstance(found, list):
         segments = wmt.only_side(found, request.warn).segments
         yield from (text for text in segments.values() if text is not None)
     else:
-        yield from split_lines(found, name_of(path))
+        yield from found
 
 
 def read_parallel(
@@ -106,27 +106,23 @@ def read_parallel(
 
     A flawed document is refused, since dropping it from one file would mispair the rest.
     """
-    sides = parallel_blocks(files, language, warn, field)
-    return zip_aligned(*((name, split_lines(blocks, name)) for name, blocks in sides))
+    return zip_aligned(*named_lines(files, language, field, warn))
 
 
-def parallel_blocks(
-    files: Sequence[tuple[File, Role]],
-    language: str | None,
-    warn: Warn | None,
-    field: str | None = None,
-) -> list[tuple[str, Iterator[bytes]]]:
-    """Give each file's name, and its sentences as the bytes of a file of plain text."""
+def named_lines(
+    files: Sequence[tuple[File, Role]], language: str | None, field: str | None, warn: Warn | None
+) -> list[tuple[str, Iterable[str]]]:
+    """Give each file's name and sentences. They are streamed, unless a WMT file leaves some out."""
     warn = warn or _ignore
     found = _read_each(files, language, field, warn)
     found = [[wmt.only_side(each, warn)] if isinstance(each, list) else each for each in found]
     matched = wmt.Matched([each[0] for each in found if isinstance(each, list)], warn)
-    texts = []
+    texts: list[tuple[str, Iterable[str]]] = []
     for (file, _), each in zip(files, found, strict=True):
-        name = name_of_file(file)
         if isinstance(each, list) or not all(matched.kept):
-            each = _as_blocks(_versions(each, name, matched)[0].lines)
-        texts.append((name, each))
+            texts.append((name_of_file(file), _versions(each, matched)[0].lines))
+        else:
+            texts.append((name_of_file(file), each))
     return texts
 
 
@@ -142,7 +138,7 @@ def read_texts(
     found = _read_each(files, language, field, warn)
     matched = wmt.Matched([side for each in found if isinstance(each, list) for side in each], warn)
     names = [name_of(path) for path, _ in files]
-    of_file = [_versions(each, name, matched) for name, each in zip(names, found, strict=True)]
+    of_file = [_versions(each, matched) for each in found]
     require_same_length(zip(names, (len(versions[0].lines) for versions in of_file), strict=True))
     return Texts(of_file, matched.domains(), matched.english(), matched.kept)
 
@@ -151,14 +147,10 @@ def _ignore(message: str) -> None:
     pass
 
 
-def _as_blocks(lines: Iterable[str]) -> Iterator[bytes]:
-    return (encode_lines(batch.lines) for batch in in_batches(lines))
-
-
-def _versions(found: _Sentences, name: str, matched: wmt.Matched) -> list[Version]:
+def _versions(found: _Sentences, matched: wmt.Matched) -> list[Version]:
     if isinstance(found, list):
         return [Version(side.author, matched.lines_of(side)) for side in found]
-    lines = list(split_lines(found, name))
+    lines = list(found)
     # A system may have translated the whole source, or only what is scored.
     is_whole = len(lines) == len(matched.kept)
     return [Version("", list(compress(lines, matched.kept)) if is_whole else lines)]
@@ -195,12 +187,12 @@ def _read(opened: Opened, request: _Request) -> _Sentences:
             f"{name}: this is an alignment, which holds no text. Give it to `prepare --corpus`."
         )
     if opened.kind in ("document", "page"):
-        return _as_blocks(read_document(blocks, name))
+        return read_document(blocks, name)
     if opened.kind in MEMORIES:
-        return _as_blocks(_side_of_memory(opened, request))
+        return _side_of_memory(opened, request)
     if opened.kind in GRIDS:
-        return _as_blocks(_column_of_grid(opened, request))
-    return blocks
+        return _column_of_grid(opened, request)
+    return split_lines(blocks, name)
 
 
 def _side_of_memory(opened: Opened, request: _Request) -> Iterator[str]:
@@ -236,7 +228,7 @@ def _read_archive(path: Path, request: _Request) -> _Sentences:
     members = _members_to_read(path, request.language, request.warn)
     if len(members) == 1:
         return _read(open_file(members[0]), request)
-    return _as_blocks(read_documents(members, name_of(path), request.warn_of_flaws))
+    return read_documents(members, name_of(path), request.warn_of_flaws)
 
 
 def _members_to_read(path: Path, language: str | None, warn: Warn) -> list[Member]:

@@ -231,10 +231,10 @@ def test_the_document_of_a_line(line, document):
     assert document_of(line) == document
 
 
-def test_blocks_hold_clean_whole_lines(tmp_path):
+def test_a_list_of_documents_is_no_table_whatever_its_name(tmp_path):
     sides = [write(tmp_path / "a.en", "\ufeffYes\r\nNo"), write(tmp_path / "a.fr", "Oui\nNon\n")]
-    blocks = [b"".join(blocks) for _, blocks in AlignedText(sides).blocks()]
-    assert blocks == [b"Yes\nNo\n", b"Oui\nNon\n"]
+    pairs = AlignedText([*sides, write(tmp_path / "documents.tsv", "a\tnews\nb\tchat\n")])
+    assert list(pairs) == [Pair(1, "Yes", "Oui", "a"), Pair(2, "No", "Non", "b")]
 
 
 def memory_of(*english):
