@@ -2,18 +2,12 @@
 
 import importlib
 import importlib.util
-import re
 import shlex
 import sys
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from types import ModuleType
 
 # A remedy names this environment's Python, since `just` may run another than the user's shell does.
 PYTHON = shlex.quote(sys.executable)
-# An option in a message. Text in backticks is a quoted command line, and stays as it is.
-_OPTION = re.compile(r"`[^`]*`|(?<![\w-])--([a-z][a-z-]*[a-z])")
 
 
 class FactorizeError(Exception):
@@ -25,31 +19,7 @@ class MissingDependencyError(FactorizeError):
 
 
 class FactorizeWarning(UserWarning):
-    """Input that is doubtful, but that can be used."""
-
-
-def with_keywords(message: str) -> str:
-    """Name each option as Python's keyword argument: --tune-size becomes `tune_size`."""
-    return _OPTION.sub(lambda m: f"`{m[1].replace('-', '_')}`" if m[1] else m[0], message)
-
-
-@contextmanager
-def reporting_to_python() -> Iterator[Callable[[str], None]]:
-    """Run a command's code for a public function, and yield the function that takes its warnings.
-
-    Errors and warnings name keyword arguments in place of options. The warnings are issued at
-    the end, so that they point at the line that called the public function.
-    """
-    messages: list[str] = []
-    try:
-        yield messages.append
-    except FactorizeError as error:
-        error.args = (with_keywords(str(error)),)
-        raise
-    finally:
-        for message in messages:
-            # The frames are this one, contextlib's, the public function's and its caller's.
-            warnings.warn(with_keywords(message), FactorizeWarning, stacklevel=4)
+    """Something to know about a result, such as a fault that `force` passed over."""
 
 
 def is_installed(*modules: str) -> bool:

@@ -4,42 +4,10 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-OutputOption = Annotated[
-    Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write; - is stdout.")
-]
-TaggerOption = Annotated[
-    Literal["builtin", "spacy", "treetagger"],
-    typer.Option("--tagger", help="Who tags the parts of speech."),
-]
-TaggerModelOption = Annotated[
-    str | None,
-    typer.Option(
-        "--tagger-model",
-        metavar="NAME|DIR",
-        help="The spaCy pipeline (default: en_core_web_sm), or TreeTagger's folder.",
-    ),
-]
-ModelsOption = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--model",
-        metavar="NAME|DIR",
-        help="boundedness (the default), boundedness-large, telicity, or a folder from "
-        "`factorize train`. Repeat it for several factors a token.",
-    ),
-]
-MinConfidenceOption = Annotated[
-    float,
-    typer.Option("--min-confidence", min=0, max=1, help="A less probable label becomes NULL."),
-]
-JobsOption = Annotated[
-    int, typer.Option("--jobs", "-j", min=1, help="Worker processes. The output is the same.")
-]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")]
 
 
