@@ -22,8 +22,8 @@ summaries and errors to stderr. A fault that you can repair exits with 1, a usag
 def sections(command: Any, name: str, parent: Any = None) -> Iterator[str]:
     context = command.context_class(command, info_name=name, parent=parent, terminal_width=110)
     if hasattr(command, "commands"):
-        for child_name, child in command.commands.items():
-            yield from sections(child, child_name, context)
+        for child in command.list_commands(context):
+            yield from sections(command.get_command(context, child), child, context)
     else:
         yield f"\n## {context.command_path}\n\n```text\n{command.get_help(context)}\n```\n"
 

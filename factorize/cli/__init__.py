@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+from importlib import import_module
 from types import FrameType
 from typing import Annotated, Any
 
@@ -13,51 +14,55 @@ import typer
 from typer.core import TyperGroup
 
 from factorize import __version__
-from factorize.cli import (
-    analyse,
-    check,
-    compare,
-    demo,
-    experiment,
-    label,
-    prepare,
-    project,
-    sheet,
-    show,
-    train,
-    translate,
-)
 from factorize.cli.common import say
 from factorize.errors import FactorizeError
 
-# The sections of --help, in the order of the work.
+# The sections of --help, in the order of the work. Each command has the name of its module here.
 _COMMANDS_BY_TASK = {
-    "Try it": ["demo"],
-    "Label a corpus": ["label", "show", "check", "spread"],
-    "Build and use translation systems": [
-        "prepare",
-        "prepare-input",
-        "experiment",
-        "moses-config",
-        "export",
-        "translate",
-    ],
-    "Judge the translations": ["compare", "sheet"],
-    "Train a classifier of your own": ["project", "agreement", "train", "cv", "assess"],
+    "Try it": {"demo": "demo"},
+    "Label a corpus": {"label": "label", "show": "show", "check": "check", "spread": "label"},
+    "Build and use translation systems": {
+        "prepare": "prepare",
+        "prepare-input": "translate",
+        "experiment": "experiment",
+        "moses-config": "translate",
+        "export": "translate",
+        "translate": "translate",
+    },
+    "Judge the translations": {"compare": "compare", "sheet": "sheet"},
+    "Train a classifier of your own": {
+        "project": "project",
+        "agreement": "analyse",
+        "train": "train",
+        "cv": "analyse",
+        "assess": "analyse",
+    },
 }
+_MODULES = {name: module for task in _COMMANDS_BY_TASK.values() for name, module in task.items()}
 # After a second Ctrl-C, cleaning up gets this long before the process ends regardless.
 _SECONDS_TO_CLEAN_UP = 2.0
 
 
 class _GroupedCommands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: Any, name: str) -> Any:
+        """Import only this command's module. For a misspelt name, import all, to suggest one."""
+        if name not in self.commands:
+            found = typer.Typer(rich_markup_mode=None)
+            for module in [_MODULES[name]] if name in _MODULES else set(_MODULES.values()):
+                import_module(f"factorize.cli.{module}").register(found)
+            self.commands.update(typer.main.get_group(found).commands)
+        return self.commands.get(name)
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         """List the commands under their tasks, each with the whole first sentence of its help."""
-        width = max(map(len, self.commands))
+        width = max(map(len, _MODULES))
         for task, names in _COMMANDS_BY_TASK.items():
             rows = [
-                (name.ljust(width), self.commands[name].get_short_help_str(limit=200))
+                (name.ljust(width), self.get_command(ctx, name).get_short_help_str(limit=200))
                 for name in names
-                if name in self.commands
             ]
             with formatter.section(task):
                 formatter.write_dl(rows)
@@ -71,21 +76,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _module in (
-    demo,
-    label,
-    show,
-    check,
-    prepare,
-    experiment,
-    translate,
-    compare,
-    sheet,
-    train,
-    analyse,
-    project,
-):
-    _module.register(app)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,12 +1,16 @@
 import os
+import pkgutil
+import re
 import signal
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 import typer
 from typer.testing import CliRunner
 
+import factorize.cli
 from factorize.cli import app
 
 # A command whose workers never finish, so that the run ends only if they are killed.
@@ -84,10 +88,17 @@ def test_nohup_still_protects_a_run(tmp_path):
 
 def test_help_lists_every_command_under_a_task():
     text = CliRunner().invoke(app, ["--help"]).output
-    assert [
-        name for name in typer.main.get_command(app).commands if f"\n  {name} " not in text
-    ] == []
+    everything = typer.Typer()
+    for found in pkgutil.iter_modules(factorize.cli.__path__, "factorize.cli."):
+        if hasattr(module := import_module(found.name), "register"):
+            module.register(everything)
+    listed = re.findall(r"^  ([a-z][\w-]+) ", text, re.MULTILINE)
+    assert set(listed) == set(typer.main.get_group(everything).commands)
     assert text.index("\n  label ") < text.index("\n  prepare ") < text.index("\n  compare ")
+
+
+def test_a_misspelt_command_gets_a_suggestion():
+    assert "'label'" in CliRunner().invoke(app, ["labl"]).output
 
 
 def test_label_appends_through_dev_stdout(tmp_path):
