@@ -103,6 +103,8 @@ def check_outputs(
             f"{source.name}: the source must be English, but looks like the language "
             f"'{language}'. Are the files swapped?"
         )
+    elif source and other_language(reference.lines, "fr") == "en":
+        faults.append(f"{reference.name} looks English, like the source. Is it the right file?")
     if not faults:  # markup would hide which lines belong together
         for text in [source, *others] if source else others:
             faults += _mispairing(text, reference)

@@ -137,7 +137,9 @@ def _domains(given: Input | None, reference: Text, kept: Sequence[bool]) -> list
         return []
     text = Text(name_of(given), list(read_lines(given))) if isinstance(given, Path) else given
     # In WMT's .docs files, a tab and the document's name follow the domain.
-    names = [line.partition("\t")[0].strip() for line in text.lines]
+    written = [line.partition("\t")[0].strip() for line in text.lines]
+    spellings: dict[str, str] = {}
+    names = [spellings.setdefault(name.casefold(), name) for name in written]
     for number, name in enumerate(names, 1):
         if name and not _is_name(name):
             raise FactorizeError(

@@ -184,7 +184,7 @@ def test_the_gate_on_failures(pair, before, after, fails):
 
 
 def test_every_measure_is_given_for_each_subset(pair):
-    names = ["news\tdoc-1"] * 20 + ["speech"] * 39 + [""]
+    names = ["news\tdoc-1"] * 20 + ["speech"] * 38 + ["Speech "] + [""]
     scores = {"comet": [[0.5] * SIZE, [0.9] * 20 + [0.5] * 40]}
     found = pair(system=[*REFERENCE[:20], *OUTPUT[20:]], subsets=names, scores=scores)
     _, news, speech = found.to_json()["subsets"].values()

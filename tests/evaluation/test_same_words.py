@@ -159,6 +159,8 @@ def test_what_the_reference_has_too_is_text(form):
 
 def test_swapped_and_empty_files_are_refused():
     assert "must be English" in faults(FRENCH, source=FRENCH)[0]
+    english = ["The miller said that the wheel was broken."] * 100
+    assert "looks English" in faults(FRENCH, english, english)[0]
     assert "most lines are empty" in faults(FRENCH, [""] * 100)[0]
 
 
