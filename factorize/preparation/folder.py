@@ -13,7 +13,6 @@ from factorize.errors import FactorizeError
 from factorize.formats.files import refuse_overwriting
 from factorize.labelling.classifier.model import DEFAULT_ALIAS
 from factorize.labelling.pinning import PinnedLabelling, pinned_labeller
-from factorize.options import option_name
 from factorize.preparation.manifest import MANIFEST, Layout, Manifest, StoredModel, read_manifest
 
 WORK = ".prepare"
@@ -64,26 +63,20 @@ class OutputFolder:
                 "it. Move it, or choose another folder."
             )
 
-    def refuse_replacing_edits(self) -> None:
-        """Refuse to replace what the user has corrected since an earlier run."""
+    def edited_files(self) -> list[str]:
+        """List the files that the user has changed since an earlier run wrote them."""
         if not (self.path / MANIFEST).exists():
-            return
+            return []
         manifest = read_manifest(self.path)
         # Without hashes, a change that keeps a file's size shows only in its time.
         written = (self.path / MANIFEST).stat().st_mtime + _SECONDS_TO_COPY
         present = {path.relative_to(self.path).as_posix(): path for path in self.earlier_outputs()}
-        edited = [
+        return sorted(
             str(path)
             for name, path in present.items()
             if manifest.was_edited(self.path, name)
             or (not manifest.files_sha256 and path.stat().st_mtime > written)
-        ]
-        if edited:
-            raise FactorizeError(
-                f"{', '.join(sorted(edited))}: changed since `prepare` wrote it, and this run "
-                f"would replace it. Choose another folder, or give {option_name('--force')} to "
-                "lose the changes."
-            )
+        )
 
     def publish(self, manifest: Manifest) -> None:
         """Replace an earlier run's files by the staged ones. No manifest stands in between."""

@@ -18,7 +18,7 @@ from factorize.jobs.workers import Workers, local_workers
 from factorize.labelling.classifier.features import ENCODER_FEATURES
 from factorize.labelling.labeller import LabelSettings
 from factorize.labelling.pinning import PinnedLabelling, pin, pin_with_trained
-from factorize.options import Warn, with_keywords_of
+from factorize.options import Warn, option_name, with_keywords_of
 from factorize.preparation import worker
 from factorize.preparation.cleaning import DROP_REASONS, count_decisions
 from factorize.preparation.folder import claim_folder, copy_models, sizes_of_files
@@ -69,8 +69,8 @@ def prepare_folder(
 ) -> Prepared:
     """Write a prepared folder. Its bytes depend neither on `workers` nor on resuming."""
     workers = workers or Workers()
-    sizes = [path.stat().st_size for path in settings.input_files.values() if path.is_file()]
-    if sum(sizes) > _BYTES_OF_A_LONG_JOB:
+    files = filter(Path.is_file, settings.input_files.values())
+    if sum(path.stat().st_size for path in files) > _BYTES_OF_A_LONG_JOB:
         workers.expect_long_job()
     pinned = _check_labelling(settings, workers)
     if pinned:
@@ -81,7 +81,7 @@ def prepare_folder(
         staged = output_paths(layout, settings)
         folder.refuse_clashes(staged, settings.input_files.values())
         if not settings.force:
-            folder.refuse_replacing_edits()
+            _refuse_replacing(folder.edited_files())
         store = BatchStore(folder.batches, workers, progress)
         selection = Selector(settings, store, warn).select(pinned)
         for key, sha256 in selection.text_sha256s.items():
@@ -123,10 +123,21 @@ def prepare_folder(
             files_sha256=_hashes({name: layout.folder / name for name in sizes}, workers),
             forced=selection.forced,
         )
+        edited = folder.edited_files()  # again, as a long run leaves time to make changes
         if not settings.force:
-            folder.refuse_replacing_edits()  # again, as a long run leaves time to make some
+            _refuse_replacing(edited)
+        elif edited:
+            warn(f"{option_name('--force')} replaces your changes to {', '.join(edited)}.")
         folder.publish(manifest)
     return Prepared(manifest, store.reused, tense_summary)
+
+
+def _refuse_replacing(edited: list[str]) -> None:
+    if edited:
+        raise FactorizeError(
+            f"{', '.join(edited)}: changed since `prepare` wrote it, and this run would replace "
+            f"it. Choose another folder, or give {option_name('--force')} to lose the changes."
+        )
 
 
 def _describe_inputs(paths: dict[str, Path], workers: Workers) -> dict[str, InputFile]:

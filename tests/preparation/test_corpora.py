@@ -137,8 +137,10 @@ def test_a_corrected_file_is_replaced_only_by_force(run, out):
     with pytest.raises(FactorizeError, match=r"test.raw.fr: changed since.*--force"):
         run(**PLAIN)
     assert reference.read_bytes() == corrected
-    run(force=True, **PLAIN)
+    warnings = []
+    run(force=True, warn=warnings.append, **PLAIN)
     assert b"hier" in reference.read_bytes()
+    assert warnings == [f"--force replaces your changes to {reference}."]
 
 
 def test_a_folder_without_hashes_shows_a_correction_by_its_time(run, out):
