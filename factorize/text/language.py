@@ -5,6 +5,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from types import ModuleType
 
 from factorize.formats.files import writing_to
 from factorize.formats.languages import base_language
@@ -70,7 +71,9 @@ def _learn_common_words(lines: Sequence[str], language: str) -> frozenset[str]:
     """Take those of the text's most frequent words that the identifier gives to the language."""
     counts = Counter(word for line in lines[:_LINES_READ] for word in line.split())
     frequent = [word for word, count in counts.most_common(200) if count >= 5 and word.isalpha()]
-    return frozenset(word for word in frequent if _rank(f" {word} ")[0][0] == language)
+    return frozenset(
+        word for word in frequent if _identifier().classify(f" {word} ")[0] == language
+    )
 
 
 def _has_ordinary_words(line: str) -> bool:
@@ -83,9 +86,10 @@ def _has_ordinary_words(line: str) -> bool:
 def _other_language(line: str, expected: str) -> str | None:
     if not _has_ordinary_words(line) or not (alike := _identified_as(expected)):
         return None
-    ranking = _rank(line)
-    best, best_score = ranking[0]
-    lead = best_score - next(score for code, score in ranking if code in alike)
+    best, best_score = _identifier().classify(line)
+    if best in alike:
+        return None  # nearly always, and ranking all languages takes three times as long
+    lead = best_score - max(score for code, score in _identifier().rank(line) if code in alike)
     is_clear = lead > _CLEAR_LEAD * len(line.encode()) ** 0.5
     return best if is_clear and best != _NO_LANGUAGE else None
 
@@ -94,12 +98,13 @@ def _other_language(line: str, expected: str) -> str | None:
 def _identified_as(language: str) -> set[str]:
     """Give the identifier's codes for a language, which are none if it does not know it."""
     alike = {language}.union(*(group for group in _CLOSE_LANGUAGES if language in group))
-    return alike.intersection(code for code, _ in _rank("a text"))
+    return alike.intersection(code for code, _ in _identifier().rank("a text"))
 
 
-def _rank(text: str) -> list[tuple[str, float]]:
-    """List the languages with their log probabilities, the likeliest first."""
+@cache
+def _identifier() -> ModuleType:
     import py3langid
 
-    with writing_to(tempfile.gettempdir()):  # where its model is unpacked at the first call
-        return py3langid.rank(text)
+    with writing_to(tempfile.gettempdir()):  # where the first call unpacks its model
+        py3langid.classify("a text")
+    return py3langid

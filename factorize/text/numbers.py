@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _DIGITS = re.compile(r"\d+")
+_ASCII_DIGITS = re.compile("[0-9][0-9]*")  # `re` skips to a first character that stands alone
 _OTHER_DIGIT = re.compile(r"[^\D0-9]|[¹²³⁰⁴-⁹₀-₉]")
 # Digits in groups of three, then perhaps decimals: 1,000.5 or 1 000,5 or 1'000.
 _NUMBER = re.compile(r"(\d{1,3}(?:(?:[,.'’٬\s]| ?, )\d{3}(?!\d))+|\d+)(?:[.,·٫](\d+))?")
@@ -29,7 +30,10 @@ def number_changed(source: str, translation: str) -> bool:
 
     People rightly add and omit numbers, as in "1996" for "last year", so that is no sign.
     """
-    return bool(_DIGITS.search(source)) and all(unmatched_numbers(source, translation))
+    in_source = set(_ASCII_DIGITS.findall(source))
+    if not in_source or in_source <= set(_ASCII_DIGITS.findall(translation)):
+        return False  # the usual case, and quickly
+    return all(unmatched_numbers(source, translation))
 
 
 def unmatched_numbers(source: str, translation: str) -> tuple[list[str], list[str]]:
