@@ -203,7 +203,7 @@ def _changes(found: Measurements, measure: str) -> Drawing:
     if len(of_systems) == 1:
         name, unit = "subsets", "subset"
         differences = [
-            (subset.title, *subset.metrics[measure].differences.values())
+            (subset.title, subset.metrics[measure].differences[found.texts.candidates[0]])
             for subset in found.subsets.values()
             if subset.sentences
         ]
