@@ -62,7 +62,7 @@ def read_scores(
 
 
 def _cut(column: _Column, output: Text, kept: Sequence[bool]) -> _Column:
-    if len(column.scores) == len(kept):
+    if kept and len(column.scores) == len(kept):
         translations = column.translations and list(compress(column.translations, kept))
         return replace(
             column, scores=list(compress(column.scores, kept)), translations=translations

@@ -146,6 +146,8 @@ def _domains(given: Input | None, reference: Text, kept: Sequence[bool]) -> list
                 f"{text.name}:{number}: {name[:40]!r} cannot name a subset. A name has up to "
                 f"{MAX_NAME_LENGTH} printable characters."
             )
+    while names and not names[-1] and len(names) not in (len(kept), len(reference.lines)):
+        names.pop()  # empty lines after the last
     names = list(compress(names, kept)) if len(names) == len(kept) else names
     require_same_length([(reference.name, len(reference.lines)), (text.name, len(names))])
     if len(set(names)) > MAX_SUBSETS:

@@ -96,6 +96,7 @@ def test_a_score_that_counts_errors_must_be_named_so(pair):
         ({"scores": {"c": [1] * SIZE}}, "has 1 for c, but needs .* baseline, system"),
         ({"scores": {"c": [[1] * SIZE, [1]]}}, "has 1 scores, but .* 60 lines"),
         ({"scores": {"c": [[1] * SIZE, [float("nan")] * SIZE]}}, r"c\[1\]:1: 'nan' is not"),
+        ({"scores": {"c": [[], []]}}, "has 0 scores"),
         ({"scores": {"BLEU": []}}, "cannot name a score"),
         ({"scores": {"../c": []}}, "cannot name a score"),
         ({"lower_is_better": "c"}, "takes a name of `scores`"),
@@ -184,7 +185,7 @@ def test_the_gate_on_failures(pair, before, after, fails):
 
 
 def test_every_measure_is_given_for_each_subset(pair):
-    names = ["news\tdoc-1"] * 20 + ["speech"] * 38 + ["Speech "] + [""]
+    names = ["news\tdoc-1"] * 20 + ["speech"] * 38 + ["Speech "] + [""] * 3
     scores = {"comet": [[0.5] * SIZE, [0.9] * 20 + [0.5] * 40]}
     found = pair(system=[*REFERENCE[:20], *OUTPUT[20:]], subsets=names, scores=scores)
     _, news, speech = found.to_json()["subsets"].values()
