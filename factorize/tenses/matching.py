@@ -7,7 +7,7 @@ from an imperfective one, so the matcher favours neither.
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -49,10 +49,8 @@ class AlignedPair:
         """For each candidate, and last for the choice of none."""
         links = self.alignment.intersection()
         of_candidates = [
-            self._word_clues(verb, other, links)
-            | self._place_clues(verb, other, links)
-            | self._form_clues(verb, other)
-            for other in self.candidates
+            self._word_clues(verb, other, links) | of_place | self._form_clues(verb, other)
+            for other, of_place in zip(self.candidates, self._place_clues(verb, links), strict=True)
         ]
         return [*of_candidates, {"none": 1}]
 
@@ -77,22 +75,25 @@ class AlignedPair:
             "governs a linked verb": any(self._links(verb.head, each) for each in governed),
         }
 
-    def _place_clues(self, verb: EnglishVerb, other: TargetVerb, links: Links) -> Clues:
+    def _place_clues(self, verb: EnglishVerb, links: Links) -> Iterator[Clues]:
         """A rare or freely translated verb has no links, but its neighbours' show where it went."""
-        english, target = self.pair.english, self.pair.target
-        first, last = other.indices[0], other.indices[-1]
+        target = self.pair.target
         left = next((j for i, j in reversed(links) if i < verb.indices[0]), -1)
         right = next((j for i, j in links if i > verb.head), len(target))
         near = [j for i, j in links if i not in verb.indices and abs(i - verb.head) <= 3]
-        gap = min((max(first - j, j - last, 0) for j in near), default=_USUAL_GAP)
-        return {
-            "far from all neighbours": math.log1p(gap),
-            "far from the left neighbour": math.log1p(abs(first - left - 1)),
-            "far from the right neighbour": math.log1p(abs(right - last - 1)),
-            # The aligner dislikes a change of order, as from `Ann said` to `, a déclaré Ann`.
-            "before its subject": other.finite and "," in target[first - 1 : first] and left > last,
-            "only one is quoted": _is_quoted(english, verb.head) != _is_quoted(target, first),
-        }
+        is_quoted = _is_quoted(self.pair.english, verb.head)
+        for other in self.candidates:
+            first, last = other.indices[0], other.indices[-1]
+            gap = min((max(first - j, j - last, 0) for j in near), default=_USUAL_GAP)
+            follows_comma = "," in target[first - 1 : first]
+            yield {
+                "far from all neighbours": math.log1p(gap),
+                "far from the left neighbour": math.log1p(abs(first - left - 1)),
+                "far from the right neighbour": math.log1p(abs(right - last - 1)),
+                # The aligner dislikes a change of order, as from `Ann said` to `, a déclaré Ann`.
+                "before its subject": other.finite and follows_comma and left > last,
+                "only one is quoted": is_quoted != _is_quoted(target, first),
+            }
 
     def _form_clues(self, verb: EnglishVerb, other: TargetVerb) -> Clues:
         is_be = self.pair.english[verb.head].lower() in ("was", "were")
@@ -113,9 +114,9 @@ class AlignedPair:
         listed = max(weights.get((source, target), 0) for source in sources for target in targets)
         return math.log1p(listed or bool(sources & targets))
 
-    def matches(self, weights: Mapping[str, float] | None = None) -> list[TargetVerb | None]:
+    def matches(self) -> list[TargetVerb | None]:
         """Pair verbs off one to one, the surest first."""
-        weights = weights or _shipped_weights()
+        weights = _shipped_weights()
         odds = {
             number: [
                 math.exp(sum(weights[name] * value for name, value in clues.items()))
@@ -137,7 +138,7 @@ class AlignedPair:
 
 
 def _is_quoted(tokens: Sequence[str], index: int) -> bool:
-    return sum(token in _QUOTES for token in tokens[:index]) % 2 == 1
+    return sum(map(_QUOTES.__contains__, tokens[:index])) % 2 == 1
 
 
 @cache

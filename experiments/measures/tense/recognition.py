@@ -14,10 +14,8 @@ from factorize.text.escaping import unescape
 from factorize.text.tokenizer import tokenizer_for
 
 TREEBANKS = {
-    "French, Sequoia test": ("fr", "treebanks/fr_sequoia-ud-test.conllu.gz"),
-    "French, PUD": ("fr", "treebanks/fr_pud-ud-test.conllu.gz"),
-    "Spanish, GSD dev": ("es", "treebanks/es_gsd-ud-dev.conllu.gz"),
-    "Spanish, PUD": ("es", "treebanks/es_pud-ud-test.conllu.gz"),
+    "French": ("fr", "treebanks/fr_pud-ud-test.conllu.gz"),
+    "Spanish": ("es", "treebanks/es_pud-ud-test.conllu.gz"),
 }
 NO_VERB = "none"
 FRENCH_TENSES = {"Pres": french.PRESENT, "Imp": french.IMPARFAIT, "Past": french.PASSE_SIMPLE}
@@ -104,7 +102,7 @@ def main() -> None:
         for name, (language, path) in TREEBANKS.items()
         for row in rows_for(name, language, list(judge(language, path)))
     ]
-    header = ["Treebank", "Tense", "Verbs", "Precision", "Recall"]
+    header = ["Language", "Tense", "Verbs", "Precision", "Recall"]
     publish("tense", "recognition", Table("", header, rows))
 
 
