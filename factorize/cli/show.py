@@ -101,9 +101,11 @@ def _show_dropped(folder: Path, reason: str, size: int, seed: int) -> None:
         say("No pair was dropped.")
     for name, (count, pairs) in samples.items():
         typer.secho(f"\nDropped as {name}: {len(pairs):,} of {count:,}\n", bold=True)
+        named = ""
         for pair in pairs:
             first, *others = [pair.flaw] if pair.flaw else [pair.source, pair.target]
-            if name_corpora:
+            if name_corpora and pair.corpus != named:
+                named = pair.corpus
                 typer.secho(f"{_printable(pair.corpus)}:", dim=True)
             typer.echo(f"{pair.line:>7}  {_excerpt(first)}")
             for text in others:

@@ -41,6 +41,9 @@ DROP_REASONS = {
     "not_sampled": "beyond --train-size",
 }
 
+# What spreadsheets, pandas, R and databases write for a missing value. "None" may be English.
+_NO_SOURCE = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "nan", "NaN", "<NA>", "NULL", "\\N"}
+_NO_TARGET = {*_NO_SOURCE, "NA", "N/A", "None", "null", "undefined"}
 # A paragraph's number or letter: 12. or 3.1 or (b) or iv), with or without a tokeniser's spaces.
 _NUMBERING = re.compile(
     r"\W*(?:(?:\d{1,4}(?:\.\d{1,3})*|[a-zA-Z]|[ivxl]{2,6}|[IVXL]{2,6}) ?[.)](?!\d)\W*"
@@ -113,6 +116,8 @@ def drop_dirty(
     def where(test: Callable[..., object], *sides: Sequence[str]) -> Iterable[int]:
         return (place for place, found in enumerate(map(test, *sides)) if found)
 
+    drop(Decision.EMPTY, where(lambda line: line.strip() in _NO_SOURCE, sources))
+    drop(Decision.EMPTY, where(lambda line: line.strip() in _NO_TARGET, targets))
     for reason, test in (
         (Decision.MOJIBAKE, mojibake_in),
         (Decision.HTML, tag_in),

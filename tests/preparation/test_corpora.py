@@ -20,6 +20,7 @@ PAIRS = [
 ]
 GERMAN = "Die Kommission hat den Vorschlag des Rates angenommen."
 DIRT = {
+    "empty": ("The staff left the building.", "#N/A"),
     "untranslated": ("The mill closed in the spring.", "The mill closed in the spring."),
     "language": ("The Commission accepted the proposal.", GERMAN),
     "numbers": ("It closed in 1995.", "Il a fermé en 1959."),
