@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
@@ -192,7 +193,9 @@ def _decided_by(words: Difference, written: Difference) -> Difference:
 def _p_value(pair: Counts, delta: float, deltas: np.ndarray, settings: Resampling) -> float:
     by_bootstrap = 2 * min(_share(deltas <= 0), _share(deltas >= 0))
     if settings.test == "bootstrap":
-        return max(by_bootstrap, _least_p_value(pair))  # alone, it is too sure of a few sentences
+        # Alone, it is too sure of a few sentences, and of a few that outweigh the rest.
+        by_spread = 2 * NormalDist().cdf(-abs(delta) / max(deltas.std(), _ROUNDING))
+        return max(by_bootstrap, _least_p_value(pair), by_spread)
     by_shuffling = _share(abs(_shuffled_deltas(pair, settings)) >= abs(delta) - _ROUNDING)
     if settings.paired_runs or sum(map(len, pair.rows.values())) == 2:
         return by_shuffling
