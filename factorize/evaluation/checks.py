@@ -70,6 +70,12 @@ _MARKUP = [
         ),
     ),
     _Markup("subword marks", _finder(r"@@(?: |$)|▁|￭| ##\w|Ġ(?<!\SĠ)\w"), "Join the pieces."),
+    _Markup(
+        "a language model's wrapping",
+        _finder(r"\*\*\S|\\n|```|^[^:]{0,40}(?i:tradu|translat|french|spanish)[^:]{0,30}:"),
+        "Give the translation alone.",
+        may_be_text=True,
+    ),
     _Markup("tags that the reference lacks", tag_in, may_be_text=True),
     _Markup("mojibake", mojibake_in, "Write the file again, reading and writing UTF-8."),
 ]

@@ -21,7 +21,8 @@ MAX_TER_WORDS = 1000  # TER's search for shifts takes minutes on longer lines
 _WIDEST_TUNING_RANGE = 2.0  # BLEU; the tuning runs of one system mostly lie within a point
 _USUAL_LOSS_TO_TYPOGRAPHY = 3.0  # BLEU; French systems that write « » for " " lose one or two
 # A score whose correlation with chrF is this many standard errors below zero counts errors.
-_SURELY_REVERSED = 6
+_SURELY_REVERSED = 4
+_OTHER_SCALE = 30  # as between shares and percentages
 
 
 def refuse_impossible(texts: Translations, settings: CompareSettings) -> None:
@@ -82,14 +83,22 @@ def warn_of_distant_runs(texts: Translations, bleu: Measure, warn: Warn) -> None
             )
 
 
-def reversed_scores(counts: Mapping[str, Counts], scales: Mapping[str, Scale]) -> Iterator[str]:
-    """Find the outside scores that fall as translations get better, though none said so."""
-    chrf = counts["chrf"].formula(next(iter(counts["chrf"].rows.values()))[0])
-    for name, each in counts.items():
-        scores = next(iter(each.rows.values()))[0, :, 0]
-        if each.metric or scales[name].lower_is_better or not (np.ptp(scores) and np.ptp(chrf)):
+def about_outside_scores(
+    texts: Translations, chrf: Counts, scales: Mapping[str, Scale]
+) -> Iterator[str]:
+    """Find scores on two scales, and those that fall as translations get better."""
+    of_lines = chrf.formula(next(iter(chrf.rows.values()))[0])
+    for name, given in texts.outside.items():
+        sizes, first = np.abs(given.of_outputs), given.of_outputs[0]
+        smallest, largest = sizes.max(axis=1).min(), np.median(sizes, axis=1).max()
+        if 0 < _OTHER_SCALE * smallest < largest:
+            yield (
+                f"{name} is never above {smallest:.3g} for one output, and about {largest:.3g} for "
+                "another. Give all its scores on one scale."
+            )
+        if scales[name].lower_is_better or not (np.ptp(first) and np.ptp(of_lines)):
             continue
-        if np.corrcoef(scores, chrf)[0, 1] * len(scores) ** 0.5 < -_SURELY_REVERSED:
+        if np.corrcoef(first, of_lines)[0, 1] * len(first) ** 0.5 < -_SURELY_REVERSED:
             yield (
                 f"{name} is lower where translations are nearer to the reference. If it counts "
                 f"errors, as MetricX does, name it in {option_name('--lower-is-better')}."

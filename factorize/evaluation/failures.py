@@ -18,7 +18,7 @@ KINDS = {
     "wrong_language": "in the wrong language",
     "too_short": "much too short",
     "too_long": "much too long or looping",
-    "numbers": "with changed numbers",
+    "numbers": "wrong in their numbers",
 }
 # A line is much shorter than another if it has under half its characters, and this many fewer.
 _LEAST_GAP = 20

@@ -102,7 +102,9 @@ def measure_systems(
     counts = _outside_counts(texts) | _count(metrics, texts, workers_map)
     of_words = {} if words == texts else _count(metrics, words, workers_map)
     scales = (_TENSE_SCALES if verbs else {}) | _outside_scales(texts, settings) | metrics.scales()
-    refuse_unless_forced(doubts.reversed_scores(counts, scales), settings.force, warn)
+    refuse_unless_forced(
+        doubts.about_outside_scores(texts, counts["chrf"], scales), settings.force, warn
+    )
 
     resamplings = resampling_by_measure(texts, settings, list(scales))
     resampling = resamplings["bleu"]  # like that of every measure but the first outside score
@@ -175,8 +177,8 @@ def _count(metrics: Metrics, texts: Translations, workers_map: Map) -> dict[str,
 
 def _outside_counts(texts: Translations) -> dict[str, Counts]:
     counts = {}
-    for name, of_outputs in texts.outside.items():
-        in_order = (np.column_stack([scores, np.ones(len(scores))]) for scores in of_outputs)
+    for name, given in texts.outside.items():
+        in_order = (np.column_stack([scores, np.ones(len(scores))]) for scores in given.of_outputs)
         rows = {s: np.stack([next(in_order) for _ in runs]) for s, runs in texts.systems.items()}
         counts[name] = Counts(rows, lambda totals: totals[..., 0] / totals[..., 1])
     return counts
@@ -185,9 +187,11 @@ def _outside_counts(texts: Translations) -> dict[str, Counts]:
 def _outside_scales(texts: Translations, settings: CompareSettings) -> dict[str, Scale]:
     return {
         name: Scale(
-            name, 4 if np.abs(scores).mean() < 1 else 2, name.lower() in settings.lower_is_better
+            name,
+            digits=4 if np.abs(given.of_outputs).mean() < 1 else 2,
+            lower_is_better=given.counts_errors or name.lower() in settings.lower_is_better,
         )
-        for name, scores in texts.outside.items()
+        for name, given in texts.outside.items()
     }
 
 

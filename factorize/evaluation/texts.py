@@ -20,6 +20,12 @@ class Text:
 
 
 @dataclass(frozen=True)
+class OutsideScores:
+    of_outputs: Sequence[Sequence[float]]  # by output and line
+    counts_errors: bool  # whether their files show that lower is better
+
+
+@dataclass(frozen=True)
 class Translations:
     """Line-aligned, and not empty."""
 
@@ -33,8 +39,7 @@ class Translations:
     rivals: int = 0  # in an experiment: all the systems that are tested against this baseline
     language: str = "fr"
     domains: Sequence[str] = ()  # the name of each line's subset
-    # Scores from other programs: by measure, output and line.
-    outside: Mapping[str, Sequence[Sequence[float]]] = field(default_factory=dict)
+    outside: Mapping[str, OutsideScores] = field(default_factory=dict)
 
     @property
     def candidates(self) -> list[str]:

@@ -79,7 +79,23 @@ def test_comets_json_is_matched_by_its_translations(pair, tmp_path):
 def test_metricx_predictions(pair, tmp_path):
     records = [json.dumps({"hypothesis": line, "prediction": 2.5}) for line in OUTPUT]
     write_lines(tmp_path / "x.jsonl", records)
-    assert pair(scores={"metricx": tmp_path / "x.jsonl"}).score("metricx").score == 2.5
+    write_lines(tmp_path / "y.jsonl", [record.replace("2.5", "3.5") for record in records])
+    found = pair(scores={"x": [tmp_path / "x.jsonl", tmp_path / "y.jsonl"]})
+    assert "significantly worse than the baseline, by 1.00 x" in found.verdict
+
+
+def test_what_comet_prints_is_matched_by_file(pair, tmp_path):
+    scores = {"out/system": 0.9, "out/baseline": 0.7}
+    printed = [
+        f"{file}\tSegment {n}\tscore: {s}" for n in range(SIZE) for file, s in scores.items()
+    ]
+    write_lines(tmp_path / "log", [*printed, "out/system\tscore: 0.9"])
+    assert pair(scores={"c": tmp_path / "log"}).difference("c").delta == pytest.approx(0.2)
+
+
+def test_a_mute_rival_raises_no_objection(pair):
+    found = pair(baseline=["Le"] * 9 + OUTPUT[9:], system=[""] * SIZE)
+    assert found.choice == "Choose the baseline: it beats the system in BLEU."
 
 
 def test_a_score_that_counts_errors_must_be_named_so(pair):
@@ -97,6 +113,7 @@ def test_a_score_that_counts_errors_must_be_named_so(pair):
         ({"scores": {"c": [[1] * SIZE, [1]]}}, "has 1 scores, but .* 60 lines"),
         ({"scores": {"c": [[1] * SIZE, [float("nan")] * SIZE]}}, r"c\[1\]:1: 'nan' is not"),
         ({"scores": {"c": [[], []]}}, "has 0 scores"),
+        ({"scores": {"c": [[0.8] * SIZE, [80] * SIZE]}}, "on one scale"),
         ({"scores": {"BLEU": []}}, "cannot name a score"),
         ({"scores": {"../c": []}}, "cannot name a score"),
         ({"lower_is_better": "c"}, "takes a name of `scores`"),
@@ -181,7 +198,7 @@ def test_what_the_reference_does_too_is_no_failure(pair):
 def test_the_gate_on_failures(pair, before, after, fails):
     baseline, system = ([*failed, *OUTPUT[len(failed) :]] for failed in (before, after))
     found = pair(baseline=baseline, system=system, fail_if_worse="failures")
-    assert bool(found.failures) == fails == ("fails on more lines" in found.verdict)
+    assert bool(found.failures) == fails == ("has more lines that are" in found.verdict)
 
 
 def test_every_measure_is_given_for_each_subset(pair):

@@ -151,6 +151,11 @@ def test_markup_is_refused_even_in_the_reference_but_not_in_a_few_lines(form, ca
     assert faults([*marked[:4], *FRENCH[4:]]) == []
 
 
+@pytest.mark.parametrize("form", ["Voici la traduction : {}", "**{}**", "{}\\n"])
+def test_a_language_models_wrapping_is_refused(form):
+    assert "wrapping" in faults([form.format(line) for line in FRENCH])[0]
+
+
 @pytest.mark.parametrize("form", ["<b>{}</b>", "{} <unk>", "Accueil | {} et/ou|ou"])
 def test_what_the_reference_has_too_is_text(form):
     marked = [form.format(line) for line in FRENCH]

@@ -157,7 +157,7 @@ def summary(found: Measurements) -> Table:
         [heading(name), _group_of(found, name), *_marked_scores(name, parts)] for name in systems
     ]
     return Table(
-        f"{title}; groups by {found.scales[found.ranking.measure].title}",
+        f"{title}; a group is tied in {found.scales[found.ranking.measure].title}",
         ["System", "Group", *(part.title for part in parts), FAILED_LINES],
         [[*row, _failed_total(found, name)] for row, name in zip(rows, systems, strict=True)],
     )
@@ -230,14 +230,17 @@ def metric_tables(found: Measurements) -> list[Table]:
 
 def failure_tables(found: Measurements) -> Iterator[Table]:
     failed = {name: found.failed_lines[name][1] for name in in_order(found)}
-    kinds = [kind.replace("_", " ").capitalize() for kind in failures.KINDS]
+    kinds = {kind: kind.replace("_", " ").capitalize() for kind in failures.KINDS}
+    kinds["too_long"] += " or looping"
+    if not found.texts.source:
+        del kinds["copied"]
     yield Table(
         FAILED_LINES,
-        ["System", *kinds, "Length ratio", "Brevity penalty"],
+        ["System", *kinds.values(), "Length ratio", "Brevity penalty"],
         [
             [
                 heading(name),
-                *(f"{len(lines):,}" for lines in of_kinds.values()),
+                *(f"{len(of_kinds[kind]):,}" for kind in kinds),
                 *(f"{figure:.3f}" for figure in found.lengths(name)),
             ]
             for name, of_kinds in failed.items()
@@ -329,14 +332,18 @@ def _verb_counts(found: Measurements, tense: TenseAccuracy) -> Table:
     baseline, rows = found.texts.baseline, []
     for name in in_order(found):
         right = sum(tense.is_right(verb, name) for verb in tense.overall.scored)
-        wrong = len(tense.overall.scored) - right
-        row = [heading(name), f"{tense.matched_share(name):.0%}", f"{right:,}", f"{wrong:,}"]
+        missing = sum(not tense.shown(verb, name) for verb in tense.overall.scored)
+        wrong = len(tense.overall.scored) - right - missing
+        row = [heading(name), f"{right:,}", f"{wrong:,}", f"{missing:,}"]
         if baseline:
             changed = tense.mended(name, baseline), tense.mended(baseline, name)
             row += [NO_VALUE if name == baseline else f"{len(verbs):,}" for verbs in changed]
         rows.append(row)
-    header = ["System", "Matched", "Right", "Wrong", *(["Mended", "Spoiled"] if baseline else [])]
-    return Table("Verbs in the reference's tense", header, rows)
+    title, header = "Verbs by tense", ["System", "The reference's", "Another", "Not found"]
+    if baseline:
+        title += "; only one that is found in both outputs can be mended or spoiled"
+        header += ["Mended", "Spoiled"]
+    return Table(title, header, rows)
 
 
 def _short(tense: TenseAccuracy, name: str) -> str:
@@ -359,19 +366,18 @@ def lemma_table(tense: TenseAccuracy) -> Table:
     errors: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     for verb in tense.overall.scored:
         for system in verb.outputs:
-            if not tense.is_right(verb, system):
+            if tense.shown(verb, system) and not tense.is_right(verb, system):
                 lemma = verb.english.lemma
                 wrong[lemma, system] += 1
                 errors[lemma][tense_of(verb.reference), tense_of(tense.shown(verb, system))] += 1
     rows = []
     for lemma in sorted(errors, key=lambda lemma: (-errors[lemma].total(), lemma))[:_LEMMAS_SHOWN]:
-        # A wrong tense tells more than a verb that was not found.
-        wanted, given = max(errors[lemma], key=lambda e: (e[1] != UNMATCHED, errors[lemma][e]))
+        (((wanted, given), _),) = errors[lemma].most_common(1)
         counts = [verbs[lemma], *(wrong[lemma, system] for system in tense.shown_runs)]
         error = f"{_short(tense, given)} for {_short(tense, wanted)}"
         rows.append([lemma, *(f"{count:,}" for count in counts), error])
-    header = ["Lemma", "Verbs", *map(heading, tense.shown_runs), "Usual error"]
-    return Table("Lemmas most often wrong: errors of each system", header, rows)
+    header = ["Lemma", "Verbs", *map(heading, tense.shown_runs), "Usual error of all"]
+    return Table("Lemmas most often in another tense, by system", header, rows)
 
 
 def detailed_tables(found: Measurements) -> list[Table]:

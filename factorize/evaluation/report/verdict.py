@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from factorize.evaluation.failures import KINDS
+from factorize.evaluation.aspect import NOT_FOUND, RIGHT, WRONG
+from factorize.evaluation.failures import KINDS, total
 from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.metrics import Scale
 from factorize.evaluation.resampling import TUNING_NOISE, TYPOGRAPHY, Difference
@@ -74,8 +75,9 @@ def choice(found: Measurements) -> str:
         f"{in_prose(rival)} beats it in {_titles(found, measures)}"
         for rival, measures in ranking.objections.items()
     ]
-    if failed := _more_failures(found, best, rivals[0]):
-        objections.append(f"it fails on more lines than {in_prose(rivals[0])} ({failed})")
+    (_, own), (_, of_next) = found.failed_lines[best], found.failed_lines[rivals[0]]
+    if total(own) > total(of_next) and (failed := _more_failures(found, best, rivals[0])):
+        objections.append(f"beside {in_prose(rivals[0])} it has {failed}")
     though = f", though {_listed(objections)}" if objections else ""
     return f"Choose {in_prose(best)}: {reason}{though}."
 
@@ -104,18 +106,23 @@ def _against_baseline(found: Measurements, system: str) -> Iterator[str]:
     baseline, first = found.texts.baseline or "", found.ranking.measure
     yield _main_sentence(*_judged(found, first, system), _as_subject(system), in_prose(baseline))
 
-    by_first = judgement(*_judged(found, first, system))
-    for measure in (*found.texts.outside, *found.signatures):
-        scale, difference = _judged(found, measure, system)
-        if (said := judgement(scale, difference)) not in (by_first, "unclear"):
-            yield f"But its {scale.title} is significantly {said} ({_delta(scale, difference)})."
+    if disagreements := list(_disagreements(found, system)):
+        yield f"But {_listed(disagreements)}."
     if "aspect" in found.measures:
         yield _aspect_sentence(found, system)
     if "tense" in found.measures:
         yield _tense_sentence(found, system)
     if failed := _more_failures(found, system, baseline):
-        yield f"It fails on more lines ({failed})."
+        yield f"It has {failed}."
     yield from _typography_sentence(found, system)
+
+
+def _disagreements(found: Measurements, system: str) -> Iterator[str]:
+    by_first = judgement(*_judged(found, found.ranking.measure, system))
+    for measure in (*found.texts.outside, *found.signatures):
+        scale, difference = _judged(found, measure, system)
+        if (said := judgement(scale, difference)) not in (by_first, "unclear"):
+            yield f"its {scale.title} is significantly {said} ({_delta(scale, difference)})"
 
 
 def _main_sentence(scale: Scale, difference: Difference, system: str, baseline: str) -> str:
@@ -146,7 +153,24 @@ def _aspect_sentence(found: Measurements, system: str) -> str:
     if found.aspect and found.aspect.scarce_aspect and aspect.outcome == "unclear":
         scarce = found.aspect.scarce_aspect
         return f"There are too few {scarce} verbs to tell the aspect scores apart ({figures})."
-    return f"Its aspect score is {_direction(aspect)} ({figures})."
+    cause = "" if aspect.outcome == "unclear" else _verbs_not_found(found, system)
+    return f"Its aspect score is {_direction(aspect)} ({figures}){cause}."
+
+
+def _verbs_not_found(found: Measurements, system: str) -> str:
+    """Say so if a difference comes from verbs that are missing, rather than from their aspect."""
+    assert found.aspect
+    sides = system, found.texts.baseline or ""
+    own, theirs = (found.aspect.fates(name, found.shown_runs[name]) for name in sides)
+    more_right, more_found = own[RIGHT] - theirs[RIGHT], theirs[NOT_FOUND] - own[NOT_FOUND]
+    fewer_wrong = theirs[WRONG] - own[WRONG]
+    if more_right * more_found <= 0 or abs(more_found) <= max(
+        abs(more_right) / 2, abs(fewer_wrong)
+    ):
+        return ""
+    return (
+        f", largely as {own[NOT_FOUND]:,} verbs were not found in it, against {theirs[NOT_FOUND]:,}"
+    )
 
 
 def _tense_sentence(found: Measurements, system: str) -> str:
@@ -167,10 +191,11 @@ def _constant(found: Measurements) -> str:
 
 def _more_failures(found: Measurements, system: str, rival: str) -> str:
     (_, own), (_, theirs) = found.failed_lines[system], found.failed_lines[rival]
-    return "; ".join(
-        f"{len(own[kind]):,} {KINDS[kind]}, against {len(theirs[kind]):,}"
+    kinds = [
+        f"{KINDS[kind]} ({len(own[kind]):,} against {len(theirs[kind]):,})"
         for kind in found.worse_failures(system, rival)
-    )
+    ]
+    return f"more lines that are {_listed(kinds, 'or')}" if kinds else ""
 
 
 def _typography_sentence(found: Measurements, system: str) -> Iterator[str]:
@@ -200,7 +225,7 @@ def broken_gates(found: Measurements, systems: Sequence[str]) -> Iterator[str]:
                 )
         failed = _more_failures(found, system, found.texts.baseline or "")
         if failed and "failures" in gates:
-            yield f"{_as_subject(system)} fails on more lines than the baseline ({failed})."
+            yield f"{_as_subject(system)} has {failed}."
 
 
 def tense_summary(found: Measurements) -> str:
