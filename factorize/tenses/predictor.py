@@ -191,6 +191,8 @@ def train_tense_model(
         )
     if scores and scores.aspect_score is not None:
         summary += f" Its aspect score is {scores.aspect_score:.1f}, where any one tense scores 50."
+        if scores.aspect_score <= 50:
+            summary += " The corpus has too few verbs in the past tenses to teach the aspect."
     training = {
         "factorize_version": __version__,
         "language": language.code,

@@ -19,7 +19,7 @@ FOLDER = WORK / "translation"
 # Three MERT runs of the baseline, with these settings. `--tune` runs MERT anew.
 STORED_WEIGHTS = tuple(sorted(Path(__file__).with_name("weights").glob("baseline-*.ini")))
 # Pairs of --tense-balance and --tense-weight. The default balance is last, so its predictor stays.
-TRIALS = ((0.0, 4.0), (0.5, 4.0), (1.5, 4.0), (1.0, 2.0), (1.0, 4.0), (1.0, 6.0))
+TRIALS = ((0.0, 4.0), (0.5, 4.0), (1.5, 4.0), (1.0, 2.0), (1.0, 4.0), (1.0, 6.0), (1.0, 8.0))
 SYSTEMS = (TENSE, "shared-weights", SHUFFLED, ORACLE_TENSE)
 
 

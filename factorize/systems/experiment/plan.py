@@ -266,9 +266,10 @@ class Plan:
 
     def parts_of(self, system: System, run: int) -> list[Path]:
         """Name the files and folders that make up a system, with the weights of this run."""
-        model, test_set = self.model(system), self.source(system.labels)["test"]
-        parts = [model.tables, model.backoff, model.lm, model.tense and model.tense.table, test_set]
-        return [*filter(None, parts), self.weights(system)[run - 1]]
+        model = self.model(system)
+        parts = [model.tables, model.backoff, model.lm, model.tense.table if model.tense else None]
+        test_set = self.source(system.labels)["test"]
+        return [*filter(None, parts), test_set, self.weights(system)[run - 1]]
 
     def _decoder_input(self, system: System) -> CorpusSide:
         source = self.source(system.labels)

@@ -91,7 +91,7 @@ def _score_cell(figures: Figures, difference: Figures, side: str) -> str:
     cell = f"{difference[side]:.2f}"
     if (spread := difference["tuning_sd"][side]) is not None:
         cell += f" ± {spread:.2f}"
-    return f"{cell} *" if figures["untuned_runs"][side] else cell
+    return f"{cell} †" if figures["untuned_runs"][side] else cell
 
 
 def _row(name: str, figures: Figures, measure: str, difference: Figures) -> list[str]:
@@ -136,5 +136,5 @@ def table_notes(systems: dict[str, Figures]) -> list[str]:
             if difference["caveat"]
         ]
         if any(figures["untuned_runs"].values()):
-            notes.append("*: a run kept its starting weights, since tuning found none better.")
+            notes.append("†: a run kept its starting weights, since tuning found none better.")
     return list(dict.fromkeys(notes))

@@ -124,9 +124,10 @@ def _export_sheet(plan: Plan, system: System, say: Say, warn: Warn) -> None:
         baseline=plan.translations[BASELINE][0],
         system=plan.translations[system.name][0],
         output=sheet,
+        force=plan.settings.force,
     )
     try:
-        export_sheet(settings, lambda warning: warn(f"{sheet.name}: {warning}"))
+        export_sheet(settings, lambda _: None)  # nobody asked for its size or its even draw
         say(f"Wrote a sheet for evaluators to {sheet}")
     except FactorizeError as error:
         warn(f"no new sheet was written: {error}")

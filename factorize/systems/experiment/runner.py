@@ -181,7 +181,8 @@ class Runner:
 
         What an earlier release made of the same inputs is still the system that it measured.
         """
-        wanted, needed = list(outputs), []
+        wanted = list(outputs)
+        needed: list[Step] = []
         for step in reversed(steps):
             if any(path.is_relative_to(step.folder) for path in wanted):
                 needed.insert(0, step)

@@ -78,7 +78,7 @@ class ExperimentSettings(Settings):
             min=0,
             max=100,
         ),
-    ] = 4.0
+    ] = 6.0
     tense_balance: Annotated[
         float,
         Option(

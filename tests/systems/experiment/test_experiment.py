@@ -220,8 +220,8 @@ def test_the_table_shows_the_constant_and_marks_untuned_weights(finished):
     figures = copy.deepcopy(finished[3]["aspect"])
     figures["untuned_runs"] = {"baseline": [], "system": [1]}
     rows = summary_table({"aspect": figures}).rows
-    assert [(row[2].endswith("*"), row[3].endswith("*")) for row in rows[:1]] == [(False, True)]
-    assert any(note.startswith("*") for note in table_notes({"aspect": figures}))
+    assert [(row[2].endswith("†"), row[3].endswith("†")) for row in rows[:1]] == [(False, True)]
+    assert any(note.startswith("†") for note in table_notes({"aspect": figures}))
     if figures["tense"]:
         assert (rows[0][1], rows[0][-1]) == ("Aspect score", "50.00")
         assert rows[-1][-1] == f"{figures['tense']['labels']['all']['commonest_share']:.2f}"
