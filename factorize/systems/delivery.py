@@ -12,6 +12,7 @@ from pathlib import Path
 from factorize.errors import FactorizeError
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_aligned, read_lines
+from factorize.jobs.store import step_version
 from factorize.labels import NULL
 from factorize.preparation.manifest import SOURCE_LANGUAGE, Manifest
 from factorize.preparation.settings import TextSettings
@@ -20,13 +21,14 @@ from factorize.systems.texts import pieces
 from factorize.text.detokenizer import detokenize
 from factorize.text.escaping import split_tokens, unescape
 from factorize.text.typography import ANGLE_QUOTES, Typography, usual_typography
-from factorize.text.verbatim import Masked, mask, without_tags
+from factorize.text.verbatim import QUOTE_STAND_IN, Masked, mask, without_tags
 
 # Decoding slows down sharply with length, so a longer sentence is translated in pieces.
 MAX_SENTENCE_TOKENS = 200
-# Moses moves no word across this mark. Without it, words would leave the tags around them.
+# Moses moves no word across this mark. Without it, words would leave their tags and quotes.
 WALL = "<wall/>"
-_TAG_TOKEN = re.compile(r"(?<!\S)0tag\S+")
+_QUOTE = re.compile(r"(?<!\S)&quot;(?![^\s|])")
+_WALLED = re.compile(r"(?<!\S)0(?:tag|quote)\S+")
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,8 @@ class Delivery:
         if prepared and (source.hidden or (source.opening + source.closing).strip()):
             (plain,) = tokenized([source.text], SOURCE_LANGUAGE, self.text)
             prepared = " ".join(_as_prepared(split_tokens(plain), source, raw, prepared))
-        lines = pieces(prepared, MAX_SENTENCE_TOKENS)
-        return Sentence(source, [_TAG_TOKEN.sub(rf"{WALL} \g<0> {WALL}", line) for line in lines])
+        lines = pieces(_QUOTE.sub(QUOTE_STAND_IN, prepared), MAX_SENTENCE_TOKENS)
+        return Sentence(source, [_WALLED.sub(rf"{WALL} \g<0> {WALL}", line) for line in lines])
 
     def delivered(self, sentences: Sequence[Sentence], decoded: Sequence[str]) -> Iterator[str]:
         """Give each sentence's translation, from the decoder's answers to all their lines."""
@@ -109,12 +111,14 @@ def _sentences(raw: Path, prepared: Path, delivery: Delivery) -> list[Sentence]:
     return [delivery.for_decoder(*lines) for lines in read_aligned(raw, prepared)]
 
 
+@step_version(2)
 def write_decoder_input(raw: Path, prepared: Path, delivery: Delivery, output: str) -> None:
     """Hide symbols, addresses and tags from the decoder."""
     sentences = _sentences(raw, prepared, delivery)
     write_lines(Path(output), (line for each in sentences for line in each.decoder_lines))
 
 
+@step_version(2)
 def write_delivered(
     tokens: str | Path, raw: Path, prepared: Path, delivery: Delivery, output: str
 ) -> None:

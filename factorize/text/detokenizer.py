@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from factorize.text.escaping import split_tokens, unescape
 from factorize.text.typography import HIGH_MARKS, Typography
-from factorize.text.verbatim import STAND_IN, Hidden, Masked
+from factorize.text.verbatim import QUOTE_STAND_IN, STAND_IN, Hidden, Masked
 
 _INVERTED = {"?": "¿", "!": "¡"}
 _CURRENCIES = set("€$£¥")
@@ -20,6 +20,8 @@ _LEAD = re.compile(r"(?:\W|0tag[0-9]+x|\w{1,4} ?\)|[0-9]+(?:sym[0-9]+x)? ?\.[0-9
 _INNER_START = re.compile(r"(?<!\S)([.?!:] (?:(?:[^\w.?!:]|0tag[0-9]+x) )*+)(\w)")
 _CAPITAL_AFTER = re.compile(r"([.?!:])[^\w.?!:]++[A-Z]")
 _DOUBLE_QUOTE = re.compile("[\"“”„«»]|&quot;|''")
+_YEAR = re.compile(r"\b(?:19|20)[0-9]{2}\b")
+_INCHES = re.compile(r'[^"]*[0-9]" [a-z][^"]*')
 _FREE_DASH = re.compile(r"—|(?<!\S)[–-](?!\S)")
 
 
@@ -36,6 +38,7 @@ class _Token:
 def detokenize(line: str, source: Masked, typography: Typography, *, truecased: bool) -> str:
     """Write the translation of a masked sentence. `truecased` says that its capitals are gone."""
     line = _with_plain_quotes(" ".join(map(unescape, split_tokens(line))), source.outline)
+    line = _with_source_years(line, source.outline)
     if truecased:
         line = _recased(line, source.outline)
     tokens = _with_pieces(split_tokens(line), source.hidden)
@@ -60,10 +63,21 @@ def detokenize(line: str, source: Masked, typography: Typography, *, truecased: 
 
 
 def _with_plain_quotes(line: str, outline: str) -> str:
-    if "<<" not in outline and ">>" not in outline:
-        line = re.sub("< <|> >", '"', line)  # the UN's corpus writes « and » so
-    is_stray = line.count('"') == 1 and not _DOUBLE_QUOTE.search(outline)
-    return " ".join(split_tokens(line.replace('"', ""))) if is_stray else line
+    """Write each quote as `"`. The decoder's own stay only as pairs, where the source has none."""
+    if "<" not in outline and ">" not in outline:
+        # The UN's corpus writes « and » so, and a phrase may hold half of one.
+        line = re.sub("[<>]", "", re.sub("< <|> >", '"', line))
+    is_stray = line.count('"') % 2 and not _DOUBLE_QUOTE.search(outline)
+    if is_stray or QUOTE_STAND_IN in line:
+        line = line.replace('"', "")
+    return " ".join(split_tokens(line.replace(QUOTE_STAND_IN, '"')))
+
+
+def _with_source_years(line: str, outline: str) -> str:
+    """Put back a year that the phrase table has turned into another."""
+    given, written = _YEAR.findall(outline), _YEAR.findall(line)
+    lost = (year for year in given if year not in written)
+    return _YEAR.sub(lambda year: year[0] if year[0] in given else next(lost, year[0]), line)
 
 
 def _recased(line: str, outline: str) -> str:
@@ -133,6 +147,9 @@ def _pair_quotes(
     quotes: list[_Token], tokens: list[_Token], outline: str, typography: Typography
 ) -> None:
     """Decide which quotes open. A quotation may have begun in an earlier sentence."""
+    if len(quotes) == 1 and outline.count('"') == 1 and _INCHES.fullmatch(outline):
+        quotes[0].before = ""
+        return
     padded, opens = f" {outline} ", list[bool]()
     for quote in _DOUBLE_QUOTE.finditer(padded):
         is_free_before = padded[quote.start() - 1] in " \u00a0([—"

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 # It starts with a digit, so that the tokeniser treats `No.` before it as before a number.
-STAND_IN = re.compile(r"0(tag|sym)([0-9]+)x")
+STAND_IN = re.compile(r"0(?:tag|sym|quote)[0-9]+x")
+QUOTE_STAND_IN = "0quote0x"
 
 _ATTRIBUTES = r"""(?:\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))?)*+"""
 _TAG = rf"""
@@ -32,6 +33,10 @@ _PLACEHOLDER = r"""
   | &(?!apos;|quot;|nbsp;)(?:[A-Za-z][A-Za-z0-9]{1,30}|\#[0-9]{1,7}|\#x[0-9A-Fa-f]{1,6});
   | `[^`'<]{1,200}+`
 """
+_FIGURE = r"""
+    [0-9]{1,4}[ \u00a0]\((?:19|20)[0-9]{2}\)                   # resolution 1325 (2000)
+  | (?<![0-9][ ])(?:US)?[$€£¥][A-Z]{0,2}[ ]?[0-9]++(?:[.,][0-9]++)*+\w*+  # an amount with its sign
+"""
 # Words and placeholders, with the marks that join them. `_is_symbol` decides if it is language.
 _COMPOUND = rf"""
     (?:(?<![^\s("“'\[>])(?:[@\#]|[.~]{{0,2}}/))?
@@ -39,7 +44,7 @@ _COMPOUND = rf"""
     (?:[-–/\\._:@\#+=~]{{0,3}}+(?!{_URL})(?:{_PLACEHOLDER}|\w++))*+
     (?:(?<=[0-9])(?:(?:\(\w{{1,4}}\))++|/))?    # 12(1)(b), or the UN's mark of a footnote, 9/
 """
-_CANDIDATE = re.compile(f"(?P<tag>{_TAG})|(?P<url>{_URL})|{_COMPOUND}", re.VERBOSE)
+_CANDIDATE = re.compile(f"(?P<tag>{_TAG})|(?P<whole>{_URL}|{_FIGURE})|{_COMPOUND}", re.VERBOSE)
 _SIGN_OF_A_SYMBOL = re.compile(
     rf"""
     [{{%$&`@\#_\\=(]                           # a placeholder, an address, code, or 2(a)
@@ -84,7 +89,7 @@ def _is_symbol(found: re.Match[str]) -> bool:
 def find_pieces(line: str) -> Iterator[Piece]:
     for found in _CANDIDATE.finditer(line):
         is_plain_word = found[0].isascii() and found[0].isalpha()
-        if not is_plain_word and (found["tag"] or found["url"] or _is_symbol(found)):
+        if not is_plain_word and (found["tag"] or found["whole"] or _is_symbol(found)):
             yield Piece(found.start(), found.end(), is_tag=bool(found["tag"]))
 
 

@@ -48,12 +48,15 @@ def test_a_decoder_that_copies_gives_back_the_line(line):
     [
         ('He said: "no".', "il a dit : &quot; non . &quot;", "Il a dit_: «_non_»."),
         ("Note: The end", "note : la fin", "Note_: La fin"),
-        ("Why? 5%; €3!", "pourquoi ? 5 % ; 3 € !", "Pourquoi_? 5_%_; 3_€_!"),
+        ("Why? 5%; 3€!", "pourquoi ? 5 % ; 3 € !", "Pourquoi_? 5_%_; 3_€_!"),
         ('the end," he said', "la fin , &quot; dit-il", "la fin_», dit-il"),
         ('"It began.', "&quot; cela commença .", "«_Cela commença."),
         ("(a) Helping", "A ) aider", "a) Aider"),
         ('84. A "b"', "0sym0x . un &lt; &lt; b &gt; &gt;", "84. Un «_b_»"),
-        ("It cost $50", "pour 0sym0x $", "Pour 50_$"),
+        ("It cost 50$", "pour 0sym0x $", "Pour 50_$"),
+        ("In 2000 and 2001", "en 2001 et 2002", "En 2001 et 2000"),
+        ('A 12" disk', "un disque 12 0quote0x", 'Un disque 12"'),
+        ('A "b"', "un &lt; 0quote0x b &quot; 0quote0x", "Un «_b_»"),
         ("The base", "&quot; la base", "La base"),
         ("20 June", "20 juin", "20 juin"),
         ("2019 ended", "l&apos; année 2019", "L'année 2019"),
@@ -95,6 +98,11 @@ def test_angle_brackets_are_no_quotes_for_a_text_with_tags(other, expected):
     delivery = Delivery(TEXT, False, Typography(("<<", ">>")))
     sentences = [delivery.for_decoder(raw, "x") for raw in ('"a"', other)]
     assert next(delivery.delivered(sentences, ["&quot; a &gt; &gt;", "b"])) == expected
+
+
+def test_quotes_are_hidden_between_walls():
+    sentence = Delivery(TEXT, True, Typography()).for_decoder('a "b', "a|X &quot;|X b|X")
+    assert sentence.decoder_lines == [f"a|X {WALL} 0quote0x|X {WALL} b|X"]
 
 
 @pytest.mark.parametrize("keeps_tags", [False, True])

@@ -11,7 +11,18 @@ PIECES = [
     *("A/55/12", "E/CN.4/Sub.2/2000/NGO/5-7", "A/62/74-E/2007/54", "6/COP.7", "CCPR/C/SR"),
     *("A/RES/217(III)", "12(1)(b)", "Add.1", "GE.03-30541", "2019/20", "1990–1995", "10:30"),
     *("https://example.org/a_b?x=1&y=2#top", "http://example.org/a_(b)", "www.example.org/"),
-    *("example.org/a?b=1;c", "docs/api/v2", "84", "联合国", "9/", "1325"),
+    *(
+        "example.org/a?b=1;c",
+        "docs/api/v2",
+        "84",
+        "1325 (2000)",
+        "$4,000",
+        "US$ 3.1",
+        "$A45,000",
+        "联合国",
+        "9/",
+        "1325",
+    ),
     *("desk@example.org", "first.last+un@mail.example.org", "192.168.0.1", "@desk", "#12"),
     *("report.pdf", "data.tar.gz", "REPORT.PDF", "my_file", "/usr/bin", "~/a", r"C:\Users\me"),
     *("{name}", "{0:>5}", "{}", "{{ user.name }}", "${HOME}", "$HOME", "%PATH%", "{n}th"),
@@ -38,7 +49,7 @@ def test_a_piece_is_found_whole_without_the_marks_around_it(piece):
 @pytest.mark.parametrize(
     "line",
     [
-        "He and/or she, HIV/AIDS, March/April, $5/day, a well-known man's U.S. visa.",
+        "He and/or she, HIV/AIDS, March/April, 5/day, a well-known man's U.S. visa.",
         "At 5 p.m., i.e. late, on 31 May 2005, 3.5% of 250,000 or 50 000 paid 20%; 5 % said so.",
         "If x < 5 and y > 10, R&D wins... Don&apos;t go (yet).",
     ],
