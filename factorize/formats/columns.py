@@ -89,6 +89,17 @@ def pair_columns(grid: Grid, language: str, given: Sequence[str | int] | None) -
     return sources + targets
 
 
+def language_column(grid: Grid, text_column: int) -> int | None:
+    """Find the column, such as `source_lang`, in which each row names this text's language."""
+    role = _role_of(grid.headings[text_column])
+    roles = _SOURCE if role in _SOURCE else _ROLES - _SOURCE if role in _ROLES else set()
+    for column, heading in enumerate(grid.headings):
+        words = set(_words(heading))
+        if words & roles and words & {"lang", "language", "locale"}:
+            return column
+    return None
+
+
 def sentence_column(
     grid: Grid, role: Role, language: str | None, field: str | None, spare_field: str | None
 ) -> int:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from factorize.errors import FactorizeError
 from factorize.formats.archives import File, Member, in_language, list_members, some_names
-from factorize.formats.columns import pair_columns
+from factorize.formats.columns import language_column, pair_columns
 from factorize.formats.lines import name_of
 from factorize.formats.memories import Languages
 from factorize.formats.opening import GRIDS, KIND_OF_SUFFIX, MEMORIES, Opened, open_file
@@ -122,7 +122,7 @@ def _read_files(
         for opened in files:
             if opened.kind in GRIDS:
                 only_memories = False
-                found = _grid_pairs(opened, language, columns)
+                found = _grid_pairs(opened, languages, columns)
             elif opened.kind in MEMORIES:
                 found = opened.memory_pairs(languages)
                 found = _until_fault(found) if several else found
@@ -146,16 +146,27 @@ def _until_fault(pairs: Iterator[Pair]) -> Iterator[Pair]:
         yield flawed(1, f"{error} The rest of this file is left out.")
 
 
-def _grid_pairs(opened: Opened, language: str, columns: Columns) -> Iterator[Pair]:
+def _grid_pairs(opened: Opened, languages: Languages, columns: Columns) -> Iterator[Pair]:
+    language = languages.wanted[1]
     grid = opened.grid(language, [str(each) for each in columns or () if not str(each).isdecimal()])
     if grid.is_empty:
         return
-    for line, cells, flaw in grid.read(pair_columns(grid, language, columns)):
+    texts = pair_columns(grid, language, columns)
+    stated = {side: language_column(grid, column) for side, column in enumerate(texts)}
+    code_columns = {side: column for side, column in stated.items() if column is not None}
+    for line, cells, flaw in grid.read([*texts, *code_columns.values()]):
         if flaw:
             yield flawed(line, f"{grid.name}:{line}: {flaw}")
-        else:
-            source, target = cells or ("", "")
-            yield Pair(line, source, target)
+        elif not cells:
+            yield Pair(line, "", "")
+        elif not code_columns:
+            yield Pair(line, cells[0], cells[1])
+        else:  # such an export mixes directions and languages
+            codes = dict(zip(code_columns, cells[2:], strict=True))
+            sides = enumerate(languages.wanted)
+            yield languages.pair(
+                line, {codes.get(n) or usual: cells[n] or "" for n, usual in sides}
+            )
 
 
 def _one_language(opened: Opened) -> FactorizeError:

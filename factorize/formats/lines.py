@@ -28,7 +28,7 @@ BATCH_LINES = 4000
 BATCH_CHARACTERS = 1_000_000
 # These two can pass for UTF-8, and would be cut into lines at the wrong places.
 ZIP_START = b"PK\x03\x04"
-_UNMARKED_UTF16 = re.compile(rb"\0?(?:[ -~]\0){4}")
+_UTF16 = re.compile(rb"\xff\xfe|\xfe\xff|\0?(?:[ -~]\0){4}")
 
 
 @dataclass(frozen=True)
@@ -130,8 +130,10 @@ def _cleaned(data: bytes, name: str, first_line: int) -> str:
     """Decode whole lines of UTF-8, and remove byte-order marks and the CR of CRLF."""
     if first_line == 1 and data.startswith(ZIP_START):
         raise FactorizeError(f"{name}: this is a zip archive or a workbook, not a text file.")
-    if first_line == 1 and _UNMARKED_UTF16.match(data):
-        raise FactorizeError(f"{name}:1: this is UTF-16. Save it as UTF-8, or use iconv.")
+    if first_line == 1 and _UTF16.match(data):
+        raise FactorizeError(
+            f"{name}:1: this is UTF-16. Save it as UTF-8, or use `iconv -f UTF-16`."
+        )
     try:
         text = data.decode()
     except UnicodeDecodeError as error:

@@ -30,9 +30,13 @@ _BREAK_CODE = re.compile(
 )
 _HYPHEN_CODE = re.compile(r"^\\_$|noBreakHyphen")
 # A placeholder that is empty or only numbered could stand for anything. It is read as a space
-# where words would otherwise run together. XML cannot hold the character that marks it.
+# where words would otherwise run together, and as {} where it stands in a word's place. XML cannot
+# hold the character that marks it.
 _OPAQUE_CODE = re.compile(r"""(?:\{\d*\}|<[a-z]\d+/>|<(?:x|ph) id=["']\w+["'] ?/>)?""")
 _OPAQUE = "\0"
+_OPAQUE_AS_WORD = re.compile(r"(?<= )\0+(?= )")
+# What a program replaces by a word or a number: %s, %1$d, {name}, {{name}} or ${name}.
+_VARIABLE = re.compile(r"%(?:\d+\$|\(\w+\))?[sdif@]|\$?\{\{? ?[\w.]+ ?\}?\}")
 _OPAQUE_BETWEEN_WORDS = re.compile(r"(?<=[^\W\d]|[.,;:!?])\0+(?=[^\W\d])")
 
 _CODE_PIECES_KEPT = 100
@@ -75,6 +79,7 @@ def _chosen_codes(codes: tuple[str, ...], wanted: tuple[str, str]) -> Sequence[s
 class InlineReader(XmlReader[Pair]):
     """Collects text, and puts in place of each formatting code what a reader would have seen."""
 
+    numbers_its_tags = False  # whether {1} stands for any tag, and so is no variable
     _code_depth = 0  # of the code that is open, if one is
 
     def start_inline(self, tag: str, attributes: dict[str, str]) -> None:
@@ -83,7 +88,9 @@ class InlineReader(XmlReader[Pair]):
         # Trados keeps the words that a reviser deleted.
         if tag in _NATIVE_CODE or attributes.get("mtype") == "x-sdl-deleted":
             self._code_depth = self.depth
-            self._code = [attributes.get("equiv-text") or attributes.get("equiv", "")]
+            shown = (attributes.get(name) for name in ("equiv-text", "equiv", "disp"))
+            self._code_shown = next(filter(None, shown), "")
+            self._code: list[str] = []
             kinds = (attributes.get(name) for name in ("subType", "type", "ctype"))
             self._code_kind = next(filter(None, kinds), "")
         elif tag in ("br", "lb", "cp"):  # XLIFF's <cp> is a control character
@@ -93,7 +100,8 @@ class InlineReader(XmlReader[Pair]):
         if self.depth == self._code_depth:
             self._code_depth = 0
             if tag in _NATIVE_CODE:
-                self.add_text(_text_for_code(tag, self._code_kind, "".join(self._code)))
+                code = "".join(self._code) or self._code_shown
+                self.add_text(self._text_for_code(tag, self._code_kind, code))
 
     def add_text(self, text: str) -> None:
         if not self._code_depth:
@@ -104,16 +112,20 @@ class InlineReader(XmlReader[Pair]):
     def take_text(self) -> str:
         text = super().take_text()
         if _OPAQUE in text:
+            text = _OPAQUE_AS_WORD.sub("{}", text)
             return on_one_line(_OPAQUE_BETWEEN_WORDS.sub(" ", text).replace(_OPAQUE, ""))
         return text
 
-
-def _text_for_code(tag: str, kind: str, code: str) -> str:
-    """Give the text that stands in the sentence where the document had a formatting code."""
-    if _BREAK_TYPE.fullmatch(kind.lower()) or _BREAK_CODE.search(code):
-        return " "
-    if _HYPHEN_CODE.search(code):
-        return "-"
-    is_described = kind and not kind.isdecimal()
-    is_opaque = tag in _PLACEHOLDERS and not is_described and _OPAQUE_CODE.fullmatch(code)
-    return _OPAQUE if is_opaque else ""
+    def _text_for_code(self, tag: str, kind: str, code: str) -> str:
+        """Give the text that stands in the sentence where the document had a code."""
+        if _BREAK_TYPE.fullmatch(kind.lower()) or _BREAK_CODE.search(code):
+            return " "
+        if _HYPHEN_CODE.search(code):
+            return "-"
+        if tag not in _PLACEHOLDERS:
+            return ""
+        is_opaque = _OPAQUE_CODE.fullmatch(code)
+        if _VARIABLE.fullmatch(code) and not (is_opaque and self.numbers_its_tags):
+            return code
+        is_described = kind and not kind.isdecimal()
+        return _OPAQUE if is_opaque and not is_described else ""

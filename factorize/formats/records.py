@@ -10,7 +10,7 @@ from factorize.formats.columns import MAX_COLUMNS, SAMPLED_ROWS, Grid, Row
 from factorize.formats.lines import peek
 from factorize.formats.xml_stream import on_one_line
 
-_NO_OBJECT = "it is not one JSON object a line, or nests too deep. `jq -c '.[]'` converts a list."
+_NO_OBJECT = "it is not a valid JSON object, or nests too deep."
 
 
 def jsonl_grid(lines: Iterator[str], name: str) -> Grid:
@@ -19,7 +19,9 @@ def jsonl_grid(lines: Iterator[str], name: str) -> Grid:
     keys = dict.fromkeys(key for fields in sampled for key in fields)
     headings = list(islice(keys, MAX_COLUMNS))  # the keys of an inner object may be data
     if sampled and not headings:
-        raise FactorizeError(f"{name}: {_NO_OBJECT}")
+        raise FactorizeError(
+            f"{name}:1: {_NO_OBJECT} Give one a line: `jq -c '.[]'` converts a list."
+        )
     values = ([fields.get(heading) for heading in headings] for fields in sampled)
     sample = [[value if isinstance(value, str) else "" for value in row] for row in values]
 

@@ -20,6 +20,8 @@ _CONTROLS_AS_SPACES = bytes(32 if b < 32 and b not in b"\t\n\r" else b for b in 
 
 
 class _Units(InlineReader):
+    numbers_its_tags = True
+
     def __init__(
         self, name: str, languages: Languages, *, encoding: str | None, first_line: int = 1
     ) -> None:

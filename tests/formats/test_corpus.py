@@ -202,6 +202,38 @@ def test_a_column_in_another_language_is_not_taken_for_the_target(file):
         texts(CASES / "pairs.csv", "cs")
 
 
+def test_rows_that_name_their_languages_are_turned_round_or_lack_a_side(file):
+    rows = [
+        ("source_lang", "targetLanguage", "source_text", "target_text"),
+        ("en-US", "fr-FR", *PAIRS[0]),
+        ("fr", "en", *reversed(PAIRS[1])),
+        ("en", "de", "Good morning.", "Guten Morgen."),
+        ("", "", *PAIRS[2]),
+    ]
+    assert texts(file("a.csv", as_table(rows))) == [*PAIRS[:2], ("Good morning.", None), PAIRS[2]]
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ('<ph id="1">{0}</ph>', "{0}"),
+        ('<x id="1" equiv-text="{{ count }}"/>', "{{ count }}"),
+        ('<ph id="1" disp="%1$d">%1$d</ph>', "%1$d"),
+        ('<x id="1"/>', "{}"),
+    ],
+)
+def test_a_placeholder_that_stands_for_a_word_stays(file, code, text):
+    unit = f"<trans-unit>{SIDES}</trans-unit>".format(f"Cut {code} files.", f"Ôter {code} vues.")
+    assert texts(file("a.xlf", XLIFF_1.format(unit))) == [
+        (f"Cut {text} files.", f"Ôter {text} vues.")
+    ]
+
+
+def test_excels_unicode_text_is_named_as_utf_16(file):
+    with pytest.raises(FactorizeError, match="iconv -f UTF-16"):
+        texts(file("a.txt", "en\tfr\r\nYes\tOui\r\n".encode("utf-16")))
+
+
 def test_a_flawed_row_of_csv_spoils_no_other(file):
     text = 'en,fr,\n"Open,Ouvert\nYes, it ran,Oui,\nA b,C d\n"Two\r\nlines","Deux ""x"""\nE f,G h\n'
     pairs = list(read_pairs(file("a.csv", text), "fr", warn=print))
@@ -232,7 +264,7 @@ def test_odd_records(file):
 
 @pytest.mark.parametrize("text", ['{"en":' * 100_000, json.dumps(hub(PAIRS), indent=1)], ids=len)
 def test_deep_nesting_and_a_json_list_are_refused(file, text):
-    with pytest.raises(FactorizeError, match="not one JSON object a line, or nests too deep"):
+    with pytest.raises(FactorizeError, match="not a valid JSON object, or nests too deep"):
         list(read_sentences(file("a.json", text)))
 
 
