@@ -6,6 +6,9 @@ from factorize.sheets.key import Key
 from factorize.sheets.layout import LABEL, SHEET_CODE, SOURCE, TRANSLATION_A, TRANSLATION_B, VERB
 from factorize.sheets.reading import FilledSheet
 
+# Enough for a whole sentence, so that the user can put it back.
+_SHOWN = 1000
+
 
 def foreign_texts(sheet: FilledSheet, key: Key) -> str | None:
     """Describe the first such row, and count them all."""
@@ -39,7 +42,7 @@ def _fault_in(row: TableRow, number: int, key: Key) -> str | None:
         other = {TRANSLATION_A: TRANSLATION_B, TRANSLATION_B: TRANSLATION_A}.get(heading)
         if other and _letters(row[other]) == _letters(own):
             return f"{row.address(heading)}: translations A and B have changed places."
-        return f"{row.address(heading)}: item {number} had the {heading} {own[:40]!r}."
+        return f"{row.address(heading)}: item {number} had the {heading} {own[:_SHOWN]!r}."
     return None
 
 

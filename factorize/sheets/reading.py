@@ -77,7 +77,7 @@ def read_sheet(path: Path) -> FilledSheet:
         item = _item_of(row)
         if (first := by_item.setdefault(item, row)) is not row:
             raise FactorizeError(
-                f"{row.address(ITEM)}: item {item} is also in row {first.number}. "
+                f"{row.address(ITEM)}: item {item} is also at {first.address(ITEM)}. "
                 "Keep one row an item, and one file an evaluator."
             )
     return FilledSheet(path, code, by_item)

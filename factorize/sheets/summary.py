@@ -13,7 +13,7 @@ _OUTCOME_HEADINGS = ("Improved", "Unchanged", "Worsened", "Total")
 
 def score_tables(scores: SheetScores) -> list[Table]:
     several = len(scores.evaluators) > 1
-    left_out = ("Unanswered", "Disputed") if several else ("Unanswered",)
+    left_out = ("Unanswered", "Tied") if several else ("Unanswered",)
     tables = [
         _comments(scores),  # these two come first, as they may be long
         _disputes(scores),
@@ -36,7 +36,7 @@ def verdict(scores: SheetScores) -> str:
         direction = "better" if outcomes.improved > outcomes.worsened else "worse"
         finding = f"The system translates the verbs {direction} than the baseline"
     counts = f"{outcomes.improved} improved, {outcomes.worsened} worsened"
-    disputed = f", {outcomes.disputed} disputed and left out" if outcomes.disputed else ""
+    disputed = f", {outcomes.disputed} tied and left out" if outcomes.disputed else ""
     forced = " This may be wrong, since --force passed over faulty input." if scores.forced else ""
     return f"{finding}: {counts}{disputed} (sign test, {p_phrase(p_value)}).{forced}"
 
@@ -166,7 +166,7 @@ def _disputes(scores: SheetScores) -> Table:
         for each in scores.disputed
     ]
     header = ("Item", "Verb", "Label", "Question", *scores.evaluators, "Counted as")
-    return Table("Disputed verbs", header, rows)
+    return Table("Verbs on which evaluators differ", header, rows)
 
 
 def _around_verb(sentence: str) -> str:

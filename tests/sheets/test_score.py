@@ -105,7 +105,7 @@ def test_deleted_rows_are_unanswered_and_notes_are_passed_over(tmp_path, sheets)
         (BETTER.heading, "A/B", "cell J3: .* Write A or B or same"),
         ("Label", "TELIC", "cell D3: item 2 had the Label"),
         ("Item", "13", "cell A3: '13' is not an item of this sheet"),
-        ("Item", "1", "cell A3: item 1 is also in row 2"),
+        ("Item", "1", "cell A3: item 1 is also at .*cell A2"),
         ("Sheet code", "v1-00000000", "cell M3: 'v1-00000000' is not this sheet's code"),
         ("Sheet code", "v3-00000000", "cell M3: this has format version 3"),
     ],
@@ -119,7 +119,7 @@ def test_a_fault_names_its_cell(tmp_path, sheets, column, written, message):
 
 def test_nothing_is_counted_twice(tmp_path, sheets):
     rows = sheets.blank()
-    with pytest.raises(FactorizeError, match="cell A14: item 1 is also in row 2"):
+    with pytest.raises(FactorizeError, match=r"cell A14: item 1 is also at .*cell A2"):
         sheets.score(sheets.save(tmp_path / "a.csv", [*rows, rows[0]]))
     with pytest.raises(FactorizeError, match="given twice"):
         sheets.score(*[tmp_path / "sheet.csv"] * 2)
