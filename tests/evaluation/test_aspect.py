@@ -72,5 +72,5 @@ def test_in_compare(run, lines, tense_extra):
     assert found.failures[0].startswith("The system is significantly worse in aspect score (-75.0")
     assert found.difference("aspect", subset="by:a").delta == -75
     mute = run(**texts | {"system": ["Non."] * 112}, tense=True)
-    assert "largely as 96 verbs were not found in it, against 0." in mute.verdict
+    assert "largely because more verbs are missing (96 against 0)." in mute.verdict
     assert "too few perfective verbs to tell" in run(tense=True).verdict

@@ -168,9 +168,8 @@ def _verbs_not_found(found: Measurements, system: str) -> str:
         abs(more_right) / 2, abs(fewer_wrong)
     ):
         return ""
-    return (
-        f", largely as {own[NOT_FOUND]:,} verbs were not found in it, against {theirs[NOT_FOUND]:,}"
-    )
+    counts = f"{own[NOT_FOUND]:,} against {theirs[NOT_FOUND]:,}"
+    return f", largely because {'fewer' if more_found > 0 else 'more'} verbs are missing ({counts})"
 
 
 def _tense_sentence(found: Measurements, system: str) -> str:
