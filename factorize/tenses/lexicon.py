@@ -117,8 +117,11 @@ class Lexicon:
         if bare in self.lemmas["verb"]:
             yield Reading(bare, INFINITIVE)
         for infinitive, forms in self._analyses(bare):
-            is_listed = infinitive in self.lemmas["verb"]
-            for lemma in [infinitive] if is_listed else self._rewritten(infinitive, "respellings"):
+            spellings = [infinitive]
+            # Regular models come first, and the irregular ones spell out all of their stems.
+            if infinitive not in self.lemmas["verb"] and forms[0][0] in self.rules["regular"]:
+                spellings = self._rewritten(infinitive, "respellings")
+            for lemma in spellings:
                 if lemma in self.lemmas["verb"]:
                     own = self._model(lemma)
                     is_regular = own in self.rules["regular"]

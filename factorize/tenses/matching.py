@@ -9,7 +9,7 @@ import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from factorize.labelling.tagging.verb_forms import past_lemma
@@ -107,8 +107,7 @@ class AlignedPair:
         return max(self.alignment.votes(english, index) for index in other.indices)
 
     def _affinity(self, english: int, other: TargetVerb) -> float:
-        word = self.pair.english[english].lower()
-        sources = {stem(word), stem(past_lemma(word))}
+        sources = _english_stems(self.pair.english[english].lower())
         targets = {stem(self.pair.target[other.indices[-1]]), stem(other.lemma)}
         weights = self.language.stem_weights
         listed = max(weights.get((source, target), 0) for source in sources for target in targets)
@@ -135,6 +134,11 @@ class AlignedPair:
                 for of_rival in odds.values():
                     of_rival[choice] = 0
         return matches
+
+
+@lru_cache(maxsize=50_000)
+def _english_stems(word: str) -> set[str]:
+    return {stem(word), stem(past_lemma(word))}
 
 
 def _is_quoted(tokens: Sequence[str], index: int) -> bool:
