@@ -71,8 +71,8 @@ def build(tmp_path_factory, cli, options, moses_home=None):
     small = "--tune-size 10 --test-size 20"
     cli(*f"prepare --source corpus.en --target corpus.fr -o prepared {small}".split(), cwd=folder)
     write_links(folder / "prepared", folder / "links")
-    quick = f"--alignment links --runs 1 --iterations 2 --restarts 1 {options}"
-    experiment = cli(*f"experiment prepared -o run {quick}".split(), *moses, cwd=folder)
+    quick = "--alignment links --runs 1 --iterations 2 --restarts 1"
+    experiment = cli(*f"experiment prepared -o run {quick}".split(), *options, *moses, cwd=folder)
     cli("export", "run", "-o", "system", *moses, cwd=folder)
     system = (folder / "system").rename(tmp_path_factory.mktemp("moved") / "it's a system")
     away = folder.rename(folder.with_name(f"{folder.name}-away"))
@@ -84,13 +84,16 @@ def build(tmp_path_factory, cli, options, moses_home=None):
 @pytest.fixture(scope="module", params=["thot", "moses"])
 def tense(request, tmp_path_factory, cli, spacy_model, thot):
     spacy_model("fr_core_news_md")
-    moses_home = request.getfixturevalue("real_moses") if request.param == "moses" else None
-    return build(tmp_path_factory, cli, f"--system tense --engine {request.param}", moses_home)
+    if request.param == "thot":
+        return build(tmp_path_factory, cli, ["--system", "tense", "--engine", "thot"])
+    # On ten toy sentences, MERT finds wild weights that outweigh any tense.
+    options = ["--system", "tense", "--weights", HERE.parent / "moses" / "checked" / "baseline.ini"]
+    return build(tmp_path_factory, cli, options, request.getfixturevalue("real_moses"))
 
 
 @pytest.fixture(scope="module")
 def baseline(tmp_path_factory, cli, stand_in_moses):
-    return build(tmp_path_factory, cli, "--system baseline", stand_in_moses)
+    return build(tmp_path_factory, cli, ["--system", "baseline"], stand_in_moses)
 
 
 def translated(system, moses_home, lines, folder, **options):
