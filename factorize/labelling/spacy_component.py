@@ -55,6 +55,7 @@ class AspectComponent:
                 models=self.models,
                 min_confidence=self.min_confidence,
                 explain=self.explain,
+                force=True,  # one foreign Doc must not stop an English pipeline
             )
             for doc in batch:
                 for key in _keys_in(doc, _ASPECT) + _keys_in(doc, _VERBS):

@@ -68,7 +68,7 @@ def may_be_learnt(line: str) -> bool:
     return not is_held_out(line) and fingerprint(line) not in _development_fingerprints()
 
 
-def annotated_by_people(
+def annotations_of(
     verbs: Iterable[MarkedVerb], label_of: Callable[[MarkedVerb], str | None]
 ) -> list[Annotation]:
     """Give the verbs that get a label, and whose form leaves open that they are in the past."""
@@ -90,6 +90,21 @@ def _is_past_form(word: str) -> bool:
     return word in ("was", "were") or word.endswith("ed") or past_lemma(word) != word
 
 
+def _relabelled_sitent() -> dict[tuple[str, int], str]:
+    return {(row["document"], int(row["offset"])): row["label"] for row in _rows("sitent-verbs")}
+
+
+def _sitent(*, relabelled: bool) -> list[Annotation]:
+    """Give SitEnt's verbs that are model-labelled too, with those labels, or else the others."""
+    labels = _relabelled_sitent()
+
+    def label_of(verb: MarkedVerb) -> str | None:
+        label = labels.get((verb.document, verb.offset))
+        return label if relabelled else None if label else verb.boundedness
+
+    return annotations_of(past_forms_of_sitent(), label_of)
+
+
 def _written(annotations: Iterable[Annotation]) -> list[Annotation]:
     return written.without_echoes_of_tests(annotations)
 
@@ -101,9 +116,11 @@ SETS: dict[str, Callable[[], list[Annotation]]] = {
     "doubtful-un": lambda: sampled_verbs("un-train"),
     "doubtful-europarl": lambda: sampled_verbs("europarl"),
     "doubtful-web": lambda: sampled_verbs("ewt"),
+    "least-sure": lambda: single_verbs("least-sure"),
+    "least-sure-sitent": lambda: _sitent(relabelled=True),
     # Telicity does not depend on tense, so the study's other verbs serve too.
-    "intercorp": lambda: annotated_by_people(intercorp_study(), lambda verb: verb.boundedness),
-    "sitent": lambda: annotated_by_people(past_forms_of_sitent(), lambda verb: verb.boundedness),
+    "intercorp": lambda: annotations_of(intercorp_study(), lambda verb: verb.boundedness),
+    "sitent": lambda: _sitent(relabelled=False),
     "sentences": lambda: _written(written.free_sentences("plain", "senses", "reports", "scenes")),
     "templates": lambda: _written(written.templated_sentences(TEMPLATE_SEEDS[0])),
     "more-templates": lambda: _written(

@@ -2,13 +2,14 @@
 
 import textwrap
 from collections import defaultdict
+from pathlib import Path
 
-from experiments.data import ROOT
 from experiments.papers.lexicons import WORDNET, most_frequent_sense
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
+from factorize.labelling.classifier import features
 
-NOUN_CLASSES = ROOT / "factorize" / "classifier" / "features" / "noun_classes.toml"
+NOUN_CLASSES = Path(features.__file__).with_name("noun_classes.toml")
 # WordNet's lexicographer files 3 to 28, as lexnames(5WN) lists them.
 SUPERSENSES = """top act animal artifact attribute body cognition communication event feeling food
 group location motive object person phenomenon plant possession process quantity relation shape
@@ -33,7 +34,3 @@ def main() -> None:
         f"{name} = '''\n{textwrap.fill(' '.join(words), 100)}\n'''" for name, words in nouns.items()
     ]
     write_lines(NOUN_CLASSES, [HEADER, *sorted(entries)])
-
-
-if __name__ == "__main__":
-    main()

@@ -19,6 +19,8 @@ IMPORTANCE = {
     "doubtful-un": 1.0,
     "doubtful-europarl": 1.0,
     "doubtful-web": 1.0,
+    "least-sure": 1.0,
+    "least-sure-sitent": 1.0,
     "intercorp": 0.5,
     "sentences": 1.0,
     "templates": 0.3,

@@ -7,7 +7,7 @@ import numpy as np
 
 from experiments.papers.corpora import intercorp_study
 from experiments.recipes.boundedness.labelled import (
-    annotated_by_people,
+    annotations_of,
     for_training,
     past_forms_of_sitent,
     training_set,
@@ -62,11 +62,11 @@ def _related_lessons(
 
 
 def build() -> AspectModel:
-    study = for_training(annotated_by_people(intercorp_study(), telicity_of))
+    study = for_training(annotations_of(intercorp_study(), telicity_of))
     lessons = lessons_of("intercorp", study, LABELS, 1.0)
     lessons += map(_template_lesson, training_set("templates"))
     judge = Course(lessons, LABELS, FEATURES, C).fit()
-    sitent = for_training(annotated_by_people(past_forms_of_sitent(), lambda v: v.aspectual_class))
+    sitent = for_training(annotations_of(past_forms_of_sitent(), lambda v: v.aspectual_class))
     in_the_past = [each for each in sitent if each.is_simple_past]
     lessons += _related_lessons("sitent", in_the_past, judge, SITENT_IMPORTANCE)
     for name, importance in RELATED.items():

@@ -38,7 +38,3 @@ def main() -> None:
     # A text that has only `forgive` and `forgiven` still vouches for `forgave`.
     words |= {form for word in words for form in irregular_forms(word)}
     write_lines(TABLE, filter(None, map(describe, sorted(words))))
-
-
-if __name__ == "__main__":
-    main()

@@ -17,6 +17,7 @@ import numpy as np
 
 from factorize.errors import FactorizeError
 from factorize.formats.files import check_format_version, safe_outputs
+from factorize.formats.stored import read_json
 from factorize.labelling.classifier.features import BIAS, Features, encoder, vector_of
 from factorize.labelling.simple_past import FoundVerb
 from factorize.labels import Prediction, is_safe_label
@@ -27,8 +28,8 @@ SHIPPED_MODEL = SHIPPED_FOLDER / "boundedness"
 SHIPPED_NAMES = ("boundedness", "boundedness-large", "telicity", "boundedness-1")
 DEFAULT_ALIAS = "builtin"
 MODEL_FILES = ("config.json", "features.json", "weights.npy")
-MAX_FILE_BYTES = 500_000_000
 REASONS_SHOWN = 5
+_REMEDY = "The model is damaged: copy or train it again."
 
 
 def model_folder(model: Path) -> Path:
@@ -164,17 +165,18 @@ class AspectModel:
         try:
             return cls._read(folder)
         except FactorizeError as error:
-            raise FactorizeError(f"{path}: {error}") from error
-        except (OSError, EOFError, ValueError, LookupError, TypeError, RecursionError) as error:
+            is_placed = str(error).startswith(str(folder))
+            raise FactorizeError(str(error) if is_placed else f"{path}: {error}") from error
+        except (OSError, EOFError, ValueError, LookupError, TypeError) as error:
             raise FactorizeError(
                 f"{path}: the model is damaged ({error!r}). Copy or train it again."
             ) from error
 
     @classmethod
     def _read(cls, folder: Path) -> "AspectModel":
-        config = _read_json(folder / "config.json")
+        config = read_json(folder / "config.json", _REMEDY)
         check_format_version(config["format_version"], FORMAT_VERSION, "config.json")
-        labels, vocabulary = tuple(config["labels"]), _read_json(folder / "features.json")
+        labels, vocabulary = tuple(config["labels"]), read_json(folder / "features.json", _REMEDY)
         if len(set(labels)) < max(2, len(labels)) or not all(map(is_safe_label, labels)):
             raise ValueError("its labels cannot be factors")
         if BIAS not in vocabulary or set(map(type, vocabulary)) != {str}:
@@ -196,9 +198,3 @@ def _read_weights(path: Path, shape: tuple[int, int]) -> np.ndarray:
     if stored.shape != shape or stored.dtype.kind not in "fi" or not np.isfinite(stored).all():
         raise ValueError("its weights do not match its features and labels")
     return np.array(stored, np.float32)
-
-
-def _read_json(path: Path) -> Any:
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise FactorizeError(f"{path.name} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
-    return json.loads(path.read_bytes())

@@ -1,6 +1,7 @@
 """TreeTagger's English tag sets as Penn tags, and its stored output as sentences."""
 
 import re
+import tomllib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -9,49 +10,8 @@ from factorize.formats.lines import name_of, read_lines
 
 MAX_SENTENCE_TOKENS = 100_000
 
-_PENN_VARIANT = {
-    "NP": "NNP",
-    "NPS": "NNPS",
-    "PP": "PRP",
-    "PP$": "PRP$",
-    "SENT": ".",
-    "IN/that": "IN",
-    "(": "-LRB-",
-    ")": "-RRB-",
-}
-_BNC = {
-    tag: penn
-    for penn, tags in {
-        "JJ": "AJ0 ORD",
-        "JJR": "AJC",
-        "JJS": "AJS",
-        "DT": "AT0 DT0",
-        "RB": "AV0 XX0",
-        "RP": "AVP",
-        "WRB": "AVQ",
-        "CC": "CJC",
-        "IN": "CJS CJT PRF PRP",
-        "CD": "CRD",
-        "PRP$": "DPS",
-        "WDT": "DTQ",
-        "EX": "EX0",
-        "UH": "ITJ",
-        "NN": "NN0 NN1 PNI",
-        "NNS": "NN2",
-        "NNP": "NP0",
-        "PRP": "PNP PNX",
-        "WP": "PNQ",
-        "-LRB-": "PUL",
-        "-RRB-": "PUR",
-        ",": "PUN",
-        "''": "PUQ",
-        "TO": "TO0",
-        "FW": "UNC",
-        "MD": "VM0",
-        "SYM": "ZZ0",
-    }.items()
-    for tag in tags.split()
-}
+_TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+_PENN_VARIANT, _BNC = _TABLES["penn-variant"], _TABLES["bnc"]
 # In the BNC set, PRP is a preposition; in Penn's, a pronoun.
 _ONLY_BNC = _BNC.keys() - {"PRP"}
 # Both sets tell be, have, do and other verbs apart by the second letter. The third is the form.

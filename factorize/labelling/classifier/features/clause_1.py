@@ -7,6 +7,7 @@ Stored models depend on every guess here, so none may change.
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from factorize.labelling.simple_past import FoundVerb
 
@@ -26,15 +27,17 @@ _MODIFIERS = frozenset({"DT", "PDT", "PRP$", "JJ", "JJR", "JJS", "CD", "POS", "H
 _CLAUSE_EDGES = FINITE | {"WDT", "WP", "WP$", "WRB", ".", ":"}
 
 
-def _word_classes() -> dict[str, dict[str, str]]:
-    with Path(__file__).with_name("word_classes.toml").open("rb") as file:
-        return {
-            kind: {word: name for name, words in classes.items() for word in words.split()}
-            for kind, classes in tomllib.load(file).items()
-        }
+def read_word_lists(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
 
 
-WORD_CLASSES = _word_classes()
+def class_of_each(classes: dict[str, str]) -> dict[str, str]:
+    return {word: name for name, words in classes.items() for word in words.split()}
+
+
+WORD_CLASSES = {
+    kind: class_of_each(classes) for kind, classes in read_word_lists("word_classes.toml").items()
+}
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,11 +5,9 @@ change.
 """
 
 import re
-import tomllib
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from factorize.labelling.classifier.features.clause_1 import (
     ADVERBS,
@@ -18,7 +16,9 @@ from factorize.labelling.classifier.features.clause_1 import (
     WORD_CLASSES,
     Clause,
     Phrase,
+    class_of_each,
     framing_cues,
+    read_word_lists,
     reported_speech_cues,
 )
 from factorize.labelling.classifier.features.time_phrases import time_phrases
@@ -29,21 +29,12 @@ from factorize.labelling.tagging.verb_forms import past_lemma
 COMPLEMENTS = 3
 SHORT_SENTENCE = 13  # words
 
-
-def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
-
-
-def _class_of_each(classes: dict[str, str]) -> dict[str, str]:
-    return {word: name for name, words in classes.items() for word in words.split()}
-
-
-_LISTS = _read("word_classes_2.toml")
-_ACTIVE = WORD_CLASSES["active"] | _class_of_each(_LISTS["active"])
-_WORDS = _class_of_each(_LISTS["words"])
+_LISTS = read_word_lists("word_classes_2.toml")
+_ACTIVE = WORD_CLASSES["active"] | class_of_each(_LISTS["active"])
+_WORDS = class_of_each(_LISTS["words"])
 _FREQUENCIES = frozenset(_LISTS["words"]["frequency"].split())
 _ADVERBS = WORD_CLASSES["adverb"] | {"never": "never", "ever": "ever"}
-_NOUNS = _class_of_each(_read("noun_classes.toml")) | _class_of_each(_LISTS["nouns"])
+_NOUNS = class_of_each(read_word_lists("noun_classes.toml")) | class_of_each(_LISTS["nouns"])
 _AGENTS = frozenset({"person", "group", "animal", "name", "delegation"})
 
 _JOINING_TAGS = ("CC", ",")

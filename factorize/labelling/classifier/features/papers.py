@@ -8,6 +8,7 @@ their list of 66 temporal adverbs is not published, so the one here follows its 
 from collections.abc import Iterator, Sequence
 
 from factorize.errors import FactorizeError
+from factorize.labelling.classifier.features.clause_1 import read_word_lists
 from factorize.labelling.simple_past import FoundVerb
 from factorize.labelling.tagging import TaggedSentence
 
@@ -127,23 +128,7 @@ def _determiner_type(tree: ParseTree, noun: int) -> str:
     return "none"
 
 
-_EXPRESSIONS = {
-    "synchrony": """
-        all along, all day, all night, all the time, all the while, always, as long as,
-        at that moment, at that time, at the same time, at the time, concurrently, constantly,
-        continually, continuously, currently, during, every day, every year, for a long time,
-        for a while, for years, frequently, in the meantime, in those days, meanwhile, now, often,
-        regularly, simultaneously, sometimes, still, throughout, usually, when, whenever, while,
-        whilst
-    """,
-    "asynchrony": """
-        after, afterward, afterwards, ago, already, as soon as, at first, at last, at once, before,
-        beforehand, by then, earlier, eventually, finally, formerly, immediately, in the end,
-        initially, last month, last week, last year, later, next, no longer, once, originally,
-        previously, prior to, recently, shortly, since, soon, subsequently, suddenly, then,
-        thereafter, thereupon, till, ultimately, until, yesterday
-    """,
-}
+_EXPRESSIONS = read_word_lists("temporal_adverbs.toml")
 TEMPORAL_ADVERBS = {
     expression.strip(): kind
     for kind, expressions in _EXPRESSIONS.items()
