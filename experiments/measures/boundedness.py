@@ -14,6 +14,7 @@ from experiments.recipes.boundedness.labelled import (
     finder_fingerprint,
     masc_verbs,
     model_labelled,
+    single_verbs,
     tagged,
 )
 from experiments.recipes.boundedness.telicity import telicity_of
@@ -32,15 +33,17 @@ from factorize.training.project import source_sentences
 from factorize.training.scores import are_right, score
 
 PAGE = "boundedness"
-MODELS = ("boundedness-1", "boundedness", "boundedness-large")
+MODELS = ("boundedness", "boundedness-large")
 UN_FRENCH = "parallel/un/un-dev.fr"
-THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+THRESHOLDS = (0.5, 0.7, 0.9)
 
 
 @cache
 def held_out_verbs() -> dict[str, list[Example]]:
     """Every annotated verb counts, those that the finder misses too."""
-    return {"UN": tagged(model_labelled("un-dev")), "MASC": tagged(masc_verbs())}
+    mixed = single_verbs("mixed-test")
+    sets = {"UN": model_labelled("un-dev"), "MASC": masc_verbs(), "Mixed": mixed}
+    return {name: tagged(annotations) for name, annotations in sets.items()}
 
 
 def predictions(model_name: str, examples: Sequence[Example]) -> list[Prediction]:
@@ -95,7 +98,6 @@ def accuracy_table(sets: Mapping[str, Sequence[Example]], models: Sequence[str] 
 def everyday_table(models: Sequence[str] = MODELS) -> Table:
     """Count whole sentences: those whose groups are right, and of those, whose labels are too."""
     sentences = written.everyday_sentences()
-    kinds = np.array([kind for kind, _, _ in sentences])
     lines = [" ".join(tokens) for _, tokens, _ in sentences]
     gold = [factors for _, _, factors in sentences]
     by_model = {
@@ -111,13 +113,9 @@ def everyday_table(models: Sequence[str] = MODELS) -> Table:
         system: np.array([wanted == got for wanted, got in zip(gold, factors, strict=True)])
         for system, factors in systems.items()
     }
-    rows = []
-    for kind in [*dict.fromkeys(kinds.tolist()), "all"]:
-        of_kind = (kinds == kind) | (kind == "all")
-        counted = of_kind & has_right_groups
-        shares = [f"{100 * each[counted].mean():.1f}" for each in is_right.values()]
-        rows.append((kind, str(of_kind.sum()), str(counted.sum()), *shares))
-    return Table("", ("Kind", "Sentences", "With the right groups", *systems), rows)
+    shares = [f"{100 * each[has_right_groups].mean():.1f}" for each in is_right.values()]
+    row = (str(len(sentences)), str(has_right_groups.sum()), *shares)
+    return Table("", ("Sentences", "With the right groups", *systems), [row])
 
 
 def _all_bounded(factors: list[str]) -> list[str]:
@@ -125,17 +123,16 @@ def _all_bounded(factors: list[str]) -> list[str]:
 
 
 def confidence_table() -> Table:
-    rows = [[f"{threshold}"] for threshold in THRESHOLDS]
-    for examples in held_out_verbs().values():
-        predicted = predictions("boundedness", examples)
-        right = np.array(are_right([e.label for e in examples], [p.label for p in predicted]))
-        chances = np.array([prediction.probability for prediction in predicted])
-        for row, threshold in zip(rows, THRESHOLDS, strict=True):
-            kept = chances >= threshold
-            row += [f"{100 * each.mean():.1f}" for each in (kept, chances[kept], right[kept])]
-    kinds = ("kept, %", "mean probability, %", "right, %")
-    columns = [f"{name}: {kind}" for name in held_out_verbs() for kind in kinds]
-    return Table("", ["--min-confidence", *columns], rows)
+    examples = [each for of_set in held_out_verbs().values() for each in of_set]
+    predicted = predictions("boundedness", examples)
+    right = np.array(are_right([e.label for e in examples], [p.label for p in predicted]))
+    chances = np.array([prediction.probability for prediction in predicted])
+    rows = []
+    for threshold in THRESHOLDS:
+        kept = chances >= threshold
+        shares = [f"{100 * each.mean():.1f}" for each in (kept, chances[kept], right[kept])]
+        rows.append((f"{threshold}", *shares))
+    return Table("", ["--min-confidence", "Kept, %", "Mean probability, %", "Right, %"], rows)
 
 
 def telicity_table() -> Table:

@@ -66,7 +66,7 @@ def test_no_held_out_line_reaches_the_classifiers(held_out, monkeypatch):
 
 
 def test_no_held_out_line_reaches_the_teacher_or_the_dictionary(held_out):
-    lines = [line for name in pool.LONGEST_LINE for line in pool.pool_lines(name)]
+    lines = [line for name in pool.TEXTS for line in pool.pool_lines(name)]
     lines += [english for english, _ in dictionary.french_pairs()]
     assert held_out.isdisjoint(map(fingerprint, lines))
 
@@ -99,14 +99,14 @@ def test_tagged_verbs_are_not_reused_after_a_change(tmp_path, monkeypatch):
 def test_the_models_reach_their_published_figures(data):
     """The large model is left out, as it would take minutes."""
     tables = [
-        measures.accuracy_table(measures.held_out_verbs(), measures.MODELS[:2]),
+        measures.accuracy_table(measures.held_out_verbs(), measures.MODELS[:1]),
         measures.telicity_table(),
     ]
     published = PAGE.read_text("utf-8")
     for table in tables:
         assert [row for row in markdown(table).splitlines() if row not in published] == []
     # The page's rows go on with the large model's column.
-    everyday = markdown(measures.everyday_table(measures.MODELS[:2])).splitlines()
+    everyday = markdown(measures.everyday_table(measures.MODELS[:1])).splitlines()
     assert [row for row in everyday if row not in published] == []
 
 
@@ -125,3 +125,8 @@ def test_knowledge_reaches_a_verb_that_no_example_has():
     known = Knowledge(["end", "stop", "own", "owe"], np.array([[1.0], [1], [-1], [-1]]))
     model = fitted([["end"], ["own"]], [(1, 0), (0, 1)], [known])
     assert [model.decide([verb]).label for verb in ("stop", "owe")] == ["A", "B"]
+
+
+def test_no_line_of_the_development_set_or_the_mixed_test_may_be_learnt(data):
+    for name in ("development", "mixed-test"):
+        assert not any(map(labelled.may_be_learnt, texts_of(labelled.single_verbs(name))))

@@ -1,7 +1,7 @@
-"""The recipe of `roberta_1.npy`: each dimension's mean and deviation over labelled verbs.
+"""The recipe of `roberta_1.npy`: each dimension's mean and deviation over labelled UN verbs.
 
 Stored models depend on the file's exact figures. So one that exists is only compared with the
-result, which moves a little with the labelled verbs and the device.
+result. The verbs that the shipped file came from were not recorded; this set comes closest.
 """
 
 import numpy as np
@@ -10,12 +10,11 @@ from experiments.recipes.boundedness.labelled import training_set
 from experiments.recipes.boundedness.vectors import pooled_vectors
 from factorize.labelling.classifier.features.encoder import STATISTICS
 
-SETS = ("un", "europarl", "stories", "intercorp", "sentences")
 TOLERANCE = 0.25  # in deviations, on average over the dimensions
 
 
 def main() -> None:
-    vectors = pooled_vectors([each.verb for name in SETS for each in training_set(name)])
+    vectors = pooled_vectors([each.verb for each in training_set("un")])
     statistics = np.array([vectors.mean(axis=0), vectors.std(axis=0)])
     if not STATISTICS.exists():
         np.save(STATISTICS, statistics)

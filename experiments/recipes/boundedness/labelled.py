@@ -33,7 +33,7 @@ def model_labelled(*names: str) -> list[Annotation]:
     ]
 
 
-def _rows(name: str) -> list[dict[str, str]]:
+def table_rows(name: str) -> list[dict[str, str]]:
     return list(csv.DictReader(read_lines(LABELS / f"{name}.tsv"), delimiter="\t"))
 
 
@@ -50,7 +50,7 @@ def single_verbs(name: str, text: str = "") -> list[Annotation]:
             row["label"],
             text or row["text"],
         )
-        for row in _rows(name)
+        for row in table_rows(name)
     ]
 
 
@@ -60,7 +60,7 @@ def sampled_verbs(text: str) -> list[Annotation]:
 
 @cache
 def _development_fingerprints() -> frozenset[str]:
-    rows = _rows("development")
+    rows = table_rows("development")
     return frozenset(fingerprint(text_lines(row["text"])[int(row["line"]) - 1]) for row in rows)
 
 
@@ -91,7 +91,9 @@ def _is_past_form(word: str) -> bool:
 
 
 def _relabelled_sitent() -> dict[tuple[str, int], str]:
-    return {(row["document"], int(row["offset"])): row["label"] for row in _rows("sitent-verbs")}
+    return {
+        (row["document"], int(row["offset"])): row["label"] for row in table_rows("sitent-verbs")
+    }
 
 
 def _sitent(*, relabelled: bool) -> list[Annotation]:
@@ -152,6 +154,11 @@ def for_training(annotations: Sequence[Annotation]) -> list[Example]:
 @cache
 def training_set(name: str) -> list[Example]:
     return for_training(SETS[name]())
+
+
+@cache
+def development_set() -> list[Example]:
+    return tagged(single_verbs("development"))
 
 
 def masc_verbs() -> list[Annotation]:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import softmax
 
 from experiments.recipes.boundedness.fitting import Design
+from experiments.recipes.boundedness.labelled import development_set
 from experiments.recipes.boundedness.vectors import rows_of
 from experiments.recipes.boundedness.word_knowledge import knowledge_of_verbs
 from factorize.labelling.annotations.records import Example
@@ -18,7 +19,7 @@ from factorize.labelling.simple_past import FoundVerb
 
 FOLDS = 3
 # A smaller weight changes no label to speak of, and only slows loading.
-SMALLEST_WEIGHT = 0.01
+SMALLEST_WEIGHT = 0.02
 
 
 @dataclass(frozen=True)
@@ -85,33 +86,36 @@ class Course:
     def fit(self) -> AspectModel:
         return self.design.fit(self.labels, self.targets, self.importance, self.c)
 
-    def cross_validated_scores(self) -> np.ndarray:
-        """Score each verb with a model that never saw its sentence."""
+    def cross_validated(self, source: str) -> HeldOutScores:
+        """Score each verb of a source with a model that never saw its sentence."""
         scores = np.zeros_like(self.targets)
         for fold in make_folds([tuple(each.verb.sentence.words) for each in self.lessons], FOLDS):
             importance = self.importance.copy()
             importance[fold.test] = 0
             model = self.design.fit(self.labels, self.targets, importance, self.c)
             scores[fold.test] = self.design.scores(model.weights)[fold.test]
-        return scores
+        chosen = self.sources == source
+        return HeldOutScores(scores[chosen], self.targets[chosen].argmax(axis=1))
 
-    def finished_model(self, task: str, representative: Sequence[str]) -> AspectModel:
-        """Fit, calibrate on the sources that are random samples of real text, and prune."""
-        scores, gold = self.cross_validated_scores(), self.targets.argmax(axis=1)
-        counts = Counter(self.sources.tolist())
-        for source in counts:
-            chosen = self.sources == source
-            accuracy = HeldOutScores(scores[chosen], gold[chosen]).accuracy
-            print(f"{source}: {counts[source]:,} verbs, {accuracy:.1%} in cross-validation")
-        chosen = np.isin(self.sources, representative)
-        scale = HeldOutScores(scores[chosen], gold[chosen]).best_scale()
+    def finished(self, model: AspectModel, task: str, unseen: HeldOutScores) -> AspectModel:
+        """Calibrate a fitted model on verbs that it never saw, prune it, and record its sources."""
+        print(f"{unseen.accuracy:.1%} right on the verbs that calibrate it")
+        counts, scale = Counter(self.sources.tolist()), unseen.best_scale()
         training = {
             "sources": [{"name": source, "verbs": count} for source, count in counts.items()],
             "tagger": "builtin",
             "c": self.c,
             "probability_scale": scale,
         }
-        return replace(_pruned(scaled(self.fit(), scale)), task=task, training=training)
+        return replace(_pruned(scaled(model, scale)), task=task, training=training)
+
+    def boundedness_model(self) -> AspectModel:
+        """Fit, and calibrate on the development set. Its news may not train a shipped model."""
+        examples = [each for each in development_set() if each.document != "news"]
+        model = self.fit()
+        scores = scores_of(model, [each.verb for each in examples])
+        gold = np.array([self.labels.index(each.label) for each in examples])
+        return self.finished(model, "boundedness", HeldOutScores(scores, gold))
 
 
 def _pruned(model: AspectModel) -> AspectModel:

@@ -71,4 +71,5 @@ def build() -> AspectModel:
     lessons += _related_lessons("sitent", in_the_past, judge, SITENT_IMPORTANCE)
     for name, importance in RELATED.items():
         lessons += _related_lessons(name, training_set(name), judge, importance)
-    return Course(lessons, LABELS, FEATURES, C).finished_model("telicity", ["intercorp"])
+    course = Course(lessons, LABELS, FEATURES, C)
+    return course.finished(course.fit(), "telicity", course.cross_validated("intercorp"))

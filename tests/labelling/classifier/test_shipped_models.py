@@ -125,6 +125,13 @@ class TestWithTheRealEncoder:
             assert [verb.probability for verb in alone.verbs] == pytest.approx(chances, abs=1e-3)
         assert [len(sentence.verbs) for sentence in together] == [1, 2, 0]
 
+    def test_real_encoder_in_8_bits_stays_close_to_the_exact_one(self):
+        passages = [tuple(line.split()) for line in read_lines(DEMO)]
+        exact = dict(encoder.Encoder(None, exact=True).word_vectors(passages))
+        for passage, vectors in encoder.load_encoder().word_vectors(passages):
+            spread = exact[passage].std(axis=0).mean()
+            assert abs(vectors - exact[passage]).mean() < 0.15 * spread
+
     def test_real_encoder_is_among_the_reasons(self):
         settings = LabelSettings(models=(Path("boundedness-large"),), explain=True)
         (sentence,) = Labeller(settings).label_lines(["The track ran south."], tokenized=False)
