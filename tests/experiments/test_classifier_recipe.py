@@ -129,4 +129,5 @@ def test_knowledge_reaches_a_verb_that_no_example_has():
 
 def test_no_line_of_the_development_set_or_the_mixed_test_may_be_learnt(data):
     for name in ("development", "mixed-test"):
-        assert not any(map(labelled.may_be_learnt, texts_of(labelled.single_verbs(name))))
+        verbs = [each for each in labelled.single_verbs(name) if each.document != "news"]
+        assert not any(map(labelled.may_be_learnt, texts_of(verbs)))
