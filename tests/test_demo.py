@@ -21,8 +21,10 @@ def test_the_demo_overwrites_no_corpus(cli, tmp_path):
 
 
 def test_help_imports_no_heavy_library():
-    code = "import sys, factorize.cli; print(*sys.modules)"
+    code = "import sys, factorize.cli as c; c.app(['-h'], standalone_mode=False)"
+    code += "; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "factorize.cli.compare" in imported
     assert not {"numpy", "sacremoses", "sklearn", "rich", "xopen"} & set(imported)
 
 

@@ -73,8 +73,8 @@ def test_messages_name_an_option_as_the_user_wrote_it():
 
 
 def single_options(command, words=()):
-    for name, child in getattr(command, "commands", {}).items():
-        yield from single_options(child, (*words, name))
+    for name in command.list_commands(None) if hasattr(command, "commands") else ():
+        yield from single_options(command.get_command(None, name), (*words, name))
     for parameter in command.params if words else ():
         if parameter.opts[0].startswith("-") and not (parameter.multiple or parameter.is_flag):
             yield words, parameter.opts[0]
