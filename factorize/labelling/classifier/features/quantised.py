@@ -30,28 +30,28 @@ class _Product:
     """
 
     def __init__(self, *layers: Any) -> None:
-        self._uncalibrated = layers
+        self._weights = torch.cat([layer.weight for layer in layers])
+        self._bias = torch.cat([layer.bias for layer in layers])
+        self._is_calibrated = False
 
-    def _calibrate(self, inputs: torch.Tensor) -> torch.Tensor:
-        """Round the weights, and give the exact result for these inputs."""
-        exact = torch.cat([layer.weight for layer in self._uncalibrated])
-        bias = torch.cat([layer.bias for layer in self._uncalibrated])
+    def _calibrate(self, inputs: torch.Tensor) -> None:
         mean, deviation = inputs.mean(0), inputs.std(0)
-        spread = ((deviation + deviation.mean()) / exact.std(0)).sqrt()
+        spread = ((deviation + deviation.mean()) / self._weights.std(0)).sqrt()
         self._shift, self._gain = -mean / spread, 1 / spread
-        self._bias = bias + exact @ mean
-        weights = exact * spread
+        self._bias = self._bias + self._weights @ mean
+        weights = self._weights * spread
         self._steps = weights.abs().amax(1) / LARGEST_WEIGHT
         rounded = (weights / self._steps[:, None]).round_().to(torch.int8)
         self._sums = rounded.sum(1) * self._steps
         self._zeros = torch.zeros(len(weights), dtype=torch.long)
         self._weights = torch.ops.onednn.qlinear_prepack(rounded, None)
-        self._uncalibrated = ()
-        return torch.addmm(bias, inputs, exact.T)
+        self._is_calibrated = True
 
     def __call__(self, inputs: torch.Tensor) -> torch.Tensor:
-        if self._uncalibrated:
-            return self._calibrate(inputs)
+        if not self._is_calibrated:
+            exact = torch.addmm(self._bias, inputs, self._weights.T)
+            self._calibrate(inputs)
+            return exact
         evened = torch.addcmul(self._shift, inputs, self._gain)
         lowest, highest = evened.amin(1, keepdim=True), evened.amax(1, keepdim=True)
         step = (highest - lowest) / LARGEST_INPUT
