@@ -1,3 +1,5 @@
+import os
+import resource
 import subprocess
 import sys
 
@@ -37,7 +39,11 @@ def spacy_model():
 def cli():
     """Run the real command. It must exit with `status`, and never show a traceback."""
 
-    def run(*arguments, stdin="", status=0, **options):
+    def run(*arguments, stdin="", status=0, largest_file=None, **options):
+        if largest_file:  # as on a full disk, where Python would also leave its bytecode cut short
+            limits = resource.RLIMIT_FSIZE, (largest_file, largest_file)
+            options["preexec_fn"] = lambda: resource.setrlimit(*limits)
+            options["env"] = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
         done = subprocess.run(
             [sys.executable, "-m", "factorize", *map(str, arguments)],
             input=stdin.encode() if isinstance(stdin, str) else stdin,

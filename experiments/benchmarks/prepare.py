@@ -22,7 +22,6 @@ JOBS = 2
 MULTIUN_PAIRS = 13_172_019
 SMALL_PAIRS = 20_000
 PAIRS_BESIDE_RELEASE = 100_000
-PAIRS_ON_TWO_CORES = 200_000
 PARQUET_PAIRS = (200_000, 2_000_000)
 # OpusFilter's nearest match for the limits and filters of `prepare`.
 OPUSFILTER_FILTERS = [
@@ -143,7 +142,7 @@ def beside_script(folder: Path) -> None:
 
 def on_two_cores(folder: Path) -> None:
     """Time one job beside the default. It needs a machine of two cores that does nothing else."""
-    sample = Sample(folder, PAIRS_ON_TWO_CORES)
+    sample = Sample(folder)
     costs = {"`--jobs 1`": sample.prepare("--jobs", 1), "The default": sample.prepare()}
     alone = costs["`--jobs 1`"].wall_seconds
     rows = [

@@ -12,7 +12,7 @@ from experiments.papers.boundedness_data import (
 from experiments.papers.corpora import masc
 from experiments.results import publish
 from factorize.formats.files import safe_outputs
-from factorize.formats.printing import Table, markdown, p_text
+from factorize.formats.printing import Table, markdown, p_text, print_table
 from factorize.labelling.annotations.records import Example
 from factorize.labelling.classifier.features import COLUMN_PREFIX
 from factorize.labelling.classifier.training import FitSettings
@@ -87,7 +87,7 @@ def main() -> None:
     rows = [row for name, each in assessments.items() for row in result_rows(name, each)]
     publish("papers", "experiments", Table("", HEADER, PUBLISHED + rows))
     publish("papers", "confusion", confusion_table(assessments))
-    publish("papers", "ablation", tables.ablation_table(on_masc))
+    print_table(tables.ablation_table(on_masc))
     with safe_outputs(ROOT / "docs/results/ablation.png") as (image,):
         image.write(ablation_plot(on_masc.ablation, "png"))
     publish("papers", "kappa", masc_kappa())

@@ -8,7 +8,7 @@ from experiments.papers.telicity_best import OUR_BEST, our_predictions
 from experiments.papers.telicity_features import telicity_examples
 from experiments.papers.telicity_table_2 import table_2_predictions
 from experiments.results import publish
-from factorize.formats.printing import Table, p_text
+from factorize.formats.printing import Table, p_text, print_table
 from factorize.labelling.classifier.cross_validation import make_folds
 from factorize.statistics import mcnemar
 from factorize.training.scores import are_right, score
@@ -76,7 +76,7 @@ def main() -> None:
     ours = our_predictions(examples, telicity_examples(intercorp_study()), folds)
     publish("papers", "table-2", scores_table(gold, theirs))
     publish("papers", "our-telicity", scores_table(gold, ours))
-    publish("papers", "significance", significance_table(gold, theirs | ours))
+    print_table(significance_table(gold, theirs | ours))
 
 
 if __name__ == "__main__":

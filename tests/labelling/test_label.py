@@ -2,7 +2,6 @@ import gzip
 import json
 import os
 import re
-import resource
 import signal
 import subprocess
 import sys
@@ -119,10 +118,7 @@ def test_the_input_is_never_overwritten(cli, tmp_path):
 
 
 def test_a_full_disk_leaves_no_output(cli, tmp_path):
-    def shrink_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
-
-    done = cli("label", "-o", "out", stdin=CORPUS, cwd=tmp_path, preexec_fn=shrink_disk, status=1)
+    done = cli("label", "-o", "out", stdin=CORPUS, cwd=tmp_path, largest_file=100_000, status=1)
     assert "error: out: File too large" in done.stderr
     assert not list(tmp_path.iterdir())
 

@@ -1,6 +1,5 @@
 import json
 import re
-import resource
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -126,15 +125,12 @@ def test_markup_is_refused_and_a_forced_sheet_says_so_when_scored(tmp_path, writ
 
 
 def test_a_failed_write_of_a_workbook_names_it_and_leaves_nothing(tmp_path, cli, write_test_set):
-    def shrink_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
-
     paths = write_test_set(opening="The")
     # A common French word spares the language identifier, which would meet the full disk first.
     for role in ("reference", "baseline", "system"):
         paths[role].write_text(paths[role].read_text("utf-8").replace("\n", " et fin\n"), "utf-8")
     files = [f"--{role}={path}" for role, path in paths.items()]
-    options = {"cwd": tmp_path, "preexec_fn": shrink_disk, "status": 1}
+    options = {"cwd": tmp_path, "largest_file": 2000, "status": 1}
     done = cli("sheet", "export", *files, "--size=12", "-o", "s.xlsx", **options)
     assert re.fullmatch(r"error: s\.(xlsx|key\.json): .*File too large.*\n", done.stderr)
     assert {path.suffix for path in tmp_path.iterdir()} == {".txt"}

@@ -27,7 +27,6 @@ def prepare(output: Path, jobs: int) -> None:
     """Prepare the stored split. It is redone each time, since the labels follow the models."""
     files = write_corpus(FOLDER / "raw")
     factorize.prepare(output=output, train_size=TRAINING_PAIRS, filter=False, jobs=jobs, **files)
-    tables.publish_corpus(output)
 
 
 def try_tense_options(settings: ExperimentSettings) -> None:
@@ -39,7 +38,7 @@ def try_tense_options(settings: ExperimentSettings) -> None:
     for balance, weight in TRIALS:
         trial = evolve(on_tuning_set, tense_balance=balance, tense_weight=weight)
         trials[balance, weight] = run_experiment(Plan(trial))[TENSE]
-    tables.publish_trials(trials)
+    tables.print_trials(trials)
 
 
 def main() -> None:

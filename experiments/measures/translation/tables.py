@@ -1,18 +1,10 @@
 """The tables of docs/results/translation.md."""
 
-from pathlib import Path
-
 from experiments.results import publish
-from factorize.formats.printing import Table, bracketed, p_text, signed
-from factorize.preparation.manifest import read_manifest
-from factorize.preparation.report import corpus_table
+from factorize.formats.printing import Table, bracketed, p_text, print_table, signed
 from factorize.systems.experiment.results import ASPECT_SCORE, TENSE_ACCURACY, Figures, measures
 
 PAGE = "translation"
-
-
-def publish_corpus(prepared: Path) -> None:
-    publish(PAGE, "corpus", corpus_table(read_manifest(prepared)))
 
 
 def _score(difference: Figures, side: str) -> str:
@@ -62,12 +54,12 @@ def publish_gains(systems: dict[str, Figures]) -> None:
     publish(PAGE, "fates", Table("", header, rows))
 
 
-def publish_trials(trials: dict[tuple[float, float], Figures]) -> None:
-    """Publish the tuning set's scores for each balance and weight."""
+def print_trials(trials: dict[tuple[float, float], Figures]) -> None:
+    """Print the tuning set's scores for each balance and weight."""
     rows = []
     for (balance, weight), figures in sorted(trials.items()):
         differences = dict(measures(figures))
         scores = (_score(differences[name], "system") for name in (ASPECT_SCORE, TENSE_ACCURACY))
         rows.append([f"{balance:g}", f"{weight:g}", *scores, _change(differences["BLEU"])])
     header = ["`--tense-balance`", "`--tense-weight`", ASPECT_SCORE, TENSE_ACCURACY]
-    publish(PAGE, "trials", Table("", [*header, "Change in BLEU"], rows))
+    print_table(Table("", [*header, "Change in BLEU"], rows))
