@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -58,6 +59,22 @@ def test_a_stamp_of_format_1_is_read(tmp_path):
         '"outputs": {"out": "87428fc522803d31065e7bce3cf03fe475096631e5e07bbd7a0fde60c4cf25c7"}}'
     )
     assert not Runner(tmp_path).is_finished(replace(step, actions_in_format_1=None))
+    assert run(tmp_path, [step]) == []
+
+
+def test_a_stamp_of_format_2_is_read_though_its_function_has_moved(tmp_path):
+    (tmp_path / "text").write_text("b\na\n")
+    step = Step(tmp_path / "step", [call(first_lines, tmp_path / "text", 1, "out")], ["out"])
+    step.folder.mkdir()
+    (step.folder / "out").write_text("b\n")
+    stamp = {
+        "format_version": 2,
+        "inputs": "eaaef56a10d9f6cf939de850d7881380fc421181615b262848733cc0cc99a6ce",
+        "code": "fcbe2b5375de36d878f6696c011d550e4044f91992ae675e28761fd108c121bb",
+        "outputs": {"out": "0263829989b6fd954f72baaf2fc64bc2e2f01d692d4de72986ea808f6e99813f"},
+        "cpu_seconds": 0.3,
+    }
+    (step.folder / "step.json").write_text(json.dumps(stamp))
     assert run(tmp_path, [step]) == []
 
 
