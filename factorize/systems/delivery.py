@@ -20,7 +20,7 @@ from factorize.preparation.worker import tokenized
 from factorize.systems.texts import pieces
 from factorize.text.detokenizer import detokenize
 from factorize.text.escaping import split_tokens, unescape
-from factorize.text.typography import ANGLE_QUOTES, Typography, usual_typography
+from factorize.text.typography import ANGLE_QUOTES, Typography, usual_typography, written_quantity
 from factorize.text.verbatim import QUOTE_STAND_IN, Masked, mask, without_tags
 
 # Decoding slows down sharply with length, so a longer sentence is translated in pieces.
@@ -28,6 +28,8 @@ MAX_SENTENCE_TOKENS = 200
 # Moses moves no word across this mark. Without it, words would leave their tags and quotes.
 WALL = "<wall/>"
 _QUOTE = re.compile(r"(?<!\S)&quot;(?![^\s|])")
+# A single quote opens after a space and closes before one. Between them, it is an apostrophe.
+_IN_SINGLE_QUOTES = re.compile(r"(?<![^\s(“])['‘]([^\W\d](?:[^'‘’]|['’]\w){0,200}+)(?<!\s)['’]")
 _WALLED = re.compile(r"(?<!\S)0(?:tag|quote)\S+")
 
 
@@ -57,12 +59,26 @@ class Delivery:
 
     def for_decoder(self, raw: str, prepared: str) -> Sentence:
         """Hide what is not language. `prepared` may have labels, and may lack the tags."""
-        source = mask(raw)
-        if prepared and (source.hidden or (source.opening + source.closing).strip()):
+        source = self._in_target_forms(mask(raw))
+        if prepared and source.text != raw.strip():
             (plain,) = tokenized([source.text], SOURCE_LANGUAGE, self.text)
             prepared = " ".join(_as_prepared(split_tokens(plain), source, raw, prepared))
         lines = pieces(_QUOTE.sub(QUOTE_STAND_IN, prepared), MAX_SENTENCE_TOKENS)
         return Sentence(source, [_WALLED.sub(rf"{WALL} \g<0> {WALL}", line) for line in lines])
+
+    def _in_target_forms(self, source: Masked) -> Masked:
+        """Write numbers the target's way, and make single quotes double, or they would be lost."""
+        quantities = {
+            stand_in: replace(piece, text=written_quantity(piece.text, self.text.language))
+            for stand_in, piece in source.hidden.items()
+            if piece.is_quantity
+        }
+        return replace(
+            source,
+            hidden=source.hidden | quantities,
+            text=_IN_SINGLE_QUOTES.sub(r'"\1"', source.text),
+            outline=_IN_SINGLE_QUOTES.sub(r'"\1"', source.outline),
+        )
 
     def delivered(self, sentences: Sequence[Sentence], decoded: Sequence[str]) -> Iterator[str]:
         """Give each sentence's translation, from the decoder's answers to all their lines."""

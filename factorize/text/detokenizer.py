@@ -20,6 +20,7 @@ _LEAD = re.compile(r"(?:\W|0tag[0-9]+x|\w{1,4} ?\)|[0-9]+(?:sym[0-9]+x)? ?\.[0-9
 _INNER_START = re.compile(r"(?<!\S)([.?!:] (?:(?:[^\w.?!:]|0tag[0-9]+x) )*+)(\w)")
 _CAPITAL_AFTER = re.compile(r"([.?!:])[^\w.?!:]++[A-Z]")
 _DOUBLE_QUOTE = re.compile("[\"“”„«»]|&quot;|''")
+_STOP_AFTER_ABBREVIATION = re.compile(r"(?<=\w\.) \.$")
 _YEAR = re.compile(r"\b(?:19|20)[0-9]{2}\b")
 _INCHES = re.compile(r'[^"]*[0-9]" [a-z][^"]*')
 _FREE_DASH = re.compile(r"—|(?<!\S)[–-](?!\S)")
@@ -39,6 +40,8 @@ def detokenize(line: str, source: Masked, typography: Typography, *, truecased: 
     """Write the translation of a masked sentence. `truecased` says that its capitals are gone."""
     line = _with_plain_quotes(" ".join(map(unescape, split_tokens(line))), source.outline)
     line = _with_source_years(line, source.outline)
+    if ".." not in source.outline.replace(" ", ""):
+        line = _STOP_AFTER_ABBREVIATION.sub("", line)
     if truecased:
         line = _recased(line, source.outline)
     tokens = _with_pieces(split_tokens(line), source.hidden)

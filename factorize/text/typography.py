@@ -39,10 +39,18 @@ _USUAL = {
     "cs": Typography(("„", "“"), space_before=dict.fromkeys(UNITS, NO_BREAK_SPACE)),
     "de": Typography(("„", "“"), space_before=dict.fromkeys(UNITS, NO_BREAK_SPACE)),
 }
+_WITH_DECIMAL_COMMA = {"fr", "es", "cs", "de", "it", "nl", "pl", "pt", "ru"}
 
 
 def usual_typography(language: str) -> Typography:
     return _USUAL.get(base_language(language), Typography())
+
+
+def written_quantity(english: str, language: str) -> str:
+    """Write a number as the language does. In French, `10,000` would be ten."""
+    if base_language(language) not in _WITH_DECIMAL_COMMA:
+        return english
+    return english.replace(",", NO_BREAK_SPACE).replace(".", ",")
 
 
 def count_habits(lines: Iterable[str]) -> Counter[str]:

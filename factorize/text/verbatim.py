@@ -36,6 +36,13 @@ _PLACEHOLDER = r"""
 _FIGURE = r"""
     [0-9]{1,4}[ \u00a0]\((?:19|20)[0-9]{2}\)                   # resolution 1325 (2000)
   | (?<![0-9][ ])(?:US)?[$€£¥][A-Z]{0,2}[ ]?[0-9]++(?:[.,][0-9]++)*+\w*+  # an amount with its sign
+  | (?<=[ (])[0-9]++\.[0-9]++(?![\w/-]|[.,:–][0-9]|[ ][ap]\.m)  # a decimal, or a section's number
+"""
+# Numbers whose commas and point are surely those of English arithmetic.
+_QUANTITY = r"""
+    (?<![0-9][.,])
+    (?: [0-9]{1,3}(?:,[0-9]{3})++(?:\.[0-9]++)?+(?![\w/]|[.,][0-9])
+      | [0-9]++\.[0-9]++(?=[ ]?%|[ ]per[ ]?cent|[ ][mb]illion) )
 """
 # Words and placeholders, with the marks that join them. `_is_symbol` decides if it is language.
 _COMPOUND = rf"""
@@ -44,7 +51,9 @@ _COMPOUND = rf"""
     (?:[-–/\\._:@\#+=~]{{0,3}}+(?!{_URL})(?:{_PLACEHOLDER}|\w++))*+
     (?:(?<=[0-9])(?:(?:\(\w{{1,4}}\))++|/))?    # 12(1)(b), or the UN's mark of a footnote, 9/
 """
-_CANDIDATE = re.compile(f"(?P<tag>{_TAG})|(?P<whole>{_URL}|{_FIGURE})|{_COMPOUND}", re.VERBOSE)
+_CANDIDATE = re.compile(
+    f"(?P<tag>{_TAG})|(?P<whole>{_URL}|(?P<quantity>{_QUANTITY})|{_FIGURE})|{_COMPOUND}", re.VERBOSE
+)
 _SIGN_OF_A_SYMBOL = re.compile(
     rf"""
     [{{%$&`@\#_\\=(]                           # a placeholder, an address, code, or 2(a)
@@ -69,6 +78,7 @@ class Piece:
     start: int
     end: int
     is_tag: bool  # a tag stands between words, and a symbol stands for one
+    is_quantity: bool
 
 
 def _is_symbol(found: re.Match[str]) -> bool:
@@ -90,7 +100,7 @@ def find_pieces(line: str) -> Iterator[Piece]:
     for found in _CANDIDATE.finditer(line):
         is_plain_word = found[0].isascii() and found[0].isalpha()
         if not is_plain_word and (found["tag"] or found["whole"] or _is_symbol(found)):
-            yield Piece(found.start(), found.end(), is_tag=bool(found["tag"]))
+            yield Piece(found.start(), found.end(), bool(found["tag"]), bool(found["quantity"]))
 
 
 @dataclass(frozen=True)
@@ -99,6 +109,7 @@ class Hidden:
 
     text: str
     is_tag: bool
+    is_quantity: bool
     before: str
     after: str
 
@@ -132,7 +143,8 @@ def mask(sentence: str) -> Masked:
         stand_in = f"0{'tag' if piece.is_tag else 'sym'}{len(hidden)}x"
         before = sentence[piece.start - 1] if piece.start > start else " "
         after = sentence[piece.end] if piece.end < end else " "
-        hidden[stand_in] = Hidden(sentence[piece.start : piece.end], piece.is_tag, before, after)
+        written = sentence[piece.start : piece.end]
+        hidden[stand_in] = Hidden(written, piece.is_tag, piece.is_quantity, before, after)
         between = sentence[position : piece.start]
         has_possessive = sentence.startswith(("'s", "’s"), piece.end)
         text += [between, " ", stand_in, "" if has_possessive else " "]

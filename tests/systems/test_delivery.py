@@ -19,7 +19,7 @@ TEXT = TextSettings("fr")
 
 
 def translated(line, decode=lambda words: words, language="en"):
-    delivery = Delivery(TEXT, True, usual_typography(language))
+    delivery = Delivery(TextSettings(language), True, usual_typography(language))
     raw = split_sentences(line)
     prepared = tokenized(list(map(without_tags, raw)), "en", TEXT)
     sentences = list(map(delivery.for_decoder, raw, prepared))
@@ -34,7 +34,7 @@ def translated(line, decode=lambda words: words, language="en"):
         *Path(__file__).with_name("verbatim.en").read_text("utf-8").splitlines(),
         "  (c) R&D in C++ [X|Y], and/or child(ren) at 5°C on 3 m² — see **this**.  Next",
         '<p>The <a href="a?b&amp;c">report</a>, (<i>see "a.txt"</i>).</p> <p>Is it?!</p>',
-        "It was 'fine'. The workers' rights, O'Neil's and {user}'s; <desk@example.org>.",
+        "In the '90s, the workers' rights, O'Neil's and {user}'s; <desk@example.org>.",
         "Name\tValue\t\tun<b>believ</b>able Mr.&nbsp;Smith, Hello,{name}",
         *("", " ", "<br/>", "A/55/12", "\u200b"),
     ],
@@ -58,6 +58,10 @@ def test_a_decoder_that_copies_gives_back_the_line(line):
         ('A 12" disk', "un disque 12 0quote0x", 'Un disque 12"'),
         ('A "b"', "un &lt; 0quote0x b &quot; 0quote0x", "Un «_b_»"),
         ("The base", "&quot; la base", "La base"),
+        ("About 10,000 or 1,234.5", "près de 0sym0x ou 0sym1x", "Près de 10_000 ou 1_234,5"),
+        ("Up 3.5% in part 3.5", "0sym0x % dans la partie 0sym1x", "3,5_% dans la partie 3.5"),
+        ("It was ‘Ed’s plan’.", "le 0quote0x plan 0quote0x .", "Le «_plan_»."),
+        ("Reports, etc.", "rapports , etc. .", "Rapports, etc."),
         ("20 June", "20 juin", "20 juin"),
         ("2019 ended", "l&apos; année 2019", "L'année 2019"),
         ("ANNEX {name}", "annexe 0sym0x", "ANNEXE {name}"),
@@ -103,6 +107,12 @@ def test_angle_brackets_are_no_quotes_for_a_text_with_tags(other, expected):
 def test_quotes_are_hidden_between_walls():
     sentence = Delivery(TEXT, True, Typography()).for_decoder('a "b', "a|X &quot;|X b|X")
     assert sentence.decoder_lines == [f"a|X {WALL} 0quote0x|X {WALL} b|X"]
+
+
+def test_single_quotes_are_hidden_too_and_apostrophes_are_not():
+    assert translated("It was 'Ed's plan', not the workers'.") == (
+        "It was \"Ed's plan\", not the workers'."
+    )
 
 
 @pytest.mark.parametrize("keeps_tags", [False, True])

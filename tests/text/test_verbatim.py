@@ -15,6 +15,8 @@ PIECES = [
         "example.org/a?b=1;c",
         "docs/api/v2",
         "84",
+        "250,000",
+        "1,234.5",
         "1325 (2000)",
         "$4,000",
         "US$ 3.1",
@@ -50,7 +52,7 @@ def test_a_piece_is_found_whole_without_the_marks_around_it(piece):
     "line",
     [
         "He and/or she, HIV/AIDS, March/April, 5/day, a well-known man's U.S. visa.",
-        "At 5 p.m., i.e. late, on 31 May 2005, 3.5% of 250,000 or 50 000 paid 20%; 5 % said so.",
+        "At 5 p.m., i.e. late, on 31 May 2005 at 10.30 a.m., 50 000 paid 20%; 5 % said so.",
         "If x < 5 and y > 10, R&D wins... Don&apos;t go (yet).",
     ],
 )
