@@ -14,10 +14,12 @@ import typer
 from typer.core import TyperGroup
 
 from factorize import __version__
+from factorize.cli.building import add_command
 from factorize.cli.common import say
 from factorize.errors import FactorizeError
 
-# The sections of --help, in the order of the work. Each command has the name of its module here.
+# The sections of --help, in the order of the work. Each command has the name of its module here,
+# where a function bears its name.
 _COMMANDS_BY_TASK = {
     "Try it": {"demo": "demo"},
     "Label a corpus": {"label": "label", "show": "show", "check": "check", "spread": "label"},
@@ -43,6 +45,14 @@ _MODULES = {name: module for task in _COMMANDS_BY_TASK.values() for name, module
 _SECONDS_TO_CLEAN_UP = 2.0
 
 
+def _load_command(name: str, app: typer.Typer) -> None:
+    command = getattr(import_module(f"factorize.cli.{_MODULES[name]}"), name.replace("-", "_"))
+    if isinstance(command, typer.Typer):
+        app.add_typer(command)
+    else:
+        add_command(app, command)
+
+
 class _GroupedCommands(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return list(_MODULES)
@@ -51,8 +61,8 @@ class _GroupedCommands(TyperGroup):
         """Import only this command's module. For a misspelt name, import all, to suggest one."""
         if name not in self.commands:
             found = typer.Typer(rich_markup_mode=None)
-            for module in [_MODULES[name]] if name in _MODULES else set(_MODULES.values()):
-                import_module(f"factorize.cli.{module}").register(found)
+            for each in [name] if name in _MODULES else _MODULES:
+                _load_command(each, found)
             self.commands.update(typer.main.get_group(found).commands)
         return self.commands.get(name)
 

@@ -4,7 +4,6 @@ from dataclasses import asdict
 
 import typer
 
-from factorize.cli.building import add_command
 from factorize.cli.common import JsonOption, print_json, say, warn
 from factorize.cli.train import verb_progress
 from factorize.training.settings import AgreementSettings, AssessSettings, CvSettings
@@ -63,9 +62,3 @@ def agreement(settings: AgreementSettings, as_json: JsonOption = False) -> None:
         print_table(kappa_table(report.annotators))
     for table in tense_tables(report.tense) if report.tense else ():
         print_table(table)
-
-
-def register(app: typer.Typer) -> None:
-    add_command(app, assess)
-    add_command(app, cv)
-    add_command(app, agreement)

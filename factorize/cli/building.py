@@ -23,8 +23,9 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-def add_command(app: typer.Typer, function: Callable[..., None], name: str | None = None) -> None:
+def add_command(app: typer.Typer, function: Callable[..., None]) -> None:
     """Add `function(settings, ...)`. Its further parameters are typer's, such as `--json`."""
+    name = function.__name__.replace("_", "-")
     first, *further = inspect.signature(function).parameters.values()
     if not (inspect.isclass(first.annotation) and issubclass(first.annotation, Settings)):
         app.command(name, cls=_Command)(function)
@@ -39,7 +40,6 @@ def add_command(app: typer.Typer, function: Callable[..., None], name: str | Non
     parameters = [*map(_parameter, options), *further]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {each.name: each.annotation for each in parameters}
-    name = name or function.__name__.replace("_", "-")
     app.command(name, cls=_Command, help=inspect.getdoc(function))(command)
 
 

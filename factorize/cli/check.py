@@ -4,7 +4,6 @@ from dataclasses import asdict
 
 import typer
 
-from factorize.cli.building import add_command
 from factorize.cli.common import JsonOption, print_json, say
 from factorize.labelling.settings import CheckSettings
 
@@ -43,7 +42,3 @@ def check(settings: CheckSettings, as_json: JsonOption = False) -> None:
         say(f"Faults: {summary.fault_count:,} in {size}.")
     if summary.fault_count:
         raise typer.Exit(1)
-
-
-def register(app: typer.Typer) -> None:
-    add_command(app, check)

@@ -2,13 +2,8 @@
 
 import typer
 
-from factorize.cli.building import add_command
 from factorize.cli.common import JsonOption, print_json, say, warn
 from factorize.evaluation.settings import WORSE_STATUS, CompareSettings
-
-
-def register(app: typer.Typer) -> None:
-    add_command(app, compare)
 
 
 def compare(settings: CompareSettings, as_json: JsonOption = False) -> None:

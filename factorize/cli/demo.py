@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from factorize.cli.building import add_command
 from factorize.cli.show import coloured
 
 
@@ -40,7 +39,3 @@ def demo(
     _heading("3. factorize sheet export: verbs for an evaluator to judge, blind")
     run.export_sheet()
     typer.echo(f"Fill in {run.sheet}, then run: factorize sheet score {run.sheet}")
-
-
-def register(app: typer.Typer) -> None:
-    add_command(app, demo)

@@ -4,13 +4,8 @@ from typing import Annotated
 
 import typer
 
-from factorize.cli.building import add_command
 from factorize.cli.common import JsonOption, print_json, say, warn
 from factorize.systems.experiment.settings import ExperimentSettings
-
-
-def register(app: typer.Typer) -> None:
-    add_command(app, experiment)
 
 
 def experiment(

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from factorize.cli.building import add_command
 from factorize.cli.common import print_json, progress, say, warn
 from factorize.labelling.settings import LabelCorpusSettings, SpreadSettings
 
@@ -47,8 +46,3 @@ def spread(settings: SpreadSettings) -> None:
     written = spread_corpus(settings)
     if len(written) > 1:
         say(f"Wrote {', '.join(map(str, written))}.")
-
-
-def register(app: typer.Typer) -> None:
-    add_command(app, label)
-    add_command(app, spread)

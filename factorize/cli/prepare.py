@@ -1,14 +1,7 @@
 """`factorize prepare`."""
 
-import typer
-
-from factorize.cli.building import add_command
 from factorize.cli.common import JsonOption, print_json, progress, say, warn
 from factorize.preparation.settings import PrepareSettings
-
-
-def register(app: typer.Typer) -> None:
-    add_command(app, prepare)
 
 
 def prepare(settings: PrepareSettings, as_json: JsonOption = False) -> None:

@@ -2,9 +2,6 @@
 
 from pathlib import Path
 
-import typer
-
-from factorize.cli.building import add_command
 from factorize.cli.common import JsonOption, print_json, progress, say, warn
 from factorize.training.settings import ProjectSettings
 
@@ -25,7 +22,3 @@ def project(settings: ProjectSettings, as_json: JsonOption = False) -> None:
     print_table(Table("", ("Translation", "Verbs", "Share"), rows), stderr=True)
     by_label = "".join(f", {count:,} {name}" for name, count in sorted(coverage.labels.items()))
     say(f"Pairs: {coverage.pairs:,}. Verbs: {verbs:,}. Labelled: {coverage.share:.1%}{by_label}.")
-
-
-def register(app: typer.Typer) -> None:
-    add_command(app, project)

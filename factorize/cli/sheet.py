@@ -10,16 +10,6 @@ from factorize.cli.common import JsonOption, print_json, say, warn
 from factorize.sheets.settings import ExportSettings, NewTableSettings, ScoreSettings
 
 
-def register(app: typer.Typer) -> None:
-    sheet = typer.Typer(
-        no_args_is_help=True, help="Have people label verbs, or judge labels and translations."
-    )
-    add_command(sheet, new)
-    add_command(sheet, export)
-    add_command(sheet, score)
-    app.add_typer(sheet, name="sheet")
-
-
 def new(settings: NewTableSettings) -> None:
     """Write a table of Simple Past verbs from English text, for people to label.
 
@@ -76,3 +66,12 @@ def score(settings: ScoreSettings, as_json: JsonOption = False) -> None:
     for table in score_tables(scores):
         print_table(table)
     typer.echo(verdict(scores))
+
+
+sheet = typer.Typer(
+    name="sheet",
+    no_args_is_help=True,
+    help="Have people label verbs, or judge labels and translations.",
+)
+for subcommand in new, export, score:
+    add_command(sheet, subcommand)

@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 
 import typer
 
-from factorize.cli.building import add_command
 from factorize.cli.common import say, warn
 from factorize.errors import FactorizeError
 from factorize.labels import BOUNDED, UNBOUNDED
@@ -115,7 +114,3 @@ def _show_dropped(folder: Path, reason: str, size: int, seed: int) -> None:
 def _excerpt(text: str) -> str:
     ending = " …" if len(text) > _CHARACTERS_SHOWN else ""
     return _printable(text[:_CHARACTERS_SHOWN]) + ending if text.strip() else "(no text)"
-
-
-def register(app: typer.Typer) -> None:
-    add_command(app, show)

@@ -2,9 +2,6 @@
 
 from functools import partial
 
-import typer
-
-from factorize.cli.building import add_command
 from factorize.cli.common import JsonOption, print_json, progress, say, warn
 from factorize.training.settings import TrainSettings
 
@@ -39,7 +36,3 @@ def train(settings: TrainSettings, as_json: JsonOption = False) -> None:
     else:
         needs = " --tagger spacy" if model.needs_parse else ""
         say(f"Use it with: factorize label --model {output}{needs}")
-
-
-def register(app: typer.Typer) -> None:
-    add_command(app, train)

@@ -1,16 +1,8 @@
 """The commands that take a system out of an experiment, and put new text through one."""
 
-import typer
-
-from factorize.cli.building import add_command
 from factorize.cli.common import progress, say, warn
 from factorize.preparation.input_settings import InputSettings
 from factorize.systems.settings import ExportSettings, MosesConfigSettings, TranslateSettings
-
-
-def register(app: typer.Typer) -> None:
-    for command in prepare_input, moses_config, export, translate:
-        add_command(app, command)
 
 
 def prepare_input(settings: InputSettings) -> None:

@@ -151,10 +151,7 @@ def run_experiment(plan: Plan, say: Say = print, warn: Warn = print) -> dict[str
         _store_settings(plan)
         for remark in _remarks(plan):
             say(remark)
-        systems = {
-            name: json.loads((folder / FIGURES).read_bytes())
-            for name, folder in plan.comparisons.items()
-        }
+        systems = {name: read_json(folder / FIGURES) for name, folder in plan.comparisons.items()}
         warnings = [text for each in systems.values() for text in each["warnings"] + each["notes"]]
         for warning in dict.fromkeys(warnings):
             warn(warning)
