@@ -1,4 +1,9 @@
-"""An LSTM layer in numpy, so that tagging needs no deep learning library."""
+"""LSTM layers in numpy, so that labelling needs no deep learning library.
+
+They read several sentences at once, longest first, with no padding. The rows of their arrays are
+the first word of each sentence, then the second word of each that has one, and so on. `active`
+counts the sentences that reach each step.
+"""
 
 from itertools import accumulate, pairwise
 
@@ -8,50 +13,47 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 
-class BidirectionalLstm:
-    """Reads several sentences at once, longest first, with no padding.
-
-    The rows of its arrays are the first word of each sentence, then the second word of each that
-    has one, and so on.
-    """
-
-    def __init__(self, weights: Floats) -> None:
-        """Take weights of (direction, gate × width, input + width + bias), in i f o g order."""
-        self._width = weights.shape[1] // 4
+class Lstm:
+    def __init__(self, weights: Floats, *, backwards: bool) -> None:
+        """Take weights of (gate × width, input + width + bias), in i f o g order."""
+        self.width, self._backwards = len(weights) // 4, backwards
         # A matrix for each gate, so that each gate's values lie together in memory.
-        by_gate = weights.reshape(2, 4, self._width, -1).transpose(0, 1, 3, 2)
+        by_gate = weights.reshape(4, self.width, -1).transpose(0, 2, 1)
         self._weights = np.array(by_gate, np.float32, order="C")
-        # sigmoid(x) = (tanh(x / 2) + 1) / 2, so one call of tanh serves all four gates.
-        self._weights[:, :3] *= 0.5
+        # sigmoid(x) = 1 / (1 + exp(-x)), and tanh(x) = 2 / (1 + exp(-2x)) - 1. So one call of exp,
+        # which takes half the time of tanh, serves all four gates.
+        self._weights[:3] *= -1
+        self._weights[3] *= -2
 
-    def __call__(self, inputs: Floats, active: list[int]) -> Floats:
-        """Read the sentences both ways. `active` counts those that reach each step."""
+    @np.errstate(over="ignore")  # an infinite divisor closes its gate, as it should
+    def read(self, inputs: Floats, active: list[int], outputs: Floats) -> None:
+        """Fill `outputs` with a row for each of `inputs`."""
         steps = list(pairwise(accumulate(active, initial=0)))
-        outputs = np.empty((len(inputs), 2, self._width), np.float32)
-        self._run(self._weights[0], inputs, outputs[:, 0], steps)
-        self._run(self._weights[1], inputs, outputs[:, 1], steps[::-1])
-        return outputs.reshape(len(inputs), -1)
-
-    def _run(
-        self, weights: Floats, inputs: Floats, outputs: Floats, steps: list[tuple[int, int]]
-    ) -> None:
-        """Fill `outputs`, taking the steps, which are ranges of rows, in the order given."""
-        features, sentences = inputs.shape[1], max(end - start for start, end in steps)
+        features, sentences = inputs.shape[1], active[0]
         # For each sentence: the word, the last output, and a 1 for the bias.
-        all_joined = np.zeros((sentences, features + self._width + 1), np.float32)
+        all_joined = np.zeros((sentences, features + self.width + 1), np.float32)
         all_joined[:, -1] = 1
-        all_cells = np.zeros((sentences, self._width), np.float32)
-        for start, end in steps:
+        all_cells = np.zeros((sentences, self.width), np.float32)
+        for start, end in reversed(steps) if self._backwards else steps:
             joined, cells = all_joined[: end - start], all_cells[: end - start]
             joined[:, :features] = inputs[start:end]
-            gates = joined @ weights
-            np.tanh(gates, out=gates)
-            sigmoids = gates[:3]
-            sigmoids += 1
-            sigmoids *= 0.5
-            admit, keep, emit, candidate = gates
-            cells *= keep
-            admit *= candidate
-            cells += admit
-            emit *= np.tanh(cells)
-            outputs[start:end] = joined[:, features:-1] = emit
+            divisors = joined @ self._weights
+            np.exp(divisors, out=divisors)
+            divisors += 1
+            admit, keep, emit, candidate = divisors
+            cells /= keep
+            cells += (2 / candidate - 1) / admit
+            outputs[start:end] = joined[:, features:-1] = np.tanh(cells) / emit
+
+
+class BidirectionalLstm:
+    def __init__(self, weights: Floats) -> None:
+        """Take the weights of an `Lstm` for each direction."""
+        self._forwards = Lstm(weights[0], backwards=False)
+        self._backwards = Lstm(weights[1], backwards=True)
+
+    def __call__(self, inputs: Floats, active: list[int]) -> Floats:
+        outputs = np.empty((len(inputs), 2, self._forwards.width), np.float32)
+        self._forwards.read(inputs, active, outputs[:, 0])
+        self._backwards.read(inputs, active, outputs[:, 1])
+        return outputs.reshape(len(inputs), -1)
