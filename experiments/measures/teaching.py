@@ -1,42 +1,66 @@
-"""Plot how the default model follows its teacher as it gets more verbs of real text."""
+"""Plot how the default model follows its teacher as the teacher labels more verbs for it."""
 
 import random
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 
+from experiments.cache import cached
 from experiments.data import ROOT
 from experiments.recipes.boundedness import student, teacher
 from experiments.recipes.boundedness.labelled import development_set
 from experiments.recipes.boundedness.lessons import Course, Lesson, scores_of
-from factorize.labelling.classifier.model import AspectModel
+from experiments.recipes.boundedness.window import trained_weights
+from factorize.labelling.classifier.features import Features, Row, window
+from factorize.labelling.classifier.model import SHIPPED_FOLDER, AspectModel
+from factorize.labelling.simple_past import FoundVerb
 
 PLOT = ROOT / "docs" / "results" / "teaching.png"
-WRITTEN = ("sentences", "templates", "more-templates")
-SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
+SHARES = (1 / 64, 1 / 16, 1 / 4, 1)
+STUDENTS = ("clause-2 and window-1", "clause-2 alone")
 
 
-def plot(lessons: list[Lesson]) -> None:
-    written = [each for each in lessons if each.source in WRITTEN]
-    real = [each for each in lessons if each.source not in WRITTEN]
-    random.Random(1).shuffle(real)
-    verbs = [each.verb for each in development_set()]
-    gold = np.array([teacher.LABELS.index(each.label) for each in development_set()])
-    teachers = scores_of(AspectModel.load(Path("boundedness-large")), verbs).argmax(axis=1)
-    counts, agreed, right = [round(share * len(real)) for share in SHARES], [], []
-    for count in counts:
-        model = Course(written + real[:count], teacher.LABELS, student.FEATURES, student.C).fit()
-        labels = scores_of(model, verbs).argmax(axis=1)
-        agreed.append(100 * (labels == teachers).mean())
-        right.append(100 * (labels == gold).mean())
-        print(f"{count:,} verbs: {agreed[-1]:.1f}% agree, {right[-1]:.1f}% right", flush=True)
+def _rows(network: window.Network, verbs: Sequence[FoundVerb]) -> list[Row]:
+    return list(map(Row, Features(["clause-2"]).rows(verbs), network.vectors(verbs)))
+
+
+def _students_labels(lessons: list[Lesson], is_all: bool) -> list[np.ndarray]:
+    """Label the development set with each of STUDENTS. The shipped encoder had all the lessons."""
+    network = window.Network(np.load(window.WEIGHTS) if is_all else trained_weights(lessons))
+    rows = _rows(network, [each.verb for each in lessons])
+    course = Course(lessons, teacher.LABELS, student.FEATURES, student.C, rows)
+    development = _rows(network, [each.verb for each in development_set()])
+    models = course.blend(student.SHARE_WITHOUT_VECTOR), course.fit(reads_vector=False)
+    return [np.array(list(map(model.scores, development))).argmax(axis=1) for model in models]
+
+
+def main() -> None:
+    labelled, taught = teacher.labelled_lessons(student.IMPORTANCE), student.taught_lessons()
+    random.Random(1).shuffle(taught)
+    counts = [round(share * len(taught)) for share in SHARES]
+    by_count = [
+        cached(
+            "teaching",
+            partial(_students_labels, labelled + taught[:count], count == len(taught)),
+            *(count, SHIPPED_FOLDER),
+        )
+        for count in counts
+    ]
+    large = AspectModel.load(Path("boundedness-large"))
+    teachers = scores_of(large, [each.verb for each in development_set()]).argmax(axis=1)
     figure = Figure(figsize=(6.4, 3.6), layout="constrained")
     axes = figure.subplots()
-    axes.axhline(100 * (teachers == gold).mean(), color="grey", ls="--", label="Teacher is right")
-    axes.plot(counts, agreed, "o-", label="Student agrees with the teacher")
-    axes.plot(counts, right, "s-", label="Student is right")
-    axes.set(xscale="log", xlabel="Training verbs of real text", ylabel="Development verbs, %")
+    for name, labels, line in zip(
+        STUDENTS, zip(*by_count, strict=True), ("o-", "s--"), strict=True
+    ):
+        agreed = [100 * (each == teachers).mean() for each in labels]
+        print(name, np.round(agreed, 1))
+        axes.plot(counts, agreed, line, label=name)
+    axes.set(xscale="log", xlabel=f"Verbs labelled by the teacher, beside {len(labelled):,} others")
+    axes.set(ylabel="Agreement with the teacher, %")
     axes.set_xticks(counts, [f"{count:,}" for count in counts])
     axes.minorticks_off()
     axes.legend(loc="lower right")
@@ -44,4 +68,4 @@ def plot(lessons: list[Lesson]) -> None:
 
 
 if __name__ == "__main__":
-    plot(student.all_lessons())
+    main()

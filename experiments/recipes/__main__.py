@@ -1,4 +1,9 @@
-"""Rebuild every shipped file, in order. Slow steps are kept, so a run resumes."""
+"""Rebuild every shipped file, in order. Slow steps are kept, so a run resumes.
+
+It needs the `recipes` extra; spaCy's en_core_web_trf, en_core_web_lg and
+fr_core_news_md; the public corpora (FACTORIZE_DATA); WordNet 3.0 (WNSEARCHDIR); and NLTK's corpora
+`gutenberg` and `state_union`, unpacked (NLTK_DATA).
+"""
 
 import argparse
 import importlib
@@ -9,6 +14,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from factorize.formats.files import safe_outputs
+from factorize.labelling.classifier.features import encoder, window
 from factorize.labelling.classifier.model import SHIPPED_FOLDER
 
 Options = argparse.Namespace
@@ -33,6 +42,20 @@ def _spanish_dictionary(options: Options) -> None:
     _dictionary("es", "--resolutions", str(options.resolutions), "--ntrex", str(options.ntrex))
 
 
+def _adapters(options: Options) -> None:
+    _save_arrays(encoder.ADAPTERS, _recipe("boundedness.adapters").trained_adapters())
+
+
+def _window(options: Options) -> None:
+    lessons = _recipe("boundedness.student").all_lessons()
+    _save_arrays(window.WEIGHTS, _recipe("boundedness.window").trained_weights(lessons))
+
+
+def _save_arrays(path: Path, arrays: dict[str, np.ndarray]) -> None:
+    with safe_outputs(path) as (stream,):
+        np.savez(stream, allow_pickle=False, **arrays)
+
+
 def _classifier(name: str, recipe: str, options: Options) -> None:
     model = _recipe(f"boundedness.{recipe}").build()
     model.save(SHIPPED_FOLDER / name)
@@ -45,9 +68,12 @@ STAGES: dict[str, Callable[[Options], None]] = {
     "tagger": _tagger,
     "french-dictionary": lambda _: _dictionary("fr"),
     "spanish-dictionary": _spanish_dictionary,
+    "matcher": lambda _: _recipe("matcher").main(),
     "noun-classes": lambda _: _recipe("boundedness.noun_classes").main(),
     "roberta-1": lambda _: _recipe("boundedness.encoder_statistics").main(),
+    "roberta-2": _adapters,
     "boundedness-large": partial(_classifier, "boundedness-large", "teacher"),
+    "window-1": _window,
     "boundedness": partial(_classifier, "boundedness", "student"),
     "telicity": partial(_classifier, "telicity", "telicity"),
 }

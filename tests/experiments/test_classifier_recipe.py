@@ -17,7 +17,7 @@ from experiments.data import (
 from experiments.measures import boundedness as measures
 from experiments.papers.corpora import masc
 from experiments.recipes import dictionary
-from experiments.recipes.boundedness import labelled, pool, written
+from experiments.recipes.boundedness import labelled, pool, texts, written
 from experiments.recipes.boundedness.fitting import Design, Knowledge
 from factorize.formats.printing import markdown
 from factorize.labelling.annotations.records import Annotation
@@ -65,10 +65,17 @@ def test_no_held_out_line_reaches_the_classifiers(held_out, monkeypatch):
     assert texts_of(learnt).isdisjoint(tests | texts_of(written.free_sentences("papers")))
 
 
-def test_no_held_out_line_reaches_the_teacher_or_the_dictionary(held_out):
-    lines = [line for name in pool.TEXTS for line in pool.pool_lines(name)]
-    lines += [english for english, _ in dictionary.french_pairs()]
+@pytest.mark.parametrize("text", pool.TEXTS)
+def test_no_held_out_line_reaches_the_teacher(held_out, text):
+    if text in ("books", "speeches") and not texts.NLTK_CORPORA.is_dir():
+        pytest.skip("needs NLTK's corpora: set NLTK_DATA")
+    lines = pool.pool_lines(text)
+    assert lines
     assert held_out.isdisjoint(map(fingerprint, lines))
+
+
+def test_no_held_out_line_reaches_the_dictionary(held_out):
+    assert held_out.isdisjoint(fingerprint(english) for english, _ in dictionary.french_pairs())
 
 
 def test_no_held_out_line_reaches_the_tagger(held_out):

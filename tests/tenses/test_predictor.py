@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from factorize import label
 from factorize.errors import FactorizeError
-from factorize.labelling.classifier.features import encoder
+from factorize.labelling.classifier.features import VECTOR_SETS, encoder
 from factorize.labelling.classifier.model import AspectModel
 from factorize.tenses import predictor as tense
 from factorize.tenses import target_language
@@ -110,7 +110,8 @@ def test_the_encoder_learns_from_a_smaller_sample(tmp_path, monkeypatch):
         signs = [[1.0 if verb.group.lemma == "be" else -1.0] for verb in verbs]
         return np.float32(signs).repeat(encoder.DIMENSIONS, axis=1)
 
-    monkeypatch.setattr(encoder, "verb_vectors", vectors)
+    stand_in = replace(VECTOR_SETS["roberta-1"], vectors=vectors)
+    monkeypatch.setitem(VECTOR_SETS, "roberta-1", stand_in)
     monkeypatch.setattr(tense, "ENCODER_SENTENCES", 30)
     learnt = train_tense_model(numbered(100), tmp_path, replace(FRENCH, features=("roberta-1",)))
     assert "30 sentences drawn at random" in learnt.summary

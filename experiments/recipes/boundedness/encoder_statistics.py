@@ -7,14 +7,14 @@ result. The verbs that the shipped file came from were not recorded; this set co
 import numpy as np
 
 from experiments.recipes.boundedness.labelled import training_set
-from experiments.recipes.boundedness.vectors import pooled_vectors
-from factorize.labelling.classifier.features.encoder import STATISTICS
+from factorize.labelling.classifier.features.encoder import STATISTICS, load_encoder, pooled_vectors
 
 TOLERANCE = 0.25  # in deviations, on average over the dimensions
 
 
 def main() -> None:
-    vectors = pooled_vectors([each.verb for each in training_set("un")])
+    verbs = [each.verb for each in training_set("un")]
+    vectors = pooled_vectors(verbs, load_encoder().word_vectors, lambda done: None)
     statistics = np.array([vectors.mean(axis=0), vectors.std(axis=0)])
     if not STATISTICS.exists():
         np.save(STATISTICS, statistics)

@@ -46,10 +46,9 @@ class Design:
         self._counts = sparse.csr_matrix(
             (np.ones(starts[-1]), np.concatenate(columns), starts), (len(rows), len(index))
         )
-        vectors = [vector_of(row) if features.needs_encoder else () for row in rows]
+        vectors = [vector_of(row) if features.dimensions else () for row in rows]
         self._vectors = np.array(vectors, np.float32)
-        freedoms = [*map(freedom, self.vocabulary), *[1.0] * self._vectors.shape[1]]
-        self._freedoms = np.array(freedoms)[:, None]
+        self._freedoms = np.array(list(map(freedom, self.vocabulary)))
         self._known = [
             (np.array([index[name] for name in each.names]), each.vectors) for each in knowledge
         ]
@@ -61,18 +60,26 @@ class Design:
         return np.pad(scores, [(0, 0), (1, 0)])
 
     def fit(
-        self, labels: Sequence[str], targets: np.ndarray, importance: np.ndarray, c: float
+        self,
+        labels: Sequence[str],
+        targets: np.ndarray,
+        importance: np.ndarray,
+        c: float,
+        reads_vector: bool = True,
     ) -> AspectModel:
         """Fit to `targets`, each verb's probability for each label, under an L2 penalty of 1/c.
 
         A verb whose importance is 0 is held out.
         """
         own = len(self.vocabulary) + self._vectors.shape[1]
+        freedoms = np.pad(
+            self._freedoms, (0, self._vectors.shape[1]), constant_values=reads_vector
+        )[:, None]
         borders = np.cumsum([own, *(vectors.shape[1] for _, vectors in self._known)])
 
         def folded(flat: np.ndarray) -> np.ndarray:
             weights, *shared = np.split(flat.reshape(borders[-1], -1), borders[:-1])
-            weights = weights * self._freedoms
+            weights = weights * freedoms
             for (rows, vectors), of_dimensions in zip(self._known, shared, strict=True):
                 weights[rows] += vectors @ of_dimensions
             return weights
@@ -83,7 +90,7 @@ class Design:
             errors = (importance[:, None] * (np.exp(log_chances) - targets))[:, 1:]
             named = self._counts.T @ errors
             of_vectors = self._vectors.T @ errors.astype(np.float32)
-            parts = [np.vstack([named, of_vectors]) * self._freedoms]
+            parts = [np.vstack([named, of_vectors]) * freedoms]
             parts += [vectors.T @ named[rows] for rows, vectors in self._known]
             return loss, flat / c + np.vstack(parts).ravel()
 

@@ -19,7 +19,7 @@ from factorize.labelling.simple_past import FoundVerb
 
 FOLDS = 3
 # A smaller weight changes no label to speak of, and only slows loading.
-SMALLEST_WEIGHT = 0.02
+SMALLEST_WEIGHT = 0.06
 
 
 @dataclass(frozen=True)
@@ -71,20 +71,31 @@ class Course:
         labels: Sequence[str],
         features: Features,
         c: float,
+        rows: Sequence[Sequence[str]] = (),
     ) -> None:
+        """`rows` replaces the lessons' features, to try an encoder that does not ship."""
         self.lessons, self.labels, self.c = lessons, labels, c
         self.sources = np.array([lesson.source for lesson in lessons])
         self.targets = np.array([lesson.targets for lesson in lessons], float)
         self.importance = np.array([lesson.importance for lesson in lessons])
         self.design = Design(
             features,
-            rows_of(features, [lesson.verb for lesson in lessons]),
+            rows or rows_of(features, [lesson.verb for lesson in lessons]),
             knowledge_of_verbs(),
             _freedom,
         )
 
-    def fit(self) -> AspectModel:
-        return self.design.fit(self.labels, self.targets, self.importance, self.c)
+    def fit(self, reads_vector: bool = True) -> AspectModel:
+        return self.design.fit(self.labels, self.targets, self.importance, self.c, reads_vector)
+
+    def blend(self, share_without_vector: float) -> AspectModel:
+        """Average the weights of a fit with the encoder's vector and of one without.
+
+        The encoder was trained on these very lessons, so a single fit would trust it too far.
+        """
+        model, without = self.fit(), self.fit(reads_vector=False)
+        weights = model.weights + share_without_vector * (without.weights - model.weights)
+        return replace(model, weights=weights)
 
     def cross_validated(self, source: str) -> HeldOutScores:
         """Score each verb of a source with a model that never saw its sentence."""
@@ -109,10 +120,10 @@ class Course:
         }
         return replace(_pruned(scaled(model, scale)), task=task, training=training)
 
-    def boundedness_model(self) -> AspectModel:
+    def boundedness_model(self, share_without_vector: float) -> AspectModel:
         """Fit, and calibrate on the development set. Its news may not train a shipped model."""
         examples = [each for each in development_set() if each.document != "news"]
-        model = self.fit()
+        model = self.blend(share_without_vector)
         scores = scores_of(model, [each.verb for each in examples])
         gold = np.array([self.labels.index(each.label) for each in examples])
         return self.finished(model, "boundedness", HeldOutScores(scores, gold))

@@ -2,13 +2,14 @@
 
 from experiments.recipes.boundedness.labelled import training_set
 from experiments.recipes.boundedness.lessons import Course, Lesson, lessons_of
-from factorize.labelling.classifier.features import ENCODER_FEATURES, Features
+from factorize.labelling.classifier.features import Features
 from factorize.labelling.classifier.model import AspectModel
 from factorize.labels import BOUNDED, UNBOUNDED
 
 LABELS = (BOUNDED, UNBOUNDED)
-FEATURES = Features(["clause-2", ENCODER_FEATURES])
+FEATURES = Features(["clause-2", "roberta-2"])
 C = 0.15
+SHARE_WITHOUT_VECTOR = 0.45
 # How much a verb of each set counts.
 IMPORTANCE = {
     "un": 1.0,
@@ -34,4 +35,5 @@ def labelled_lessons(importance: dict[str, float]) -> list[Lesson]:
 
 
 def build() -> AspectModel:
-    return Course(labelled_lessons(IMPORTANCE), LABELS, FEATURES, C).boundedness_model()
+    course = Course(labelled_lessons(IMPORTANCE), LABELS, FEATURES, C)
+    return course.boundedness_model(SHARE_WITHOUT_VECTOR)

@@ -1,7 +1,10 @@
-"""The English texts that stand-off labels point into, each as a list of lines."""
+"""The English texts that stand-off labels point into or the teacher reads, as lists of lines."""
 
+import os
 import re
+from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 
 from experiments.data import (
     DEVELOPMENT_TREEBANK,
@@ -26,6 +29,14 @@ TREEBANKS = {
     "ewt-test": HELD_OUT_TREEBANKS["EWT test"],
     "pud": HELD_OUT_TREEBANKS["PUD"],
 }
+NLTK_CORPORA = Path(os.environ.get("NLTK_DATA", Path.home() / "nltk_data")) / "corpora"
+# Alice is left out, as the development set has lines of it.
+BOOKS = (
+    *("austen-persuasion", "austen-sense", "bryant-stories", "burgess-busterbrown"),
+    *("chesterton-ball", "chesterton-brown", "chesterton-thursday"),
+    *("edgeworth-parents", "melville-moby_dick"),
+)
+_SENTENCE_GAP = re.compile(r"(?<=[a-z][.?!])(?<!Mr\.)(?<!Mrs\.)(?<!Dr\.)\"? (?=[A-Z\"])")
 _TREEBANK_TEXT = "# text = "
 _WORDNET_EXAMPLE = re.compile(r'"([^"]+)"')
 
@@ -47,4 +58,25 @@ def _wordnet_examples() -> list[str]:
         for part in ("verb", "adv", "adj", "noun")
         for entry in read_lines(WORDNET / f"data.{part}")
         for example in _WORDNET_EXAMPLE.findall(entry.partition(" | ")[2])
+    ]
+
+
+def stories() -> list[str]:
+    """List the sentences of prose books that are in the public domain."""
+    return _sentences_of(NLTK_CORPORA / "gutenberg" / f"{name}.txt" for name in BOOKS)
+
+
+def speeches() -> list[str]:
+    """List the sentences of the State of the Union addresses, which are in the public domain."""
+    return _sentences_of(
+        path for path in sorted((NLTK_CORPORA / "state_union").iterdir()) if path.suffix == ".txt"
+    )
+
+
+def _sentences_of(paths: Iterable[Path]) -> list[str]:
+    return [
+        sentence
+        for path in paths
+        for paragraph in path.read_text("latin-1").replace("_", "").split("\n\n")
+        for sentence in _SENTENCE_GAP.split(" ".join(paragraph.replace("--", " - ").split()))
     ]

@@ -1,4 +1,4 @@
-"""The encoder's vectors for verbs, kept on disk, as the encoder is by far the slowest step.
+"""The adapted encoder's vectors for verbs, kept on disk, as it is by far the slowest step.
 
 A vector is stored under the words that the encoder read, so a new tagger or a new label costs
 only the verbs that it adds.
@@ -14,9 +14,10 @@ from rich.progress import track
 
 from experiments.cache import fingerprint_of
 from experiments.data import WORK
-from factorize.labelling.classifier.features import ENCODER_FEATURES, Features, Row, encoder
+from factorize.labelling.classifier.features import Features, Row, encoder
 from factorize.labelling.simple_past import FoundVerb
 
+STORED_SET = "roberta-2"
 VERBS_A_COMMIT = 600
 
 
@@ -24,19 +25,17 @@ def _key(verb: FoundVerb) -> str:
     return json.dumps(encoder.passage_around(verb.sentence.words, verb.group.head))
 
 
-def pooled_vectors(verbs: Sequence[FoundVerb]) -> np.ndarray:
-    """Give a row for each verb, before standardising. Only new verbs are encoded."""
+def stored_vectors(verbs: Sequence[FoundVerb]) -> np.ndarray:
+    """Give a row for each verb. Only new verbs are encoded."""
     WORK.mkdir(parents=True, exist_ok=True)
-    path = WORK / f"vectors-{fingerprint_of(encoder.PIN)[:16]}.sqlite"
+    path = WORK / f"vectors-{fingerprint_of(encoder.PIN, encoder.ADAPTERS)[:16]}.sqlite"
     with closing(sqlite3.connect(path, timeout=60)) as store:
         store.execute("CREATE TABLE IF NOT EXISTS vectors (verb TEXT PRIMARY KEY, vector BLOB)")
         known = {key for (key,) in store.execute("SELECT verb FROM vectors")}
         new = [verb for verb in verbs if _key(verb) not in known]
-        starts = range(0, len(new), VERBS_A_COMMIT)
-        for start in track(starts, "Encoding", disable=not new):
+        for start in track(range(0, len(new), VERBS_A_COMMIT), "Encoding", disable=not new):
             batch = new[start : start + VERBS_A_COMMIT]
-            word_vectors = encoder.load_encoder().word_vectors
-            vectors = encoder.pooled_vectors(batch, word_vectors, lambda done: None)
+            vectors = encoder.adapted_vectors(batch, lambda done: None)
             records = zip(map(_key, batch), map(np.ndarray.tobytes, vectors), strict=True)
             store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", records)
             store.commit()
@@ -46,8 +45,8 @@ def pooled_vectors(verbs: Sequence[FoundVerb]) -> np.ndarray:
 
 
 def rows_of(features: Features, verbs: Sequence[FoundVerb]) -> Sequence[list[str]]:
-    """Give what `features.rows` gives, with the encoder's vectors taken from the store."""
-    if not features.needs_encoder:
+    """Give what `features.rows` gives, with the adapted encoder's vectors taken from the store."""
+    if STORED_SET not in features.names:
         return features.rows(verbs)
-    named = Features([name for name in features.names if name != ENCODER_FEATURES])
-    return list(map(Row, named.rows(verbs), encoder.standardised(pooled_vectors(verbs))))
+    named = Features([name for name in features.names if name != STORED_SET])
+    return list(map(Row, named.rows(verbs), stored_vectors(verbs)))

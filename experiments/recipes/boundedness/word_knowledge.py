@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -17,27 +18,35 @@ DIMENSIONS = 60
 SUPERSENSES = range(29, 44)  # WordNet's lexicographer files for verbs
 
 
-def _verb_vectors() -> dict[str, np.ndarray]:
-    """Reduce the encoder's input embedding of each verb's past form, where that is one piece."""
+def input_embeddings() -> tuple[Any, np.ndarray]:
+    """Give the encoder's tokeniser, and its vector for each piece."""
     import transformers
-    from lemminflect import getInflection
 
     pinned = {"pretrained_model_name_or_path": encoder.NAME, "revision": encoder.REVISION}
-    pieces = transformers.RobertaTokenizerFast.from_pretrained(**pinned).get_vocab()
     network = transformers.RobertaModel.from_pretrained(**pinned, num_hidden_layers=0)
     table = network.get_input_embeddings().weight.detach().numpy()
+    return transformers.RobertaTokenizerFast.from_pretrained(**pinned), table
+
+
+def _verb_vectors() -> dict[str, np.ndarray]:
+    """Reduce the encoder's input embedding of each verb's past form, where that is one piece."""
+    from lemminflect import getInflection
+
+    tokenizer, table = input_embeddings()
+    pieces = tokenizer.get_vocab()
     lemmas = sorted({line.split(" ")[0] for line in read_lines(WORDNET / "index.verb")})
     # The past form, as the base form is often a noun too. The first character marks a word's start.
     pasts = {lemma: f"Ġ{getInflection(lemma, 'VBD')[0]}" for lemma in lemmas if lemma.isalpha()}
     rows = {lemma: pieces[past] for lemma, past in pasts.items() if past in pieces}
-    return dict(zip(rows, _principal_components(table[list(rows.values())]), strict=True))
+    vectors = principal_components(table[list(rows.values())], DIMENSIONS)
+    return dict(zip(rows, vectors, strict=True))
 
 
-def _principal_components(vectors: np.ndarray) -> np.ndarray:
+def principal_components(vectors: np.ndarray, count: int | None = None) -> np.ndarray:
     """Keep the first components, scaled so that a vector's mean length is 1."""
-    vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
     vectors -= vectors.mean(axis=0)
-    reduced = vectors @ np.linalg.svd(vectors, full_matrices=False)[2][:DIMENSIONS].T
+    reduced = vectors @ np.linalg.svd(vectors, full_matrices=False)[2][:count].T
     return reduced / np.linalg.norm(reduced, axis=1).mean()
 
 

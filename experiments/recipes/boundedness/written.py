@@ -4,6 +4,7 @@ import random
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from experiments.data import DATA, ROOT
 from factorize.formats.lines import read_lines
@@ -154,17 +155,23 @@ def _endings(tokens: Sequence[str]) -> set[tuple[str, ...]]:
     return {words, *(words[start:] for start in range(len(words) - SHORTEST_ECHO + 1))}
 
 
-def without_echoes_of_tests(written: Iterable[Annotation]) -> list[Annotation]:
-    """Drop each verb whose sentence is a test's, or is a test's from the verb on.
-
-    One language model wrote both, and it tends to write the same plain sentences twice.
-    """
+@cache
+def endings_of_tests() -> set[tuple[str, ...]]:
+    """Give the written sentences that measure a model, and their endings, in lower case."""
     tokenize = tokenizer_for("en").tokenize
     tests: list[Sequence[str]] = [each.tokens for each in free_sentences("development", "papers")]
     tests += [tokenize(line) for line in read_lines(DEMO)]
     tests += [line.split("\t")[0].split() for line in read_lines(FINDER_CASES)]
     tests += [tokens for _, tokens, _ in everyday_sentences()]
-    endings = set().union(*map(_endings, tests))
+    return set().union(*map(_endings, tests))
+
+
+def without_echoes_of_tests(written: Iterable[Annotation]) -> list[Annotation]:
+    """Drop each verb whose sentence is a test's, or is a test's from the verb on.
+
+    One language model wrote both, and it tends to write the same plain sentences twice.
+    """
+    endings = endings_of_tests()
 
     def is_echo(verb: Annotation) -> bool:
         words = tuple(token.lower() for token in verb.tokens)

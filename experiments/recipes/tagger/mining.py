@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
-from lemminflect import getAllInflections, getAllLemmas
 from scipy.special import softmax
 
 from factorize.labelling.simple_past import find_groups
@@ -43,6 +42,8 @@ def doubts(
 
 @cache
 def _past_of(word: str) -> str | None:
+    from lemminflect import getAllInflections, getAllLemmas  # only the `recipes` extra has it
+
     if word in _PAST_OF_BE:
         return _PAST_OF_BE[word]
     lemmas = getAllLemmas(word, upos="VERB").get("VERB", ())

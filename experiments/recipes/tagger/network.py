@@ -89,23 +89,24 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def export(self) -> dict[str, np.ndarray]:
-        words = self.word_vectors(torch.arange(len(self.pretrained)))
-        scales = words.abs().amax(dim=1, keepdim=True).clamp(min=1e-6) / 127
-        tensors = {
-            "words": (words / scales).round().to(torch.int8),
-            "word_scales": scales,
+        tensors = in_8_bits(self.word_vectors(torch.arange(len(self.pretrained)))) | {
             "suffixes": self.suffixes.weight,
             "shapes": self.shapes.weight,
             "output": self.output.weight.T.contiguous(),
             "output_bias": self.output.bias,
         }
         for number, layer in enumerate(self.layers):
-            directions = [_one_matrix(*weights) for weights in layer.all_weights]
+            directions = [one_matrix(*weights) for weights in layer.all_weights]
             tensors[f"lstm{number}"] = torch.stack(directions)
         return {name: tensor.detach().numpy() for name, tensor in tensors.items()}
 
 
-def _one_matrix(
+def in_8_bits(words: torch.Tensor) -> dict[str, torch.Tensor]:
+    scales = words.abs().amax(dim=1, keepdim=True).clamp(min=1e-6) / 127
+    return {"words": (words / scales).round().to(torch.int8), "word_scales": scales}
+
+
+def one_matrix(
     of_input: torch.Tensor, of_hidden: torch.Tensor, *biases: torch.Tensor
 ) -> torch.Tensor:
     matrix = torch.cat([of_input, of_hidden, (biases[0] + biases[1])[:, None]], dim=1)
@@ -114,7 +115,7 @@ def _one_matrix(
 
 
 def _four_parameters(matrix: torch.Tensor) -> list[torch.Tensor]:
-    """Undo `_one_matrix`. Torch has two biases where one is enough, so the second is zero."""
+    """Undo `one_matrix`. Torch has two biases where one is enough, so the second is zero."""
     admit, keep, emit, candidate = matrix.chunk(4)
     matrix = torch.cat([admit, keep, candidate, emit])
     of_input, of_hidden, bias = matrix[:, : -WIDTH - 1], matrix[:, -WIDTH - 1 : -1], matrix[:, -1]

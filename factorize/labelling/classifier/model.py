@@ -54,7 +54,7 @@ class AspectModel:
     features: Features
     vocabulary: list[str]
     # A row for each feature, a column for each label but the first, whose score is always 0.
-    # The rows for the dimensions of an encoder's vector, if any, come last.
+    # The rows for the dimensions of the features' vector, if any, come last.
     weights: np.ndarray
     task: str = "boundedness"
     training: Mapping[str, Any] = field(default_factory=dict)  # sources and settings, for people
@@ -124,9 +124,10 @@ class AspectModel:
         if (vector := vector_of(features)) is not None:
             by_label = np.pad(self.vector_weights, [(0, 0), (1, 0)])
             by_dimension = vector * (by_label[:, winner] - by_label[:, rival])
-            by_part = by_dimension.reshape(len(encoder.PARTS), -1).sum(axis=1).tolist()
-            for part, push in zip(encoder.PARTS, by_part, strict=True):
-                pushes.append((f"encoder={part}", round(push, 2)))
+            parts, lengths = zip(*self.features.vector_parts, strict=True)
+            by_part = np.split(by_dimension, np.cumsum(lengths)[:-1])
+            for part, of_part in zip(parts, by_part, strict=True):
+                pushes.append((f"encoder={part}", round(float(of_part.sum()), 2)))
         pushes.sort(key=lambda push: -abs(push[1]))
         return tuple(push for push in pushes[:REASONS_SHOWN] if push[1])
 
@@ -184,7 +185,7 @@ class AspectModel:
         features = Features([str(name) for name in config["features"]])
         if features.needs_encoder and config["encoder"] != encoder.PIN:
             raise ValueError("it names another encoder than its features read")
-        rows = len(vocabulary) + (encoder.DIMENSIONS if features.needs_encoder else 0)
+        rows = len(vocabulary) + features.dimensions
         weights = _read_weights(folder / "weights.npy", (rows, len(labels) - 1))
         return cls(labels, features, vocabulary, weights, config["task"], config["training"])
 

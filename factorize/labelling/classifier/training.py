@@ -62,8 +62,9 @@ def adapt(
     seen = sorted({name for row in rows for name in row})
     counts = _counts(rows, {name: number for number, name in enumerate(seen)})
     vectors = np.array([_vector_or_empty(row) for row in rows])
-    if not len(base.vector_weights):  # the new verbs may bring an encoder that the base lacks
-        base = replace(base, weights=np.pad(base.weights, [(0, vectors.shape[1]), (0, 0)]))
+    # The new verbs may bring vector sets that the base lacks. Those follow its own.
+    added = vectors.shape[1] - len(base.vector_weights)
+    base = replace(base, weights=np.pad(base.weights, [(0, added), (0, 0)]))
     offsets = np.array([base.scores(row) for row in rows])
     gold = np.eye(len(base.labels))[[base.labels.index(label) for label in labels]]
     importance = np.ones((len(rows), 1)) if weights is None else np.array(weights)[:, None]

@@ -125,10 +125,11 @@ class TestWithTheRealEncoder:
             assert [verb.probability for verb in alone.verbs] == pytest.approx(chances, abs=1e-3)
         assert [len(sentence.verbs) for sentence in together] == [1, 2, 0]
 
-    def test_real_encoder_in_8_bits_stays_close_to_the_exact_one(self):
+    @pytest.mark.parametrize("adapted", [False, True])
+    def test_real_encoder_in_8_bits_stays_close_to_the_exact_one(self, adapted):
         passages = [tuple(line.split()) for line in read_lines(DEMO)]
-        exact = dict(encoder.Encoder(None, exact=True).word_vectors(passages))
-        for passage, vectors in encoder.load_encoder().word_vectors(passages):
+        exact = dict(encoder.Encoder(None, adapted, exact=True).word_vectors(passages))
+        for passage, vectors in encoder.load_encoder(adapted).word_vectors(passages):
             spread = exact[passage].std(axis=0).mean()
             assert abs(vectors - exact[passage]).mean() < 0.15 * spread
 

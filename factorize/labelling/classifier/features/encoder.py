@@ -1,6 +1,8 @@
-"""The feature set `roberta-1`: a frozen pretrained encoder's vectors for a verb in its sentence.
+"""A pretrained encoder's vectors for a verb in its sentence.
 
-Stored models depend on every choice here, so another encoder or pooling needs another name.
+The feature set `roberta-1` takes the encoder as it is. `roberta-2` adds adapters that were trained
+to tell boundedness. Stored models depend on every choice here, so another encoder or pooling needs
+another name.
 """
 
 import os
@@ -21,7 +23,9 @@ PIN = {"name": NAME, "revision": REVISION}
 FOLDER_VARIABLE = "FACTORIZE_ENCODER"
 
 LAYERS = (6, 9)
-WIDTH = 768 * len(LAYERS)
+LAST_LAYER = LAYERS[-1]
+LAYER_WIDTH = 768
+WIDTH = LAYER_WIDTH * len(LAYERS)
 # A verb's vector joins these parts. The second is a mean over the words within NEARBY of it.
 PARTS = ("the verb", "the words around it")
 DIMENSIONS = WIDTH * len(PARTS)
@@ -29,6 +33,8 @@ NEARBY = 8
 # Each dimension's mean and deviation over training verbs: a few would otherwise drown the rest.
 # The figures are part of `roberta-1`, so they are never computed again: stored models rely on them.
 STATISTICS = Path(__file__).with_name("roberta_1.npy")
+# A pair of thin matrices, `LAYER-PRODUCT-down` and `-up`, for each matrix that `roberta-2` changes.
+ADAPTERS = Path(__file__).parents[3] / "models" / "encoders" / "roberta-2.npz"
 
 LENGTH = 8.0  # of a typical vector, once it is standardised
 
@@ -42,7 +48,7 @@ _ATTACHED = frozenset(", . ; : ? ! ) % n't 's 'd 'm 're 've 'll".split())  # noq
 _PROBE = ("It", "ended", ".")
 _PROBE_VALUES = (-0.603, 0.086, 0.299, 0.238, 0.461, 0.105)
 # These show the 8-bit layers how large their inputs usually are.
-_CALIBRATION = (
+CALIBRATION = (
     "When the talks ended in May, she said that nobody knew why the old ships were kept there.",
     "The Committee noted that 12 reports were submitted late, and it asked the States to reply.",
     'He walked slowly along the river and looked at the boats; " I didn\'t want this, " he cried.',
@@ -66,7 +72,7 @@ def passage_around(words: Sequence[str], head: int) -> tuple[Passage, int]:
     return tuple(words[start : start + PASSAGE_WORDS]), head - start
 
 
-def _running_text(passage: Passage) -> tuple[str, list[int]]:
+def running_text(passage: Passage) -> tuple[str, list[int]]:
     """Join words as the encoder saw them in its training, and give the offset of each."""
     text, offsets = "", []
     for word in passage:
@@ -83,7 +89,7 @@ class Encoder:
     On an x86 CPU it computes in 8 bits, unless `exact` is set.
     """
 
-    def __init__(self, folder: str | None, exact: bool = False) -> None:
+    def __init__(self, folder: str | None, adapted: bool = False, exact: bool = False) -> None:
         self._torch = import_extra("torch", extra="large", needed_for="the encoder")
         transformers = import_extra("transformers", extra="large", needed_for="the encoder")
         if folder and not Path(folder, "config.json").is_file():
@@ -98,7 +104,7 @@ class Encoder:
             network = transformers.RobertaModel.from_pretrained(
                 folder or NAME,
                 revision=REVISION,
-                num_hidden_layers=max(LAYERS),
+                num_hidden_layers=LAST_LAYER,
                 add_pooling_layer=False,
                 use_safetensors=True,
             )
@@ -112,10 +118,23 @@ class Encoder:
             raise _unusable(folder, "it gives other vectors than the one that the model pins")
         from factorize.labelling.classifier.features import quantised  # it imports torch
 
+        if adapted:
+            self._add_adapters(list(map(quantised.linear_parts, self._network.encoder.layer)))
         if self._device == "cpu" and quantised.is_supported() and not exact:
-            sample = self._pieces(_CALIBRATION)["input_ids"]
+            sample = self._pieces(CALIBRATION)["input_ids"]
             self._states = quantised.QuantisedNetwork(self._network, LAYERS, sample)
             del self._network  # its weights take four times the memory
+
+    def _add_adapters(self, layers: list[dict[str, list[Any]]]) -> None:
+        """Add the adapters to the weights, so that they cost no time afterwards."""
+        with np.load(ADAPTERS) as stored:
+            for name in (name.removesuffix("-up") for name in stored if name.endswith("-up")):
+                down, up = (stored[f"{name}-{side}"].astype(np.float32) for side in ("down", "up"))
+                change = self._torch.from_numpy(up.T @ down.T).to(self._device)
+                number, product = name.split("-")
+                parts = layers[int(number)][product]
+                for part, of_part in zip(parts, change.chunk(len(parts)), strict=True):
+                    part.weight.data += of_part
 
     def _best_device(self) -> str:
         if self._torch.cuda.is_available():
@@ -124,7 +143,7 @@ class Encoder:
 
     def word_vectors(self, passages: Sequence[Passage]) -> Iterator[tuple[Passage, np.ndarray]]:
         """Yield each passage with a vector for each word, in batches of about one length."""
-        texts = [_running_text(passage)[0] for passage in passages]
+        texts = [running_text(passage)[0] for passage in passages]
         lengths = [len(pieces) for pieces in self._pieces(texts)["input_ids"]] if texts else []
         waiting = sorted(zip(lengths, passages, strict=True), reverse=True)
         batch_pieces = BATCH_PIECES["cpu" if self._device == "cpu" else "gpu"]
@@ -144,7 +163,7 @@ class Encoder:
             return self._torch.cat([states[layer] for layer in LAYERS], dim=-1).cpu()
 
     def _encode(self, batch: Sequence[Passage]) -> Iterator[tuple[Passage, np.ndarray]]:
-        texts, offsets = zip(*map(_running_text, batch), strict=True)
+        texts, offsets = zip(*map(running_text, batch), strict=True)
         pieces = self._pieces(texts)
         for number, states in enumerate(self._states(pieces["input_ids"])):
             # A word past MOST_PIECES takes the vector of the mark that opens the passage.
@@ -164,9 +183,9 @@ def _unusable(folder: str | None, cause: str) -> FactorizeError:
 _encoder_from = cache(Encoder)
 
 
-def load_encoder() -> Encoder:
+def load_encoder(adapted: bool = False) -> Encoder:
     """Load the encoder once a process, from the folder that the environment names, if any."""
-    return _encoder_from(os.environ.get(FOLDER_VARIABLE))
+    return _encoder_from(os.environ.get(FOLDER_VARIABLE), adapted)
 
 
 def pooled_vectors(
@@ -197,3 +216,9 @@ def standardised(pooled: np.ndarray) -> np.ndarray:
 def verb_vectors(verbs: Sequence[FoundVerb], advance: Callable[[int], object]) -> np.ndarray:
     """Give the features of `roberta-1`, a row for each verb."""
     return standardised(pooled_vectors(verbs, load_encoder().word_vectors, advance))
+
+
+def adapted_vectors(verbs: Sequence[FoundVerb], advance: Callable[[int], object]) -> np.ndarray:
+    """Give the features of `roberta-2`: the verb's own state in the last layer."""
+    pooled = pooled_vectors(verbs, load_encoder(adapted=True).word_vectors, advance)
+    return standardised(pooled)[:, WIDTH - LAYER_WIDTH : WIDTH].copy()

@@ -4,7 +4,7 @@ Rounding magnifies the smallest difference. So each piece is rounded on a scale 
 passages lie end to end with no padding: no result depends on the rest of the batch.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -13,6 +13,7 @@ from torch.nn.functional import gelu, scaled_dot_product_attention
 # Weights get 7 bits, as AVX2 adds two products in 16 bits, which 8 would overflow.
 LARGEST_WEIGHT = 63
 LARGEST_INPUT = 255
+SMALLEST_STEP = 1e-20  # or an input of zeros would be divided by zero
 HEADS = 12
 FIRST_POSITION = 2  # RoBERTa counts on from its padding's number
 
@@ -22,16 +23,26 @@ def is_supported() -> bool:
     return has_avx and hasattr(torch.ops.onednn, "qlinear_pointwise")
 
 
-class _Product:
-    """Stands for linear layers that read the same input. The first input calibrates it.
+def linear_parts(layer: Any) -> dict[str, list[Any]]:
+    """Name the four products of a RoBERTa layer, each with the linear layers that it joins."""
+    attention = layer.attention.self
+    return {
+        "project": [attention.query, attention.key, attention.value],
+        "merge": [layer.attention.output.dense],
+        "widen": [layer.intermediate.dense],
+        "narrow": [layer.output.dense],
+    }
+
+
+class Product:
+    """Stands for a linear layer. The first input calibrates it.
 
     A few dimensions of the input are always large, and would leave the others no precision.
     So each is centred and evened out first, and the weights make up for that.
     """
 
-    def __init__(self, *layers: Any) -> None:
-        self._weights = torch.cat([layer.weight for layer in layers])
-        self._bias = torch.cat([layer.bias for layer in layers])
+    def __init__(self, weights: torch.Tensor, bias: torch.Tensor) -> None:
+        self._weights, self._bias = weights, bias
         self._is_calibrated = False
 
     def _calibrate(self, inputs: torch.Tensor) -> None:
@@ -54,7 +65,7 @@ class _Product:
             return exact
         evened = torch.addcmul(self._shift, inputs, self._gain)
         lowest, highest = evened.amin(1, keepdim=True), evened.amax(1, keepdim=True)
-        step = (highest - lowest) / LARGEST_INPUT
+        step = ((highest - lowest) / LARGEST_INPUT).clamp_(min=SMALLEST_STEP)
         zero = (-lowest / step).round_()
         rounded = evened.mul_(1 / step).add_(zero + 0.5).clamp_(0, LARGEST_INPUT).to(torch.uint8)
         sums = torch.ops.onednn.qlinear_pointwise(
@@ -65,19 +76,22 @@ class _Product:
         return torch.addcmul(self._bias, sums, step, out=sums)
 
 
-class _Layer:
-    def __init__(self, layer: Any) -> None:
-        attention = layer.attention.self
-        self._project = _Product(attention.query, attention.key, attention.value)
-        self._merge = _Product(layer.attention.output.dense)
-        self._widen = _Product(layer.intermediate.dense)
-        self._narrow = _Product(layer.output.dense)
+class Layer:
+    def __init__(self, layer: Any, product: Callable[..., Any] = Product) -> None:
+        """Take over a RoBERTa layer. `product` makes a function of weights and a bias."""
+        self.products = {
+            name: product(
+                torch.cat([part.weight for part in parts]), torch.cat([part.bias for part in parts])
+            )
+            for name, parts in linear_parts(layer).items()
+        }
         self._norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
 
     def __call__(self, states: torch.Tensor, lengths: list[int]) -> torch.Tensor:
-        attended = torch.cat([_attend(each) for each in self._project(states).split(lengths)])
-        states = self._norms[0](self._merge(attended).add_(states))
-        return self._norms[1](self._narrow(gelu(self._widen(states))).add_(states))
+        project, merge, widen, narrow = self.products.values()
+        attended = torch.cat([_attend(each) for each in project(states).split(lengths)])
+        states = self._norms[0](merge(attended).add_(states))
+        return self._norms[1](narrow(gelu(widen(states))).add_(states))
 
 
 def _attend(projected: torch.Tensor) -> torch.Tensor:
@@ -86,22 +100,27 @@ def _attend(projected: torch.Tensor) -> torch.Tensor:
     return scaled_dot_product_attention(query, key, value)[0].transpose(0, 1).flatten(1)
 
 
+def embedded(embeddings: Any, passages: list[list[int]]) -> torch.Tensor:
+    """Give the first layer's input: a row for each piece of each passage."""
+    pieces = torch.tensor([[piece for passage in passages for piece in passage]])
+    positions = torch.cat([torch.arange(len(passage)) for passage in passages]) + FIRST_POSITION
+    types = torch.zeros_like(pieces)
+    return embeddings(pieces, token_type_ids=types, position_ids=positions[None])[0]
+
+
 class QuantisedNetwork:
     def __init__(self, network: Any, kept_layers: Sequence[int], sample: list[list[int]]) -> None:
         """Take over a `RobertaModel`, and calibrate on the pieces of some typical passages."""
-        self._embed, self._kept_layers = network.embeddings, kept_layers
+        self._embeddings, self._kept_layers = network.embeddings, kept_layers
         with torch.inference_mode():
-            self._layers = [_Layer(layer) for layer in network.encoder.layer]
+            self._layers = [Layer(layer) for layer in network.encoder.layer]
         self(sample)
 
     def __call__(self, passages: list[list[int]]) -> Sequence[torch.Tensor]:
         """Give, for each passage, a row for each piece with its states in the kept layers."""
         lengths = list(map(len, passages))
-        pieces = torch.tensor([[piece for passage in passages for piece in passage]])
-        positions = torch.cat([torch.arange(length) for length in lengths]) + FIRST_POSITION
         with torch.inference_mode():
-            types = torch.zeros_like(pieces)
-            states = self._embed(pieces, token_type_ids=types, position_ids=positions[None])[0]
+            states = embedded(self._embeddings, passages)
             kept = []
             for number, layer in enumerate(self._layers, 1):
                 states = layer(states, lengths)
