@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
+from operator import add
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
@@ -67,7 +68,7 @@ class AspectModel:
     def needs_encoder(self) -> bool:
         return self.features.needs_encoder
 
-    @property
+    @cached_property
     def vector_weights(self) -> np.ndarray:
         return self.weights[len(self.vocabulary) :]
 
@@ -90,10 +91,7 @@ class AspectModel:
         return [self.decide(row, explain) for row in self.features.rows(verbs)]
 
     def decide(self, features: Sequence[str], explain: bool = False) -> Prediction:
-        """Choose the label for one verb's features.
-
-        Plain floats are as quick as arrays here, and no batch can change a sum.
-        """
+        """Choose the label for one verb's features. Plain floats are as quick as arrays here."""
         scores = self.scores(features)
         best = max(scores)
         winner = scores.index(best)
@@ -105,7 +103,7 @@ class AspectModel:
         """Give each label's log-odds against the first label."""
         scores = [sum(map(table.get, features, repeat(0.0))) for table in self._tables]
         if (vector := vector_of(features)) is not None:
-            scores = (scores + vector @ self.vector_weights).tolist()
+            scores = list(map(add, scores, vector.dot(self.vector_weights).tolist()))
         return [0.0, *scores]
 
     def _reasons(

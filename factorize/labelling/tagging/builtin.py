@@ -17,10 +17,19 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from factorize.labelling.tagging.lstm import BidirectionalLstm, Floats
+from factorize.labelling.tagging.lstm import BidirectionalLstm, Floats, Steps
 from factorize.labelling.tagging.penn import SPLIT_HYPHEN, penn_words
 from factorize.labelling.tagging.protocol import TaggedSentence, Tagger
-from factorize.labelling.tagging.word_codes import CUE, SHAPE, SUFFIX, WORD, Codes, Cue, WordCoder
+from factorize.labelling.tagging.word_codes import (
+    CUE,
+    SHAPE,
+    SUFFIX,
+    WORD,
+    Codes,
+    Cue,
+    WordCoder,
+    distinct_codes,
+)
 
 FOLDER = Path(__file__).parents[2] / "models" / "tagger"
 # The words that the screen reads, counted from a possible past form.
@@ -96,10 +105,11 @@ class _Lstm:
     ) -> Iterator[tuple[Integers, Floats]]:
         """Yield, in blocks, the places of the chosen sentences' words and each tag's score."""
         for places, active in _side_by_side(lengths, chosen):
-            states = self._embed(codes[places])
+            distinct, rows = distinct_codes(codes[places])
+            steps = Steps(self._embed(distinct), rows, active)
             for layer in self._layers:
-                states = layer(states, active)
-            yield places, states @ self._output + self._bias
+                steps = layer(steps)
+            yield places, steps.vectors @ self._output + self._bias
 
 
 class BuiltinTagger(Tagger):
@@ -159,8 +169,9 @@ class BuiltinTagger(Tagger):
         doubts = np.zeros(len(codes), np.float32)
         for places, scores in self._quick_lstm.scores(codes, lengths, chosen):
             best[places] = scores.argmax(axis=1)
-            odds = np.exp(scores)
-            chances = odds[:, columns] / odds.sum(axis=1, keepdims=True)
+            odds = np.exp(scores, out=scores)
+            # A product sums short rows several times as fast as `sum` does.
+            chances = odds[:, columns] / (odds @ np.ones((len(self.tags), 1), np.float32))
             doubts[places] = np.minimum(chances, 1 - chances) @ list(DOUBT_WEIGHTS.values())
         greatest = np.zeros(len(lengths), np.float32)
         np.maximum.at(greatest, np.repeat(np.arange(len(lengths)), lengths), doubts)

@@ -33,6 +33,12 @@ def normal_form(word: str) -> str:
     return word.lower() if word.isalpha() else _DIGIT.sub("0", word.lower())
 
 
+def distinct_codes(codes: Codes) -> tuple[Codes, NDArray[np.intp]]:
+    """Give the distinct rows, and the place of each row among them."""
+    packed, places = np.unique(codes.view("<u8").ravel(), return_inverse=True)
+    return packed.view("<u2").reshape(-1, 4), places
+
+
 class WordCoder:
     def __init__(self, words: Sequence[str], suffixes: Sequence[str]) -> None:
         self._words = dict(zip(words, range(len(words)), strict=True))

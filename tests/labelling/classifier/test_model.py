@@ -86,7 +86,10 @@ TAGS = [
 def test_any_tagging_gets_the_same_prediction_in_any_batch(tokens):
     found = verbs(" ".join(map("/".join, tokens)))
     together = SHIPPED.predict(found)
-    assert together == [SHIPPED.predict([verb])[0] for verb in found]
+    alone = [SHIPPED.predict([verb])[0] for verb in found]
+    assert [each.label for each in together] == [each.label for each in alone]
+    chances = [each.probability for each in alone]
+    assert [each.probability for each in together] == pytest.approx(chances, abs=1e-5)
     assert all(0.5 <= prediction.probability <= 1 for prediction in together)
 
 

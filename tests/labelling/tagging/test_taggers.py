@@ -10,7 +10,7 @@ from experiments.data import UN_HELD_OUT, lines_of
 from factorize.errors import FactorizeError, MissingDependencyError
 from factorize.labelling.tagging import load_tagger
 from factorize.labelling.tagging.builtin import is_short
-from factorize.labelling.tagging.lstm import BidirectionalLstm
+from factorize.labelling.tagging.lstm import BidirectionalLstm, Steps
 from factorize.labelling.tagging.spacy_tagger import SpacyTagger
 from factorize.text.tokenizer import tokenizer_for
 
@@ -27,8 +27,10 @@ def textbook_lstm(weights, inputs):
 def test_the_lstm_equals_the_textbook_for_sentences_of_unequal_length():
     random = np.random.default_rng(0)
     weights = random.normal(size=(2, 4 * 3, 5 + 3 + 1)).astype(np.float32)
-    inputs = random.normal(size=(6, 5)).astype(np.float32)
-    outputs = BidirectionalLstm(weights)(inputs, [2, 2, 1, 1])
+    vectors, words = random.normal(size=(4, 5)).astype(np.float32), np.array([0, 1, 2, 0, 3, 1])
+    vectors[3] *= 1000  # so large that exp overflows
+    inputs = vectors[words]
+    outputs = BidirectionalLstm(weights)(Steps(vectors, words, [2, 2, 1, 1])).vectors
     for rows in ([0, 2, 4, 5], [1, 3]):
         own = inputs[rows]
         forwards = list(textbook_lstm(weights[0], own))

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from factorize.labelling.simple_past import FoundVerb
-from factorize.labelling.tagging.lstm import Floats, Lstm
+from factorize.labelling.tagging.lstm import Floats, Lstm, Steps
 from factorize.memo import Memo
 
 WEIGHTS = Path(__file__).parents[3] / "models" / "encoders" / "window-1.npz"
@@ -48,13 +48,13 @@ class Vocabulary:
         return find(form) or find(form.rpartition("-")[2]) or find(ending_of(form), UNKNOWN)
 
     def windows(self, verbs: Sequence[FoundVerb]) -> Windows:
-        windows = np.full((len(verbs), BEFORE + 1 + AFTER), OUTSIDE, np.int32)
-        for row, verb in zip(windows, verbs, strict=True):
-            head = verb.group.head
-            words = verb.sentence.words[max(0, head - BEFORE) : head + AFTER + 1]
-            start = max(0, BEFORE - head)
-            row[start : start + len(words)] = list(map(self._number_of, words))
-        return windows
+        numbers: list[int] = []
+        for verb in verbs:
+            words, head = verb.sentence.words, verb.group.head
+            numbers += [OUTSIDE] * (BEFORE - head)
+            numbers += map(self._number_of, words[max(0, head - BEFORE) : head + AFTER + 1])
+            numbers += [OUTSIDE] * (head + AFTER + 1 - len(words))
+        return np.array(numbers, np.int32).reshape(len(verbs), BEFORE + 1 + AFTER)
 
 
 class Network:
@@ -88,11 +88,11 @@ class Network:
     def _read(self, lstm: Lstm, outwards: Windows, hints: Floats) -> Floats:
         """Give an LSTM's state at each verb. A row of `outwards` starts with the verb."""
         order = np.argsort((outwards == OUTSIDE).sum(axis=1), kind="stable")
-        steps, places = np.nonzero(outwards[order].T != OUTSIDE)
-        inputs = self._embedded(outwards[order[places], steps])
-        inputs += hints.take(order[places], axis=0)
-        states = np.empty((len(inputs), lstm.width), np.float32)
-        lstm.read(inputs, np.bincount(steps).tolist(), states)
+        distances, places = np.nonzero(outwards[order].T != OUTSIDE)
+        words, rows = np.unique(outwards[order[places], distances], return_inverse=True)
+        steps = Steps(self._embedded(words), rows, np.bincount(distances).tolist())
+        states = np.empty((len(rows), lstm.width), np.float32)
+        lstm.read(steps, states, hints[order])
         return states[np.argsort(order)]
 
 
