@@ -10,7 +10,7 @@ import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, stdev
 
@@ -76,7 +76,7 @@ def for_rows(model: AspectModel, rows: Rows) -> AspectModel:
     """Drop the weights that none of these rows reads. That changes no score, and saves time."""
     read = {BIAS}.union(*rows)
     kept = [number for number, name in enumerate(model.vocabulary) if name in read]
-    return replace(model, vocabulary=pick(model.vocabulary, kept), weights=model.weights[kept])
+    return model.keeping(kept)
 
 
 def halves(examples: Sequence[Example], chance: random.Random) -> tuple[list[int], list[int]]:

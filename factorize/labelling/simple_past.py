@@ -63,10 +63,12 @@ class _Reader:
         # The padding also answers index -1, so the first word needs no special case.
         self.words = [*map(str.lower, sentence.words), "", "", ""]
         self.tags = [*sentence.tags, "", "", ""]
-        # No past form ends in -ly, but a tagger may take a rare adverb for one.
+        # A tagger may take a rare adverb or an emoji for a past form, which it can never be.
         for index in [index for index, tag in enumerate(self.tags) if tag in ("VBD", "VBN")]:
             if self.words[index].endswith("ly"):
                 self.tags[index] = "RB"
+            elif not self.words[index].islower():
+                self.tags[index] = "SYM"
 
     def groups(self) -> Iterator[VerbGroup]:
         taken: set[int] = set()

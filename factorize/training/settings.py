@@ -19,8 +19,8 @@ CorpusLabels = Literal["boundedness", "telicity", "lexical-aspect"]
 _FeatureSets = Annotated[
     tuple[str, ...],
     Option(
-        "clause-2 (the default), clause-1, window-1, lemma-1, column:HEADING; with the `large` "
-        "extra roberta-1 and roberta-2; with --tagger spacy loaiciga-grisot-1 and "
+        "clause-2 (the default), clause-1, context-1, window-1, lemma-1, column:HEADING; with "
+        "the `large` extra roberta-1 and roberta-2; with --tagger spacy loaiciga-grisot-1 and "
         "friedrich-gateva-1. Give several to combine them.",
         "SET",
     ),

@@ -104,3 +104,8 @@ def test_whole_groups_on_the_development_treebank(data):
 
     marked = treebank(DEVELOPMENT_TREEBANK)
     assert score(load_tagger(), marked).f1 > 0.93 > 0.6 > score(FormTagger(), marked).f1
+
+
+def test_a_sign_is_never_a_verb():
+    sentence = TaggedSentence(["She", "😀", "WALKED", "."], ["PRP", "VBD", "VBD", "."])
+    assert [group.indices for group in find_groups(sentence)] == [(2,)]

@@ -12,7 +12,7 @@ from experiments.recipes.boundedness.labelled import development_set
 from experiments.recipes.boundedness.vectors import rows_of
 from experiments.recipes.boundedness.word_knowledge import knowledge_of_verbs
 from factorize.labelling.annotations.records import Example
-from factorize.labelling.classifier.cross_validation import HeldOutScores, make_folds, pick, scaled
+from factorize.labelling.classifier.cross_validation import HeldOutScores, make_folds, scaled
 from factorize.labelling.classifier.features import BIAS, Features
 from factorize.labelling.classifier.model import AspectModel
 from factorize.labelling.simple_past import FoundVerb
@@ -132,5 +132,4 @@ class Course:
 def _pruned(model: AspectModel) -> AspectModel:
     is_weighty = np.abs(model.weights).max(axis=1) >= SMALLEST_WEIGHT
     kept = [n for n, name in enumerate(model.vocabulary) if name == BIAS or is_weighty[n]]
-    weights = np.vstack([model.weights[kept], model.vector_weights])
-    return replace(model, vocabulary=pick(model.vocabulary, kept), weights=weights)
+    return model.keeping(kept)

@@ -6,7 +6,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import repeat
 from operator import add
@@ -81,6 +81,11 @@ class AspectModel:
     def _tables(self) -> list[dict[str, float]]:
         columns = self.weights[: len(self.vocabulary)].T.tolist()
         return [dict(zip(self.vocabulary, column, strict=True)) for column in columns]
+
+    def keeping(self, rows: Sequence[int]) -> "AspectModel":
+        """Give the model with only these of its named features."""
+        weights = np.vstack([self.weights[list(rows)], self.vector_weights])
+        return replace(self, vocabulary=[self.vocabulary[row] for row in rows], weights=weights)
 
     def predict(self, verbs: Sequence[FoundVerb], explain: bool = False) -> list[Prediction]:
         if self.features.columns:
