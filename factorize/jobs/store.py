@@ -15,8 +15,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from factorize.formats.files import writing_to
-
 RECORD = "step.json"
 FORMAT_VERSION = 3
 
@@ -102,24 +100,24 @@ class Work:
         prefix = f"{self.folder.name}.partial."
         partial = Path(tempfile.mkdtemp(prefix=prefix, dir=self.folder.parent))
         try:
-            with writing_to(self.folder):
-                shutil.copymode(self.folder.parent, partial)
-                yield partial
-                self._finish(partial)
+            shutil.copymode(self.folder.parent, partial)
+            yield partial
+            record = {
+                "format_version": FORMAT_VERSION,
+                "inputs": self.inputs,
+                "version": self.version,
+                "outputs": {path.name: content_sha256(path) for path in sorted(partial.iterdir())},
+            }
+            (partial / RECORD).write_text(json.dumps(record | self.notes, indent=2))
+            if self.folder.exists():
+                shutil.rmtree(self.folder)
+            partial.rename(self.folder)
+        except OSError as error:
+            # A full disk has no name. `writing_to` is not used, as its module would slow `--help`.
+            error.filename = error.filename or str(self.folder)
+            raise
         finally:
             shutil.rmtree(partial, ignore_errors=True)
-
-    def _finish(self, partial: Path) -> None:
-        record = {
-            "format_version": FORMAT_VERSION,
-            "inputs": self.inputs,
-            "version": self.version,
-            "outputs": {path.name: content_sha256(path) for path in sorted(partial.iterdir())},
-        }
-        (partial / RECORD).write_text(json.dumps(record | self.notes, indent=2))
-        if self.folder.exists():
-            shutil.rmtree(self.folder)
-        partial.rename(self.folder)
 
     def remove_leftovers(self) -> None:
         """Delete what killed runs left of this work."""

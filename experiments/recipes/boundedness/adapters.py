@@ -11,27 +11,14 @@ import torch
 from rich.progress import track
 from transformers import get_linear_schedule_with_warmup
 
+from experiments.recipes.boundedness import teacher
 from experiments.recipes.boundedness.adapted_network import AdaptedNetwork
 from experiments.recipes.boundedness.labelled import development_set, training_set
 from factorize.labelling.annotations.records import Example
 from factorize.labelling.classifier.features import encoder
 from factorize.labels import UNBOUNDED
 
-# How much a verb of each set counts.
-IMPORTANCE = {
-    "un": 1.5,
-    "europarl": 1.0,
-    "stories": 1.0,
-    "doubtful-un": 1.5,
-    "doubtful-europarl": 1.0,
-    "doubtful-web": 1.0,
-    "least-sure": 1.0,
-    "least-sure-sitent": 1.0,
-    "intercorp": 0.5,
-    "sentences": 1.0,
-    "templates": 0.3,
-    "sitent": 0.5,
-}
+IMPORTANCE = teacher.IMPORTANCE | {"un": 1.5, "doubtful-un": 1.5, "sitent": 0.5}
 EPOCHS = 3
 LEARNING_RATE = 6e-4
 WARM_UP_STEPS = 80
