@@ -14,9 +14,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from factorize.formats.files import safe_outputs
 from factorize.labelling.classifier.features import encoder, window
 from factorize.labelling.classifier.model import SHIPPED_FOLDER
 
@@ -42,18 +39,11 @@ def _spanish_dictionary(options: Options) -> None:
     _dictionary("es", "--resolutions", str(options.resolutions), "--ntrex", str(options.ntrex))
 
 
-def _adapters(options: Options) -> None:
-    _save_arrays(encoder.ADAPTERS, _recipe("boundedness.adapters").trained_adapters())
-
-
-def _window(options: Options) -> None:
-    lessons = _recipe("boundedness.student").all_lessons()
-    _save_arrays(window.WEIGHTS, _recipe("boundedness.window").trained_weights(lessons))
-
-
-def _save_arrays(path: Path, arrays: dict[str, np.ndarray]) -> None:
-    with safe_outputs(path) as (stream,):
-        np.savez(stream, allow_pickle=False, **arrays)
+def _feature_set(path: Path, recipe: str, options: Options) -> None:
+    if path.exists():
+        print(f"Kept, as users' models depend on it. To train it again, delete {path}")
+    else:
+        _recipe("networks").save_arrays(path, _recipe(f"boundedness.{recipe}").build())
 
 
 def _classifier(name: str, recipe: str, options: Options) -> None:
@@ -71,9 +61,9 @@ STAGES: dict[str, Callable[[Options], None]] = {
     "matcher": lambda _: _recipe("matcher").main(),
     "noun-classes": lambda _: _recipe("boundedness.noun_classes").main(),
     "roberta-1": lambda _: _recipe("boundedness.encoder_statistics").main(),
-    "roberta-2": _adapters,
+    "roberta-2": partial(_feature_set, encoder.ADAPTERS, "adapters"),
     "boundedness-large": partial(_classifier, "boundedness-large", "teacher"),
-    "window-1": _window,
+    "window-1": partial(_feature_set, window.WEIGHTS, "window"),
     "boundedness": partial(_classifier, "boundedness", "student"),
     "telicity": partial(_classifier, "telicity", "telicity"),
 }

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import torch
-import transformers
 from torch import nn
 
 from factorize.labelling.classifier.features import encoder, quantised
@@ -53,12 +52,8 @@ class AdaptedNetwork(nn.Module):
         super().__init__()
         if not quantised.is_supported():
             raise SystemExit("Training the adapters needs an x86 CPU.")
-        pinned = {"pretrained_model_name_or_path": encoder.NAME, "revision": encoder.REVISION}
-        self.tokenizer = transformers.RobertaTokenizerFast.from_pretrained(**pinned)
-        roberta = transformers.RobertaModel.from_pretrained(
-            **pinned, num_hidden_layers=encoder.LAST_LAYER, add_pooling_layer=False
-        )
-        layers = roberta.eval().requires_grad_(False).encoder.layer
+        self.tokenizer, roberta = encoder.pinned_roberta(encoder.LAST_LAYER)
+        layers = roberta.requires_grad_(False).encoder.layer
         self.embeddings = roberta.embeddings
         self.lower = [quantised.Layer(layer) for layer in layers[:FROZEN_LAYERS]]
         self.upper = [quantised.Layer(layer, _AdaptedProduct) for layer in layers[FROZEN_LAYERS:]]

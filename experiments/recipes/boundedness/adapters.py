@@ -16,6 +16,7 @@ from experiments.recipes.boundedness.adapted_network import AdaptedNetwork
 from experiments.recipes.boundedness.labelled import development_set, training_set
 from factorize.labelling.annotations.records import Example
 from factorize.labelling.classifier.features import encoder
+from factorize.labelling.classifier.features.window import is_read
 from factorize.labels import UNBOUNDED
 
 IMPORTANCE = teacher.IMPORTANCE | {"un": 1.5, "doubtful-un": 1.5, "sitent": 0.5}
@@ -54,7 +55,7 @@ def _passages(network: AdaptedNetwork, sets: dict[str, list[Example]]) -> list[_
             by_words[words].append((head, each, name))
     passages, chance = [], random.Random(1)
     for words, labelled in by_words.items():
-        heads = [head for head, each, _ in labelled if each.verb.group.lemma != "be"]
+        heads = [head for head, each, _ in labelled if is_read(each.verb)]
         if not heads and chance.random() > SHARE_OF_BE:
             continue
         heads = heads or [head for head, _, _ in labelled]
@@ -114,7 +115,7 @@ def _accuracy(network: AdaptedNetwork, passages: list[_Passage]) -> float:
     return np.mean((scores > 0) == [verb.is_unbounded for each in passages for verb in each.verbs])
 
 
-def trained_adapters() -> dict[str, np.ndarray]:
+def build() -> dict[str, np.ndarray]:
     torch.manual_seed(1)
     network = AdaptedNetwork()
     sets = {name: training_set(name) for name in IMPORTANCE}

@@ -33,7 +33,7 @@ def model_labelled(*names: str) -> list[Annotation]:
     ]
 
 
-def table_rows(name: str) -> list[dict[str, str]]:
+def _table_rows(name: str) -> list[dict[str, str]]:
     return list(csv.DictReader(read_lines(LABELS / f"{name}.tsv"), delimiter="\t"))
 
 
@@ -50,7 +50,7 @@ def single_verbs(name: str, text: str = "") -> list[Annotation]:
             row["label"],
             text or row["text"],
         )
-        for row in table_rows(name)
+        for row in _table_rows(name)
     ]
 
 
@@ -60,7 +60,7 @@ def sampled_verbs(text: str) -> list[Annotation]:
 
 @cache
 def _development_fingerprints() -> frozenset[str]:
-    rows = table_rows("development")
+    rows = _table_rows("development")
     return frozenset(fingerprint(text_lines(row["text"])[int(row["line"]) - 1]) for row in rows)
 
 
@@ -92,19 +92,22 @@ def _is_past_form(word: str) -> bool:
 
 def _relabelled_sitent() -> dict[tuple[str, int], str]:
     return {
-        (row["document"], int(row["offset"])): row["label"] for row in table_rows("sitent-verbs")
+        (row["document"], int(row["offset"])): row["label"] for row in _table_rows("sitent-verbs")
     }
 
 
-def _sitent(*, relabelled: bool) -> list[Annotation]:
-    """Give SitEnt's verbs that are model-labelled too, with those labels, or else the others."""
+def _model_labelled_sitent() -> list[Annotation]:
     labels = _relabelled_sitent()
+    return annotations_of(
+        past_forms_of_sitent(), lambda verb: labels.get((verb.document, verb.offset))
+    )
 
-    def label_of(verb: MarkedVerb) -> str | None:
-        label = labels.get((verb.document, verb.offset))
-        return label if relabelled else None if label else verb.boundedness
 
-    return annotations_of(past_forms_of_sitent(), label_of)
+def _rest_of_sitent() -> list[Annotation]:
+    """Give the verbs that are not model-labelled, with SitEnt's own labels."""
+    labels = _relabelled_sitent()
+    rest = [verb for verb in past_forms_of_sitent() if (verb.document, verb.offset) not in labels]
+    return annotations_of(rest, lambda verb: verb.boundedness)
 
 
 def _written(annotations: Iterable[Annotation]) -> list[Annotation]:
@@ -119,10 +122,10 @@ SETS: dict[str, Callable[[], list[Annotation]]] = {
     "doubtful-europarl": lambda: sampled_verbs("europarl"),
     "doubtful-web": lambda: sampled_verbs("ewt"),
     "least-sure": lambda: single_verbs("least-sure"),
-    "least-sure-sitent": lambda: _sitent(relabelled=True),
+    "least-sure-sitent": _model_labelled_sitent,
     # Telicity does not depend on tense, so the study's other verbs serve too.
     "intercorp": lambda: annotations_of(intercorp_study(), lambda verb: verb.boundedness),
-    "sitent": lambda: _sitent(relabelled=False),
+    "sitent": _rest_of_sitent,
     "sentences": lambda: _written(written.free_sentences("plain", "senses", "reports", "scenes")),
     "templates": lambda: _written(written.templated_sentences(TEMPLATE_SEEDS[0])),
     "more-templates": lambda: _written(

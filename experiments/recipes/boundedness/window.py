@@ -10,6 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from experiments.recipes.boundedness.lessons import Lesson, scores_of
 from experiments.recipes.boundedness.muon import Muon
+from experiments.recipes.boundedness.student import all_lessons
 from experiments.recipes.boundedness.vectors import stored_vectors
 from experiments.recipes.boundedness.window_network import WindowNetwork
 from experiments.recipes.boundedness.window_words import vocabulary_and_vectors
@@ -25,6 +26,10 @@ WEIGHT_DECAY = 0.1
 COMPONENTS = 48
 VECTOR_IMPORTANCE = 2.0
 HIDDEN_WORDS = 0.04  # this share is made unknown, so that no single word decides
+
+
+def build() -> dict[str, np.ndarray]:
+    return trained_weights(all_lessons())
 
 
 def trained_weights(lessons: Sequence[Lesson]) -> dict[str, np.ndarray]:

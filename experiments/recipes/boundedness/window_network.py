@@ -6,13 +6,11 @@ import numpy as np
 import torch
 from torch import nn
 
-from experiments.recipes.tagger.network import in_8_bits, one_matrix
+from experiments.recipes.networks import WordVectors, one_matrix
 from factorize.labelling.classifier.features.window import BEFORE, DIMENSIONS, OUTSIDE
 
 EMBEDDING = 96
 WIDTH = 96
-# Rarer words get only what their pretrained vector says, as words unseen in training do.
-FREQUENT_WORDS = 6000
 DROPOUT = 0.1
 # These set how fast the two parts of a word's vector learn.
 PRETRAINED_GAIN, OWN_GAIN = 3.0, 3.0
@@ -23,11 +21,9 @@ class WindowNetwork(nn.Module):
 
     def __init__(self, pretrained: np.ndarray, outputs: int) -> None:
         super().__init__()
-        self.pretrained = torch.tensor(PRETRAINED_GAIN * pretrained, dtype=torch.float32)
-        self.projection = nn.Linear(pretrained.shape[1], EMBEDDING, bias=False)
-        nn.init.normal_(self.projection.weight, std=0.3 / PRETRAINED_GAIN)
-        self.frequent = nn.Embedding(FREQUENT_WORDS + 1, EMBEDDING, padding_idx=FREQUENT_WORDS)
-        nn.init.zeros_(self.frequent.weight)
+        table = torch.tensor(PRETRAINED_GAIN * pretrained, dtype=torch.float32)
+        self.words = WordVectors(table, EMBEDDING, OWN_GAIN)
+        nn.init.normal_(self.words.projection.weight, std=0.3 / PRETRAINED_GAIN)
         self.hint = nn.Linear(EMBEDDING, EMBEDDING, bias=False)
         self.lstms = nn.ModuleList(nn.LSTM(EMBEDDING, WIDTH) for _ in ("left", "right"))
         self.output = nn.Linear(2 * WIDTH + EMBEDDING, DIMENSIONS)
@@ -35,19 +31,15 @@ class WindowNetwork(nn.Module):
 
     def matrices_and_others(self) -> tuple[list[nn.Parameter], list[nn.Parameter]]:
         """Part the matrices of the hidden layers from all other weights."""
-        layers = self.projection, self.hint, self.lstms, self.output
+        layers = self.words.projection, self.hint, self.lstms, self.output
         hidden = [each for layer in layers for each in layer.parameters()]
         biases = [each for each in hidden if each.ndim == 1]
-        others = [*biases, self.frequent.weight, *self.top.parameters()]
+        others = [*biases, self.words.frequent.weight, *self.top.parameters()]
         return [each for each in hidden if each.ndim == 2], others
-
-    def word_vectors(self, words: torch.Tensor) -> torch.Tensor:
-        own = self.frequent(words.clamp(max=FREQUENT_WORDS))
-        return self.projection(self.pretrained[words]) + OWN_GAIN * own
 
     def forward(self, windows: torch.Tensor) -> torch.Tensor:
         words, places = windows.unique(return_inverse=True)
-        table = nn.functional.dropout(self.word_vectors(words), DROPOUT, self.training)
+        table = nn.functional.dropout(self.words(words), DROPOUT, self.training)
         verbs = table[places[:, BEFORE]]
         hints, states = self.hint(verbs), []
         for lstm, side, step in zip(self.lstms, _sides(windows), (-1, 1), strict=True):
@@ -61,7 +53,7 @@ class WindowNetwork(nn.Module):
 
     @torch.no_grad()
     def export(self, vocabulary: Sequence[str]) -> dict[str, np.ndarray]:
-        tensors = in_8_bits(self.word_vectors(torch.arange(len(self.pretrained)))) | {
+        tensors = self.words.in_8_bits() | {
             "hint": self.hint.weight.T.half(),
             "lstm": torch.stack([one_matrix(*each.all_weights[0]) for each in self.lstms]).half(),
             "output": self.output.weight.T.half(),

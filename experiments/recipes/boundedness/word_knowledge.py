@@ -20,12 +20,8 @@ SUPERSENSES = range(29, 44)  # WordNet's lexicographer files for verbs
 
 def input_embeddings() -> tuple[Any, np.ndarray]:
     """Give the encoder's tokeniser, and its vector for each piece."""
-    import transformers
-
-    pinned = {"pretrained_model_name_or_path": encoder.NAME, "revision": encoder.REVISION}
-    network = transformers.RobertaModel.from_pretrained(**pinned, num_hidden_layers=0)
-    table = network.get_input_embeddings().weight.detach().numpy()
-    return transformers.RobertaTokenizerFast.from_pretrained(**pinned), table
+    tokenizer, network = encoder.pinned_roberta(layers=0)
+    return tokenizer, network.get_input_embeddings().weight.detach().numpy()
 
 
 def _verb_vectors() -> dict[str, np.ndarray]:

@@ -6,13 +6,12 @@ import numpy as np
 import torch
 from torch import nn
 
+from experiments.recipes.networks import WordVectors, one_matrix
 from factorize.labelling.tagging.word_codes import SHAPE, SHAPES, SUFFIX, WORD
 
 EMBEDDING = 80
 WIDTH = 80
 DROPOUT = 0.15
-# Rarer words get only what their pretrained vector says, as words unseen in training do.
-FREQUENT_WORDS = 6000
 
 
 class Network(nn.Module):
@@ -28,12 +27,10 @@ class Network(nn.Module):
     ) -> None:
         """`widths` has the width of each layer, in one direction."""
         super().__init__()
-        self.pretrained = pretrained
-        self.projection = nn.Linear(pretrained.shape[1], EMBEDDING, bias=False)
-        self.frequent = nn.Embedding(FREQUENT_WORDS + 1, EMBEDDING, padding_idx=FREQUENT_WORDS)
+        self.words = WordVectors(pretrained, EMBEDDING)
         self.suffixes = nn.Embedding(suffixes, EMBEDDING)
         self.shapes = nn.Embedding(SHAPES, EMBEDDING)
-        for table in (self.frequent, self.suffixes, self.shapes):
+        for table in (self.suffixes, self.shapes):
             nn.init.zeros_(table.weight)
         inputs = EMBEDDING
         self.layers = nn.ModuleList()
@@ -55,10 +52,10 @@ class Network(nn.Module):
         suffixes, tags = len(exported["suffixes"]), len(exported["output_bias"])
         network = cls(words, suffixes, tags, widths, dropout)
         with torch.no_grad():
-            nn.init.eye_(network.projection.weight)
+            nn.init.eye_(network.words.projection.weight)
             network.suffixes.weight.copy_(torch.tensor(exported["suffixes"]))
             network.shapes.weight.copy_(torch.tensor(exported["shapes"]))
-        for part in (network.projection, network.frequent, network.suffixes, network.shapes):
+        for part in (network.words, network.suffixes, network.shapes):
             part.requires_grad_(False)
         return network
 
@@ -76,12 +73,8 @@ class Network(nn.Module):
                         parameter.copy_(value)
         return network
 
-    def word_vectors(self, words: torch.Tensor) -> torch.Tensor:
-        own = self.frequent(words.clamp(max=FREQUENT_WORDS))
-        return self.projection(self.pretrained[words]) + own
-
     def forward(self, codes: torch.Tensor) -> torch.Tensor:
-        states = self.word_vectors(codes[..., WORD])
+        states = self.words(codes[..., WORD])
         states = states + self.suffixes(codes[..., SUFFIX]) + self.shapes(codes[..., SHAPE])
         for layer in self.layers:
             states, _ = layer(self.dropout(states))
@@ -89,7 +82,7 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def export(self) -> dict[str, np.ndarray]:
-        tensors = in_8_bits(self.word_vectors(torch.arange(len(self.pretrained)))) | {
+        tensors = self.words.in_8_bits() | {
             "suffixes": self.suffixes.weight,
             "shapes": self.shapes.weight,
             "output": self.output.weight.T.contiguous(),
@@ -99,19 +92,6 @@ class Network(nn.Module):
             directions = [one_matrix(*weights) for weights in layer.all_weights]
             tensors[f"lstm{number}"] = torch.stack(directions)
         return {name: tensor.detach().numpy() for name, tensor in tensors.items()}
-
-
-def in_8_bits(words: torch.Tensor) -> dict[str, torch.Tensor]:
-    scales = words.abs().amax(dim=1, keepdim=True).clamp(min=1e-6) / 127
-    return {"words": (words / scales).round().to(torch.int8), "word_scales": scales}
-
-
-def one_matrix(
-    of_input: torch.Tensor, of_hidden: torch.Tensor, *biases: torch.Tensor
-) -> torch.Tensor:
-    matrix = torch.cat([of_input, of_hidden, (biases[0] + biases[1])[:, None]], dim=1)
-    admit, keep, candidate, emit = matrix.chunk(4)
-    return torch.cat([admit, keep, emit, candidate])
 
 
 def _four_parameters(matrix: torch.Tensor) -> list[torch.Tensor]:

@@ -10,8 +10,9 @@ import numpy as np
 import torch
 from scipy.special import softmax
 
+from experiments.recipes.networks import save_arrays
 from experiments.recipes.tagger.teacher import in_bfloat16
-from factorize.formats.files import safe_outputs, write_text
+from factorize.formats.files import write_text
 from factorize.labelling.tagging import TaggedSentence
 from factorize.labelling.tagging.builtin import BuiltinTagger
 from factorize.labelling.tagging.word_codes import CUE, HYPHENATED, SHAPE, WORD, Cue, WordCoder
@@ -140,5 +141,4 @@ def save(
     config = {"format_version": 1, "task": "tagging", "tags": tags, **settings}
     write_text(folder / "config.json", json.dumps(config, indent=1) + "\n")
     write_text(folder / "vocabulary.json", json.dumps(vocabulary, separators=(",", ":")) + "\n")
-    with safe_outputs(folder / "weights.npz") as (stream,):
-        np.savez(stream, allow_pickle=False, **weights)
+    save_arrays(folder / "weights.npz", weights)

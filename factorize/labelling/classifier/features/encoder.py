@@ -83,6 +83,24 @@ def running_text(passage: Passage) -> tuple[str, list[int]]:
     return text, offsets
 
 
+def pinned_roberta(layers: int, folder: str | None = None) -> tuple[Any, Any]:
+    """Load the pinned encoder's tokeniser and first layers, from a folder or else from the hub."""
+    import transformers
+
+    # The library would list the upper layers, which are left out on purpose.
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    tokenizer = transformers.RobertaTokenizerFast.from_pretrained(folder or NAME, revision=REVISION)
+    network = transformers.RobertaModel.from_pretrained(
+        folder or NAME,
+        revision=REVISION,
+        num_hidden_layers=layers,
+        add_pooling_layer=False,
+        use_safetensors=True,
+    )
+    return tokenizer, network.float().eval()
+
+
 class Encoder:
     """The first layers of the pinned encoder, from a folder or else from the model hub.
 
@@ -91,25 +109,13 @@ class Encoder:
 
     def __init__(self, folder: str | None, adapted: bool = False, exact: bool = False) -> None:
         self._torch = import_extra("torch", extra="large", needed_for="the encoder")
-        transformers = import_extra("transformers", extra="large", needed_for="the encoder")
+        import_extra("transformers", extra="large", needed_for="the encoder")
         if folder and not Path(folder, "config.json").is_file():
             raise _unusable(folder, "it holds no config.json")
-        # The library would list the upper layers, which are left out on purpose.
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
         try:
-            self._tokenizer = transformers.RobertaTokenizerFast.from_pretrained(
-                folder or NAME, revision=REVISION
-            )
-            network = transformers.RobertaModel.from_pretrained(
-                folder or NAME,
-                revision=REVISION,
-                num_hidden_layers=LAST_LAYER,
-                add_pooling_layer=False,
-                use_safetensors=True,
-            )
+            self._tokenizer, network = pinned_roberta(LAST_LAYER, folder)
             self._device = self._best_device()
-            self._network = network.float().eval().to(self._device)
+            self._network = network.to(self._device)
             self._states: Callable[[list[list[int]]], Sequence[Any]] = self._exact_states
             ((_, vectors),) = self.word_vectors([_PROBE])
         except Exception as error:  # the hub, the file formats and torch share no base class
