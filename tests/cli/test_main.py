@@ -1,12 +1,17 @@
+import importlib
+import inspect
 import os
+import pkgutil
 import re
 import signal
 import subprocess
 import sys
 
 import pytest
+import typer
 from typer.testing import CliRunner
 
+from factorize import cli
 from factorize.cli import app
 
 # A command whose workers never finish, so that the run ends only if they are killed.
@@ -82,10 +87,24 @@ def test_nohup_still_protects_a_run(tmp_path):
     assert finish(process)[0] == 128 + signal.SIGTERM
 
 
+def commands_in_the_code():
+    """A command is a public function of its module, or a group of such functions."""
+    helpers = {"building", "common"}
+    for name in {each.name for each in pkgutil.iter_modules(cli.__path__)} - helpers:
+        module = importlib.import_module(f"factorize.cli.{name}")
+        if isinstance(getattr(module, name, None), typer.Typer):
+            yield name
+            continue
+        for function, value in inspect.getmembers(module, inspect.isfunction):
+            is_own = value.__module__ == module.__name__
+            if is_own and not function.startswith("_") and function != "coloured":
+                yield function.replace("_", "-")
+
+
 def test_help_lists_every_command_under_a_task():
     text = CliRunner().invoke(app, ["--help"]).output
     listed = re.findall(r"^  ([a-z][\w-]+) ", text, re.MULTILINE)
-    assert len(set(listed)) == 18
+    assert sorted(listed) == sorted(commands_in_the_code())
     for name in listed:
         assert f"factorize {name} [OPTIONS]" in CliRunner().invoke(app, [name, "--help"]).output
     assert text.index("\n  label ") < text.index("\n  prepare ") < text.index("\n  compare ")
