@@ -1,5 +1,6 @@
 """The `factorize` command. Its modules import the library late, so that `--help` is quick."""
 
+import atexit
 import gc
 import io
 import os
@@ -135,6 +136,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A batch is many small lists and no cycle, which Python would otherwise search again and again.
     gc.set_threshold(100_000)
+    # Its last search, as the process ends, would take a tenth of a second and free nothing of use.
+    atexit.register(gc.freeze)
     _on_stop_signals(_stop)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for file names that are not UTF-8
