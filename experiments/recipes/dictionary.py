@@ -5,10 +5,6 @@
 
 Spanish takes a checkout of UNxml/GAresolutions (the United Nations), and newstest2019-ref.spa.txt
 of MicrosoftTranslator/NTREX (Federmann et al. 2022, CC BY-SA 4.0).
-
-The shipped French dictionary was counted with an earlier aligner, and a sixth of its rows differ
-from this recipe's. With this recipe's, and the matcher fitted again, no more verbs are matched and
-one pair of tests/tenses/pairs.tsv is lost. So those two files were kept.
 """
 
 import argparse

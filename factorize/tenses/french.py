@@ -162,6 +162,15 @@ class _FrenchReader(VerbReader):
                 break
         return None
 
+    def is_verb_without_tense(self, index: int) -> bool:
+        before = index - 1
+        while self[before].is_a("adv", "filler"):
+            before -= 1
+        follows_auxiliary = self[before].lemmas() & {"avoir", "être"}
+        if follows_auxiliary and self[index].is_participle and self._is_bare_noun(index, before):
+            return False
+        return super().is_verb_without_tense(index)
+
     def _is_bare_noun(self, index: int, auxiliary: int) -> bool:
         """Whether a seeming participle is the noun of an idiom: `a prise sur`, `est partie à`."""
         word = self[index]
@@ -231,6 +240,6 @@ FRENCH = TargetLanguage(
     },
     present=PRESENT,
     pluperfect=PLUS_QUE_PARFAIT,
-    professionals=(71.0, 81.9),
+    professionals=(69.9, 80.7),
     reader=_FrenchReader,
 )

@@ -83,7 +83,7 @@ class VerbReader(ABC):
                 compound = verb if len(verb.indices) > 1 else compound
             elif compound and self[index].is_participle and self.shares_auxiliary(index, compound):
                 verb = TargetVerb((index,), compound.tense, finite=False)
-            elif self._is_verb_without_tense(index):
+            elif self.is_verb_without_tense(index):
                 verb = replace(self.group(index, OTHER), finite=False)
             else:
                 continue
@@ -122,7 +122,7 @@ class VerbReader(ABC):
                 return [index]
         return []
 
-    def _is_verb_without_tense(self, index: int) -> bool:
+    def is_verb_without_tense(self, index: int) -> bool:
         word = self[index]
         is_noun = (word.is_a("noun") or word.is_participle) and self[index - 1].is_a("determiner")
         is_name = word.is_a("capitalised") and index > 0

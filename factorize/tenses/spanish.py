@@ -102,6 +102,6 @@ SPANISH = TargetLanguage(
     },
     present=PRESENTE,
     pluperfect=PLUSCUAMPERFECTO,
-    professionals=(79.3, 79.3),
+    professionals=(79.2, 79.2),
     reader=_SpanishReader,
 )

@@ -51,6 +51,8 @@ def test_the_marked_verb_has_its_tense(language):
         ("fr", "Le pont a, dit-on, été vite construit.", ["a été construit", "dit-on"]),
         ("fr", "Il y a deux ans, les avions ont décollé.", ["ont décollé"]),
         ("fr", "Marie porte une montre.", ["porte"]),
+        ("fr", "Ce pays n'est pas partie à la Convention.", ["est"]),
+        ("fr", "Le maire avait prise sur eux.", ["avait"]),
         ("es", "Hace un año, el caso ha estado siendo juzgado.", ["ha estado siendo juzgado"]),
         ("es", "El traje era para la fiesta.", ["era"]),
     ],
