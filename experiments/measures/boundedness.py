@@ -28,6 +28,7 @@ from factorize.labelling.classifier.model import AspectModel
 from factorize.labels import BOUNDED, NULL, UNBOUNDED, Prediction
 from factorize.statistics import cohen_kappa, mcnemar
 from factorize.tenses.french import FRENCH
+from factorize.tenses.matching import WEIGHTS_PATH
 from factorize.tenses.projection import project_tensed
 from factorize.training.project import source_sentences
 from factorize.training.scores import are_right, score
@@ -171,7 +172,8 @@ def _projected_un_verbs() -> list[Example]:
 
 
 def french_table() -> Table:
-    inputs = finder_fingerprint(), DATA / UN_HELD_OUT, DATA / UN_FRENCH
+    matcher = WEIGHTS_PATH, FRENCH.dictionary_path
+    inputs = finder_fingerprint(), *matcher, DATA / UN_HELD_OUT, DATA / UN_FRENCH
     examples = cached("un-tenses", _projected_un_verbs, *inputs)
     return accuracy_table({"UN": examples}, ["boundedness"])
 

@@ -26,7 +26,7 @@ def _recipe(name: str) -> Any:
 
 
 def _tagger(options: Options) -> None:
-    first = options.first_stage or _recipe("tagger.first_stage").first_stage()
+    first = _recipe("tagger.first_stage").first_stage()
     _recipe("tagger.short_stage").short_stage(first, SHIPPED_FOLDER / "tagger")
     _recipe("tagger.quick_stage").quick_stage(SHIPPED_FOLDER / "tagger")
 
@@ -75,7 +75,6 @@ def main() -> None:
     parser.add_argument(
         "--skip", action="append", choices=STAGES, default=[], help="keep its files"
     )
-    parser.add_argument("--first-stage", type=Path, help="a tagger to go on from, to save hours")
     parser.add_argument("--resolutions", type=Path, help="a checkout of UNxml/GAresolutions")
     parser.add_argument("--ntrex", type=Path, help="NTREX's newstest2019-ref.spa.txt")
     options = parser.parse_args()

@@ -64,7 +64,7 @@ def test_be_gets_no_vector():
 @pytest.mark.parametrize(
     ("path", "sha256"),
     [
-        (window.WEIGHTS, "2c063683712be72f"),
+        (window.WEIGHTS, "95d2e9169a7f8543"),
         (encoder.ADAPTERS, "27396ef423855908"),
     ],
 )
