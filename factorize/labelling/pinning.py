@@ -28,7 +28,7 @@ def _version(distribution: str) -> str:
     return ""
 
 
-def _tagger_sha256(settings: LabelSettings) -> str:
+def tagger_sha256(settings: LabelSettings) -> str:
     if settings.tagger == "builtin":
         return _combined(
             path for path in (SHIPPED_FOLDER / "tagger").iterdir() if path.suffix != ".md"
@@ -80,7 +80,7 @@ def pin_with_trained(settings: LabelSettings, trained: Path) -> PinnedLabelling:
 def _pinned(labeller: Labeller) -> PinnedLabelling:
     return PinnedLabelling(
         labeller.settings,
-        _tagger_sha256(labeller.settings),
+        tagger_sha256(labeller.settings),
         tuple(model.fingerprint for model in labeller.models),
         tuple(model.labels for model in labeller.models),
     )

@@ -25,7 +25,7 @@ from factorize.labelling.classifier.model import AspectModel
 from factorize.labelling.classifier.training import FitSettings, fit_rows
 from factorize.labelling.factors.moses import split_factors
 from factorize.labelling.labeller import LabelSettings
-from factorize.labelling.pinning import pin
+from factorize.labelling.pinning import tagger_sha256
 from factorize.labelling.simple_past import FoundVerb, find_verbs
 from factorize.labelling.tagging import load_tagger
 from factorize.labels import BOUNDED, NULL, UNBOUNDED
@@ -128,7 +128,7 @@ def _tools(settings: TenseSettings) -> tuple[str, ...]:
     language = target_language(settings.language)
     tagging = LabelSettings(tagger=settings.tagger, tagger_model=settings.tagger_model)
     versions = (version(name) for name in ("sil-thot", language.pipeline))
-    return language.code, pin(tagging).tagger_sha256, *versions
+    return language.code, tagger_sha256(tagging), *versions
 
 
 def _project_shard(job: tuple[TenseSettings, tuple[str, ...]], shard: list[Pair]) -> list[str]:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from factorize.errors import FactorizeError
 from factorize.labelling.classifier.model import DEFAULT_ALIAS
+from factorize.labelling.labeller import LabelSettings
+from factorize.labelling.pinning import tagger_sha256
 from factorize.preparation.manifest import (
     MANIFEST,
     SOURCE_LANGUAGE,
@@ -210,8 +212,9 @@ class Plan:
     @property
     def _verb_tools(self) -> VerbTools:
         stored = self.manifest.settings
+        tagger = stored.get("tagger", "builtin"), stored.get("tagger_model")
         language = target_language(self.language).code
-        return VerbTools(language, stored.get("tagger", "builtin"), stored.get("tagger_model"))
+        return VerbTools(language, *tagger, tagger_sha256(LabelSettings(*tagger)))
 
     def _projected(self, split: str) -> Path:
         """Plan a split's English with the tenses of its references."""
@@ -224,10 +227,8 @@ class Plan:
         if labels != TENSE or TENSE in self.settings.variants or self.manifest.factor == TENSE:
             return None
         outputs = ["model", PREDICTOR_SUMMARY]
-        projected = self._projected("train")
-        # A stored predictor without a balance is known by the arguments before it.
-        balance = [self.settings.tense_balance] if self.settings.tense_balance else []
-        action = call(systems.learn_predictor, projected, self._verb_tools, *outputs, *balance)
+        projected, balance = self._projected("train"), self.settings.tense_balance
+        action = call(systems.learn_predictor, projected, self._verb_tools, *outputs, balance)
         return self._add(Step(self.folder / "tenses" / "predictor", [action], outputs)) / "model"
 
     def _predicted_tenses(self, predictor: Path) -> CorpusSide:

@@ -7,7 +7,7 @@ import random
 import re
 import shutil
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from factorize.errors import FactorizeError
@@ -85,6 +85,7 @@ class VerbTools:
     language: str
     tagger: str = "builtin"
     tagger_model: str | None = None
+    tagger_sha256: str = ""  # part of a step's inputs, so that a changed tagger runs it again
 
 
 @step_version(2)
@@ -98,7 +99,7 @@ def project_split(
     from factorize.jobs.workers import local_workers
     from factorize.tenses.predictor import TenseSettings, project_tenses
 
-    settings = TenseSettings(**asdict(tools))
+    settings = TenseSettings(tools.language, tools.tagger, tools.tagger_model)
     pairs = ((english, translation) for english, translation in read_aligned(source, target))
     with local_workers(jobs) as workers:
         write_lines(Path(output), project_tenses(pairs, settings, Path(shards), workers))
@@ -117,12 +118,12 @@ def keep_tenses(projected: list[Path]) -> None:
 
 @step_version(2)
 def learn_predictor(
-    projected: Path, tools: VerbTools, model: str, summary: str, balance: float = 0
+    projected: Path, tools: VerbTools, model: str, summary: str, balance: float
 ) -> None:
     """Train the classifier that predicts the tense from the English alone."""
     from factorize.tenses.predictor import TenseSettings, train_tense_model
 
-    settings = TenseSettings(**asdict(tools), balance=balance)
+    settings = TenseSettings(tools.language, tools.tagger, tools.tagger_model, balance=balance)
     learnt = train_tense_model(read_lines(projected), Path(model), settings)
     write_lines(Path(summary), [learnt.summary])
 

@@ -69,6 +69,19 @@ def test_the_tense_system_reads_no_reference_but_the_training_sets(prepared, tmp
     assert not any(path.suffix == ".fr" for path in read)
 
 
+def test_a_changed_tagger_changes_the_inputs_of_the_steps_that_find_verbs(
+    prepared, tmp_path, monkeypatch
+):
+    def arguments():
+        steps = thot_plan(prepared, tmp_path, systems=("tense",)).steps
+        return {step.folder: repr(list(step.arguments())) for step in steps}
+
+    before = arguments()
+    monkeypatch.setattr("factorize.systems.experiment.plan.tagger_sha256", lambda _: "another")
+    changed = {folder for folder, after in arguments().items() if after != before[folder]}
+    assert changed == {tmp_path / "tenses" / name for name in ("train", "predictor")}
+
+
 def test_the_decoder_sees_a_tense_on_the_finite_word_alone():
     line = "it|NULL was|PC adopted|PC and|NULL they|NULL gave|PC up|PC .|NULL"
     reduced = line.replace("adopted|PC", "adopted|NULL").replace("up|PC", "up|NULL")
