@@ -177,7 +177,8 @@ class _FrenchReader(VerbReader):
         if "avoir" in self[auxiliary].lemmas():
             agrees = not word.lemmas(PARTICIPLE) and not word.text.endswith(("ée", "és", "ées"))
             is_noun = agrees and word.is_a("noun") and not self._has_object(auxiliary)
-            return is_noun or word.text == "trait"
+            has_object = self[index + 1].is_a("determiner")  # `a trait la vache`, not `a trait à`
+            return is_noun or (word.text == "trait" and not has_object)
         if word.text not in ("partie", "parties"):
             return False
         subject = {self[auxiliary - step].text for step in range(1, 4)}
