@@ -182,7 +182,10 @@ def _check_labelling(
         refuse_unless_forced([fault], force, warn)
     # No fault: a folder keeps no copy of the tagger, and the verbs that it finds get true labels.
     if pinned.tagger_sha256 != manifest.tagger_sha256:
-        warn(f"the tagger has changed since {folder} was labelled; it may find other verbs.")
+        warn(
+            f"the tagger has changed since {folder} was labelled, so a few verbs may be found "
+            "differently. Its system can still translate the text."
+        )
 
 
 def prepare_new_text(settings: InputSettings, warn: Warn) -> None:

@@ -15,7 +15,7 @@ from experiments.recipes.tagger.later_text import Sentences, running_text
 from experiments.recipes.tagger.teacher import treebank_sentences
 from factorize.labelling.simple_past import find_groups
 from factorize.labelling.tagging import TaggedSentence
-from factorize.labelling.tagging.builtin import QUICK_PREFIX, BuiltinTagger, is_short
+from factorize.labelling.tagging.builtin import QUICK_PREFIX, SHORT_PREFIX, BuiltinTagger, is_short
 
 WIDTH = 48
 EPOCHS = 12
@@ -36,8 +36,9 @@ def quick_stage(folder: Path) -> None:
     held_back = training[::HELD_BACK_EVERY]
     del training[::HELD_BACK_EVERY]
 
-    others = [array for name, array in tagger.weights.items() if not name.startswith(QUICK_PREFIX)]
-    inputs = *others, training, WIDTH, EPOCHS
+    later = QUICK_PREFIX, SHORT_PREFIX
+    of_first_stage = [array for name, array in tagger.weights.items() if not name.startswith(later)]
+    inputs = *of_first_stage, training, WIDTH, EPOCHS
     tagger.weights |= cached("quick-lstm", partial(_quick_lstm, tagger, training), *inputs)
     settings = {"screen_threshold": screen_threshold, "doubt_limit": _limit(tagger, held_back)}
     train.save(folder, vocabulary, tags, tagger.weights, **settings)

@@ -64,7 +64,7 @@ def test_be_gets_no_vector():
 @pytest.mark.parametrize(
     ("path", "sha256"),
     [
-        (window.WEIGHTS, "95d2e9169a7f8543"),
+        (window.WEIGHTS, "7e20f4d3f3861733"),
         (encoder.ADAPTERS, "27396ef423855908"),
     ],
 )
