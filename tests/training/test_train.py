@@ -80,8 +80,12 @@ def test_corrections_adjust_the_shipped_model_and_leave_the_rest(tmp_path):
     record = {"verbs": [{"indices": [2], "label": "unbounded"}]}
     path.write_text("".join(json.dumps(record | {"tokens": s.split()}) + "\n" for s in lines * 3))
     train(path, output=tmp_path / "model", start_from=SHIPPED_MODEL)
-    sentences = label([lines[0], "Prices doubled in May."], models=[tmp_path / "model"])
-    assert [sentence.verbs[0].label for sentence in sentences] == ["UNBOUNDED", "BOUNDED"]
+    others = ["Prices doubled in May.", "The bridge collapsed on Monday.", "Ann won the race."]
+    signed, *rest = (
+        each.verbs[0] for each in label([lines[0], *others], models=[tmp_path / "model"])
+    )
+    assert signed.label == "UNBOUNDED"
+    assert all(verb.label == "BOUNDED" and verb.probability > 0.8 for verb in rest)
 
 
 @pytest.mark.parametrize("is_flipped", [False, True])

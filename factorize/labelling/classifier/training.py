@@ -63,7 +63,13 @@ def adapt(
     counts = _counts(rows, {name: number for number, name in enumerate(seen)})
     vectors = np.array([_vector_or_empty(row) for row in rows])
     # The new verbs may bring vector sets that the base lacks. Those follow its own.
-    added = vectors.shape[1] - len(base.vector_weights)
+    own = len(base.vector_weights)
+    added = vectors.shape[1] - own
+    # A long vector would take up the whole change, and carry it to verbs unlike the new ones.
+    # So the base's own vector may move a score only as easily as one named feature does.
+    freedom = np.ones(vectors.shape[1], np.float32)
+    freedom[:own] /= max(1, np.linalg.norm(vectors[:, :own], axis=1).mean())
+    vectors *= freedom
     base = replace(base, weights=np.pad(base.weights, [(0, added), (0, 0)]))
     offsets = np.array([base.scores(row) for row in rows])
     gold = np.eye(len(base.labels))[[base.labels.index(label) for label in labels]]
@@ -83,6 +89,7 @@ def adapt(
         start = np.zeros((len(seen) + vectors.shape[1]) * len(base.labels))
         best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B")
     change = best.x.reshape(-1, len(base.labels))
+    change[len(seen) :] *= freedom[:, None]
     return _changed(base, seen, change[:, 1:] - change[:, :1])
 
 
