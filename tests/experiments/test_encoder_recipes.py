@@ -19,10 +19,16 @@ def test_real_encoder_of_the_default_model_equals_its_torch_form():
     for row in windows:
         row[: chance.integers(window.BEFORE + 1)] = window.OUTSIDE
         row[window.BEFORE + 1 + chance.integers(window.AFTER + 1) :] = window.OUTSIDE
-    shipped = window.Network(network.export([f"word{number}" for number in range(50)]))
+    weights = network.export([f"word{number}" for number in range(50)])
+    shipped = window.Network(weights)
+    # Rounding the word vectors to 8 bits is checked apart, so that the rest can be held closer.
+    rounded = torch.tensor(weights["words"] * weights["word_scales"])
+    errors = (rounded - network.words(torch.arange(50))).abs().detach().numpy()
+    assert (errors <= 0.51 * weights["word_scales"]).all()
+    network.words = torch.nn.Embedding.from_pretrained(rounded)
     network.top = torch.nn.Identity()
     wanted = network(torch.tensor(windows).long()).detach().numpy()
-    assert shipped.encode(windows) == pytest.approx(wanted, abs=0.01)
+    assert shipped.encode(windows) == pytest.approx(wanted, abs=0.003)
 
 
 def test_real_encoder_with_adapters_equals_the_one_that_was_trained(tmp_path, monkeypatch):
