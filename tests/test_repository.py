@@ -29,7 +29,8 @@ SUFFIXES = {
     "factorize": {".py", ".md", ".toml", ".typed", ".html", ".css", ".npy", ".npz", ".gz", *SAMPLES}
     | {""},  # a licence
     "tests": {".py", ".md", ".npy", ".gz", ".tgz", ".zip", ".xml", ".sgm", ".tmx", ".xlf", *SAMPLES}
-    | {"", ".xz", ".ids", ".ref", ".baseline", ".system"},
+    | {"", ".xz", ".ids", ".ref", ".baseline", ".system", ".ru", ".srt", ".mqm"}
+    | {".mqxliff", ".sdlxliff", ".mxliff", ".parquet", ".xlsx"},
 }
 LARGEST_FILE = 500_000
 LARGEST_MODEL_FILE = 10_000_000
