@@ -55,6 +55,10 @@ class Grid:
     def is_empty(self) -> bool:
         return not self.sample
 
+    def title(self, column: int) -> str:
+        """Name a column by its heading, or else by its number from 1."""
+        return self.headings[column] or str(column + 1)
+
     def cells(self, column: int) -> list[str]:
         return [row[column].strip() if column < len(row) else "" for row in self.sample]
 
@@ -112,8 +116,10 @@ def sentence_column(
         found = found or _headed(grid, _SOURCE | _TEXT)
     elif role == "reference":
         found = found or _headed(grid, _REFERENCE) or _headed(grid, _TARGET)
-    elif any(_role_of(grid.headings[column]) in _ROLES - _SOURCE for column in texts):
+    else:
         found = []  # the column in the language may be the reference
+        if len(texts) == 1 and len(grid.headings) > 1 and _language_of(grid.headings[texts[0]]):
+            texts = []
     if not any(grid.headings) and len(texts) == 2:
         found = texts[:1] if role == "source" else texts[1:] if role == "reference" else []
     if len(found) != 1 and spare_field:
@@ -122,6 +128,12 @@ def sentence_column(
         remedy = f"Name it with {option_name('--field')}."
         _refuse(grid, f"cannot tell which field holds the {role}", remedy)
     return (found or texts)[0]
+
+
+def system_column(grid: Grid, system: str) -> int | None:
+    """Find the column that is headed by a system's name."""
+    found = [n for n, each in enumerate(grid.headings) if each.casefold() == system.casefold()]
+    return found[0] if system and len(found) == 1 else None
 
 
 def find_header(rows: list[list[str]], language: str | None, named: Collection[str]) -> int | None:

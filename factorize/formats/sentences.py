@@ -1,8 +1,9 @@
 """The one reader of the sentences that users give, in whichever format they have them."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from factorize.formats.archives import (
     name_of_file,
     some_names,
 )
-from factorize.formats.columns import sentence_column
+from factorize.formats.columns import sentence_column, system_column
 from factorize.formats.documents import read_document, read_documents
 from factorize.formats.lines import (
     name_of,
@@ -39,6 +40,7 @@ _Sentences = list[wmt.WmtSide] | Iterator[str]
 class Version(NamedTuple):
     author: str  # the system or the translator, if a WMT file names one
     lines: list[str]
+    column: str = ""  # that was read, if the file has columns or fields
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ class _Request:
     field: str | None = None
     spare_field: str | None = None  # read only if the file does not say which field has the role
     warn_of_flaws: Warn | None = None  # without it, a flawed unit is refused
+    system: str = ""  # its name, which may head a column
+    note_column: Callable[[str], None] = lambda column: None
 
     @property
     def language(self) -> str | None:
@@ -131,14 +135,21 @@ def read_texts(
     *,
     language: str | None = None,
     field: str | None = None,
+    systems: Sequence[str] = (),
     warn: Warn | None = None,
 ) -> Texts:
-    """Read what `read_parallel` does, but with every system and reference of a WMT file."""
+    """Read what `read_parallel` does, but with every system and reference of a WMT file.
+
+    `systems` has for each file the name of its system, or "". It picks the column of that name.
+    """
     warn = warn or _ignore
-    found = _read_each(files, language, field, warn)
+    columns: dict[int, str] = {}
+    found = _read_each(files, language, field, warn, systems, columns)
     matched = wmt.Matched([side for each in found if isinstance(each, list) for side in each], warn)
     names = [name_of(path) for path, _ in files]
     of_file = [_versions(each, matched) for each in found]
+    for place, column in columns.items():
+        of_file[place] = [version._replace(column=column) for version in of_file[place]]
     require_same_length(zip(names, (len(versions[0].lines) for versions in of_file), strict=True))
     return Texts(of_file, matched.domains(), matched.english(), matched.kept)
 
@@ -157,14 +168,21 @@ def _versions(found: _Sentences, matched: wmt.Matched) -> list[Version]:
 
 
 def _read_each(
-    files: Sequence[tuple[File, Role]], language: str | None, field: str | None, warn: Warn
+    files: Sequence[tuple[File, Role]],
+    language: str | None,
+    field: str | None,
+    warn: Warn,
+    systems: Sequence[str] = (),
+    columns: dict[int, str] | None = None,
 ) -> list[_Sentences]:
     """Start to read each file. `field` names the translations, and other texts only if need be."""
     require_one_stdin([file for file, _ in files])
     paths = [os.path.realpath(str(file)) for file, _ in files]
     found = []
-    for (file, role), path in zip(files, paths, strict=True):
-        request = _Request(role, language, warn)
+    for place, ((file, role), path) in enumerate(zip(files, paths, strict=True)):
+        request = _Request(role, language, warn, system=systems[place] if systems else "")
+        if columns is not None:
+            request = replace(request, note_column=partial(columns.__setitem__, place))
         if role == "translation":
             request = replace(request, field=field)
         elif paths.count(path) == 1:  # or a translation could be taken for its own reference
@@ -209,12 +227,15 @@ def _side_of_memory(opened: Opened, request: _Request) -> Iterator[str]:
 def _column_of_grid(opened: Opened, request: _Request) -> Iterator[str]:
     """Give a line for each row. A flawed one is refused, as the output must match the rows."""
     named = request.field or request.spare_field
-    grid = opened.grid(request.target_language, [named] if named else [])
+    grid = opened.grid(request.target_language, list(filter(None, [named, request.system])))
     if grid.is_empty:
         return
-    column = sentence_column(
-        grid, request.role, request.language, request.field, request.spare_field
-    )
+    column = system_column(grid, request.system)
+    if column is None:
+        column = sentence_column(
+            grid, request.role, request.language, request.field, request.spare_field
+        )
+    request.note_column(grid.title(column))
     for row in grid.read([column]):
         if row.flaw:
             raise FactorizeError(f"{grid.name}:{row.line}: {row.flaw}")
