@@ -40,14 +40,14 @@ _Sentences = list[wmt.WmtSide] | Iterator[str]
 class Version(NamedTuple):
     author: str  # the system or the translator, if a WMT file names one
     lines: list[str]
-    column: str = ""  # that was read, if the file has columns or fields
 
 
 @dataclass(frozen=True)
 class Texts:
-    """Line-aligned files, read whole. All but the first field come from WMT's files."""
+    """Line-aligned files, read whole. All but the first two fields come from WMT's files."""
 
     of_file: list[list[Version]]
+    columns: list[str]  # the column or field read from each file, or "" if it has none
     domains: list[str] | None  # of each line
     source: list[str] | None  # the English, whether or not a file was given as the source
     kept: list[bool]  # for each segment of the whole test set
@@ -148,10 +148,9 @@ def read_texts(
     matched = wmt.Matched([side for each in found if isinstance(each, list) for side in each], warn)
     names = [name_of(path) for path, _ in files]
     of_file = [_versions(each, matched) for each in found]
-    for place, column in columns.items():
-        of_file[place] = [version._replace(column=column) for version in of_file[place]]
     require_same_length(zip(names, (len(versions[0].lines) for versions in of_file), strict=True))
-    return Texts(of_file, matched.domains(), matched.english(), matched.kept)
+    read = [columns.get(place, "") for place in range(len(files))]
+    return Texts(of_file, read, matched.domains(), matched.english(), matched.kept)
 
 
 def _ignore(message: str) -> None:

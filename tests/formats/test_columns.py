@@ -14,10 +14,11 @@ def test_a_systems_name_picks_its_column():
     path = CASES / "systems-in-columns/all.csv"
     files = [(path, "reference"), (path, "translation"), (path, "translation")]
     texts = read_texts(files, systems=["", "engine_b", "Engine_A"])
-    assert [(each.column, each.lines[1]) for (each,) in texts.of_file] == [
-        ("reference", "Mon oncle a ouvert la porte verte."),
-        ("engine_b", "Mon oncle a ouvert la porte verte."),
-        ("engine_a", "Mon oncle a poussé un portail vert."),
+    assert texts.columns == ["reference", "engine_b", "engine_a"]
+    assert [each.lines[1] for (each,) in texts.of_file] == [
+        "Mon oncle a ouvert la porte verte.",
+        "Mon oncle a ouvert la porte verte.",
+        "Mon oncle a poussé un portail vert.",
     ]
 
 
