@@ -18,7 +18,7 @@ from factorize.tenses import TargetLanguage
 
 ASPECTS = PERFECTIVE, IMPERFECTIVE = "perfective", "imperfective"
 FATES = RIGHT, WRONG, OTHER_FORM, NOT_FOUND = "right", "wrong", "other_form", "not_found"
-# With fewer verbs of an aspect, a score's 95% interval is wider than the professionals' range.
+# With fewer verbs of an aspect, a score's 95% interval is wider than most differences.
 ENOUGH_VERBS = 30
 
 

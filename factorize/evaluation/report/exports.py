@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from factorize.evaluation.marking import mark_verb
 from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.report import verdict
-from factorize.evaluation.report.tables import detailed_tables, footnotes, overview, split_mark
+from factorize.evaluation.report.frame import split_mark
+from factorize.evaluation.report.tables import detailed_tables, footnotes, overview
 from factorize.evaluation.tense_accuracy import Rendering, TranslatedVerb, tense_of
 from factorize.evaluation.texts import Translations
 from factorize.evaluation.typography import plain_text

@@ -1,18 +1,15 @@
-"""One HTML page that holds everything: it runs no script and fetches nothing."""
+"""The HTML report of a comparison."""
 
-import base64
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
-import jinja2
 import numpy as np
 
-from factorize import __version__
 from factorize.evaluation.failures import KINDS
 from factorize.evaluation.marking import Mark, Piece, mark_verbs
 from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.report import tables, verdict
+from factorize.evaluation.report.frame import Listing, ShownSentence, render_page, templates_of
 from factorize.evaluation.report.tables import heading
 from factorize.evaluation.tense_accuracy import Rendering, TenseAccuracy, TranslatedVerb, tense_of
 from factorize.evaluation.typography import plain_text
@@ -38,70 +35,37 @@ _SUMMARY = """\
 """
 
 
-@dataclass(frozen=True)
-class ShownSentence:
-    line: int  # from 1
-    remark: str
-    rows: dict[str, list[Piece]]
-
-
-@dataclass(frozen=True)
-class Listing:
-    title: str
-    colour: str  # `better` or `worse`
-    examples: list[ShownSentence]
-    total: int
-    other_lines: Sequence[int] = ()  # from 1
-
-
 def render_report(found: Measurements, warnings: Sequence[str], title: str | None = None) -> str:
     from factorize.evaluation.report.plots import draw_plots  # matplotlib is slow to import
 
     tense, labelled = found.tense, found.texts.labelled
     has_verbs = any(sentence.verbs for sentence in labelled)
-    return (
-        _environment()
-        .get_template("report.html")
-        .render(
-            found=found,
-            texts=found.texts,
-            title=title or _title(found),
-            warnings=warnings,
-            plots=draw_plots(found, "svg"),
-            label_counts=Counter(verb.label for sentence in labelled for verb in sentence.verbs),
-            meanings={
-                label: " ".join(explain_labels([label], found.texts.language).values())
-                for label in (found.texts.labels if has_verbs else ())
-            },
-            verb_listings=list(_verb_listings(found, tense)) if tense else [],
-            sentence_listings=list(_sentence_listings(found)),
-            failure_listings={
-                name: list(_failure_listings(found, name)) for name in tables.in_order(found)
-            },
-            version=__version__,
-        )
+    return render_page(
+        __package__,
+        "report.html",
+        show=tables,
+        say=verdict,
+        found=found,
+        texts=found.texts,
+        title=title or _title(found),
+        warnings=warnings,
+        plots=draw_plots(found, "svg"),
+        label_counts=Counter(verb.label for sentence in labelled for verb in sentence.verbs),
+        meanings={
+            label: " ".join(explain_labels([label], found.texts.language).values())
+            for label in (found.texts.labels if has_verbs else ())
+        },
+        verb_listings=list(_verb_listings(found, tense)) if tense else [],
+        sentence_listings=list(_sentence_listings(found)),
+        failure_listings={
+            name: list(_failure_listings(found, name)) for name in tables.in_order(found)
+        },
     )
 
 
 def render_summary(table: Table, remarks: Sequence[str]) -> str:
     """Write one table and the lines under it, for a notebook."""
-    return _environment().from_string(_SUMMARY).render(table=table, remarks=remarks)
-
-
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("factorize.evaluation", "report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(
-        heading=heading,
-        base64=lambda image: base64.b64encode(image).decode(),
-    )
-    environment.globals.update(show=tables, say=verdict)
-    return environment
+    return templates_of(__package__).from_string(_SUMMARY).render(table=table, remarks=remarks)
 
 
 def _title(found: Measurements) -> str:

@@ -10,6 +10,7 @@ from factorize.evaluation import aspect, failures, resampling
 from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.metrics import Scale
 from factorize.evaluation.report import verdict
+from factorize.evaluation.report.frame import split_mark
 from factorize.evaluation.report.verdict import in_prose, percent
 from factorize.evaluation.resampling import Difference, Measure, Score
 from factorize.evaluation.subsets import DOMAIN, Subset
@@ -25,7 +26,6 @@ _CAVEAT_MARKS = {
     resampling.OTHER_TEST: "¶",
     resampling.TYPOGRAPHY: "#",
 }
-_MARKS = _SIGNIFICANT + "".join(_CAVEAT_MARKS.values())
 _LEMMAS_SHOWN = 15
 FAILED_LINES = "Failed lines"
 
@@ -55,12 +55,6 @@ def mark_of(difference: Difference | None) -> str:
     if difference.caveat:
         return _CAVEAT_MARKS[difference.caveat]
     return "" if difference.outcome == "unclear" else _SIGNIFICANT
-
-
-def split_mark(cell: str) -> tuple[str, str]:
-    """Part a figure from the footnote mark after it."""
-    figure = cell.rstrip(_MARKS)
-    return figure, cell[len(figure) :]
 
 
 def footnotes(found: Measurements, *tables: Table) -> list[str]:
