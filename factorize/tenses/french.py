@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 
 from factorize.labels import BOUNDED, UNBOUNDED
-from factorize.tenses import TargetLanguage
+from factorize.tenses.conjugated import ConjugatedLanguage
+from factorize.tenses.language import OTHER, TargetVerb, Tense
 from factorize.tenses.lexicon import PARTICIPLE, SUBJUNCTIVE
-from factorize.tenses.reader import OTHER, TargetVerb, VerbReader, likeliest_forms
+from factorize.tenses.pipeline import pipeline_lemmas
+from factorize.tenses.reader import VerbReader, likeliest_forms
 
 PASSE_COMPOSE = "passé composé"
 PASSE_SIMPLE = "passé simple"
@@ -16,6 +20,7 @@ PLUS_QUE_PARFAIT = "plus-que-parfait"
 
 PERFECT_OF = {PRESENT: PASSE_COMPOSE, IMPARFAIT: PLUS_QUE_PARFAIT}
 
+_PIPELINE = "fr_core_news_md"
 _ADVERBIAL_REACH = 8  # words between auxiliary and participle: `a dans un premier temps refusé`
 _SUBJECT_REACH = 6  # words between subject and verb: `nous ne le lui avions`
 # The subjects that a form needs, by its ending.
@@ -220,27 +225,24 @@ class _FrenchReader(VerbReader):
         return self[before].is_a("conjunction")
 
 
-FRENCH = TargetLanguage(
+FRENCH = ConjugatedLanguage(
     code="fr",
     name="French",
-    pipeline="fr_core_news_md",
-    abbreviations={
-        PASSE_COMPOSE: "PC",
-        PASSE_SIMPLE: "PS",
-        IMPARFAIT: "IMP",
-        PRESENT: "PRES",
-        PLUS_QUE_PARFAIT: "PQP",
-    },
-    boundedness={
-        PASSE_COMPOSE: BOUNDED,
-        PASSE_SIMPLE: BOUNDED,
-        IMPARFAIT: UNBOUNDED,
-        PLUS_QUE_PARFAIT: BOUNDED,
+    main_tenses=[
+        Tense(PASSE_COMPOSE, "PC", BOUNDED, "elle a signé"),
+        Tense(PASSE_SIMPLE, "PS", BOUNDED, "elle signa"),
+        Tense(IMPARFAIT, "IMP", UNBOUNDED, "elle signait"),
         # In reported speech, a présent stands for an English past that describes a state.
-        PRESENT: UNBOUNDED,
-    },
+        Tense(PRESENT, "PRES", UNBOUNDED, "elle signe"),
+        Tense(PLUS_QUE_PARFAIT, "PQP", BOUNDED, "elle avait signé"),
+    ],
     present=PRESENT,
     pluperfect=PLUS_QUE_PARFAIT,
     professionals=(69.9, 80.7),
+    dictionary_path=Path(__file__).with_name("english-french.tsv.gz"),
+    rules_path=Path(__file__).with_suffix(".toml"),
     reader=_FrenchReader,
+    lemmas=partial(pipeline_lemmas, _PIPELINE),
+    pipeline=_PIPELINE,
+    libraries=("spacy",),
 )

@@ -3,12 +3,12 @@
 The rules are in a TOML file. `"t|enir v|enir" = "ien+s en+ons+ais"` says that a verb in -tenir or
 -venir drops `enir`, and then adds `ien` and the endings named `s`, or `en` and those named `ons` or
 `ais`. A verb follows the longest pattern that fits it. `^` is the start of a word, and `-` is an
-empty ending. The lemmas are those of the spaCy pipeline's lemmatiser.
+empty ending. The lemmas come in four lists: `verb`, `noun`, `adj` and `adv`.
 """
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,9 +57,9 @@ class Word:
 
 
 class Lexicon:
-    def __init__(self, rules_path: Path, lemmas: Mapping[str, set[str]]) -> None:
+    def __init__(self, rules_path: Path, lemmas: Mapping[str, Iterable[str]]) -> None:
         self.rules = rules = tomllib.loads(rules_path.read_text(encoding="utf-8"))
-        self.lemmas = lemmas
+        self.lemmas = {part: set(words) for part, words in lemmas.items()}
         self.word = Memo(self._word).__getitem__
         self.lists = {name: set(words.split()) for name, words in rules["words"].items()}
         self.patterns = {name: re.compile(each) for name, each in rules["patterns"].items()}

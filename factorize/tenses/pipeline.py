@@ -19,8 +19,12 @@ class _Lookups(msgspec.Struct):
     lemma_exc: dict[int, dict[str, tuple[str, ...]]]
 
 
-def pipeline_lemmas(name: str) -> dict[str, set[str]]:
-    """Infinitives, nouns, adjectives and adverbs. spaCy's own loader takes seconds longer."""
+def pipeline_lemmas(name: str) -> dict[str, list[str]]:
+    """List the infinitives, nouns, adjectives and adverbs of a rule-based lemmatiser.
+
+    The French and Spanish pipelines have one, but most do not. Its file is read directly, since
+    spaCy's own loader takes seconds longer.
+    """
     from spacy.strings import hash_string
 
     packed = (_pipeline(name).path / "lemmatizer" / "lookups" / "lookups.bin").read_bytes()
@@ -29,7 +33,7 @@ def pipeline_lemmas(name: str) -> dict[str, set[str]]:
     for part in ("verb", "noun", "adj", "adv"):
         exceptions = tables.lemma_exc.get(hash_string(part), {})
         listed = chain.from_iterable(exceptions.values()) if part == "verb" else exceptions
-        lemmas[part] = {*tables.lemma_index.get(hash_string(part), ()), *listed}
+        lemmas[part] = sorted({*tables.lemma_index.get(hash_string(part), ()), *listed})
     return lemmas
 
 

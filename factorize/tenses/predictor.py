@@ -127,8 +127,7 @@ def _tools(settings: TenseSettings) -> tuple[str, ...]:
     """Identify all that decides a shard's tenses, besides its text."""
     language = target_language(settings.language)
     tagging = LabelSettings(tagger=settings.tagger, tagger_model=settings.tagger_model)
-    versions = (version(name) for name in ("sil-thot", language.pipeline))
-    return language.code, tagger_sha256(tagging), *versions
+    return language.code, tagger_sha256(tagging), version("sil-thot"), *language.versions()
 
 
 def _project_shard(job: tuple[TenseSettings, tuple[str, ...]], shard: list[Pair]) -> list[str]:

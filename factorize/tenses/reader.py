@@ -1,28 +1,20 @@
-"""What the readers of all languages share: the walk over a sentence and across its asides."""
+"""What the readers of conjugated languages share: the walk over a sentence and its asides."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import takewhile
 
 from factorize.labelling.tagging.penn import plain_word
+from factorize.tenses.language import OTHER, TargetVerb
 from factorize.tenses.lexicon import FUNCTION_WORDS, NOT_FINITE, SUBJUNCTIVE, Lexicon, Reading, Word
 
-OTHER = "other"  # future, conditional, subjunctive, imperative, past anterior, or not finite
+FINITE_TAG = "VerbForm=Fin"
 
 _ASIDE_MARKS = frozenset(",()[]–—-")
 _ASIDE_REACH = 60  # words
 _STOPS = frozenset({"", ".", ";", ":", "?", "!"})
 _NOWHERE = Word("")
-
-
-@dataclass(frozen=True, slots=True)
-class TargetVerb:
-    indices: tuple[int, ...]  # its auxiliaries and main verb, among the sentence's tokens
-    tense: str
-    finite: bool = True  # whether one of its own words is
-    lemma: str = ""  # of the main verb
-    confidence: float = 1.0  # once matched, the chance that it translates the English verb
 
 
 class VerbReader(ABC):
@@ -69,7 +61,7 @@ class VerbReader(ABC):
     def verbs(self, tags: Mapping[int, str]) -> Iterator[TargetVerb]:
         """`tags` has the tagger's Universal Dependencies features for each of `doubts`."""
         self.tags = tags
-        self.finite |= {index for index in self.doubts if "VerbForm=Fin" in tags[index]}
+        self.finite |= {index for index in self.doubts if FINITE_TAG in tags[index]}
         if not self.finite:  # the tagger takes a verb that it has never seen for a noun
             self.finite.update(self._likeliest_doubt())
         taken: set[int] = set()

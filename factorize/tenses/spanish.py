@@ -1,9 +1,14 @@
 """Spanish verb groups and their tenses. The conjugations and word lists are in spanish.toml."""
 
+from functools import partial
+from pathlib import Path
+
 from factorize.labels import BOUNDED, UNBOUNDED
-from factorize.tenses import TargetLanguage
+from factorize.tenses.conjugated import ConjugatedLanguage
+from factorize.tenses.language import OTHER, TargetVerb, Tense
 from factorize.tenses.lexicon import GERUND, PARTICIPLE, SUBJUNCTIVE
-from factorize.tenses.reader import OTHER, TargetVerb, VerbReader, likeliest_forms
+from factorize.tenses.pipeline import pipeline_lemmas
+from factorize.tenses.reader import VerbReader, likeliest_forms
 
 PRETERITO = "pretérito"  # habló
 PERFECTO = "perfecto"  # ha hablado
@@ -13,6 +18,7 @@ PLUSCUAMPERFECTO = "pluscuamperfecto"  # había hablado
 
 PERFECT_OF = {PRESENTE: PERFECTO, IMPERFECTO: PLUSCUAMPERFECTO}
 
+_PIPELINE = "es_core_news_md"
 _AS_SOON_AS = ("cuando", "apenas", "cuanto", "bien")
 
 
@@ -82,26 +88,23 @@ class _SpanishReader(VerbReader):
         return is_in_list or self[before].is_a("conjunction")
 
 
-SPANISH = TargetLanguage(
+SPANISH = ConjugatedLanguage(
     code="es",
     name="Spanish",
-    pipeline="es_core_news_md",
-    abbreviations={
-        PRETERITO: "PRET",
-        PERFECTO: "PERF",
-        IMPERFECTO: "IMP",
-        PRESENTE: "PRES",
-        PLUSCUAMPERFECTO: "PLUS",
-    },
-    boundedness={
-        PRETERITO: BOUNDED,
-        PERFECTO: BOUNDED,
-        IMPERFECTO: UNBOUNDED,
-        PLUSCUAMPERFECTO: BOUNDED,
-        PRESENTE: UNBOUNDED,
-    },
+    main_tenses=[
+        Tense(PRETERITO, "PRET", BOUNDED, "ella firmó"),
+        Tense(PERFECTO, "PERF", BOUNDED, "ella ha firmado"),
+        Tense(IMPERFECTO, "IMP", UNBOUNDED, "ella firmaba"),
+        Tense(PRESENTE, "PRES", UNBOUNDED, "ella firma"),
+        Tense(PLUSCUAMPERFECTO, "PLUS", BOUNDED, "ella había firmado"),
+    ],
     present=PRESENTE,
     pluperfect=PLUSCUAMPERFECTO,
     professionals=(79.2, 79.2),
+    dictionary_path=Path(__file__).with_name("english-spanish.tsv.gz"),
+    rules_path=Path(__file__).with_suffix(".toml"),
     reader=_SpanishReader,
+    lemmas=partial(pipeline_lemmas, _PIPELINE),
+    pipeline=_PIPELINE,
+    libraries=("spacy",),
 )

@@ -1,4 +1,7 @@
+import json
 import pickle
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -67,3 +70,21 @@ def test_any_words_give_verbs_inside_the_sentence(spacy_model, language, sentenc
     for verb in language.verbs([sentence])[0]:
         assert verb.tense in language.tenses
         assert set(verb.indices) <= set(range(len(sentence)))
+
+
+def test_stored_word_lists_read_verbs_without_spacy(spacy_model, tmp_path):
+    french = target_language("fr")
+    spacy_model(french.pipeline)
+    (tmp_path / "lists.json").write_text(json.dumps(french.word_lists()))
+    script = """
+import json, sys
+sys.modules["spacy"] = None
+from factorize.tenses import target_language
+read = target_language("fr").untagged_reader(json.load(open(sys.argv[1])))
+for likely_verbs in ((), {6}):
+    verbs = read("il a dit que le maire porte plainte .".split(), likely_verbs)
+    print([verb.indices for verb in verbs if verb.finite])
+"""
+    command = [sys.executable, "-c", script, tmp_path / "lists.json"]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert printed.splitlines() == ["[(1, 2)]", "[(1, 2), (6,)]"]
