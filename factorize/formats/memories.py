@@ -46,8 +46,10 @@ _CODES_SHOWN = 30
 class Languages:
     """Picks the two languages from each unit, and remembers what else the files had."""
 
-    def __init__(self, wanted: tuple[str, str]) -> None:
+    def __init__(self, wanted: tuple[str, str], *, with_drafts: bool = False) -> None:
+        """`with_drafts` gives unconfirmed translations too, as a system's output is one."""
         self.wanted = wanted
+        self.with_drafts = with_drafts
         self._seen: set[str] = set()
         self._any_complete = False
 

@@ -1,7 +1,7 @@
 """A sentence pair as every reader gives it, and the count of the units that cannot be read."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from factorize.errors import FactorizeError
 from factorize.options import Warn
@@ -11,12 +11,20 @@ FLAWS_NAMED = 5
 MAX_OPENING_FLAWS = 200_000
 
 
+class Withheld(NamedTuple):
+    """Why a translation that a translator's file holds is not given as a side of its pair."""
+
+    reason: Literal["unconfirmed", "markup"]
+    explanation: str  # which quotes the translation
+
+
 class Pair(NamedTuple):
     line: int  # in its file; in Parquet, its row
     source: str | None  # None where the alignment has no such side
     target: str | None
     document: str = ""
     flaw: str = ""  # why the unit could not be read, with its file and line
+    withheld: Withheld | None = None  # why a side is None, though the file has text for it
 
 
 def flawed(line: int, flaw: str, document: str = "") -> Pair:
