@@ -196,7 +196,7 @@ def test_xces_faults_are_named(documents, old, new, message):
 def test_the_opus_sample(data):
     pairs = list(read_pairs(data / "treetagger/opus-europarl/en-fr.xml", "fr"))
     assert len(pairs) == 553
-    assert sum(None in pair for pair in pairs) == 2
+    assert sum(None in (pair.source, pair.target) for pair in pairs) == 2
 
 
 @given(st.lists(st.text("a&<'\n\r\t \u2028\x85"), min_size=1))
