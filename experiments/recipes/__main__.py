@@ -58,6 +58,7 @@ STAGES: dict[str, Callable[[Options], None]] = {
     "tagger": _tagger,
     "french-dictionary": lambda _: _dictionary("fr"),
     "spanish-dictionary": _spanish_dictionary,
+    "russian-dictionary": lambda _: _dictionary("ru"),
     "matcher": lambda _: _recipe("matcher").main(),
     "noun-classes": lambda _: _recipe("boundedness.noun_classes").main(),
     "roberta-1": lambda _: _recipe("boundedness.encoder_statistics").main(),

@@ -2,6 +2,8 @@
 
     python -m experiments.recipes.dictionary fr
     python -m experiments.recipes.dictionary es --resolutions DIR --ntrex FILE
+    python -m experiments.recipes.dictionary ru
+    python -m experiments.recipes.dictionary CODE --corpus ENGLISH TRANSLATION
 
 Spanish takes a checkout of UNxml/GAresolutions (the United Nations), and newstest2019-ref.spa.txt
 of MicrosoftTranslator/NTREX (Federmann et al. 2022, CC BY-SA 4.0).
@@ -11,13 +13,13 @@ import argparse
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
 from experiments.data import EUROPARL, EUROPARL_FRENCH, is_held_out, lines_of
 from factorize.formats.files import write_lines
-from factorize.formats.lines import read_lines
+from factorize.formats.lines import read_aligned, read_lines
 from factorize.tenses import LANGUAGES, target_language
 from factorize.tenses.alignment import align, stem
 from factorize.text.tokenizer import tokenizer_for
@@ -29,6 +31,7 @@ LONGEST_LINE = 200  # characters; short sentences align better and sooner
 LONGEST_PARAGRAPH = 300  # few paragraphs of a resolution are shorter than a long line
 NOVELS = ("parallel/novels/novels.en", "parallel/novels/novels.fr")
 NTREX_ENGLISH = "parallel/ntrex/ntrex.en"
+RUSSIAN_RESOLUTIONS = "parallel/un/resolutions-en-ru/resolutions.{}.xz"
 MIN_COUNT = 2
 MIN_SHARE = 0.02  # of the links of the rarer stem
 MAX_WEIGHT = 6
@@ -54,6 +57,11 @@ def spanish_pairs(resolutions: Path, ntrex: Path) -> list[Pair]:
     # Resolutions hardly use the past, and the news does.
     news = zip(lines_of(NTREX_ENGLISH), read_lines(ntrex), strict=True)
     return [*paragraphs.items(), *news]
+
+
+def russian_pairs() -> list[Pair]:
+    sides = (lines_of(RUSSIAN_RESOLUTIONS.format(code)) for code in ("en", "ru"))
+    return [pair for pair in zip(*sides, strict=True) if not is_held_out(pair[0])]
 
 
 def _resolution_pairs(folder: Path) -> Iterator[Pair]:
@@ -99,20 +107,27 @@ def dictionary_rows(lines: list[Pair], language: str) -> list[str]:
     ]
 
 
-def main() -> None:
+def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("language", choices=LANGUAGES)
+    parser.add_argument("--corpus", type=Path, nargs=2, metavar=("ENGLISH", "TRANSLATION"))
     parser.add_argument("--resolutions", type=Path)
     parser.add_argument("--ntrex", type=Path)
-    options = parser.parse_args()
-    if options.language == "fr":
+    options = parser.parse_args(arguments)
+    if options.corpus:
+        pairs = [(english, target) for english, target in read_aligned(*options.corpus)]
+    elif options.language == "fr":
         pairs = french_pairs()
-    elif options.resolutions and options.ntrex:
+    elif options.language == "ru":
+        pairs = russian_pairs()
+    elif options.language == "es" and options.resolutions and options.ntrex:
         pairs = spanish_pairs(options.resolutions, options.ntrex)
     else:
-        parser.error("Spanish needs --resolutions and --ntrex")
+        parser.error(
+            "give --corpus, or for the shipped Spanish dictionary --resolutions and --ntrex"
+        )
     rows = dictionary_rows(pairs, options.language)
     write_lines(target_language(options.language).dictionary_path, rows)
     print(f"{len(rows):,} entries from {len(pairs):,} sentence pairs")

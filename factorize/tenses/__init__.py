@@ -25,6 +25,7 @@ __all__ = [
 LANGUAGES = {
     "fr": "French",
     "es": "Spanish",
+    "ru": "Russian",
 }
 
 

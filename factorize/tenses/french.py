@@ -238,7 +238,6 @@ FRENCH = ConjugatedLanguage(
     ],
     present=PRESENT,
     pluperfect=PLUS_QUE_PARFAIT,
-    professionals=(69.9, 80.7),
     dictionary_path=Path(__file__).with_name("english-french.tsv.gz"),
     rules_path=Path(__file__).with_suffix(".toml"),
     reader=_FrenchReader,

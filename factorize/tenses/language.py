@@ -48,7 +48,6 @@ class TargetLanguage(ABC):
     pluperfect: str | None = None
     dictionary_path: Path  # which `experiments.recipes.dictionary` writes
     libraries: tuple[str, ...] = ()  # the modules of the `tense` extra that its reader imports
-    professionals: tuple[float, float] = (50, 50)
 
     @abstractmethod
     def untagged_reader(self, word_lists: WordLists) -> UntaggedReader:

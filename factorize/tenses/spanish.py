@@ -100,7 +100,6 @@ SPANISH = ConjugatedLanguage(
     ],
     present=PRESENTE,
     pluperfect=PLUSCUAMPERFECTO,
-    professionals=(79.2, 79.2),
     dictionary_path=Path(__file__).with_name("english-spanish.tsv.gz"),
     rules_path=Path(__file__).with_suffix(".toml"),
     reader=_SpanishReader,

@@ -13,10 +13,6 @@ from factorize.labels import is_safe_label
 from factorize.tenses import LANGUAGES, has_tenses, target_language
 from factorize.tenses.pipeline import _pipeline, tag_words
 
-each_language = pytest.mark.parametrize(
-    "language", list(map(target_language, LANGUAGES)), ids=list(LANGUAGES)
-)
-
 
 @pytest.mark.parametrize(("code", "base"), [("fr-CA", "fr"), ("es_MX", "es"), ("ES-419", "es")])
 def test_a_region_changes_nothing(code, base):
@@ -25,15 +21,17 @@ def test_a_region_changes_nothing(code, base):
 
 def test_another_language_is_refused_with_the_choices():
     assert not has_tenses("fry")
-    with pytest.raises(FactorizeError, match="It reads fr and es"):
+    with pytest.raises(FactorizeError, match="It reads fr, es and ru"):
         target_language("de-CH")
 
 
-@each_language
-def test_the_record_is_whole(language):
-    assert language.boundedness.keys() == language.abbreviations.keys()
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_the_record_is_whole(code):
+    language = target_language(code)
+    assert LANGUAGES[language.code] == language.name
+    assert language.present in language.abbreviations
     assert all(map(is_safe_label, language.abbreviations.values()))
-    assert len(language.plain_boundedness(with_present=False)) == 3
+    assert set(language.past_boundedness.values()) == {"BOUNDED", "UNBOUNDED"}
     assert len(set(language.dictionary())) > 1000
     assert pickle.loads(pickle.dumps(language)) is language
 
@@ -44,9 +42,9 @@ def test_a_missing_pipeline_is_named_with_its_remedy(spacy_model):
         replace(target_language("es"), pipeline="es_absent").load()
 
 
-@each_language
-def test_words_are_tagged_as_spacy_tags_them_in_the_whole_sentence(spacy_model, language):
-    pipeline = _pipeline(spacy_model(language.pipeline))
+@pytest.mark.parametrize("language", ["fr", "es"], indirect=True)
+def test_words_are_tagged_as_spacy_tags_them_in_the_whole_sentence(language):
+    pipeline = _pipeline(language.pipeline)
     from spacy.tokens import Doc
 
     words = ("Il a dit que le fait est connu , y ella dijo que el vino era bueno . " * 2).split()
@@ -58,15 +56,14 @@ def test_words_are_tagged_as_spacy_tags_them_in_the_whole_sentence(spacy_model, 
 
 
 SOME_WORDS = "a est été s' nous en et , ( parti porte -il pas ha sido fue vino siendo y se A que"
+SOME_WORDS += " был принят стали и бы она не пуст из есть пила Вели ."
 
 
-@each_language
 @settings(
     suppress_health_check=[HealthCheck.function_scoped_fixture], deadline=None, max_examples=50
 )
 @given(st.lists(st.sampled_from(SOME_WORDS.split()), max_size=10))
-def test_any_words_give_verbs_inside_the_sentence(spacy_model, language, sentence):
-    spacy_model(language.pipeline)
+def test_any_words_give_verbs_inside_the_sentence(language, sentence):
     for verb in language.verbs([sentence])[0]:
         assert verb.tense in language.tenses
         assert set(verb.indices) <= set(range(len(sentence)))

@@ -1,4 +1,4 @@
-"""In french.tsv and spanish.tsv, a star marks the first word of the verb."""
+"""In each language's file of cases, a star marks the first word of the verb."""
 
 import csv
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from factorize.labelling.source_verbs import label_source
-from factorize.tenses import OTHER, target_language
+from factorize.tenses import OTHER
 from factorize.tenses.french import FRENCH
 from factorize.tenses.translations import EnglishVerb, SentencePair, translated_by
 from factorize.text.tokenizer import tokenizer_for
@@ -15,13 +15,6 @@ from factorize.text.tokenizer import tokenizer_for
 def cases(name):
     with Path(__file__).with_name(name).open(encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-
-
-@pytest.fixture(params=["fr", "es"])
-def language(request, spacy_model):
-    language = target_language(request.param)
-    spacy_model(language.pipeline)
-    return language
 
 
 def verbs_in(language, sentence):
@@ -46,7 +39,7 @@ def test_the_marked_verb_has_its_tense(language):
 
 
 @pytest.mark.parametrize(
-    ("code", "sentence", "groups"),
+    ("language", "sentence", "groups"),
     [
         ("fr", "Le pont a, dit-on, été vite construit.", ["a été construit", "dit-on"]),
         ("fr", "Il y a deux ans, les avions ont décollé.", ["ont décollé"]),
@@ -55,11 +48,18 @@ def test_the_marked_verb_has_its_tense(language):
         ("fr", "Le maire avait prise sur eux.", ["avait"]),
         ("es", "Hace un año, el caso ha estado siendo juzgado.", ["ha estado siendo juzgado"]),
         ("es", "El traje era para la fiesta.", ["era"]),
+        ("ru", "Мост был, по его словам, быстро построен.", ["был построен"]),
+        ("ru", "Производство стали выросло.", ["выросло"]),
+        ("ru", "Ножи делали из нержавеющей стали.", ["делали"]),
+        ("ru", "Жители села не знали правил.", ["знали"]),
+        ("ru", "На столе лежала пила.", ["лежала"]),
+        ("ru", "Начало матча перенесли, то есть отложили.", ["перенесли", "отложили"]),
+        ("ru", "Он сказал, что его отец врач.", ["сказал"]),
     ],
+    indirect=["language"],
 )
-def test_a_group_has_its_words_and_nouns_are_no_verbs(spacy_model, code, sentence, groups):
-    spacy_model(target_language(code).pipeline)
-    assert [words for words, _ in verbs_in(target_language(code), sentence)] == groups
+def test_a_group_has_its_words_and_nouns_are_no_verbs(language, sentence, groups):
+    assert [words for words, _ in verbs_in(language, sentence)] == groups
 
 
 @pytest.mark.parametrize("tokens", [["l'", "a-t-il"], ["l", "'", "a-t-il"], ["l'a-t-il"]])
