@@ -10,8 +10,7 @@ def compare(settings: CompareSettings, as_json: JsonOption = False) -> None:
     """Tell which system translates best, where, and how surely.
 
     Gives sacrebleu's BLEU and chrF, and any scores of your own, with paired tests, a ranking and
-    the lines that failed. With --source, it also scores the French or Spanish aspect and tense of
-    each Simple Past verb.
+    the lines that failed. With --source, it also tells what became of each Simple Past verb.
     """
     from factorize.evaluation.compare import run_comparison
     from factorize.evaluation.report.tables import print_comparison

@@ -134,6 +134,10 @@ def _entry(found: Measurements, system: str) -> Figures:
         "aspect": _aspect(found, system),
         "notes": list(found.notes),
         "names": sides,
+        "unrated": {
+            name: int((texts.has_reference & ~scores.rated).sum())
+            for name, scores in texts.segment_scores.items()
+        },
         "lines": {side: name and _lines(found, name) for side, name in sides.items()},
         "comparisons": texts.comparisons,
         "paired_runs": resampling.paired_runs,

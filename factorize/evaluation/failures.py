@@ -1,10 +1,12 @@
 """The lines that a system plainly failed to translate, which an average hides."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from scipy.special import bdtr
 
+from factorize.evaluation.markup import SEPARATORS
 from factorize.evaluation.resampling import Resampling
 from factorize.evaluation.texts import Text
 from factorize.text.dirt import is_copy
@@ -15,6 +17,8 @@ from factorize.text.numbers import numbers_differ
 KINDS = {
     "empty": "empty",
     "copied": "copied from the source",
+    "separator": "spoiled by a prompt's separator",
+    "repeated": "repeated for different sources",
     "wrong_language": "in the wrong language",
     "too_short": "much too short",
     "too_long": "much too long or looping",
@@ -23,6 +27,8 @@ KINDS = {
 # A line is much shorter than another if it has under half its characters, and this many fewer.
 _LEAST_GAP = 20
 _LOOP = re.compile(r"(?:^| )((?:[^ ]{1,40} ){1,8}?)\1{3}")  # a phrase four times in a row
+# A line that stands for so many different sentences, and resembles none, translates none.
+_LEAST_REPEATS = 3
 # So many failures of a kind that the baseline never has are no chance: 2 ** -5 is 3%.
 _NEW_FAILURES = 5
 
@@ -34,21 +40,53 @@ def failed_lines(
 ) -> FailedLines:
     """Find an output's failures. What a reference does too is none. `english` may be empty."""
     foreign = foreign_lines(output.lines, language)
+    repeated = _repeated_lines(output, references, english)
     found: FailedLines = {kind: [] for kind in KINDS}
     for number, line in enumerate(output.lines):
         wanted = [text.lines[number] for text in references if text.lines[number]]
+        if not wanted:
+            continue
         source = english[number] if english else ""
         is_foreign = number in foreign and not foreign_lines(wanted, language)
-        if wanted and (kind := _kind(line, wanted, source, is_foreign=is_foreign)):
+        kind = _kind(line, wanted, source, is_repeated=number in repeated, is_foreign=is_foreign)
+        if kind:
             found[kind].append(number)
     return found
 
 
-def _kind(line: str, wanted: Sequence[str], source: str, *, is_foreign: bool) -> str | None:
+def _repeated_lines(output: Text, references: Sequence[Text], english: Sequence[str]) -> set[int]:
+    """Find one answer that is given to different sentences, such as a model's refusal."""
+    places: dict[str, list[int]] = defaultdict(list)
+    for number, line in enumerate(output.lines):
+        if len(references[0].lines[number]) >= _LEAST_GAP:  # short replies may share a translation
+            places[line].append(number)
+    sources, repeated = english or references[0].lines, set()
+    for line, numbers in places.items():
+        if len(numbers) < _LEAST_REPEATS:
+            continue
+        unlike = [n for n in numbers if not any(_resembles(line, r.lines[n]) for r in references)]
+        if len({sources[n] for n in unlike}) >= _LEAST_REPEATS:
+            repeated.update(unlike)
+    return repeated
+
+
+def _resembles(line: str, reference: str) -> bool:
+    """Whether they share half of their runs of three characters, which needs no spaces."""
+    own, wanted = ({s[n : n + 3] for n in range(len(s) - 2)} for s in (line, reference))
+    return len(own & wanted) >= (len(own) + len(wanted)) / 4
+
+
+def _kind(
+    line: str, wanted: Sequence[str], source: str, *, is_repeated: bool, is_foreign: bool
+) -> str | None:
     if not line:
         return "empty"
     if is_copy(source, line) and not any(is_copy(source, each) for each in wanted):
         return "copied"
+    if SEPARATORS.stray_in(line, " ".join([source, *wanted])):
+        return "separator"
+    if is_repeated:
+        return "repeated"
     if is_foreign:
         return "wrong_language"
     if all(_is_much_shorter(line, each) for each in wanted):

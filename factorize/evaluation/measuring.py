@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from factorize.errors import PYTHON, FactorizeError
-from factorize.evaluation import doubts, failures
+from factorize.evaluation import diagnostics, failures
 from factorize.evaluation.aspect import AspectScore, aspect_score
 from factorize.evaluation.checks import check_outputs
 from factorize.evaluation.metrics import (
@@ -44,7 +44,7 @@ from factorize.text.language import other_language
 
 # A corrected interval reaches further into the tails, so it needs more samples.
 _SAMPLES_A_COMPARISON, _MOST_USUAL_SAMPLES = 200, 20_000
-# The first outside score is the measure that the user trusts, so its test gets most of the risk.
+# The first of `--scores` is the measure that the user trusts, so its test gets most of the risk.
 _TRUSTED_SHARE = 0.8
 _PAPER_SAMPLES, _PAPER_SAMPLE_SIZE, _PAPER_LEVEL = 100, 300, 0.9
 _TENSE_SCALES = {"aspect": Scale("aspect score", 1), "tense": Scale("tense accuracy", 1)}
@@ -76,10 +76,14 @@ class Measurements:
         return self.texts.systems[system][self.shown_runs[system]]
 
     def sentence_scores(self, system: str) -> np.ndarray:
-        """Score each line of a system's shown run by the measure that ranks."""
-        ranked = self.measures[self.ranking.measure]
-        rows = ranked.deciding.counts.rows[system][self.shown_runs[system]]
-        return sentence_bleu(rows) if self.ranking.measure == "bleu" else rows[:, 0]
+        """Score each line of a system's shown run by the measure that ranks, or give it NaN."""
+        name, lines = self.ranking.measure, self.texts.has_reference
+        if name in self.texts.segment_scores:
+            lines = lines & self.texts.segment_scores[name].rated
+        rows = self.measures[name].tested.counts.rows[system][self.shown_runs[system]]
+        scores = np.full(len(lines), np.nan)
+        scores[lines] = sentence_bleu(rows) if name == "bleu" else rows[:, 0]
+        return scores
 
     def lengths(self, system: str) -> tuple[float, float]:
         return lengths_of(self.measures["bleu"].counts.rows[system])
@@ -94,37 +98,39 @@ def measure_systems(
 ) -> Measurements:
     texts = _checked(texts, settings, warn)
     words = texts.in_same_words()
-    notes = list(doubts.untested(texts))
+    notes = [*diagnostics.about_unrated_lines(texts), *diagnostics.about_tuning_noise(texts)]
     verbs = _verbs(texts, settings, notes, workers_map)
 
     tokenizer = settings.tokenize or _usual_tokenizer(texts.language, warn)
     metrics = Metrics(settings.lowercase, tokenizer, settings.needs_ter, settings.chrf_word_order)
-    counts = _outside_counts(texts) | _count(metrics, texts, workers_map)
-    of_words = {} if words == texts else _count(metrics, words, workers_map)
-    scales = (_TENSE_SCALES if verbs else {}) | _outside_scales(texts, settings) | metrics.scales()
+    counts = _segment_score_counts(texts) | _count(metrics, texts, workers_map)
+    without_typography = {} if words == texts else _count(metrics, words, workers_map)
+    scales = (
+        (_TENSE_SCALES if verbs else {}) | _segment_score_scales(texts, settings) | metrics.scales()
+    )
     refuse_unless_forced(
-        doubts.about_outside_scores(texts, counts["chrf"], scales), settings.force, warn
+        diagnostics.about_segment_scores(texts, counts["chrf"], scales), settings.force, warn
     )
 
     resamplings = resampling_by_measure(texts, settings, list(scales))
-    resampling = resamplings["bleu"]  # like that of every measure but the first outside score
-    subsets = score_subsets(texts, counts, of_words, resamplings)
-    shown = {name: counts["bleu"].median_run(name) for name in texts.systems}
+    resampling = resamplings["bleu"]  # like that of every measure but the first of `--scores`
+    subsets = score_subsets(texts, counts, without_typography, resamplings)
+    shown = {name: subsets["all"].metrics["bleu"].counts.median_run(name) for name in texts.systems}
     tense = aspect = None
     if verbs:
         tense = tense_accuracy(verbs, texts, settings.unmatched, resampling, shown)
         aspect = aspect_score(verbs, tense.language, texts.baseline, resampling)
         subsets |= _with_tenses(subsets, tense, aspect, texts.baseline, resampling)
-        notes += doubts.about_verbs(tense, aspect)
+        notes += diagnostics.about_verbs(tense, aspect)
 
     measures = subsets["all"].metrics
-    doubts.refuse_unmeasured_gates(measures, settings)
-    doubts.warn_of_distant_runs(texts, measures["bleu"], warn)
-    doubts.warn_of_typography(texts, measures["bleu"], warn)
+    diagnostics.refuse_unmeasured_gates(measures, settings)
+    diagnostics.warn_of_distant_runs(texts, measures["bleu"], warn)
+    diagnostics.warn_of_typography(texts, measures["bleu"], warn)
 
     # Tense accuracy is a matter of house style, and chooses no system.
     by_aspect = ["aspect"] if aspect and not aspect.scarce_aspect else []
-    deciding = [*texts.outside, "bleu", *by_aspect, *metrics.scales()]
+    deciding = [*texts.segment_scores, "bleu", *by_aspect, *metrics.scales()]
     suffix = "|norm:typography" if settings.normalize else ""
     return Measurements(
         texts,
@@ -145,7 +151,7 @@ def measure_systems(
 
 def _checked(texts: Translations, settings: CompareSettings, warn: Warn) -> Translations:
     """Refuse what cannot be scored, and make the changes that were asked for."""
-    doubts.refuse_impossible(texts, settings)
+    diagnostics.refuse_impossible(texts, settings)
     source = texts.source and Text(texts.source.name, texts.english)
     check_outputs(
         texts.references,
@@ -155,7 +161,8 @@ def _checked(texts: Translations, settings: CompareSettings, warn: Warn) -> Tran
         force=settings.force,
         warn=warn,
     )
-    doubts.warn_of_texts(texts, warn)
+    refuse_unless_forced(diagnostics.english_references(texts, settings), settings.force, warn)
+    diagnostics.warn_of_texts(texts, warn)
     texts = texts.detokenized() if settings.detokenize else texts
     return texts.normalized() if settings.normalize else texts
 
@@ -175,23 +182,25 @@ def _count(metrics: Metrics, texts: Translations, workers_map: Map) -> dict[str,
     return count_matches(metrics, [text.lines for text in texts.references], systems, workers_map)
 
 
-def _outside_counts(texts: Translations) -> dict[str, Counts]:
+def _segment_score_counts(texts: Translations) -> dict[str, Counts]:
     counts = {}
-    for name, given in texts.outside.items():
-        in_order = (np.column_stack([scores, np.ones(len(scores))]) for scores in given.of_outputs)
+    for name, segments in texts.segment_scores.items():
+        in_order = (
+            np.column_stack([scores, np.ones(len(scores))]) for scores in segments.of_outputs
+        )
         rows = {s: np.stack([next(in_order) for _ in runs]) for s, runs in texts.systems.items()}
         counts[name] = Counts(rows, lambda totals: totals[..., 0] / totals[..., 1])
     return counts
 
 
-def _outside_scales(texts: Translations, settings: CompareSettings) -> dict[str, Scale]:
+def _segment_score_scales(texts: Translations, settings: CompareSettings) -> dict[str, Scale]:
     return {
         name: Scale(
             name,
-            digits=4 if np.abs(given.of_outputs).mean() < 1 else 2,
-            lower_is_better=given.counts_errors or name.lower() in settings.lower_is_better,
+            digits=4 if np.nanmean(np.abs(segments.of_outputs)) < 1 else 2,
+            lower_is_better=segments.counts_errors or name.lower() in settings.lower_is_better,
         )
-        for name, given in texts.outside.items()
+        for name, segments in texts.segment_scores.items()
     }
 
 
@@ -200,9 +209,9 @@ def resampling_by_measure(
 ) -> dict[str, Resampling]:
     """Share the risk of a false alarm among the systems and the measures."""
     shares = dict.fromkeys(measures, 1 / len(measures))
-    if texts.outside:
+    if texts.segment_scores:
         shares = dict.fromkeys(measures, (1 - _TRUSTED_SHARE) / (len(measures) - 1))
-        shares[next(iter(texts.outside))] = _TRUSTED_SHARE
+        shares[next(iter(texts.segment_scores))] = _TRUSTED_SHARE
     rivals = texts.rivals or len(texts.systems) - 1
     strictest = Resampling(
         level=settings.level or Resampling.level,

@@ -36,29 +36,50 @@ class _Symbols:
         """For each order, count the shared n-grams by output, reference and sentence.
 
         `pooled` references count as one, which has each n-gram as often as any of them has.
+
+        To let numpy do the work, each n-gram of each sentence gets one integer as its key. The key
+        of a single symbol is made of its sentence's number and the symbol. The key of a longer
+        n-gram is made of the rank of its prefix among the shorter keys, and its last symbol. So
+        sorted keys are always grouped by sentence, and equal keys are one n-gram of one sentence.
         """
-        (texts, sentences), lengths = self.lengths.shape, self.lengths.ravel()
-        text_at, sentence_at = np.divmod(np.repeat(np.arange(len(lengths)), lengths), sentences)
-        end_at = np.repeat(np.cumsum(lengths), lengths)
-        # An n-gram is its last symbol, and the number of the shorter one that it extends. The
-        # shortest extend their sentence's number, so the n-grams of one sentence sort together.
-        lasts, prefixes, starts = np.arange(len(end_at)), sentence_at, np.arange(sentences + 1)
+        texts, sentences = self.lengths.shape
+        line_lengths = self.lengths.ravel()
+        # These have an entry for each position in `self.numbers`.
+        line_at = np.repeat(np.arange(len(line_lengths)), line_lengths)
+        text_at, sentence_at = np.divmod(line_at, sentences)
+        line_end_at = np.cumsum(line_lengths)[line_at]
+
+        last_positions, prefixes = np.arange(len(line_at)), sentence_at
+        sentence_starts = np.arange(sentences + 1)  # the lowest prefix of each sentence
         for _ in range(orders):
-            ngrams, owners = prefixes << 32 | self.numbers[lasts], text_at[lasts]
-            # With the -1, every n-gram sorts after one that is wanted.
-            wanted = np.unique(np.append(ngrams[owners < self.references], -1))
-            starts = wanted.searchsorted(starts << 32)  # of each sentence's n-grams
-            places = wanted.searchsorted(ngrams, side="right") - 1
-            is_wanted = wanted[places] == ngrams
-            cells = (owners * len(wanted) + places)[is_wanted]
-            times = np.bincount(cells, minlength=texts * len(wanted)).reshape(texts, -1)
-            of_references, of_outputs = np.split(times, [self.references])
+            keys, text_of_key = (
+                _key(prefixes, self.numbers[last_positions]),
+                text_at[last_positions],
+            )
+            # The -1 is a dummy that sorts first, so that no rank below is negative.
+            reference_keys = np.unique(np.append(keys[text_of_key < self.references], -1))
+            ranks = reference_keys.searchsorted(keys, side="right") - 1
+            is_in_reference = reference_keys[ranks] == keys
+            sentence_starts = reference_keys.searchsorted(_key(sentence_starts, 0))
+
+            # A table of how often each text has each of the references' n-grams.
+            cells = (text_of_key * len(reference_keys) + ranks)[is_in_reference]
+            table = np.bincount(cells, minlength=texts * len(reference_keys)).reshape(texts, -1)
+            of_references, of_outputs = np.split(table, [self.references])
             if pooled:
                 of_references = of_references.max(axis=0, keepdims=True)
-            shared = np.minimum(of_outputs[:, None], of_references)
-            yield np.diff(shared.cumsum(axis=-1)[..., starts - 1])
-            goes_on = is_wanted & (lasts + 1 < end_at[lasts])
-            lasts, prefixes = lasts[goes_on] + 1, places[goes_on]
+            clipped = np.minimum(of_outputs[:, None], of_references)
+            # A sentence's sum is the running total at its end less that before its start.
+            yield np.diff(clipped.cumsum(axis=-1)[..., sentence_starts - 1])
+
+            # Only an n-gram that matched, and does not end its line, can grow into a longer match.
+            can_grow = is_in_reference & (last_positions + 1 < line_end_at[last_positions])
+            last_positions, prefixes = last_positions[can_grow] + 1, ranks[can_grow]
+
+
+def _key(prefixes: np.ndarray, symbols: np.ndarray | int) -> np.ndarray:
+    """Pack two numbers into one that sorts by the first, and then by the second."""
+    return prefixes << 32 | symbols
 
 
 def bleu_counts(metric: BLEU, references: Sequence[Lines], outputs: Sequence[Lines]) -> np.ndarray:
@@ -98,8 +119,8 @@ def chrf_counts(metric: CHRF, references: Sequence[Lines], outputs: Sequence[Lin
     columns: list[np.ndarray] = []
     for symbols, orders in kinds:
         for order, matches in enumerate(symbols.matches(orders, pooled=False), 1):
-            wanted, given = symbols.ngrams(order)
-            columns += np.broadcast_arrays(given[:, None] * (wanted > 0), wanted, matches)
+            wanted, written = symbols.ngrams(order)
+            columns += np.broadcast_arrays(written[:, None] * (wanted > 0), wanted, matches)
     counts = np.stack(columns, axis=-1)  # by output, reference and sentence
     if len(references) == 1:
         return counts[:, 0]
@@ -119,9 +140,9 @@ def bleu_scores(totals: np.ndarray) -> np.ndarray:
 
 
 def chrf_scores(totals: np.ndarray) -> np.ndarray:
-    given, wanted, matches = (totals[..., start::3] for start in range(3))
-    orders = np.maximum(1, (given * wanted > 0).sum(axis=-1))
-    precision = (matches / np.maximum(given, 1)).sum(axis=-1) / orders
+    written, wanted, matches = (totals[..., start::3] for start in range(3))
+    orders = np.maximum(1, (written * wanted > 0).sum(axis=-1))
+    precision = (matches / np.maximum(written, 1)).sum(axis=-1) / orders
     recall = (matches / np.maximum(wanted, 1)).sum(axis=-1) / orders
     weight = CHRF.BETA**2
     return 100 * (1 + weight) * precision * recall / np.maximum(weight * precision + recall, 1e-16)

@@ -61,8 +61,7 @@ class _Contest:
 def rank(measures: Mapping[str, Measure], scales: Mapping[str, Scale]) -> Ranking:
     """Rank by the first measure. The others break its ties, in their order."""
     contests = {
-        name: _Contest(each.deciding, scales[name].lower_is_better)
-        for name, each in measures.items()
+        name: _Contest(each.tested, scales[name].lower_is_better) for name, each in measures.items()
     }
     first, *others = contests
     groups = contests[first].groups()

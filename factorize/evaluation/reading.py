@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, compress
 from pathlib import Path
+from typing import NamedTuple
 
 from factorize.errors import FactorizeError
-from factorize.evaluation.given import Input
-from factorize.evaluation.outside import read_scores
+from factorize.evaluation.arguments import Input
+from factorize.evaluation.segment_scores import read_segment_scores
 from factorize.evaluation.settings import CompareSettings
-from factorize.evaluation.texts import BASELINE, Text, Translations
+from factorize.evaluation.texts import BASELINE, SYSTEM, Text, Translations
 from factorize.formats.lines import name_of, read_lines, require_same_length
-from factorize.formats.sentences import read_texts
+from factorize.formats.sentences import Version, read_texts
 from factorize.formats.wmt import Role
 from factorize.labelling.labeller import LabelSettings
 from factorize.labelling.source_verbs import label_source
@@ -27,20 +28,34 @@ _RESERVED_NAMES = ("reference", "source")  # they head columns and rows beside t
 Versions = dict[str, Text]
 
 
+class _Input(NamedTuple):
+    text: Input
+    role: Role
+    system: str = ""  # its name, which picks a column of a table
+
+
 def read_translations(settings: CompareSettings, warn: Warn, system_name: str) -> Translations:
     others = {system_name: settings.system} if settings.system else settings.candidate
-    inputs: list[tuple[Input, Role]] = [(each, "reference") for each in settings.reference]
-    inputs += [(each, "translation") for each in chain(*settings.baseline.values())]
-    inputs += [(each, "translation") for each in chain(*others.values())]
-    inputs += [(settings.source, "source")] if settings.source else []
+    inputs = [_Input(each, "reference") for each in settings.reference]
+    inputs += [
+        # A field that is called `system` holds a prompt, so the default names pick no column.
+        _Input(
+            run,
+            "translation",
+            "" if name in (BASELINE, SYSTEM) and not settings.candidate else name,
+        )
+        for name, runs in (*settings.baseline.items(), *others.items())
+        for run in runs
+    ]
+    inputs += [_Input(settings.source, "source")] if settings.source else []
     # Files are read together, since the documents of WMT's formats are matched by their ids.
-    files = [(each, role) for each, role in inputs if isinstance(each, Path)]
-    read = read_texts(files, language=settings.language, field=settings.field, warn=warn)
-    of_files = (
-        {author: Text(_name_in(path, author), lines) for author, lines in versions}
-        for (path, _), versions in zip(files, read.of_file, strict=True)
+    files = [(each.text, each.role) for each in inputs if isinstance(each.text, Path)]
+    names = [each.system for each in inputs if isinstance(each.text, Path)]
+    read = read_texts(
+        files, language=settings.language, field=settings.field, systems=names, warn=warn
     )
-    versions = [next(of_files) if isinstance(each, Path) else {"": each} for each, _ in inputs]
+    of_files = map(_versions, (path for path, _ in files), read.of_file, read.columns)
+    versions = [next(of_files) if isinstance(i.text, Path) else {"": i.text} for i in inputs]
     require_same_length((text.name, len(text.lines)) for each in versions for text in each.values())
 
     in_order = iter(versions)
@@ -62,16 +77,24 @@ def read_translations(settings: CompareSettings, warn: Warn, system_name: str) -
         source=source,
         language=settings.language or other_language(references[0].lines, "fr") or "fr",
         domains=_domains(settings.subsets, references[0], read.kept) or read.domains or (),
-        outside={
-            name: read_scores(name, given, texts.outputs, read.kept)
-            for name, given in settings.scores.items()
+        segment_scores={
+            name: read_segment_scores(name, score_files, texts.systems, read.kept)
+            for name, score_files in settings.scores.items()
         },
         labelled=label_source(source.lines, source.name, labelling) if source else (),
     )
 
 
-def _name_in(path: Path, author: str) -> str:
-    return f"{name_of(path)} ({author})" if author else name_of(path)
+def _versions(path: Path, versions: Sequence[Version], column: str) -> Versions:
+    whole_file = path if len(versions) == 1 and not column else None
+    return {
+        author: Text(_name_in(path, author or column), lines, whole_file)
+        for author, lines in versions
+    }
+
+
+def _name_in(path: Path, part: str) -> str:
+    return f"{name_of(path)} ({part})" if part else name_of(path)
 
 
 def _with_systems(

@@ -29,7 +29,9 @@ class Resampling:
     level: float = 0.95
     seed: int = 1
     test: Test = "bootstrap"
-    comparisons: float = 1  # the systems beside the baseline, over this measure's share of the risk
+    # What p is multiplied by: the number of systems that are tested against the baseline, divided
+    # by this measure's share of the risk of a false alarm.
+    comparisons: float = 1
     paired_runs: bool = False
 
     def corrected(self, p_value: float) -> float:
@@ -95,12 +97,12 @@ class Measure:
     counts: Counts = field(repr=False)
     resampled: dict[str, np.ndarray] = field(repr=False)  # scores by run and sample
     settings: Resampling = field(repr=False)
-    of_words: "Measure | None" = field(default=None, repr=False)
+    without_typography: "Measure | None" = field(default=None, repr=False)
 
     @property
-    def deciding(self) -> "Measure":
+    def tested(self) -> "Measure":
         """The measure with typography made equal, which is this one if that changes nothing."""
-        return self.of_words or self
+        return self.without_typography or self
 
     def difference(self, baseline: str, system: str) -> Difference:
         """Test any two systems. Between candidates only the bootstrap is quick enough."""
@@ -123,12 +125,16 @@ class SmallSamples:
 
 
 def measure(
-    counts: Counts, baseline: str | None, settings: Resampling, of_words: Counts | None = None
+    counts: Counts,
+    baseline: str | None,
+    settings: Resampling,
+    without_typography: Counts | None = None,
 ) -> Measure:
     """Score every system, and test each against the baseline.
 
-    Intervals are always the bootstrap's, from samples as large as the set itself. `of_words` are
-    the counts with typography made equal. If they are given, they decide every test.
+    Intervals are always the bootstrap's, from samples as large as the set itself.
+    `without_typography` are the counts of the same texts with their quotes, dashes and spaces made
+    equal. If they are given, they decide every test.
     """
     resampled = _resampled_scores(counts, counts.sentences, settings)
     scores = {
@@ -139,13 +145,13 @@ def measure(
         )
         for name, by_run in resampled.items()
     }
-    words = measure(of_words, baseline, settings) if of_words else None
+    words = measure(without_typography, baseline, settings) if without_typography else None
     found = Measure(scores, {}, counts, resampled, settings, words)
     for name in scores:
         if baseline is not None and name != baseline:
             difference = _difference(found, baseline, name, settings)
             if words:
-                difference = _decided_by(words.differences[name], difference)
+                difference = _with_tests_of(words.differences[name], difference)
             found.differences[name] = difference
     return found
 
@@ -157,26 +163,45 @@ def _difference(found: Measure, first: str, second: str, settings: Resampling) -
     deltas = _delta(found.resampled[first], found.resampled[second])
     interval = _interval(deltas, settings.corrected_level)
     p_value = settings.corrected(_p_value(pair, delta, deltas, settings))
+    p_value_of_runs = _p_value_of_runs(baseline, system, settings)
     significant = settings.is_significant(p_value)
-    of_runs = _p_value_of_runs(baseline, system, settings)
 
     outcome: Outcome = "unclear"
     caveat = None
-    if significant and (of_runs is None or settings.is_significant(of_runs)):
+    if significant and (p_value_of_runs is None or settings.is_significant(p_value_of_runs)):
         outcome = "higher" if delta > 0 else "lower"
     elif significant:
         caveat = TUNING_NOISE
     elif _leaves_out_zero(interval):
         caveat = _why_not_significant(pair, settings)
-    tests = p_value, significant, of_runs, outcome, caveat
-    return Difference(baseline, system, delta, interval, *tests, deltas, delta_of_words=delta)
+    return Difference(
+        baseline=baseline,
+        system=system,
+        delta=delta,
+        interval=interval,
+        p_value=p_value,
+        significant=significant,
+        p_value_of_runs=p_value_of_runs,
+        outcome=outcome,
+        caveat=caveat,
+        deltas=deltas,
+        delta_of_words=delta,
+    )
 
 
-def _decided_by(words: Difference, written: Difference) -> Difference:
-    """Keep the figures of the texts as they were written, with the tests of their words."""
-    is_reversed = words.outcome != "unclear" and words.delta * written.delta <= 0
-    is_explained = words.outcome != "unclear" or words.caveat
-    is_typography = is_reversed or (_leaves_out_zero(written.interval) and not is_explained)
+def _with_tests_of(words: Difference, written: Difference) -> Difference:
+    """Combine two differences between the same systems.
+
+    `written` is that of the files as they are, and gives the scores, so that they equal
+    sacrebleu's. `words` is that with typography made equal, and gives the tests, so that no system
+    wins by its style of quotes.
+    """
+    words_differ = words.outcome != "unclear"
+    # The printed figure favours one system, and the words favour the other.
+    is_reversed = words_differ and words.delta * written.delta <= 0
+    # The printed interval shows a difference, and the words show no sign of one.
+    is_spurious = _leaves_out_zero(written.interval) and not (words_differ or words.caveat)
+    # Typography makes up most of the printed difference.
     is_inflated = written.significant and abs(words.delta) < abs(written.delta) / 2
     return replace(
         written,
@@ -184,20 +209,27 @@ def _decided_by(words: Difference, written: Difference) -> Difference:
         significant=words.significant and not is_reversed,
         p_value_of_runs=words.p_value_of_runs,
         outcome=words.outcome,
-        caveat=TYPOGRAPHY if is_typography else words.caveat,
+        caveat=TYPOGRAPHY if is_reversed or is_spurious else words.caveat,
         delta_of_words=words.delta,
         is_misleading=words.outcome != written.outcome or is_inflated,
     )
 
 
 def _p_value(pair: Counts, delta: float, deltas: np.ndarray, settings: Resampling) -> float:
+    """Give a two-sided p. Where several ways to compute it apply, the largest p counts."""
+    # Twice the share of resamples in which the difference vanishes or changes its sign.
     by_bootstrap = 2 * min(_share(deltas <= 0), _share(deltas >= 0))
     if settings.test == "bootstrap":
-        # Alone, it is too sure of a few sentences, and of a few that outweigh the rest.
-        by_spread = 2 * NormalDist().cdf(-abs(delta) / max(deltas.std(), _ROUNDING))
-        return max(by_bootstrap, _least_p_value(pair), by_spread)
+        # That share is too small in two cases. If few sentences differ, they may all favour one
+        # system by chance. And if a few outweigh the rest, the resamples are skewed, which a
+        # normal curve with their standard deviation allows for.
+        by_normal_curve = 2 * NormalDist().cdf(-abs(delta) / max(deltas.std(), _ROUNDING))
+        return max(by_bootstrap, _least_p_value(pair), by_normal_curve)
+
+    # The share of shuffles, between the two systems, that give a difference at least as large.
     by_shuffling = _share(abs(_shuffled_deltas(pair, settings)) >= abs(delta) - _ROUNDING)
-    if settings.paired_runs or sum(map(len, pair.rows.values())) == 2:
+    has_one_run_each = all(len(runs) == 1 for runs in pair.rows.values())
+    if settings.paired_runs or has_one_run_each:
         return by_shuffling
     # Shuffling takes each run for new evidence, though a system's runs share most of their lines.
     return max(by_shuffling, by_bootstrap)

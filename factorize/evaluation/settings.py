@@ -10,13 +10,14 @@ import attrs
 from attrs import frozen
 
 from factorize.errors import FactorizeError
-from factorize.evaluation import given
-from factorize.evaluation.given import Input, Runs
+from factorize.evaluation import arguments
+from factorize.evaluation.arguments import Input, Runs
 from factorize.forcing import Force
 from factorize.formats.languages import base_language, language_code
 from factorize.jobs.settings import Jobs
 from factorize.labelling.settings import ModelOptions
 from factorize.options import Option, as_optional_path, option_name
+from factorize.tenses import language_names
 
 Test = Literal["bootstrap", "randomization"]
 # A verb that is not found in an output counts as wrong there, or is skipped in all systems.
@@ -34,49 +35,52 @@ def _as_language(written: str | None) -> str | None:
     return None if written is None else base_language(language_code(written))
 
 
-def _as_unmatched(given: Unmatched | None) -> Unmatched:
-    return given or "wrong"
+def _as_unmatched(choice: Unmatched | None) -> Unmatched:
+    return choice or "wrong"
 
 
 @frozen(kw_only=True, slots=False)
 class CompareSettings(ModelOptions):
     reference: Annotated[
-        Runs, Option("A human translation. Repeat it for several.", "FILE", parse=given.parse_files)
-    ] = attrs.field(converter=given.as_references)
+        Runs,
+        Option("A human translation. Repeat it for several.", "FILE", parse=arguments.parse_files),
+    ] = attrs.field(converter=arguments.as_references)
     baseline: Annotated[
         dict[str, Runs],
         Option(
             "The output to beat. Repeat it for each tuning run.",
             "[NAME=]FILE",
-            parse=given.parse_baseline,
+            parse=arguments.parse_baseline,
         ),
-    ] = attrs.field(default=None, converter=given.as_baseline)
+    ] = attrs.field(default=None, converter=arguments.as_baseline)
     system: Annotated[
         Runs,
         Option(
-            "The system's output. Repeat it for each tuning run.", "FILE", parse=given.parse_files
+            "The system's output. Repeat it for each tuning run.",
+            "FILE",
+            parse=arguments.parse_files,
         ),
-    ] = attrs.field(default=None, converter=given.as_system)
+    ] = attrs.field(default=None, converter=arguments.as_system)
     candidate: Annotated[
         dict[str, Runs],
         Option(
             "One of several named systems. Repeat a name for its tuning runs.",
             "NAME=FILE",
-            parse=given.parse_named_files,
+            parse=arguments.parse_named_files,
         ),
-    ] = attrs.field(default=None, converter=given.as_candidates)
+    ] = attrs.field(default=None, converter=arguments.as_candidates)
     source: Annotated[
         Input | None,
         Option(
             "The English, plain or factored. Adds the subsets and the tenses.",
             "FILE",
-            parse=given.parse_file,
+            parse=arguments.parse_file,
         ),
-    ] = attrs.field(default=None, converter=given.as_source)
+    ] = attrs.field(default=None, converter=arguments.as_source)
     language: Annotated[
         str | None,
         Option(
-            "The target language. Tenses are read in French and Spanish.  "
+            f"The target language. Tenses are read in {language_names('and')}.  "
             "[default: the reference's, if it is plain; else fr]",
             "CODE",
         ),
@@ -88,23 +92,24 @@ class CompareSettings(ModelOptions):
     scores: Annotated[
         dict[str, Runs],
         Option(
-            "Another program's score of each line, such as COMET. Give it once for each output, "
-            "the baseline's first. The first NAME ranks the systems.",
+            "A score of each line from another program or from people, such as COMET or MQM. "
+            "Plain numbers need a file for each output, the baseline's first. The first NAME "
+            "ranks the systems.",
             "NAME=FILE",
-            parse=given.parse_named_files,
+            parse=arguments.parse_named_files,
         ),
-    ] = attrs.field(default=None, converter=given.as_scores)
+    ] = attrs.field(default=None, converter=arguments.as_scores)
     lower_is_better: Annotated[
         tuple[str, ...], Option("These --scores count errors, as MetricX does.", "NAME")
-    ] = attrs.field(default=(), converter=given.as_measures)
+    ] = attrs.field(default=(), converter=arguments.as_measures)
     subsets: Annotated[
         Input | None,
         Option(
             "A name for each line, such as its domain. Each name is scored apart.",
             "FILE",
-            parse=given.parse_file,
+            parse=arguments.parse_file,
         ),
-    ] = attrs.field(default=None, converter=given.as_subsets)
+    ] = attrs.field(default=None, converter=arguments.as_subsets)
 
     report: Annotated[Path | None, Option("Write a self-contained HTML report.", "FILE")] = (
         attrs.field(default=None, converter=as_optional_path)
@@ -126,7 +131,7 @@ class CompareSettings(ModelOptions):
             f"{', '.join(GATES)}, or a name of --scores.",
             "MEASURE,...",
         ),
-    ] = attrs.field(default=(), converter=given.as_measures)
+    ] = attrs.field(default=(), converter=arguments.as_measures)
 
     ter: Annotated[bool, Option("Add TER, which is slow and ignores case.")] = False
     chrf_word_order: Annotated[int, Option("2 turns chrF into chrF++.", "N", min=0, max=4)] = 0
@@ -219,17 +224,21 @@ class CompareSettings(ModelOptions):
     def _refuse_unknown_measures(self) -> None:
         if len(self.scores) > MAX_SCORES:
             raise FactorizeError(f"{len(self.scores)} scores are above the limit of {MAX_SCORES}.")
-        outside: list[str] = []
+        names_of_scores: list[str] = []
         for name in self.scores:
-            if not _SCORE_NAME.fullmatch(name) or name.lower() in (*GATES, "sentences", *outside):
+            if not _SCORE_NAME.fullmatch(name) or name.lower() in (
+                *GATES,
+                "sentences",
+                *names_of_scores,
+            ):
                 raise FactorizeError(
                     f"{name!r} cannot name a score. Give one word of up to 30 characters that no "
                     "other measure has, such as comet."
                 )
-            outside.append(name.lower())
+            names_of_scores.append(name.lower())
         for option, names, known in [
-            ("--fail-if-worse", self.fail_if_worse, [*GATES, *outside]),
-            ("--lower-is-better", self.lower_is_better, outside),
+            ("--fail-if-worse", self.fail_if_worse, [*GATES, *names_of_scores]),
+            ("--lower-is-better", self.lower_is_better, names_of_scores),
         ]:
             if unknown := [name for name in names if name not in known]:
                 choices = ", ".join(known) or f"a name of {option_name('--scores')}"

@@ -1,6 +1,6 @@
 """The parts of a test set that are scored apart: by the source's labels, and by domain."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -27,19 +27,24 @@ class Subset:
 def score_subsets(
     texts: Translations,
     counts: Mapping[str, Counts],
-    of_words: Mapping[str, Counts],
+    without_typography: Mapping[str, Counts],
     resamplings: Mapping[str, Resampling],
 ) -> dict[str, Subset]:
-    """Score each subset by each measure of lines. `of_words` have their typography made equal."""
+    """Score each subset by each measure of lines, on the lines that the measure covers."""
 
-    def scored(name: str, lines: np.ndarray) -> Measure:
-        words = of_words[name].of(lines) if name in of_words else None
-        return measure(counts[name].of(lines), texts.baseline, resamplings[name], words)
+    def scored(members: np.ndarray) -> Iterator[tuple[str, Measure]]:
+        for name, written in counts.items():
+            scores, words = texts.segment_scores.get(name), without_typography.get(name)
+            lines = members & scores.rated if scores else members
+            if lines.any():
+                words = words and words.of(lines)
+                yield name, measure(written.of(lines), texts.baseline, resamplings[name], words)
 
-    return {
-        subset: Subset(title, lines, {name: scored(name, lines) for name in counts if lines.any()})
-        for subset, (title, lines) in _members(texts).items()
-    }
+    subsets = {}
+    for name, (title, members) in _members(texts).items():
+        lines = members & texts.has_reference
+        subsets[name] = Subset(title, lines, dict(scored(lines)))
+    return subsets
 
 
 def _members(texts: Translations) -> dict[str, tuple[str, np.ndarray]]:

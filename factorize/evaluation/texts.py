@@ -3,11 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
+
+import numpy as np
 
 from factorize.evaluation.typography import plain_typography, same_words
 from factorize.labels import BOUNDED, NULL, UNBOUNDED, LabelledSentence
-from factorize.text.doubts import looks_lowercased, looks_tokenized
 from factorize.text.escaping import split_tokens, unescape
+from factorize.text.preprocessed import looks_lowercased, looks_tokenized
 
 # The names of systems that were given none.
 BASELINE, SYSTEM = "baseline", "system"
@@ -17,12 +20,22 @@ BASELINE, SYSTEM = "baseline", "system"
 class Text:
     name: str
     lines: Sequence[str]
+    path: Path | None = field(default=None, compare=False)  # of the file, if it holds this alone
 
 
-@dataclass(frozen=True)
-class OutsideScores:
-    of_outputs: Sequence[Sequence[float]]  # by output and line
+@dataclass(frozen=True, eq=False)
+class SegmentScores:
+    """What another program, or people, gave each line of each output."""
+
+    of_outputs: np.ndarray  # by output and line; NaN where a line was not rated
+    origins: Sequence[str]  # where each output's scores were read
     counts_errors: bool  # whether their files show that lower is better
+    are_matched_by_order: bool
+
+    @property
+    def rated(self) -> np.ndarray:
+        """Whether each line has a score in every output."""
+        return ~np.isnan(self.of_outputs).any(axis=0)
 
 
 @dataclass(frozen=True)
@@ -39,7 +52,7 @@ class Translations:
     rivals: int = 0  # in an experiment: all the systems that are tested against this baseline
     language: str = "fr"
     domains: Sequence[str] = ()  # the name of each line's subset
-    outside: Mapping[str, OutsideScores] = field(default_factory=dict)
+    segment_scores: Mapping[str, SegmentScores] = field(default_factory=dict)
 
     @property
     def candidates(self) -> list[str]:
@@ -53,6 +66,11 @@ class Translations:
     @property
     def outputs(self) -> list[Text]:
         return [run for runs in self.systems.values() for run in runs]
+
+    @cached_property
+    def has_reference(self) -> np.ndarray:
+        """Whether each line has a reference that is not empty. Only these lines are scored."""
+        return np.any([[bool(line.strip()) for line in text.lines] for text in self.references], 0)
 
     @property
     def has_several_runs(self) -> bool:

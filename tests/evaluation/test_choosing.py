@@ -1,4 +1,4 @@
-"""Outside scores, the ranking, failed lines, subsets, and WMT's files."""
+"""Scores of other programs, the ranking, failed lines, subsets, and WMT's files."""
 
 import json
 
@@ -84,15 +84,6 @@ def test_metricx_predictions(pair, tmp_path):
     assert "significantly worse than the baseline, by 1.00 x" in found.verdict
 
 
-def test_what_comet_prints_is_matched_by_file(pair, tmp_path):
-    scores = {"out/system": 0.9, "out/baseline": 0.7}
-    printed = [
-        f"{file}\tSegment {n}\tscore: {s}" for n in range(SIZE) for file, s in scores.items()
-    ]
-    write_lines(tmp_path / "log", [*printed, "out/system\tscore: 0.9"])
-    assert pair(scores={"c": tmp_path / "log"}).difference("c").delta == pytest.approx(0.2)
-
-
 def test_a_mute_rival_raises_no_objection(pair):
     found = pair(baseline=["Le"] * 9 + OUTPUT[9:], system=[""] * SIZE)
     assert found.choice == "Choose the baseline: it beats the system in BLEU."
@@ -111,7 +102,7 @@ def test_a_score_that_counts_errors_must_be_named_so(pair):
     [
         ({"scores": {"c": [1] * SIZE}}, "has 1 for c, but needs .* baseline, system"),
         ({"scores": {"c": [[1] * SIZE, [1]]}}, "has 1 scores, but .* 60 lines"),
-        ({"scores": {"c": [[1] * SIZE, [float("nan")] * SIZE]}}, r"c\[1\]:1: 'nan' is not"),
+        ({"scores": {"c": [[1] * SIZE, [float("inf")] * SIZE]}}, r"c\[1\]:1: 'inf' is not"),
         ({"scores": {"c": [[], []]}}, "has 0 scores"),
         ({"scores": {"c": [[0.8] * SIZE, [80] * SIZE]}}, "on one scale"),
         ({"scores": {"BLEU": []}}, "cannot name a score"),
@@ -163,6 +154,8 @@ def test_each_kind_of_failure_is_found(pair, tmp_path):
     assert found["system"]["failed"] == {
         "empty": [1],
         "copied": [2],
+        "separator": [],
+        "repeated": [],
         "wrong_language": [3],
         "too_short": [4],
         "too_long": [5, 6],

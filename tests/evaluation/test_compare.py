@@ -58,6 +58,7 @@ def test_real_systems_are_not_taken_for_tuning_runs(data):
     with (
         pytest.warns(FactorizeWarning, match=r"system\[2\]: these were averaged.*`candidate`"),
         pytest.warns(FactorizeWarning, match="baseline looks like the language 'en'"),
+        pytest.warns(FactorizeWarning, match="have a prompt's separator"),
     ):
         found = compare(**texts)
     for name, score in (("bleu", corpus_bleu), ("chrf", corpus_chrf)):

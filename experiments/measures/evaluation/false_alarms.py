@@ -46,7 +46,7 @@ def counts_by_line(found: Measurements) -> dict[str, Counts]:
         "tense": sorted({verb.line for verb in found.tense.overall.scored}),
         "aspect": sorted({each.verb.line for each in found.aspect.verbs}),
     }
-    counts = {name: each.deciding.counts for name, each in found.measures.items()}
+    counts = {name: each.tested.counts for name, each in found.measures.items()}
     for name, lines in with_verbs.items():
         for system, rows in counts[name].rows.items():
             padded = np.zeros((1, found.subsets["all"].sentences, rows.shape[-1]))
@@ -61,7 +61,7 @@ def alarms(found: Measurements, real: Mapping[str, Counts], systems: int) -> lis
     texts = replace(
         found.texts,
         systems=dict.fromkeys(names, found.texts.outputs[:1]),
-        outside=found.texts.outside if OUTSIDE in real else {},
+        segment_scores=found.texts.segment_scores if OUTSIDE in real else {},
     )
     resamplings = resampling_by_measure(texts, found.settings, list(real))
     pools = {name: np.concatenate(list(counts.rows.values())) for name, counts in real.items()}

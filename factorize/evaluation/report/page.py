@@ -14,8 +14,8 @@ from factorize.evaluation.report.tables import heading
 from factorize.evaluation.tense_accuracy import Rendering, TenseAccuracy, TranslatedVerb, tense_of
 from factorize.evaluation.typography import plain_text
 from factorize.formats.printing import Table, signed
-from factorize.labelling.annotations.guideline import explain_labels
 from factorize.labels import LabelledVerb
+from factorize.tenses.meanings import explain_labels
 
 # The page has the same size for any test set. The systems share these, down to the least.
 _VERBS_A_LIST, _LEAST_VERBS_A_LIST = 200, 10

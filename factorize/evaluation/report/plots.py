@@ -62,15 +62,15 @@ def _each_measure(found: Measurements, measures: Sequence[str]) -> Iterator[Draw
         caption = (
             f"{long_title(found.scales[name])}, with {percent(found.resampling.level)} intervals."
         )
-        file_name = f"scores-{name}" if name in found.texts.outside else name
+        file_name = f"scores-{name}" if name in found.texts.segment_scores else name
         yield file_name, caption, _scores(found, name, new_axes(len(found.texts.systems)))
 
 
 def _drawings(found: Measurements, in_summary: Sequence[str]) -> Iterator[Drawing]:
     texts = found.texts
-    plotted = [name for name in (*texts.outside, "bleu", "tense") if name in found.measures]
+    plotted = [name for name in (*texts.segment_scores, "bleu", "tense") if name in found.measures]
     yield from _each_measure(found, [name for name in plotted if name not in in_summary])
-    for name in (*texts.outside, "bleu") if texts.baseline else ():
+    for name in (*texts.segment_scores, "bleu") if texts.baseline else ():
         yield _changes(found, name)
 
     for number, (name, samples) in enumerate(found.small_samples.items(), 1):
@@ -119,7 +119,7 @@ def _changes(found: Measurements, measure: str) -> Drawing:
         differences = [
             (subset.title, subset.metrics[measure].differences[found.texts.candidates[0]])
             for subset in found.subsets.values()
-            if subset.sentences
+            if measure in subset.metrics
         ]
     else:
         name, unit = "changes", "system"

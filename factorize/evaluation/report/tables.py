@@ -217,7 +217,7 @@ def _by_subset(found: Measurements, name: str, subsets: Sequence[Subset]) -> Ite
 
 
 def metric_tables(found: Measurements) -> list[Table]:
-    names, subsets = [*found.texts.outside, *found.signatures], list(found.subsets.values())
+    names, subsets = [*found.texts.segment_scores, *found.signatures], list(found.subsets.values())
     tables = [table for name in names for table in _by_subset(found, name, subsets)]
     return [*tables, *_runs(found), *_small_samples(found)]
 

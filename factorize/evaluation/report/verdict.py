@@ -92,7 +92,7 @@ def _alone(found: Measurements, system: str) -> Iterator[str]:
     def score(measure: str) -> str:
         return f"{found.measures[measure].scores[system].score:.{found.scales[measure].digits}f}"
 
-    of_lines = [*found.texts.outside, *found.signatures]
+    of_lines = [*found.texts.segment_scores, *found.signatures]
     scores = _listed([f"{score(name)} {found.scales[name].title}" for name in of_lines])
     yield f"{_as_subject(system)} scores {scores}."
     if found.aspect and found.aspect.score:
@@ -119,7 +119,7 @@ def _against_baseline(found: Measurements, system: str) -> Iterator[str]:
 
 def _disagreements(found: Measurements, system: str) -> Iterator[str]:
     by_first = judgement(*_judged(found, found.ranking.measure, system))
-    for measure in (*found.texts.outside, *found.signatures):
+    for measure in (*found.texts.segment_scores, *found.signatures):
         scale, difference = _judged(found, measure, system)
         if (said := judgement(scale, difference)) not in (by_first, "unclear"):
             yield f"its {scale.title} is significantly {said} ({_delta(scale, difference)})"

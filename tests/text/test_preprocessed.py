@@ -1,4 +1,4 @@
-from factorize.text.doubts import looks_lowercased, looks_tokenized
+from factorize.text.preprocessed import looks_lowercased, looks_tokenized
 
 
 def test_french_spacing_is_not_tokenising():

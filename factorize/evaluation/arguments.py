@@ -18,65 +18,71 @@ Input: TypeAlias = Path | Text
 Runs: TypeAlias = tuple[Input, ...]
 
 
-def as_references(given: Several) -> Runs:
-    return _inputs(given, "reference")
+def as_references(argument: Several) -> Runs:
+    return _inputs(argument, "reference")
 
 
-def as_system(given: Several | None) -> Runs:
-    return _inputs(given, SYSTEM)
+def as_system(argument: Several | None) -> Runs:
+    return _inputs(argument, SYSTEM)
 
 
-def as_baseline(given: Several | Mapping[str, Several] | None) -> dict[str, Runs]:
-    named = given if isinstance(given, Mapping) else {BASELINE: given} if given is not None else {}
+def as_baseline(argument: Several | Mapping[str, Several] | None) -> dict[str, Runs]:
+    named = (
+        argument
+        if isinstance(argument, Mapping)
+        else {BASELINE: argument}
+        if argument is not None
+        else {}
+    )
     if len(named) > 1:
         raise TypeError("`baseline` can have only one name.")
     return {name: _inputs(runs, name) for name, runs in named.items()}
 
 
-def as_candidates(given: Mapping[str, Several] | None) -> dict[str, Runs]:
-    if not isinstance(given, Mapping | None):
+def as_candidates(argument: Mapping[str, Several] | None) -> dict[str, Runs]:
+    if not isinstance(argument, Mapping | None):
         raise TypeError("`candidate` is a dictionary from each system's name to its text.")
-    return {name: _inputs(runs, name) for name, runs in (given or {}).items()}
+    return {name: _inputs(runs, name) for name, runs in (argument or {}).items()}
 
 
-def as_source(given: Sentences | None) -> Input | None:
-    return _one_input(given, "source")
+def as_source(argument: Sentences | None) -> Input | None:
+    return _one_input(argument, "source")
 
 
-def as_subsets(given: Sentences | None) -> Input | None:
-    return _one_input(given, "subsets")
+def as_subsets(argument: Sentences | None) -> Input | None:
+    return _one_input(argument, "subsets")
 
 
-def as_scores(given: Mapping[str, Scores | Iterable[Scores]] | None) -> dict[str, Runs]:
-    if not isinstance(given, Mapping | None):
+def as_scores(argument: Mapping[str, Scores | Iterable[Scores]] | None) -> dict[str, Runs]:
+    if not isinstance(argument, Mapping | None):
         raise TypeError("`scores` is a dictionary from each measure's name to its scores.")
-    return {name: _scores(scores, name) for name, scores in (given or {}).items()}
+    return {name: _scores(scores, name) for name, scores in (argument or {}).items()}
 
 
-def _scores(given: Any, name: str) -> Runs:
+def _scores(argument: Any, name: str) -> Runs:
     """Take a file, a list of numbers, or one of either for each output."""
-    if isinstance(given, str | os.PathLike):
-        return (Path(given),)
-    items = _items(given, name)
-    if all(isinstance(item, Real) for item in items):
+    if isinstance(argument, str | os.PathLike):
+        return (Path(argument),)
+    items = _items(argument, name)
+    if all(isinstance(item, Real | None) for item in items):
         return (Text(name, list(map(str, items))),)
     return tuple(each for n, item in enumerate(items) for each in _scores(item, f"{name}[{n}]"))
 
 
-def _one_input(given: Sentences | None, name: str) -> Input | None:
-    inputs = _inputs(given, name)
+def _one_input(argument: Sentences | None, name: str) -> Input | None:
+    inputs = _inputs(argument, name)
     if len(inputs) > 1:
         raise TypeError(f"`{name}` is one text: a path, or a list of lines.")
     return inputs[0] if inputs else None
 
 
-def _inputs(given: Any, name: str) -> Runs:
+def _inputs(argument: Any, name: str) -> Runs:
     """Tell the texts in one argument."""
-    if given is None:
+    if argument is None:
         return ()
-    if isinstance(given, str | os.PathLike):
-        return (Path(given),)
-    items = _items(given, name)
+    if isinstance(argument, str | os.PathLike):
+        return (Path(argument),)
+    items = _items(argument, name)
     if not items or isinstance(items[0], str):
         return (_text(items, name),)
     return tuple(
@@ -85,16 +91,16 @@ def _inputs(given: Any, name: str) -> Runs:
     )
 
 
-def _items(given: Any, name: str) -> list[Any]:
+def _items(argument: Any, name: str) -> list[Any]:
     # Iterating over a dictionary or a DataFrame would give its keys.
-    is_table = isinstance(given, Mapping) or hasattr(given, "columns")
-    if is_table or isinstance(given, set | bytes) or not isinstance(given, Iterable):
-        raise TypeError(f"{name} must be a path or a list, not {type(given).__name__}.")
-    return list(given)
+    is_table = isinstance(argument, Mapping) or hasattr(argument, "columns")
+    if is_table or isinstance(argument, set | bytes) or not isinstance(argument, Iterable):
+        raise TypeError(f"{name} must be a path or a list, not {type(argument).__name__}.")
+    return list(argument)
 
 
-def _text(given: Any, name: str) -> Text:
-    lines = _items(given, name)
+def _text(argument: Any, name: str) -> Text:
+    lines = _items(argument, name)
     for number, line in enumerate(lines):
         if not isinstance(line, str):
             raise TypeError(f"{name}[{number}] must be a str, not {type(line).__name__}.")

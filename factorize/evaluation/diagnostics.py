@@ -6,6 +6,7 @@ import numpy as np
 
 from factorize.errors import FactorizeError
 from factorize.evaluation.aspect import AspectScore
+from factorize.evaluation.checks import looks_english
 from factorize.evaluation.metrics import Counts, Scale
 from factorize.evaluation.resampling import Measure
 from factorize.evaluation.settings import CompareSettings
@@ -13,15 +14,16 @@ from factorize.evaluation.tense_accuracy import TenseAccuracy
 from factorize.evaluation.texts import Translations
 from factorize.options import Warn, option_name
 from factorize.tenses import target_language
-from factorize.text.doubts import looks_tokenized
 from factorize.text.language import other_language
+from factorize.text.preprocessed import looks_tokenized
 
 MAX_LABELS = 20
 MAX_TER_WORDS = 1000  # TER's search for shifts takes minutes on longer lines
 _WIDEST_TUNING_RANGE = 2.0  # BLEU; the tuning runs of one system mostly lie within a point
 _USUAL_LOSS_TO_TYPOGRAPHY = 3.0  # BLEU; French systems that write « » for " " lose one or two
-# A score whose correlation with chrF is this many standard errors below zero counts errors.
+# Scores whose correlation with chrF is this many standard errors below zero are back to front.
 _SURELY_REVERSED = 4
+_ROUNDING = 1e-9
 _OTHER_SCALE = 30  # as between shares and percentages
 
 
@@ -45,6 +47,11 @@ def refuse_impossible(texts: Translations, settings: CompareSettings) -> None:
         )
     if settings.needs_tense:
         target_language(texts.language).load()
+    if not texts.has_reference.any():
+        raise FactorizeError(f"{texts.references[0].name}: every line is empty.")
+    for name, scores in texts.segment_scores.items():
+        if not (scores.rated & texts.has_reference).any():
+            raise FactorizeError(f"no line has a reference, and a score of {name} in every output.")
     if texts.source and len(texts.labels) > MAX_LABELS:
         raise FactorizeError(
             f"{texts.source.name}: {len(texts.labels):,} different labels, above the limit of "
@@ -71,7 +78,7 @@ def refuse_unmeasured_gates(measures: Mapping[str, Measure], settings: CompareSe
 
 def warn_of_distant_runs(texts: Translations, bleu: Measure, warn: Warn) -> None:
     """They are not refused: a tuning that went wrong is a true run, and its mean a true score."""
-    for name, score in bleu.deciding.scores.items():
+    for name, score in bleu.tested.scores.items():
         # On a small test set, true runs lie further apart.
         if np.ptp(score.runs) > max(_WIDEST_TUNING_RANGE, 2 * score.test_set_sd):
             files = ", ".join(run.name for run in texts.systems[name])
@@ -83,30 +90,69 @@ def warn_of_distant_runs(texts: Translations, bleu: Measure, warn: Warn) -> None
             )
 
 
-def about_outside_scores(
+def about_segment_scores(
     texts: Translations, chrf: Counts, scales: Mapping[str, Scale]
 ) -> Iterator[str]:
-    """Find scores on two scales, and those that fall as translations get better."""
-    of_lines = chrf.formula(next(iter(chrf.rows.values()))[0])
-    for name, given in texts.outside.items():
-        sizes, first = np.abs(given.of_outputs), given.of_outputs[0]
-        smallest, largest = sizes.max(axis=1).min(), np.median(sizes, axis=1).max()
+    """Find scores on two scales, errors taken for merits, and files given in the wrong order."""
+    chrf_of_outputs = chrf.formula(np.concatenate(list(chrf.rows.values())))
+    for name, segments in texts.segment_scores.items():
+        lines = segments.rated & texts.has_reference
+        scores, nearness = segments.of_outputs[:, lines], chrf_of_outputs[:, lines]
+        smallest, largest = abs(scores).max(axis=1).min(), np.median(abs(scores), axis=1).max()
+        merits = -scores if scales[name].lower_is_better else scores
         if 0 < _OTHER_SCALE * smallest < largest:
             yield (
                 f"{name} is never above {smallest:.3g} for one output, and about {largest:.3g} for "
                 "another. Give all its scores on one scale."
             )
-        if scales[name].lower_is_better or not (np.ptp(first) and np.ptp(of_lines)):
-            continue
-        if np.corrcoef(first, of_lines)[0, 1] * len(first) ** 0.5 < -_SURELY_REVERSED:
+        elif not scales[name].lower_is_better and _are_opposed(scores[0], nearness[0]):
             yield (
                 f"{name} is lower where translations are nearer to the reference. If it counts "
                 f"errors, as MetricX does, name it in {option_name('--lower-is-better')}."
+            )
+        elif segments.are_matched_by_order and any(
+            map(_are_opposed, merits[1:] - merits[0], nearness[1:] - nearness[0])
+        ):
+            yield (
+                f"line by line, {name} prefers the output that is further from the reference. "
+                f"Give its files in this order: {', '.join(text.name for text in texts.outputs)}. "
+                f"Only a score that counts errors belongs in {option_name('--lower-is-better')}."
+            )
+
+
+def _are_opposed(first: np.ndarray, second: np.ndarray) -> bool:
+    if min(np.ptp(first), np.ptp(second)) < _ROUNDING:
+        return False
+    return bool(np.corrcoef(first, second)[0, 1] * len(first) ** 0.5 < -_SURELY_REVERSED)
+
+
+def english_references(texts: Translations, settings: CompareSettings) -> Iterator[str]:
+    """Find the source given as a reference, when there is no source to show it."""
+    if texts.source or settings.language == "en":
+        return
+    english = list(filter(looks_english, texts.references))
+    others = [*texts.references, *texts.outputs]
+    if english and (settings.language or any(other_language(t.lines, "en") for t in others)):
+        yield (
+            f"{english[0].name} looks English, but the translations are into another language. "
+            f"If it is the source, give it to {option_name('--source')}. If English is the "
+            f"target, set {option_name('--language')} to en."
+        )
+
+
+def about_unrated_lines(texts: Translations) -> Iterator[str]:
+    for name, segments in texts.segment_scores.items():
+        if unrated := int((texts.has_reference & ~segments.rated).sum()):
+            rated = int(texts.has_reference.sum()) - unrated
+            yield (
+                f"{name} is measured on the {rated:,} lines that are rated for every system, and "
+                f"leaves out {unrated:,} unrated."
             )
 
 
 def warn_of_texts(texts: Translations, warn: Warn) -> None:
     """Point out what may be a slip, though the scores are true of the files."""
+    _warn_of_empty_references(texts, warn)
     reference = texts.references[0]
     if found := other_language(reference.lines, texts.language):
         warn(
@@ -120,15 +166,22 @@ def warn_of_texts(texts: Translations, warn: Warn) -> None:
                 f"{text.name} looks like the language '{found}', not '{texts.language}'. "
                 "Is it the right file?"
             )
+
+
+def _warn_of_empty_references(texts: Translations, warn: Warn) -> None:
     for text in texts.references:
-        if empty := [number for number, line in enumerate(text.lines, 1) if not line.strip()]:
-            warn(f"{text.name}:{empty[0]}: this reference has empty lines, {len(empty):,} in all.")
+        if empty := [index for index, line in enumerate(text.lines) if not line.strip()]:
+            left_out = int((~texts.has_reference[empty]).sum())
+            warn(
+                f"{text.name}:{empty[0] + 1}: this reference has empty lines, {len(empty):,} in "
+                f"all. Lines without any reference are left out of every score ({left_out:,})."
+            )
 
 
 def warn_of_typography(texts: Translations, bleu: Measure, warn: Warn) -> None:
     lowered = [
         name
-        for name, words in bleu.deciding.scores.items()
+        for name, words in bleu.tested.scores.items()
         if words.score - bleu.scores[name].score > _USUAL_LOSS_TO_TYPOGRAPHY
     ]
     if not lowered:
@@ -143,7 +196,7 @@ def warn_of_typography(texts: Translations, bleu: Measure, warn: Warn) -> None:
     )
 
 
-def untested(texts: Translations) -> Iterator[str]:
+def about_tuning_noise(texts: Translations) -> Iterator[str]:
     runs = [len({tuple(run.lines) for run in runs}) for runs in texts.systems.values()]
     if len(runs) > 1 and min(runs) == 1:
         yield (

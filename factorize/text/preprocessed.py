@@ -1,4 +1,4 @@
-"""Telling from a text's look what has been done to it."""
+"""Telling whether a text has been tokenised or lower-cased."""
 
 import re
 from collections.abc import Sequence
