@@ -15,10 +15,12 @@ from factorize.labels import NULL
 from factorize.systems.delivery import WALL
 from factorize.systems.engine import Call, CorpusSide, Model, Search, Shared, Step, call
 from factorize.systems.phrases import BARS, MAX_PHRASE_LENGTH, phrases_in
+from factorize.systems.progress import report_progress
 from factorize.systems.settings import refuse_windows
 from factorize.systems.tense_score import TenseTable, labellings_in
 from factorize.systems.texts import pieces
 from factorize.systems.tuning import Candidates, save_best, weight_lines
+from factorize.systems.written import cut_short, require_room, require_whole_lines
 from factorize.text.escaping import split_tokens
 
 # Thot finds a model's files by their common prefix.
@@ -41,6 +43,7 @@ UNTUNED = [1.0] * 7
 # Thot returns nothing for a sentence of 200 tokens, and slows down well before that.
 PIECE_TOKENS = 100
 _CANDIDATES = 100
+_SENTENCES_BETWEEN_REPORTS = 100
 # Thot scales a phrase's counts to sum to 1, which undoes the tense score if all its translations
 # have a wrong tense. So a longer phrase loses those that score below this; a word keeps them.
 _LEAST_TENSE_FACTOR = 0.01
@@ -150,10 +153,30 @@ def _train_lexicon(source: Path, target: Path, prefix: str) -> None:
     for pair in read_aligned(source, target):
         model.add_sentence_pair(*map(split_tokens, pair))
     model.start_training()
-    for _ in range(_LEXICON_PASSES):
+    for done in range(_LEXICON_PASSES):
+        report_progress("learning a lexicon", done / _LEXICON_PASSES)
         model.train()
     model.end_training()
-    model.print(prefix)
+    _save_lexicon(model, prefix)
+
+
+def _save_lexicon(model: Any, prefix: str) -> None:
+    """Save a lexicon, and load it again to see that it is whole."""
+    import thot
+
+    def last_entries(lexicon: Any) -> object:
+        """Thot stops writing a file at the first failure, so a cut one lacks its end."""
+        sizes = lexicon.src_vocab_size, lexicon.trg_vocab_size
+        words = lexicon.get_src_word(sizes[0] - 1), lexicon.get_trg_word(sizes[1] - 1)
+        known = filter(None, map(lexicon.get_translations, reversed(range(sizes[0]))))
+        return sizes, words, next(known, None), lexicon.alignment_log_prob(1, 2, 2, 1)
+
+    saved = thot.alignment.FastAlignModel()
+    is_loaded = model.print(prefix) and saved.load(prefix)
+    require_room(Path(prefix).parent)
+    if not is_loaded or last_entries(saved) != last_entries(model):
+        raise cut_short(f"the lexicon {prefix}")
+    require_whole_lines(Path(f"{prefix}.size_counts"))
 
 
 def train(source: Path, target: Path, links: Path, texts: list[Path] | None) -> None:
@@ -167,8 +190,13 @@ def train(source: Path, target: Path, links: Path, texts: list[Path] | None) -> 
     parameters = thot.translation.PhraseExtractParameters()
     parameters.max_target_phrase_length = MAX_PHRASE_LENGTH
     model = thot.translation.PhraseModel()
+    report_progress("extracting phrases")
     model.build("giza", parameters, pseudo_ml=False)
-    model.print_phrase_table("table", n=_MAX_TRANSLATIONS)
+    report_progress("saving phrases")
+    if not model.print_phrase_table("table", n=_MAX_TRANSLATIONS):
+        raise cut_short("the phrase table")
+    require_room(Path())
+    require_whole_lines(Path("table"))
     rows = _usable_rows(Path("table"), texts) if texts else read_lines(Path("table"))
     write_lines(Path(f"{MODEL}.ttable"), rows)
     for suffix, setting in _SETTINGS.items():
@@ -238,6 +266,15 @@ def _decoder(model: Any, weights: Sequence[float]) -> Any:
     return decoder
 
 
+def _batches(
+    sentences: list[str], task: str, passes_done: int = 0, passes: int = 1
+) -> Iterator[list[str]]:
+    """Hand out the sentences a few at a time, and report the progress of all passes over them."""
+    for start in range(0, len(sentences), _SENTENCES_BETWEEN_REPORTS):
+        report_progress(task, (passes_done + start / len(sentences)) / passes)
+        yield sentences[start : start + _SENTENCES_BETWEEN_REPORTS]
+
+
 def _words(translation: Any) -> str:
     """Join the translation's words, less the label of any unknown word, which Thot copies."""
     return " ".join(token.partition("|")[0] for token in translation.target)
@@ -266,7 +303,12 @@ def translate(folders: list[Path], weights: Path, source: str | Path) -> None:
     decoder = _decoder(model, read_weights(weights))
     # Thot keeps the phrases in their order, so it needs no walls.
     lines = [pieces(line.replace(WALL, ""), PIECE_TOKENS) for line in read_lines(Path(source))]
-    done = map(_words, decoder.translate_batch([piece for line in lines for piece in line]))
+    sentences = [piece for line in lines for piece in line]
+    done = (
+        _words(translation)
+        for batch in _batches(sentences, "decoding")
+        for translation in decoder.translate_batch(batch)
+    )
     write_lines(Path("tokens"), (" ".join(islice(done, len(line))) for line in lines))
 
 
@@ -285,7 +327,12 @@ def tune(
     tried, outputs = [UNTUNED], []
     for iteration in range(1, iterations + 1):
         weights = tried[-1]
-        lists = _decoder(model, weights).translate_n_batch(sentences, _CANDIDATES)
+        decoder = _decoder(model, weights)
+        lists = [
+            found
+            for batch in _batches(sentences, "tuning", iteration - 1, iterations)
+            for found in decoder.translate_n_batch(batch, _CANDIDATES)
+        ]
         outputs.append([_words(found[0]) if found else "" for found in lists])
         for number, found in enumerate(lists):
             for translation in found:

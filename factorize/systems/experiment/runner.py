@@ -2,119 +2,23 @@
 
 import hashlib
 import json
-import os
-import pickle
 import shutil
-import signal
-import subprocess
-import sys
-import tempfile
-import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 from factorize.errors import FactorizeError
 from factorize.jobs.store import Work, described, fingerprint
-from factorize.systems.engine import THREADS, Call, Command, Step
+from factorize.systems.engine import Call, Command, Step
+from factorize.systems.experiment.processes import FailedActionError, Processes
 
 # Records of format 1 hashed this, the version of factorize, with a step's inputs.
 _VERSION_IN_FORMAT_1 = "0.1.0"
-# A call runs in a process of its own, so that it has a log and a folder, and can be stopped.
-_CALLER = (sys.executable, "-P", "-c", f"import {__name__}; {__name__}.call_from_stdin()")
 _LOG_LINES_SHOWN = 6
-
-
-def call_from_stdin() -> None:
-    """Make the call that the parent process sent."""
-    call = pickle.load(sys.stdin.buffer)
-    try:
-        call.function(*call.arguments)
-    except (FactorizeError, OSError) as error:
-        sys.exit(str(error))
-
-
-class _FailedActionError(Exception):
-    """Its message says how the process ended."""
-
-
-class _Processes:
-    """Runs actions, each in a process group, so that all that they start can be stopped."""
-
-    def __init__(self) -> None:
-        self._groups: set[int] = set()
-        self._stopped = False
-        self._guard = threading.Lock()
-
-    def stop(self) -> None:
-        with self._guard:
-            self._stopped = True
-            for group in self._groups:
-                with suppress(ProcessLookupError):
-                    os.killpg(group, signal.SIGKILL)
-
-    def run(self, actions: Sequence[Command | Call], work: Path, log: Path, threads: int) -> float:
-        """Run the actions one after another in `work`, and return their CPU seconds."""
-        seconds = 0.0
-        with log.open("wb", buffering=0) as messages:
-            for action in actions:
-                messages.write(f"$ {action}\n".encode(errors="replace"))
-                with self._guard:
-                    if self._stopped:
-                        raise _FailedActionError("stopped")
-                    process = _start(action, work, messages, threads)
-                    self._groups.add(process.pid)
-                seconds += self._wait_for(process)
-        return seconds
-
-    def _wait_for(self, process: subprocess.Popen[bytes]) -> float:
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        with self._guard:
-            self._groups.discard(process.pid)
-        if process.returncode < 0:
-            raise _FailedActionError(f"stopped by {signal.Signals(-process.returncode).name}")
-        if process.returncode:
-            raise _FailedActionError(f"exit status {process.returncode}")
-        return usage.ru_utime + usage.ru_stime
-
-
-def _start(
-    action: Command | Call, work: Path, log: IO[bytes], threads: int
-) -> subprocess.Popen[bytes]:
-    environment = {
-        "LC_ALL": "C",  # Moses needs its files sorted by byte
-        "PYTHONUTF8": "1",
-        "PYTHONPATH": os.pathsep.join(str(Path(path).resolve()) for path in sys.path),
-        "OMP_NUM_THREADS": str(threads),
-    }
-    with ExitStack() as files:
-        stdin: IO[bytes] = files.enter_context(tempfile.TemporaryFile(buffering=0))
-        stdout = log
-        if isinstance(action, Call):
-            arguments = list(_CALLER)
-            values = tuple(threads if value == THREADS else value for value in action.arguments)
-            pickle.dump(Call(action.function, values), stdin)
-            stdin.seek(0)
-        else:
-            arguments = [str(word).replace(THREADS, str(threads)) for word in action.arguments]
-            if action.stdin:
-                stdin = files.enter_context((work / action.stdin).open("rb"))
-            if action.stdout:
-                stdout = files.enter_context((work / action.stdout).open("wb"))
-        return subprocess.Popen(
-            arguments,
-            stdin=stdin,
-            stdout=stdout,
-            stderr=log,
-            cwd=work,
-            env=os.environ | environment,
-            start_new_session=True,
-        )
+_SECONDS_TO_NOTICE_A_SIGNAL = 0.5
 
 
 def _end_of(log: Path) -> str:
@@ -122,14 +26,22 @@ def _end_of(log: Path) -> str:
         return "\n".join(f"  {line[:600].rstrip()}" for line in deque(lines, _LOG_LINES_SHOWN))
 
 
+def _first_done(futures: Collection[Future[Any]]) -> set[Future[Any]]:
+    """Wait in short spells, since Python sleeps through a signal that comes as a wait begins."""
+    while not (done := wait(futures, _SECONDS_TO_NOTICE_A_SIGNAL, FIRST_COMPLETED).done):
+        pass
+    return done
+
+
 def run_actions(actions: Sequence[Command | Call], work: Path, threads: int) -> None:
     """Run actions once in a temporary folder, with nothing to resume from."""
-    processes, log = _Processes(), work / "log"
+    processes, log = Processes(), work / "decoder.log"
     # In this thread, a signal could come after a process has started and before it is recorded.
     with ThreadPoolExecutor(1) as pool:
         try:
-            pool.submit(processes.run, actions, work, log, threads).result()
-        except _FailedActionError as error:
+            (ended,) = _first_done([pool.submit(processes.run, actions, work, log, threads)])
+            ended.result()
+        except FailedActionError as error:
             raise FactorizeError(f"the decoder failed ({error}):\n{_end_of(log)}") from error
         finally:
             processes.stop()
@@ -156,7 +68,7 @@ class Runner:
     def __init__(self, folder: Path, say: Callable[[str], None] = lambda message: None) -> None:
         self.folder = folder
         self._say = say
-        self._processes = _Processes()
+        self._processes = Processes()
 
     def name(self, step: Step) -> str:
         return step.folder.relative_to(self.folder).as_posix()
@@ -218,7 +130,7 @@ class Runner:
                     for step in ready[: jobs - len(started)]:
                         waiting.remove(step)
                         started[pool.submit(self._run_step, step, threads)] = step
-                    for future in wait(started, return_when=FIRST_COMPLETED).done:
+                    for future in _first_done(started):
                         del started[future]
                         future.result()
             except BaseException:
@@ -226,17 +138,20 @@ class Runner:
                 raise
 
     def _run_step(self, step: Step, threads: int) -> None:
+        def say(message: str) -> None:
+            self._say(f"{self.name(step)}: {message}")
+
         if self.is_finished(step):
-            self._say(f"{self.name(step)}: finished earlier")
+            say("finished earlier")
             return
-        self._say(f"{self.name(step)}: running")
+        say("running")
         self.log(step).parent.mkdir(exist_ok=True)
         work = _work(step)
         work.remove_leftovers()
         with work.doing() as folder:
             try:
-                seconds = self._processes.run(step.actions, folder, self.log(step), threads)
-            except _FailedActionError as error:
+                seconds = self._processes.run(step.actions, folder, self.log(step), threads, say)
+            except FailedActionError as error:
                 raise self._failure(step, str(error)) from error
             for name in step.outputs:
                 if not ((folder / name).exists() and (folder / name).stat().st_size):
@@ -247,7 +162,7 @@ class Runner:
                 )
             _delete_all_but(step.outputs, folder)
             work.notes["cpu_seconds"] = round(seconds, 1)
-        self._say(f"{self.name(step)}: done, {seconds:,.0f} CPU seconds")
+        say(f"done, {seconds:,.0f} CPU seconds")
 
     def _failure(self, step: Step, cause: str) -> FactorizeError:
         log = self.log(step)

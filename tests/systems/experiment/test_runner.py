@@ -1,14 +1,18 @@
+import errno
 import json
 import os
 import signal
 import subprocess
 import sys
+import tempfile
 from dataclasses import replace
 
 import pytest
 
 from factorize.errors import FactorizeError
+from factorize.systems import progress
 from factorize.systems.engine import THREADS, Step, call, command
+from factorize.systems.experiment import processes
 from factorize.systems.experiment.runner import Runner
 from factorize.systems.texts import first_lines
 
@@ -100,13 +104,50 @@ def test_other_arguments_redo_a_step_in_an_empty_folder_and_other_threads_do_not
 
 @pytest.mark.parametrize(
     ("script", "cause"),
-    [("exit 3", "exit status 3"), ("kill -KILL $$", "SIGKILL"), (": > out", "left no out")],
+    [
+        ("exit 3", "exit status 3"),
+        ("kill -KILL $$", "SIGKILL"),
+        (": > out", "left no out"),
+        ("printf 'a ||| b' > extract.inv", "extract.inv was cut short"),
+        ("ulimit -c 0; ulimit -f 1; exec head -c 9999 /dev/zero > out", "size limit"),
+    ],
 )
 def test_a_failure_shows_its_log_and_leaves_no_finished_step(tmp_path, script, cause):
     step = Step(tmp_path / "step", [command("sh", "-c", f"echo half | tee out; {script}")], ["out"])
     with pytest.raises(FactorizeError, match=f"(?s){cause}.*step.log.*\n  half"):
         run(tmp_path, [step])
     assert not step.folder.exists()
+
+
+@pytest.mark.parametrize("script", ["echo a > out", "echo a > out; sleep 1000"])
+def test_a_step_that_meets_a_full_disk_is_not_finished(tmp_path, monkeypatch, script):
+    temporary_file = tempfile.TemporaryFile
+
+    def refusing(**options):
+        if "dir" in options:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return temporary_file(**options)
+
+    monkeypatch.setattr(tempfile, "TemporaryFile", refusing)
+    step = Step(tmp_path / "step", [command("sh", "-c", script)], ["out"])
+    with pytest.raises(FactorizeError, match="No space left on device"):
+        run(tmp_path, [step])
+    assert not step.folder.exists()
+
+
+def test_a_running_step_says_how_far_it_has_come(tmp_path, monkeypatch):
+    monkeypatch.setattr(processes, "_SECONDS_BETWEEN_LOOKS", 0.01)
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0)
+    waiting = command("sh", "-c", "until [ -e ../seen ]; do sleep 0.01; done")
+    said = []
+
+    def say(line):
+        said.append(line)
+        if line.startswith("step: part 2 of 2, sh, "):
+            (tmp_path / "seen").touch()
+
+    Runner(tmp_path, say).run([Step(tmp_path / "step", [command("true"), waiting], [])])
+    assert "part 2 of 2" in said[-2] and said[-1].startswith("step: done")
 
 
 def test_a_call_reports_the_users_fault_without_a_traceback(tmp_path):
@@ -134,7 +175,7 @@ def test_the_script_quotes_paths_and_marks_finished_steps(tmp_path, chain):
     assert "finished" not in Runner(tmp_path).script(steps)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 @pytest.mark.parametrize("command_name", ["experiment", "translate"])
 def test_a_signal_stops_the_programs_that_were_started(tmp_path, stop, command_name):
     os.mkfifo(tmp_path / "pipe")
