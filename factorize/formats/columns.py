@@ -1,66 +1,40 @@
-"""Which columns of a table, or which fields of JSON or Parquet, hold the sentences."""
+"""Which columns of a table, or which fields of JSON or Parquet, hold the sentences.
 
-import re
+A column is chosen by what the user or its heading says. If another could be meant, the file is
+refused with a list of its columns.
+"""
+
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, NoReturn
+from collections.abc import Collection, Sequence
+from typing import NoReturn
 
 from factorize.errors import FactorizeError
-from factorize.formats.languages import find_language, is_language, matching
+from factorize.formats.grid import Grid
+from factorize.formats.headings import (
+    NOT_A_SENTENCE,
+    OUTPUT,
+    REFERENCE,
+    ROLES,
+    SOURCE,
+    TARGET,
+    TEXT,
+    language_of,
+    mentions_language,
+    role_of,
+    words_of,
+)
+from factorize.formats.languages import base_language, is_language, matching
 from factorize.formats.wmt import Role
 from factorize.options import option_name
 
-MAX_COLUMNS = 1000
-SAMPLED_ROWS = 1000
-_ROWS_ABOVE_HEADER = 10
 _COLUMNS_SHOWN = 20
 _CHARACTERS_SHOWN = 30
-# A number, an address, a language code or an identifier such as `doc-12`.
-_NOT_A_SENTENCE = re.compile(r"(?=\S*\d)\S+|https?://\S+|[a-z]{2,3}(?:[-_][A-Za-z]{2,4})?")
-
-_SOURCE = {"source", "src", "original", "input"}
-_REFERENCE = {"reference", "ref"}
-_TARGET = {"target", "tgt", "trg", "translation"}
-_OUTPUT = {"mt", "hyp", "hypothesis", "output", "prediction"}
-_TEXT = {"text", "sentence", "segment"}
-_ROLES = _SOURCE | _REFERENCE | _TARGET | _OUTPUT
-# Words that stand beside a language in a heading: `source_en`, `sentence_fra_Latn`.
-_BESIDE_LANGUAGE = (_ROLES | _TEXT) - {"mt"}
-
-
-class Row(NamedTuple):
-    line: int
-    cells: Sequence[str | None]  # those asked for; none if the row is blank or flawed
-    flaw: str = ""
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Rows and columns, whatever the format. Only its first rows have been read."""
-
-    name: str
-    headings: list[str]  # one for each column, empty without a header
-    sample: list[list[str]]
-    read: Callable[[Sequence[int]], Iterator[Row]]  # these columns of every row, once
-
-    def __post_init__(self) -> None:
-        if len(self.headings) > MAX_COLUMNS:
-            raise FactorizeError(
-                f"{self.name}: it has more than the limit of {MAX_COLUMNS:,} columns or fields. "
-                "Export only those of the sentences."
-            )
-
-    @property
-    def is_empty(self) -> bool:
-        return not self.sample
-
-    def title(self, column: int) -> str:
-        """Name a column by its heading, or else by its number from 1."""
-        return self.headings[column] or str(column + 1)
-
-    def cells(self, column: int) -> list[str]:
-        return [row[column].strip() if column < len(row) else "" for row in self.sample]
+# With one of these words, a heading offers another version of the translation.
+_REVISION = {"human", "gold", "final", "pe", "postedit", "postedited", "edit", "edited", "edition"}
+_REVISION |= {"corrected", "correction", "revised", "revision", "reviewed"}
+_REMARK = {"note", "notes", "comment", "comments", "context", "description", "licence", "license"}
+# Two translations of a sentence seldom differ in length by more.
+_LENGTH_RATIO = 2
 
 
 def pair_columns(grid: Grid, language: str, given: Sequence[str | int] | None) -> list[int]:
@@ -77,17 +51,22 @@ def pair_columns(grid: Grid, language: str, given: Sequence[str | int] | None) -
             "translation, or a header such as en,fr above other separators. One language a file "
             f"goes to {option_name('--source')} and {option_name('--target')}."
         )
-    sources = _in_language(grid, "en") or _headed(grid, _SOURCE)
-    targets = _in_language(grid, language) or _headed(grid, _REFERENCE | _TARGET | _OUTPUT)
+    sources = _in_language(grid, "en") or _headed(grid, SOURCE)
+    targets = _in_language(grid, language) or _headed(grid, REFERENCE | TARGET | OUTPUT)
     if not (sources and targets):
         unnamed = [
             column
             for column in _text_columns(grid, 2)
-            if column not in sources + targets and not _language_of(grid.headings[column])
+            if column not in sources + targets and not language_of(grid.headings[column])
         ]
         sources = sources or (unnamed if targets else unnamed[:1])
         targets = targets or [column for column in unnamed if column not in sources]
-    if len(sources) != 1 or len(targets) != 1 or sources == targets:
+    if (
+        len(sources) != 1
+        or len(targets) != 1
+        or sources == targets
+        or _has_rival(grid, targets[0], language, besides=sources)
+    ):
         remedy = f"Name two with {option}, English first."
         _refuse(grid, f"cannot tell which columns hold en and {language}", remedy)
     return sources + targets
@@ -95,113 +74,153 @@ def pair_columns(grid: Grid, language: str, given: Sequence[str | int] | None) -
 
 def language_column(grid: Grid, text_column: int) -> int | None:
     """Find the column, such as `source_lang`, in which each row names this text's language."""
-    role = _role_of(grid.headings[text_column])
-    roles = _SOURCE if role in _SOURCE else _ROLES - _SOURCE if role in _ROLES else set()
+    role = role_of(grid.headings[text_column])
+    roles = SOURCE if role in SOURCE else ROLES - SOURCE if role in ROLES else set()
     for column, heading in enumerate(grid.headings):
-        words = set(_words(heading))
+        words = set(words_of(heading))
         if words & roles and words & {"lang", "language", "locale"}:
             return column
     return None
 
 
 def sentence_column(
-    grid: Grid, role: Role, language: str | None, field: str | None, spare_field: str | None
+    grid: Grid,
+    role: Role,
+    language: str | None,
+    field: str | None,
+    *,
+    spare_field: str | None = None,
+    holds_systems: bool = False,
 ) -> int:
-    """Choose the column for a role. `spare_field` serves only if the headings do not tell."""
+    """Choose the column of the source or of the reference.
+
+    `spare_field` serves only if the headings do not tell. `holds_systems` says that systems'
+    outputs are read from this file too, which explains its other columns.
+    """
     if field:
         return _given_column(grid, field)
     texts = _text_columns(grid, 1)
     found = _in_language(grid, language) if language else []
     if role == "source":
-        found = found or _headed(grid, _SOURCE | _TEXT)
-    elif role == "reference":
-        found = found or _headed(grid, _REFERENCE) or _headed(grid, _TARGET)
-    else:
-        found = []  # the column in the language may be the reference
-        if len(texts) == 1 and len(grid.headings) > 1 and _language_of(grid.headings[texts[0]]):
-            texts = []
+        # `source` may also say where each sentence comes from.
+        found = found or [column for column in _headed(grid, SOURCE | TEXT) if column in texts]
+    elif not found and not (found := _headed(grid, REFERENCE)):
+        found = _headed(grid, TARGET)
     if not any(grid.headings) and len(texts) == 2:
-        found = texts[:1] if role == "source" else texts[1:] if role == "reference" else []
+        found = texts[:1] if role == "source" else texts[1:]
+    if (
+        role == "reference"
+        and len(found) == 1
+        and role_of(grid.headings[found[0]]) not in REFERENCE
+    ):
+        explained = _in_language(grid, "en") + _headed(grid, SOURCE | OUTPUT)
+        if holds_systems:
+            explained += [n for n, each in enumerate(grid.headings) if not _is_revision(each)]
+        if _is_machine(grid.headings[found[0]]) or _has_rival(grid, found[0], language, explained):
+            found = []
     if len(found) != 1 and spare_field:
         return _given_column(grid, spare_field)
-    if len(found or texts) != 1:
-        remedy = f"Name it with {option_name('--field')}."
+    if not found and len(texts) == 1 and not _names_other_side(grid.headings[texts[0]], role):
+        found = texts
+    if len(found) != 1:
+        remedy = (
+            f"Head it '{role}'." if holds_systems else f"Name it with {option_name('--field')}."
+        )
         _refuse(grid, f"cannot tell which field holds the {role}", remedy)
-    return (found or texts)[0]
+    return found[0]
 
 
-def system_column(grid: Grid, system: str) -> int | None:
-    """Find the column that is headed by a system's name."""
-    found = [n for n, each in enumerate(grid.headings) if each.casefold() == system.casefold()]
-    return found[0] if system and len(found) == 1 else None
+def output_column(grid: Grid, language: str | None, system: str, field: str | None) -> int:
+    """Choose a system's column: that of its name, or `field`, or the file's only text."""
+    of_system = _columns_called(grid, system) if system else []
+    if len(of_system) == 1:
+        if field and _columns_called(grid, field) not in ([], of_system):
+            remedy = f"Leave out {option_name('--field')}, or give the system another name."
+            _refuse(grid, f"both {system} and {field} could hold this system's output", remedy)
+        return of_system[0]
+    if field:
+        return _given_column(grid, field)
+    texts = _text_columns(grid, 1)
+    if len(texts) != 1 or (
+        len(grid.headings) > 1 and _names_test_set(grid.headings[texts[0]], language)
+    ):
+        remedy = f"Name it with {option_name('--field')}."
+        _refuse(grid, "cannot tell which field holds the translation", remedy)
+    return texts[0]
 
 
-def find_header(rows: list[list[str]], language: str | None, named: Collection[str]) -> int | None:
-    """Find the place of the header among a table's first rows, if it has one."""
-    given = {name.strip().casefold() for name in named}
-    several_columns = 2 * sum(len(row) > 1 for row in rows) > len(rows)
-    is_first = True
-    for place, row in enumerate(rows[: _ROWS_ABOVE_HEADER + 1]):
-        cells = [cell.strip().strip('"') for cell in row[:MAX_COLUMNS] if cell.strip()]
-        if not cells or (several_columns and len(cells) == 1 and not any(map(_role_of, cells))):
-            continue  # a title
-        known = {
-            meaning
-            for cell in cells
-            if (meaning := cell if cell.casefold() in given else _meaning_of(cell, language))
-            # Codes that most rows repeat are data: each row names its languages.
-            and sum(cell in other for other in rows) <= max(1, len(rows) / 2)
-        }
-        is_short = all(len(cell.split()) <= 3 and cell[-1] not in ".!?" for cell in cells)
-        is_names = all(re.fullmatch(r"[a-z]+(?:_\w+|\d)", cell) for cell in cells)
-        if len(known) > 1 or (is_first and (is_names or (known and is_short))):
-            return place
-        is_first = is_first and len(cells) == 1 and several_columns
-    return None
+def _names_test_set(heading: str, language: str | None) -> bool:
+    """Whether a heading names a language, the source or the reference, and so no system."""
+    if _is_machine(heading):
+        return False
+    code = language_of(heading) or ""
+    # Most words of three letters, such as `sys` and `new`, are the code of some language.
+    is_known = is_language(code, language) if language else len(base_language(code)) == 2
+    return is_known or is_language(code, "en") or role_of(heading) in SOURCE | REFERENCE
 
 
-def _meaning_of(cell: str, language: str | None) -> str:
-    """Give the role or the wanted language that a cell would name as a heading, if any."""
-    if cell.casefold() == "id":
-        return "id"
-    code = _language_of(cell) or ""
-    meant = (each for each in ("en", language) if each and is_language(code, each))
-    return _role_of(cell) or next(meant, "")
+def _names_other_side(heading: str, role: Role) -> bool:
+    if role == "source":
+        return role_of(heading) in REFERENCE
+    return role_of(heading) in SOURCE or is_language(language_of(heading) or "", "en")
 
 
-def _words(heading: str) -> list[str]:
-    """Split `translation.en`, `sourceText` or `English (UK)` into words in lower case."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold())
+def _has_rival(grid: Grid, target: int, language: str | None, besides: Collection[int]) -> bool:
+    """Whether another column could as well be the translation that the user means."""
+    heading = grid.headings[target]
+    for column, other in enumerate(grid.headings):
+        if column == target or column in besides or not _holds_phrases(grid, column):
+            continue
+        if not other or not heading or _REMARK.intersection(words_of(other)):
+            continue
+        if _is_machine(heading) or _is_revision(other):
+            return True
+        if language_of(heading):
+            # The heading is clear, unless a second one is like `French, second draft`.
+            is_alike = language and not language_of(other) and mentions_language(other, language)
+            if is_alike and not _is_machine(other):
+                return True
+        elif _is_about_as_long(grid, column, target):
+            return True
+    return False
 
 
-def _role_of(heading: str) -> str:
-    """Give the word of a heading such as `source_text` or `ref2`, if it is a known one."""
-    words = [word.rstrip("0123456789") for word in _words(heading)]
-    others = [word for word in words if word and word not in _TEXT] or words
-    return others[0] if len(others) == 1 and others[0] in _ROLES | _TEXT else ""
+def _is_machine(heading: str) -> bool:
+    return bool((OUTPUT | {"machine"}).intersection(words_of(heading)))
 
 
-def _language_of(heading: str) -> str | None:
-    """Give the language that a heading such as `EN-GB`, `French (Canada)` or `text_en` names."""
-    words = [word for word in _words(heading.rpartition(".")[2]) if word not in _BESIDE_LANGUAGE]
-    if not words or len(words) > 3 or _role_of(heading):
-        return None
-    if len(words[0]) > 3:  # a name, which only a remark in brackets may follow
-        return find_language(words[0]) if len(words) == 1 or "(" in heading else None
-    is_code = all(re.fullmatch(r"[a-z]{2}|\d{3}|latn|cyrl|arab|han[st]", w) for w in words[1:])
-    return find_language("-".join(words)) if is_code and words[1:] != ["id"] else None
+def _is_revision(heading: str) -> bool:
+    return bool(_REVISION.intersection(words_of(heading)))
+
+
+def _is_about_as_long(grid: Grid, column: int, target: int) -> bool:
+    both = [pair for pair in zip(grid.cells(column), grid.cells(target), strict=True) if all(pair)]
+    alike = sum(max(map(len, pair)) <= _LENGTH_RATIO * min(map(len, pair)) for pair in both)
+    return 2 * alike >= len(both)
 
 
 def _in_language(grid: Grid, language: str) -> list[int]:
-    codes = [_language_of(heading) or "" for heading in grid.headings]
+    codes = [language_of(heading) or "" for heading in grid.headings]
     meant = matching(codes, language)
     found = [column for column, code in enumerate(codes) if code in meant]
     # `id` and `no` are codes of languages too.
-    return [column for column in _text_columns(grid, 2) if column in found] or found
+    return [column for column in found if _texts_in(grid, column)] or found
 
 
 def _headed(grid: Grid, words: set[str]) -> list[int]:
-    return [column for column, heading in enumerate(grid.headings) if _role_of(heading) in words]
+    return [column for column, heading in enumerate(grid.headings) if role_of(heading) in words]
+
+
+def _texts_in(grid: Grid, column: int) -> list[str]:
+    """Give a column's sampled texts, or none if most of its cells are numbers or identifiers."""
+    filled = list(filter(None, grid.cells(column)))
+    texts = [cell for cell in filled if not NOT_A_SENTENCE.fullmatch(cell)]
+    return texts if 2 * len(texts) > len(filled) else []
+
+
+def _holds_phrases(grid: Grid, column: int) -> bool:
+    texts = _texts_in(grid, column)
+    return 0 < len(texts) <= 2 * sum(" " in cell or not cell.isascii() for cell in texts)
 
 
 def _text_columns(grid: Grid, wanted: int) -> list[int]:
@@ -209,40 +228,49 @@ def _text_columns(grid: Grid, wanted: int) -> list[int]:
     columns = range(len(grid.headings))
     if len(columns) <= wanted:
         return list(columns)
-    phrases: list[int] = []
     words: list[int] = []
     for column in columns:
-        filled = list(filter(None, grid.cells(column)))
-        texts = [cell for cell in filled if not _NOT_A_SENTENCE.fullmatch(cell)]
-        if 2 * len(texts) <= len(filled):
-            continue
-        # A licence or a remark after the sentences starts in the same way in most rows.
-        ((_, alike),) = Counter(cell[:10] for cell in texts).most_common(1)
-        if len(words) >= 2 and alike > max(1, len(texts) / 2):
-            continue
-        words.append(column)
-        if 2 * sum(" " in cell or not cell.isascii() for cell in texts) >= len(texts):
-            phrases.append(column)
+        if _texts_in(grid, column) and not (len(words) >= 2 and _is_licence(grid, column, words)):
+            words.append(column)
+    phrases = [column for column in words if _holds_phrases(grid, column)]
     return phrases if len(phrases) >= wanted else words
 
 
+def _is_licence(grid: Grid, column: int, sentences: Sequence[int]) -> bool:
+    """Whether nearly all cells start alike, as Tatoeba's licences do, and unlike the sentences."""
+    texts = _texts_in(grid, column)
+    ((start, count),) = Counter(cell[:10] for cell in texts).most_common(1)
+    if count <= max(1, 0.9 * len(texts)):
+        return False
+    return not any(cell.startswith(start) for each in sentences[:2] for cell in grid.cells(each))
+
+
+def _columns_called(grid: Grid, name: str) -> list[int]:
+    """Find the columns with this heading, or else those whose heading ends in `.name`."""
+    wanted = name.strip().casefold()
+    headings = list(enumerate(heading.casefold() for heading in grid.headings))
+    whole = [column for column, heading in headings if heading == wanted]
+    return whole or [column for column, heading in headings if heading.endswith(f".{wanted}")]
+
+
 def _given_column(grid: Grid, given: str | int) -> int:
-    """Find a column by its heading, by the heading's last part, or by its number from 1."""
+    """Find a column by its heading, or by its number from 1."""
     name = str(given).strip()
-    headings = grid.headings
-    for spellings in headings, [heading.rpartition(".")[2] for heading in headings]:
-        found = [n for n, each in enumerate(spellings) if each.casefold() == name.casefold()]
-        if len(found) == 1:
-            return found[0]
-    if not (name.isdecimal() and len(name) < 10 and 1 <= int(name) <= len(headings)):
-        _refuse(grid, f"it has no column {name}, or several", "Give one of those.")
+    found = _columns_called(grid, name)
+    if len(found) == 1:
+        return found[0]
+    if not (name.isdecimal() and len(name) < 10 and 1 <= int(name) <= len(grid.headings)):
+        cause = f"several columns are called {name}" if found else f"it has no column {name}"
+        _refuse(grid, cause, "Give one of those, by its name or by its number from 1.")
     return int(name) - 1
 
 
 def _refuse(grid: Grid, cause: str, remedy: str) -> NoReturn:
-    listing = [
-        heading[:_CHARACTERS_SHOWN]
-        or f"{column + 1} ({grid.cells(column)[0][:_CHARACTERS_SHOWN]!r})"
-        for column, heading in enumerate(grid.headings[:_COLUMNS_SHOWN])
-    ]
+    listing = []
+    for column, heading in enumerate(grid.headings[:_COLUMNS_SHOWN]):
+        title = grid.title(column)
+        if title == heading:
+            listing.append(heading[:_CHARACTERS_SHOWN])
+        else:
+            listing.append(f"{title} ({(heading or grid.cells(column)[0])[:_CHARACTERS_SHOWN]!r})")
     raise FactorizeError(f"{grid.name}: {cause}. It has: {', '.join(listing)}. {remedy}")

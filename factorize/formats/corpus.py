@@ -13,6 +13,7 @@ from factorize.formats.memories import Languages
 from factorize.formats.opening import GRIDS, KIND_OF_SUFFIX, MEMORIES, Opened, open_file
 from factorize.formats.opus import xces_pairs
 from factorize.formats.pairs import AlignedText, is_rereadable
+from factorize.formats.table_options import TableReading
 from factorize.formats.units import Pair, flawed, report_flaws
 from factorize.options import Warn, option_name
 
@@ -28,6 +29,7 @@ def read_pairs(
     columns: Columns = None,
     kind: Literal["tsv", "tmx", "xces", "archive"] | None = None,
     documents: bool | Path = False,
+    tables: TableReading | None = None,
     warn: Warn | None = None,
 ) -> Iterable[Pair]:
     """Read the pairs of English and `language` from a file, an archive or a folder.
@@ -36,6 +38,7 @@ def read_pairs(
     does not show its format. `documents` asks for the `.ids` file of line-aligned text, or names
     another. A flawed unit is counted if there is a `warn` to name it, and refused if not.
     """
+    tables = tables or TableReading()
     opened = open_file(path, kind or "tsv")
     listed = [documents] if isinstance(documents, Path) else []
     if opened.kind == "wmt-xml" and is_rereadable(path):
@@ -44,7 +47,7 @@ def read_pairs(
         links = xces_pairs(opened.blocks, path, ("en", language))
         return report_flaws(links, opened.name, "links", warn)
     if opened.kind != "archive":
-        return _read_files([opened], opened.name, language, columns, warn)
+        return _read_files([opened], opened.name, language, columns, tables, warn)
 
     members = list_members(path)
     is_moses = kind in (None, "archive") and in_language(members, language)
@@ -54,7 +57,7 @@ def read_pairs(
         return AlignedText(sides, language, warn)
     default = "tmx" if kind == "tmx" else "tsv"
     parts = (open_file(member, default) for member in files or members)
-    return _read_files(parts, opened.name, language, columns, warn, several=len(files) > 1)
+    return _read_files(parts, opened.name, language, columns, tables, warn, several=len(files) > 1)
 
 
 def _bilingual_files(path: Path, members: list[Member], kind: str | None) -> list[Member]:
@@ -109,6 +112,7 @@ def _read_files(
     name: str,
     language: str,
     columns: Columns,
+    tables: TableReading,
     warn: Warn | None,
     *,
     several: bool = False,
@@ -122,7 +126,7 @@ def _read_files(
         for opened in files:
             if opened.kind in GRIDS:
                 only_memories = False
-                found = _grid_pairs(opened, languages, columns)
+                found = _grid_pairs(opened, languages, columns, tables)
             elif opened.kind in MEMORIES:
                 found = opened.memory_pairs(languages)
                 found = _until_fault(found) if several else found
@@ -146,12 +150,17 @@ def _until_fault(pairs: Iterator[Pair]) -> Iterator[Pair]:
         yield flawed(1, f"{error} The rest of this file is left out.")
 
 
-def _grid_pairs(opened: Opened, languages: Languages, columns: Columns) -> Iterator[Pair]:
+def _grid_pairs(
+    opened: Opened, languages: Languages, columns: Columns, tables: TableReading
+) -> Iterator[Pair]:
     language = languages.wanted[1]
-    grid = opened.grid(language, [str(each) for each in columns or () if not str(each).isdecimal()])
+    named = [str(each) for each in columns or () if not str(each).isdecimal()]
+    grid = opened.grid(language, named, tables.options)
     if grid.is_empty:
         return
     texts = pair_columns(grid, language, columns)
+    for column in texts:
+        tables.note_column(grid.name, grid.title(column))
     stated = {side: language_column(grid, column) for side, column in enumerate(texts)}
     code_columns = {side: column for side, column in stated.items() if column is not None}
     for line, cells, flaw in grid.read([*texts, *code_columns.values()]):

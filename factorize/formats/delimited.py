@@ -1,42 +1,45 @@
-"""TSV and CSV, as corpora publish them and as spreadsheets save them."""
+"""A corpus or a test set in TSV or CSV: its separator, its header and its rows."""
 
-import csv
-import re
-from collections import Counter, deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
-from factorize.formats.columns import SAMPLED_ROWS, Grid, Row, find_header
+from factorize.errors import FactorizeError
+from factorize.formats.grid import SAMPLED_ROWS, Grid, Row, take_sample
+from factorize.formats.headings import find_header, first_full_row, is_header
 from factorize.formats.lines import peek
+from factorize.formats.rows import SEPARATORS, NumberedCells, split_rows, trial_rows
+from factorize.formats.table_options import TableOptions
 from factorize.formats.xml_stream import on_one_line
-
-_QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+)"(?![^\t\n])')
-_MAX_LINES_IN_CELL = 20
-_SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma"}
-
-# A row's first line and its cells. It has none if its quotes are wrong.
-_Cells = tuple[int, list[str]]
+from factorize.options import option_name
 
 
 def delimited_grid(
-    lines: Iterator[str], name: str, language: str | None, named: Collection[str], *, is_csv: bool
+    lines: Iterator[str],
+    name: str,
+    language: str | None,
+    named: Collection[str],
+    options: TableOptions | None,
+    *,
+    is_csv: bool,
 ) -> Grid:
     """Find the separator and the header, if there is one. `named` are headings that it may have."""
     start, lines = peek(lines, SAMPLED_ROWS)
-    separator = _find_separator(start, language, named, is_csv=is_csv)
-    first_rows = list(_split(start, separator, start))
-    place = find_header([cells for _, cells in first_rows], language, named)
-    header_line, header = (0, []) if place is None else first_rows[place]
+    separator = _find_separator(start, name, language, named, is_csv=is_csv)
+    rows = split_rows(lines, separator, name, options, is_csv=is_csv)
+    first_rows = take_sample(rows, lambda row: sum(map(len, row[1])))
+    header_line, header = _header(first_rows, name, language, named, options)
     sample = [cells for line, cells in first_rows if line > header_line and any(cells)]
-    headings = [cell.strip().strip('"') for cell in header[: _filled_width(header)]]
+    _refuse_row_names(header, sample, f"{name}:{header_line}")
+    headings = [on_one_line(cell) for cell in header[: _filled_width(header)]]
     if separator == "\t" or not headings:
         headings += [""] * (_usual_width(sample) - len(headings))
 
     def read(columns: Sequence[int]) -> Iterator[Row]:
         needed = max(columns) + 1
         width = max(len(headings), needed)
-        mark = _SEPARATORS[separator]
-        for line, cells in _split(lines, separator, start):
+        mark = SEPARATORS[separator]
+        for line, cells in chain(first_rows, rows):
             if line <= header_line or (header and cells == header):  # joined files repeat it
                 continue
             if not cells:
@@ -49,27 +52,71 @@ def delimited_grid(
                 flaw = f"it has more columns than the others. Look for a {mark} inside a sentence."
                 yield Row(line, (), flaw)
             else:
-                yield Row(line, [cells[column] for column in columns])
+                chosen = [cells[column] for column in columns]
+                yield Row(line, [on_one_line(cell) if "\n" in cell else cell for cell in chosen])
 
     return Grid(name, headings, sample, read)
 
 
 def _find_separator(
-    lines: list[str], language: str | None, named: Collection[str], *, is_csv: bool
+    lines: list[str], name: str, language: str | None, named: Collection[str], *, is_csv: bool
 ) -> str:
     """Take the separator that gives a header, or else the same columns in most rows of a CSV."""
     if 2 * sum("\t" in line for line in lines) > len(lines):
         return "\t"
-    tried = {mark: [cells for _, cells in _split(lines, mark, lines)] for mark in _SEPARATORS}
+    tried = {separator: list(trial_rows(lines, separator, name)) for separator in SEPARATORS}
     for separator, rows in tried.items():
         place = find_header(rows, language, named)
-        if place is not None and len(rows[place]) > 1:
+        if place is None:
+            place = first_full_row(rows)
+            if place is None or not is_header(rows[place:], language, named):
+                continue
+        if len(rows[place]) > 1:
             return separator
     for separator, rows in tried.items():
         widths = Counter(len(cells) for cells in rows if any(cells))
         if is_csv and any(width > 1 and n > 0.75 * widths.total() for width, n in widths.items()):
             return separator
     return "\t"
+
+
+def _header(
+    first_rows: list[NumberedCells],
+    name: str,
+    language: str | None,
+    named: Collection[str],
+    options: TableOptions | None,
+) -> NumberedCells:
+    """Give the header's line and cells, which are 0 and none without a header."""
+    rows = [cells for _, cells in first_rows]
+    if (place := find_header(rows, language, named)) is not None:
+        return first_rows[place]
+    if (place := first_full_row(rows)) is None:
+        return 0, []
+    answer = options.header if options else None
+    if answer is None:
+        answer = is_header(rows[place:], language, named)
+    if answer is not None:
+        return first_rows[place] if answer else (0, [])
+
+    line, cells = first_rows[place]
+    remedy = "Give it a header with names such as source and target, or text."
+    if options:
+        yes, no = option_name("--header", "header=True"), option_name("--no-header", "header=False")
+        remedy = f"Give {yes} if it names the columns, or {no} if it is text."
+    shown = ", ".join(repr(cell[:40]) for cell in cells[:5])
+    raise FactorizeError(f"{name}:{line}: cannot tell whether {shown} is a header. {remedy}")
+
+
+def _refuse_row_names(header: list[str], sample: list[list[str]], where: str) -> None:
+    """R numbers the rows in a first column with no heading, which shifts every heading by one."""
+    if not (header and sample) or header[0].strip().casefold() in ("", "id"):
+        return
+    if all(_filled_width(row) == len(header) + 1 and row[0].isdecimal() for row in sample):
+        raise FactorizeError(
+            f"{where}: the header has one cell fewer than the rows, which start with a number. "
+            "Give every column a heading. In R, write the table with row.names=FALSE."
+        )
 
 
 def _filled_width(cells: list[str]) -> int:
@@ -82,47 +129,3 @@ def _usual_width(rows: list[list[str]]) -> int:
     if 2 * widths.total() < len(rows):
         return 1
     return min(widths.keys() - {0, 1}, key=lambda width: (-widths[width], width), default=1)
-
-
-def _split(lines: Iterable[str], separator: str, start: list[str]) -> Iterator[_Cells]:
-    """Split lines into cells. The `start` of the file shows how its cells are quoted.
-
-    The csv module sees a few lines at a time, so that a quote left open spoils one row only.
-    """
-    width = max(_usual_width([line.split(separator) for line in start]), 2)
-    is_quoted = _is_quoted("\n".join(start))
-    unread = iter(lines)
-    ahead = deque(islice(unread, _MAX_LINES_IN_CELL))
-    number = 1
-    while ahead:
-        cells, used = ahead[0].split(separator), 1
-        if '"' in ahead[0]:
-            unquoted, spanned = _quoted_row(ahead, separator)
-            is_sound = unquoted and (spanned == 1 or len(unquoted) <= width)
-            is_meant = (is_quoted or spanned > 1) and "\t" not in "".join(unquoted)
-            # In most TSV a quote is part of the sentence.
-            if separator != "\t" or (is_sound and is_meant):
-                cells, used = unquoted, spanned
-        yield number, cells
-        number += used
-        for _ in range(used):
-            ahead.popleft()
-        ahead.extend(islice(unread, used))
-
-
-def _quoted_row(lines: Iterable[str], separator: str) -> tuple[list[str], int]:
-    """Give the first row's cells, or none if its quotes are wrong, and how many lines it spans."""
-    ended = (line.replace("\r", " ") + "\n" for line in lines)
-    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        cells = next(reader)
-    except csv.Error:
-        return [], 1
-    return [on_one_line(cell) if "\n" in cell else cell for cell in cells], reader.line_num
-
-
-def _is_quoted(text: str) -> bool:
-    """Whether a spreadsheet saved this TSV: it quotes each cell with a quote, and doubles that."""
-    rest = _QUOTED_CELL.sub("", text)
-    was_needed = any('""' in cell or "\n" in cell for cell in _QUOTED_CELL.findall(text))
-    return '"' not in rest and (was_needed or not rest.strip() or "\t" not in text)

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from factorize.errors import FactorizeError
 from factorize.options import option_name
 
 # Such as fr, fr-CA or es_419. Reading one needs no tables, which take a while to load.
 _SHORT_CODE = re.compile(r"([A-Za-z]{2})([-_](?:[A-Za-z]{2}|\d{3}))?")
+# Codes that were withdrawn, but that Java and Google still write, and `fil`, which langcodes
+# gives for Tagalog. The tokeniser and the language identifier know the codes on the right.
+_USUAL_CODE = {"iw": "he", "in": "id", "ji": "yi", "jw": "jv", "mo": "ro", "fil": "tl"}
 
 
 def language_code(written: str) -> str:
@@ -54,18 +58,71 @@ def find_language(written: str) -> str | None:
 def matching(codes: Iterable[str], language: str) -> list[str]:
     """Choose those of a file's codes that mean `language`, in their order.
 
-    `EN-GB` means `en`. `pt-PT` does not mean `pt-BR`, but `pt` does if no `pt-BR` is there.
+    `EN-GB` means `en`, and `zh-CN` means `zho_Hans`. `pt-PT` does not mean `pt-BR`, but `pt` does
+    if no `pt-BR` is there.
     """
-    wanted = _subtags(language)
-    found = [(code, _subtags(code)) for code in codes]
-    exact = [code for code, subtags in found if subtags[: len(wanted)] == wanted]
-    return exact or [code for code, subtags in found if subtags == wanted[:1]]
+    wanted = _parsed(language)
+    found = [(code, _parsed(code)) for code in codes]
+    found = [(code, tag) for code, tag in found if tag.language == wanted.language]
+    if not (wanted.script or wanted.region or wanted.variants):
+        return [code for code, _ in found]
+    same_script = [(code, tag) for code, tag in found if _script(tag) == _script(wanted)]
+    exact = [
+        code
+        for code, tag in same_script
+        if wanted.region in ("", tag.region)
+        and wanted.variants in ((), tag.variants)
+        and not tag.is_bare
+    ]
+    by_script = [code for code, tag in same_script if tag.script and not tag.region]
+    return exact or by_script or [code for code, tag in found if tag.is_bare]
 
 
 def is_language(code: str, language: str) -> bool:
     return bool(matching([code], language))
 
 
+def is_script(word: str) -> bool:
+    """Whether this is the code of a script, such as `Latn` or `Hebr`."""
+    if len(word) != 4 or not word.isalpha():
+        return False
+    import langcodes
+
+    return langcodes.tag_is_valid(f"und-{word}")
+
+
+class _Tag(NamedTuple):
+    language: str
+    script: str
+    region: str
+    variants: tuple[str, ...]
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.script or self.region or self.variants)
+
+
+@lru_cache(maxsize=1000)
+def _parsed(written: str) -> _Tag:
+    language, *rest = _subtags(written)
+    script = rest.pop(0) if rest and len(rest[0]) == 4 and rest[0].isalpha() else ""
+    region = rest.pop(0) if rest and len(rest[0]) in (2, 3) else ""
+    # Norwegian is written in Bokmål unless its code says otherwise.
+    return _Tag("nb" if language == "no" else language, script, region, tuple(rest))
+
+
+@lru_cache(maxsize=1000)
+def _script(tag: _Tag) -> str:
+    """Give the script that a code names, or else the usual one of its language and region."""
+    if tag.script:
+        return tag.script
+    import langcodes
+
+    usual = langcodes.Language.make(tag.language, territory=tag.region.upper() or None).maximize()
+    return (usual.script or "").lower()
+
+
 @lru_cache(maxsize=1000)
 def _subtags(written: str) -> tuple[str, ...]:
-    return tuple(re.split("[-_]", (find_language(written) or written.strip()).lower()))
+    language, *rest = re.split("[-_]", (find_language(written) or written.strip()).lower())
+    return _USUAL_CODE.get(language, language), *rest

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from factorize.errors import FactorizeError
 from factorize.formats.archives import File, Member, name_of_file, read_file, starts_archive
-from factorize.formats.columns import Grid
 from factorize.formats.delimited import delimited_grid
 from factorize.formats.files import STANDARD_STREAM, compression_suffix
+from factorize.formats.grid import Grid
 from factorize.formats.lines import split_lines
 from factorize.formats.memories import Languages
 from factorize.formats.parquet import parquet_grid
-from factorize.formats.records import jsonl_grid
+from factorize.formats.records import json_grid
+from factorize.formats.table_options import TableOptions
 from factorize.formats.tmx import tmx_pairs
 from factorize.formats.units import Pair
 from factorize.formats.xliff import xliff_pairs
@@ -48,14 +49,16 @@ class Opened:
         read = tmx_pairs if self.kind == "tmx" else xliff_pairs
         return read(self.blocks, self.name, languages)
 
-    def grid(self, language: str | None, named: Collection[str]) -> Grid:
+    def grid(
+        self, language: str | None, named: Collection[str], options: TableOptions | None
+    ) -> Grid:
         """Read as rows and columns. The target's `language` and `named` help to find a header."""
         if self.kind == "parquet":
             return parquet_grid(self.file, self.blocks, self.name)
-        lines = split_lines(self.blocks, self.name)
         if self.kind == "jsonl":
-            return jsonl_grid(lines, self.name)
-        return delimited_grid(lines, self.name, language, named, is_csv=self.kind == "csv")
+            return json_grid(self.blocks, self.name)
+        lines = split_lines(self.blocks, self.name)
+        return delimited_grid(lines, self.name, language, named, options, is_csv=self.kind == "csv")
 
 
 def open_file(file: File, default: str = "text") -> Opened:

@@ -10,12 +10,14 @@ from typing import IO, Any
 
 from factorize.errors import FactorizeError, import_extra
 from factorize.formats.archives import File
-from factorize.formats.columns import Grid, Row
 from factorize.formats.files import writing_to
+from factorize.formats.grid import MAX_COLUMNS, Grid, Row
 from factorize.formats.lines import BLOCK_BYTES, MAX_LINE_BYTES, check_expansion
 from factorize.formats.records import cell_of
 
 _BATCH_ROWS = 256
+_BATCH_BYTES = 1_000_000_000
+_CHARACTERS_SAMPLED = 1000  # of each cell
 
 
 def parquet_grid(file: File, blocks: Iterable[bytes], name: str) -> Grid:
@@ -30,28 +32,33 @@ def parquet_grid(file: File, blocks: Iterable[bytes], name: str) -> Grid:
         groups = range(stored.num_row_groups)
         expanded = sum(stored.row_group(group).total_byte_size for group in groups)
         check_expansion(name, compressed=size, expanded=expanded)
-        headings = [
-            column.path
-            for column in table.schema
+        # Columns go by their places, since a name may be repeated or hold a dot.
+        places = [
+            place
+            for place, column in enumerate(table.schema)
             if column.logical_type.type == "STRING" and column.max_repetition_level == 0
         ]
-        if not headings:
+        if not places:
             raise FactorizeError(f"{name}: none of its columns holds one text a row.")
+        headings = [table.schema.column(place).path for place in places]
         dictionaries = parquet.ParquetFile(
-            stream, buffer_size=BLOCK_BYTES, pre_buffer=False, read_dictionary=headings
+            stream, buffer_size=BLOCK_BYTES, pre_buffer=False, read_dictionary=places
         )
 
-    def rows(chosen: list[str]) -> Iterator[tuple[str | None, ...]]:
+    def texts(place: int) -> Iterator[str | None]:
         with _naming_faults(name):
             for group in groups:
-                _refuse_long_repeats(dictionaries, group, chosen, name)
-                for batch in table.iter_batches(_BATCH_ROWS, [group], chosen, use_threads=False):
-                    yield from zip(*(a.to_pylist() for a in _arrays(batch, chosen)), strict=True)
+                chunk = stored.row_group(group).column(place)
+                if any("DICTIONARY" in encoding for encoding in chunk.encodings):
+                    _refuse_long_repeats(_arrays(dictionaries, group, place, 1), name)
+                for array in _arrays(table, group, place, _batch_rows(chunk)):
+                    yield from array.to_pylist()
 
     def read(columns: Sequence[int]) -> Iterator[Row]:
         characters = 0
-        with stream:
-            for number, values in enumerate(rows([headings[n] for n in columns]), 1):
+        with stream, _naming_faults(name):
+            rows = zip(*(texts(places[column]) for column in columns), strict=True)
+            for number, values in enumerate(rows, 1):
                 length = sum(map(len, filter(None, values)))
                 if length > MAX_LINE_BYTES:
                     raise _too_long(f"{name}:{number}")
@@ -59,8 +66,11 @@ def parquet_grid(file: File, blocks: Iterable[bytes], name: str) -> Grid:
                 check_expansion(name, compressed=size, expanded=characters)
                 yield Row(number, list(map(cell_of, values)))
 
-    sample = [[value or "" for value in row] for row in islice(rows(headings), _BATCH_ROWS)]
-    return Grid(name, headings, sample, read)
+    starts = [
+        [(text or "")[:_CHARACTERS_SAMPLED] for text in islice(texts(place), _BATCH_ROWS)]
+        for place in places[:MAX_COLUMNS]
+    ]
+    return Grid(name, headings, list(map(list, zip(*starts, strict=False))), read)
 
 
 def _seekable(file: File, blocks: Iterable[bytes]) -> IO[bytes]:
@@ -88,26 +98,32 @@ def _naming_faults(name: str) -> Iterator[None]:
         ) from error
 
 
-def _arrays(batch: Any, paths: list[str]) -> list[Any]:
-    from pyarrow import Table
-
-    table = Table.from_batches([batch])
-    while any(field.type.num_fields for field in table.schema):
-        table = table.flatten()
-    return [table[path].chunk(0) for path in paths]
+def _batch_rows(chunk: Any) -> int:
+    """In one delta encoding, each row may repeat all that the column stores, so read fewer."""
+    if "DELTA_BYTE_ARRAY" not in chunk.encodings:
+        return _BATCH_ROWS
+    return max(1, min(_BATCH_ROWS, _BATCH_BYTES // max(1, chunk.total_uncompressed_size)))
 
 
-def _refuse_long_repeats(dictionaries: Any, group: int, paths: list[str], name: str) -> None:
+def _arrays(file: Any, group: int, place: int, rows: int) -> Iterator[Any]:
+    """Read one column of a row group in batches, and take it out of any struct around it."""
+    # `file.iter_batches` takes only names.
+    for batch in file.reader.iter_batches(rows, [group], [place], use_threads=False):
+        array = batch.column(0)
+        while array.type.num_fields:
+            (array,) = array.flatten()
+        yield array
+
+
+def _refuse_long_repeats(dictionary_arrays: Iterator[Any], name: str) -> None:
     """A text that is stored once is copied into each row of a batch, so look at it beforehand."""
     from pyarrow import compute, large_string
 
-    for batch in dictionaries.iter_batches(1, [group], paths, use_threads=False):
-        for array in _arrays(batch, paths):
-            texts = getattr(array, "dictionary", array)
-            longest = compute.max(compute.binary_length(texts.cast(large_string()))).as_py()
-            if (longest or 0) > MAX_LINE_BYTES:
-                raise _too_long(name)
-        return
+    for array in islice(dictionary_arrays, 1):
+        texts = getattr(array, "dictionary", array)
+        longest = compute.max(compute.binary_length(texts.cast(large_string()))).as_py()
+        if (longest or 0) > MAX_LINE_BYTES:
+            raise _too_long(name)
 
 
 def _too_long(where: str) -> FactorizeError:

@@ -1,10 +1,9 @@
 """The one reader of the sentences that users give, in whichever format they have them."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +17,7 @@ from factorize.formats.archives import (
     name_of_file,
     some_names,
 )
-from factorize.formats.columns import sentence_column, system_column
+from factorize.formats.columns import output_column, sentence_column
 from factorize.formats.documents import read_document, read_documents
 from factorize.formats.lines import (
     name_of,
@@ -29,6 +28,7 @@ from factorize.formats.lines import (
 )
 from factorize.formats.memories import Languages
 from factorize.formats.opening import GRIDS, MEMORIES, Opened, open_file
+from factorize.formats.table_options import TableOptions, TableReading
 from factorize.formats.units import report_flaws
 from factorize.formats.wmt import Role
 from factorize.options import Warn
@@ -60,11 +60,12 @@ class _Request:
     role: Role
     target_language: str | None
     warn: Warn
+    tables: TableReading
     field: str | None = None
     spare_field: str | None = None  # read only if the file does not say which field has the role
     warn_of_flaws: Warn | None = None  # without it, a flawed unit is refused
     system: str = ""  # its name, which may head a column
-    note_column: Callable[[str], None] = lambda column: None
+    holds_systems: bool = False  # whether systems' outputs are read from this file
 
     @property
     def language(self) -> str | None:
@@ -77,6 +78,7 @@ def read_sentences(
     *,
     language: str | None = None,
     field: str | None = None,
+    tables: TableReading | None = None,
     warn: Warn | None = None,
     xml: bool = False,
     keep_markup: bool = False,
@@ -87,7 +89,9 @@ def read_sentences(
     document or unit is dropped if there is a `warn` to name it, and refused if not. `xml` says
     that a file is XML whatever its name, and `keep_markup` that other HTML or XML is text.
     """
-    request = _Request(role, language, warn or _ignore, field, warn_of_flaws=warn)
+    request = _Request(
+        role, language, warn or _ignore, tables or TableReading(), field, warn_of_flaws=warn
+    )
     opened = open_file(path, "document" if xml else "tsv" if field else "text")
     if keep_markup and opened.kind == "page":
         opened = replace(opened, kind="text")
@@ -104,21 +108,26 @@ def read_parallel(
     *,
     language: str | None = None,
     field: str | None = None,
+    tables: TableReading | None = None,
     warn: Warn | None = None,
 ) -> Iterator[tuple[str, ...]]:
     """Read several files as `read_sentences` does, and give a row for each sentence.
 
     A flawed document is refused, since dropping it from one file would mispair the rest.
     """
-    return zip_aligned(*named_lines(files, language, field, warn))
+    return zip_aligned(*named_lines(files, language, field, warn, tables))
 
 
 def named_lines(
-    files: Sequence[tuple[File, Role]], language: str | None, field: str | None, warn: Warn | None
+    files: Sequence[tuple[File, Role]],
+    language: str | None,
+    field: str | None,
+    warn: Warn | None,
+    tables: TableReading | None = None,
 ) -> list[tuple[str, Iterable[str]]]:
     """Give each file's name and sentences. They are streamed, unless a WMT file leaves some out."""
     warn = warn or _ignore
-    found = _read_each(files, language, field, warn)
+    found = _read_each(files, _requests(files, language, field, tables or TableReading(), warn))
     found = [[wmt.only_side(each, warn)] if isinstance(each, list) else each for each in found]
     matched = wmt.Matched([each[0] for each in found if isinstance(each, list)], warn)
     texts: list[tuple[str, Iterable[str]]] = []
@@ -136,6 +145,7 @@ def read_texts(
     language: str | None = None,
     field: str | None = None,
     systems: Sequence[str] = (),
+    table_options: TableOptions | None = None,
     warn: Warn | None = None,
 ) -> Texts:
     """Read what `read_parallel` does, but with every system and reference of a WMT file.
@@ -143,14 +153,22 @@ def read_texts(
     `systems` has for each file the name of its system, or "". It picks the column of that name.
     """
     warn = warn or _ignore
-    columns: dict[int, str] = {}
-    found = _read_each(files, language, field, warn, systems, columns)
+    # One file may be given several times, so each request notes its own column.
+    requests = [
+        replace(request, system=system, tables=TableReading(table_options))
+        for request, system in zip(
+            _requests(files, language, field, TableReading(), warn),
+            systems or [""] * len(files),
+            strict=True,
+        )
+    ]
+    found = _read_each(files, requests)
     matched = wmt.Matched([side for each in found if isinstance(each, list) for side in each], warn)
     names = [name_of(path) for path, _ in files]
     of_file = [_versions(each, matched) for each in found]
     require_same_length(zip(names, (len(versions[0].lines) for versions in of_file), strict=True))
-    read = [columns.get(place, "") for place in range(len(files))]
-    return Texts(of_file, read, matched.domains(), matched.english(), matched.kept)
+    columns = ["".join(chain(*request.tables.columns.values())) for request in requests]
+    return Texts(of_file, columns, matched.domains(), matched.english(), matched.kept)
 
 
 def _ignore(message: str) -> None:
@@ -166,28 +184,33 @@ def _versions(found: _Sentences, matched: wmt.Matched) -> list[Version]:
     return [Version("", list(compress(lines, matched.kept)) if is_whole else lines)]
 
 
-def _read_each(
+def _requests(
     files: Sequence[tuple[File, Role]],
     language: str | None,
     field: str | None,
+    tables: TableReading,
     warn: Warn,
-    systems: Sequence[str] = (),
-    columns: dict[int, str] | None = None,
-) -> list[_Sentences]:
-    """Start to read each file. `field` names the translations, and other texts only if need be."""
+) -> list[_Request]:
+    """Say what is wanted from each file. `field` names the translations, and others if need be."""
     require_one_stdin([file for file, _ in files])
     paths = [os.path.realpath(str(file)) for file, _ in files]
-    found = []
-    for place, ((file, role), path) in enumerate(zip(files, paths, strict=True)):
-        request = _Request(role, language, warn, system=systems[place] if systems else "")
-        if columns is not None:
-            request = replace(request, note_column=partial(columns.__setitem__, place))
+    of_systems = {
+        path for (_, role), path in zip(files, paths, strict=True) if role == "translation"
+    }
+    requests = []
+    for (_, role), path in zip(files, paths, strict=True):
+        request = _Request(role, language, warn, tables, holds_systems=path in of_systems)
         if role == "translation":
             request = replace(request, field=field)
         elif paths.count(path) == 1:  # or a translation could be taken for its own reference
             request = replace(request, spare_field=field)
-        found.append(_read(open_file(file), request))
-    return found
+        requests.append(request)
+    return requests
+
+
+def _read_each(files: Sequence[tuple[File, Role]], requests: list[_Request]) -> list[_Sentences]:
+    """Start to read each file."""
+    return [_read(open_file(file), each) for (file, _), each in zip(files, requests, strict=True)]
 
 
 def _read(opened: Opened, request: _Request) -> _Sentences:
@@ -225,16 +248,23 @@ def _side_of_memory(opened: Opened, request: _Request) -> Iterator[str]:
 
 def _column_of_grid(opened: Opened, request: _Request) -> Iterator[str]:
     """Give a line for each row. A flawed one is refused, as the output must match the rows."""
-    named = request.field or request.spare_field
-    grid = opened.grid(request.target_language, list(filter(None, [named, request.system])))
+    given = (request.field, request.spare_field, request.system)
+    named = [name for name in given if name and not name.isdecimal()]
+    grid = opened.grid(request.target_language, named, request.tables.options)
     if grid.is_empty:
         return
-    column = system_column(grid, request.system)
-    if column is None:
+    if request.role == "translation":
+        column = output_column(grid, request.language, request.system, request.field)
+    else:
         column = sentence_column(
-            grid, request.role, request.language, request.field, request.spare_field
+            grid,
+            request.role,
+            request.language,
+            request.field,
+            spare_field=request.spare_field,
+            holds_systems=request.holds_systems,
         )
-    request.note_column(grid.title(column))
+    request.tables.note_column(grid.name, grid.title(column))
     for row in grid.read([column]):
         if row.flaw:
             raise FactorizeError(f"{grid.name}:{row.line}: {row.flaw}")

@@ -1,19 +1,18 @@
 """Users' tables (CSV, TSV, xlsx), read by their column names, however they were saved."""
 
-import csv
 import re
 import unicodedata
 import warnings
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from factorize.errors import FactorizeError
-from factorize.formats.columns import MAX_COLUMNS
+from factorize.formats.grid import MAX_COLUMNS
 from factorize.formats.lines import check_expansion, name_of, read_lines
+from factorize.formats.rows import SEPARATORS, NumberedCells, split_rows, trial_rows
 
 MAX_TABLE_BYTES = 500_000_000  # once unpacked
 MAX_ROWS = 1_048_576  # as in Excel
@@ -22,7 +21,6 @@ HEADER_WITHIN_ROWS = 50
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 Columns = Mapping[str, Collection[str]]
-_NumberedCells = tuple[int, list[str]]
 
 
 def is_skipped(cell: str) -> bool:
@@ -88,7 +86,7 @@ class _HeaderFinder:
             for name, others in {**required, **optional}.items()
         }
 
-    def find(self, rows: Iterator[_NumberedCells], worksheet: str = "") -> Header | None:
+    def find(self, rows: Iterator[NumberedCells], worksheet: str = "") -> Header | None:
         """Consume `rows` up to and including the header."""
         for number, cells in islice(rows, HEADER_WITHIN_ROWS):
             headings = [fold(cell) for cell in cells[:MAX_COLUMNS]]
@@ -117,7 +115,7 @@ class _HeaderFinder:
         )
 
 
-def _filled_rows(header: Header, rows: Iterable[_NumberedCells]) -> list[TableRow]:
+def _filled_rows(header: Header, rows: Iterable[NumberedCells]) -> list[TableRow]:
     filled = (
         TableRow(header, number, cells) for number, cells in rows if any(map(str.strip, cells))
     )
@@ -141,16 +139,18 @@ def _check_size(file: str, *, rows: int = 0, size: int = 0) -> None:
 def _read_text(path: Path, finder: _HeaderFinder) -> list[TableRow]:
     lines, size = [], 0
     for line in read_lines(path):
-        lines.append(f"{line}\n")
+        lines.append(line)
         size += len(line)
         _check_size(finder.file, rows=len(lines), size=size)
-    for separator in "\t;,":
-        with suppress(csv.Error):  # under the wrong separator
-            if header := finder.find(enumerate(_csv_reader(lines, separator, strict=False), 1)):
-                break
+    for separator in SEPARATORS:
+        if finder.find(enumerate(trial_rows(lines, separator, finder.file), 1)):
+            break
     else:
         raise finder.failure()
-    rows = _filled_rows(header, _split_cells(lines, separator, header))
+    numbered = _numbered_rows(lines, separator, finder.file)
+    if not (header := finder.find(numbered)):
+        raise finder.failure()
+    rows = _filled_rows(header, numbered)
     for row in rows:
         if any(map(str.strip, row.cells[len(header.headings) :])):
             raise FactorizeError(
@@ -161,26 +161,15 @@ def _read_text(path: Path, finder: _HeaderFinder) -> list[TableRow]:
     return rows
 
 
-def _csv_reader(lines: Iterable[str], separator: str, *, strict: bool) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-
-def _split_cells(lines: Sequence[str], separator: str, header: Header) -> list[_NumberedCells]:
-    """Split the rows below the header into cells."""
-    rows: list[list[str]] = []
-    try:
-        rows.extend(_csv_reader(lines, separator, strict=True))
-        if separator == "\t" and any("\t" in c and "\n" in c for row in rows for c in row):
-            raise csv.Error("a quotation runs over several rows")
-    except csv.Error as error:
-        if separator != "\t":
+def _numbered_rows(lines: Iterable[str], separator: str, file: str) -> Iterator[NumberedCells]:
+    """Number the rows as a spreadsheet program does, which counts a cell of many lines once."""
+    for number, (_, cells) in enumerate(split_rows(lines, separator, file), 1):
+        if not cells:
             raise FactorizeError(
-                f"{header.file}:{len(rows) + 1}: cannot split this row into cells ({error}). "
-                "Close its quotes and double those inside a cell, or save the table as xlsx."
-            ) from error
-        # Scripts write TSV without quoting, so these quotes belong to the sentences.
-        rows = [line.removesuffix("\n").split("\t") for line in lines]
-    return list(enumerate(rows, 1))[header.number :]
+                f"{file}:{number}: cannot split this row into cells. Close its quotes and double "
+                "those inside a cell, or save the table as xlsx."
+            )
+        yield number, cells
 
 
 def _read_workbook(path: Path, finder: _HeaderFinder) -> list[TableRow]:
@@ -216,7 +205,7 @@ def _check_archive(archive: zipfile.ZipFile, file: str) -> None:
     _check_size(file, size=expanded)
 
 
-def _as_text(rows: Iterable[Sequence[object]], file: str) -> Iterator[_NumberedCells]:
+def _as_text(rows: Iterable[Sequence[object]], file: str) -> Iterator[NumberedCells]:
     from factorize.formats.workbooks import cell_text
 
     size = 0
