@@ -50,6 +50,7 @@ class Option:
     flag: str | None = None  # if it is not the field's name, as --model is not `models`
     short: str | None = None
     positional: bool = False
+    is_input_file: bool = False  # `prepare` records the path and the hash of such a file
     envvar: str | None = None
     min: float | None = None
     max: float | None = None

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from factorize.cli.common import print_json, progress, say, warn
+from factorize.formats.table_options import describe_columns
 from factorize.labelling.settings import LabelCorpusSettings, SpreadSettings
 
 
@@ -27,6 +28,8 @@ def label(
             vars(summary) | {"tokens_per_second": speed}, stderr=settings.output == Path("-")
         )
         return
+    for sentence in describe_columns(summary.columns):
+        say(sentence)
     by_label = ", ".join(f"{count:,} {name}" for name, count in summary.verbs.items())
     say(
         f"Lines: {summary.lines:,}. Tokens: {summary.tokens:,}. "

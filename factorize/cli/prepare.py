@@ -1,6 +1,7 @@
 """`factorize prepare`."""
 
 from factorize.cli.common import JsonOption, print_json, progress, say, warn
+from factorize.formats.table_options import describe_columns
 from factorize.preparation.settings import PrepareSettings
 
 
@@ -29,6 +30,8 @@ def prepare(settings: PrepareSettings, as_json: JsonOption = False) -> None:
     if as_json:
         print_json(done.manifest.as_json())
         return
+    for sentence in describe_columns(done.manifest.columns):
+        say(sentence)
     for table in report.tables(done.manifest):
         print_table(table, stderr=True)
     say(f"Wrote {settings.output}.")

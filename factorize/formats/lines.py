@@ -23,6 +23,8 @@ MAX_LINE_BYTES = 1_000_000
 # Text compresses about 5 to 1. Small files may expand as they like.
 MAX_EXPANSION = 200
 FREE_EXPANSION_BYTES = 128_000_000
+# A bomb passes both limits within this much of its start.
+_TRIAL_BYTES = FREE_EXPANSION_BYTES // MAX_EXPANSION
 BLOCK_BYTES = 1 << 18
 BATCH_LINES = 4000
 BATCH_CHARACTERS = 1_000_000
@@ -110,20 +112,29 @@ def expand(raw: BlockStream, name: str) -> Iterator[bytes]:
 
 def read_blocks(path: Path) -> Iterator[bytes]:
     """Read the bytes of a plain or compressed file; `-` is stdin."""
-    blocks, start = _stored_blocks(path), []
+    stored = _stored_blocks(path)
+    start = _checked_start(stored, name_of(path))
+    yield from expand(BlockStream(chain(start, stored)), name_of(path))
 
-    def kept() -> Iterator[bytes]:
-        for block in blocks:
-            start.append(block)
+
+def _checked_start(stored: Iterator[bytes], name: str) -> list[bytes]:
+    """Expand the first blocks on trial, so that a bomb is refused before any work is spent on it.
+
+    They are given back as they were stored, since stdin cannot be read twice.
+    """
+    taken: list[bytes] = []
+
+    def take() -> Iterator[bytes]:
+        for block in stored:
+            taken.append(block)
             yield block
 
-    # Expanding the start alone is quick, and stops a bomb before any work is spent on it.
-    trial = BlockStream(kept())
-    for block in expand(trial, name_of(path)):
-        is_plain = block == start[0]
-        if is_plain or trial.tell() * MAX_EXPANSION > FREE_EXPANSION_BYTES:
+    trial = BlockStream(take())
+    for expanded in expand(trial, name):  # it raises for a bomb
+        is_uncompressed = expanded == taken[0]
+        if is_uncompressed or trial.tell() > _TRIAL_BYTES:
             break
-    yield from expand(BlockStream(chain(start, blocks)), name_of(path))
+    return taken
 
 
 def _cleaned(data: bytes, name: str, first_line: int) -> str:

@@ -238,7 +238,7 @@ def _read(opened: Opened, request: _Request) -> _Sentences:
 def _side_of_memory(opened: Opened, request: _Request) -> Iterator[str]:
     """Give a line for each unit, so that the two sides of one file stay aligned."""
     language = request.language or ""
-    languages = Languages((language, language))
+    languages = Languages((language, language), with_drafts=request.role == "translation")
     units = opened.memory_pairs(languages)
     for pair in report_flaws(units, opened.name, "units", request.warn_of_flaws):
         if not pair.flaw:

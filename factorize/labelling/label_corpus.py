@@ -10,10 +10,16 @@ from factorize.forcing import refuse_unless_forced
 from factorize.formats.files import refuse_overwriting
 from factorize.formats.lines import Batch, in_batches, name_of, read_lines
 from factorize.formats.sentences import read_sentences
+from factorize.formats.table_options import TableReading
 from factorize.jobs.progress import Advance
 from factorize.jobs.workers import local_workers
 from factorize.labelling.classifier.features.wording import readable
-from factorize.labelling.english import advice_on_tokens, fault_of_form, fault_of_language
+from factorize.labelling.english import (
+    advice_on_raw_text,
+    fault_of_form,
+    fault_of_language,
+    fault_of_tokens,
+)
 from factorize.labelling.factors.formats import Writer, writer_for
 from factorize.labelling.labeller import Labeller, LabelSettings, labeller_for
 from factorize.labelling.settings import LabelCorpusSettings
@@ -32,6 +38,7 @@ class LabelSummary:
     tokens: int = 0
     verbs: Counter[str] = field(default_factory=Counter)  # by the first model's label
     seconds: float = 0.0
+    columns: dict[str, list[str]] = field(default_factory=dict)  # by file, those that were read
 
 
 @dataclass(frozen=True)
@@ -94,7 +101,9 @@ def _in_words(reasons: Iterable[tuple[str, float]]) -> str:
     return "; ".join(f"{words} {push:+.2f}" for words, push in pushes.items())
 
 
-def _read_batches(settings: LabelCorpusSettings, size: int, warn: Warn) -> Iterator[Batch]:
+def _read_batches(
+    settings: LabelCorpusSettings, size: int, tables: TableReading, warn: Warn
+) -> Iterator[Batch]:
     path = settings.source
     if settings.input_format == "treetagger":
         lines = read_tagged(path)
@@ -102,7 +111,7 @@ def _read_batches(settings: LabelCorpusSettings, size: int, warn: Warn) -> Itera
         lines = read_lines(path)
     else:
         is_xml = settings.input_format == "xml"
-        lines = read_sentences(path, field=settings.field, warn=warn, xml=is_xml)
+        lines = read_sentences(path, field=settings.field, tables=tables, warn=warn, xml=is_xml)
     for batch in in_batches(lines, size):
         if batch.first_line == 1 and settings.input_format != "treetagger":
             _check_opening(batch.lines, settings, warn)
@@ -112,8 +121,10 @@ def _read_batches(settings: LabelCorpusSettings, size: int, warn: Warn) -> Itera
 def _check_opening(lines: list[str], settings: LabelCorpusSettings, warn: Warn) -> None:
     name = name_of(settings.source)
     of_form = None if settings.input_format else fault_of_form(lines, name)
-    refuse_unless_forced([of_form or fault_of_language(lines, name)], settings.force, warn)
-    if advice := advice_on_tokens(lines, settings.tokenized):
+    of_tokens = None if settings.tokenized else fault_of_tokens(lines, name)
+    fault = of_form or fault_of_language(lines, name) or of_tokens
+    refuse_unless_forced([fault], settings.force, warn)
+    if settings.tokenized and (advice := advice_on_raw_text(lines)):
         warn(advice)
 
 
@@ -157,7 +168,8 @@ def label_corpus(
             yield result.blocks
 
     with local_workers(settings.jobs, labeller.gigabytes) as workers:
-        batches = _read_batches(settings, labeller.batch_lines, warn)
+        tables = TableReading(settings, summary.columns)
+        batches = _read_batches(settings, labeller.batch_lines, tables, warn)
         writer.write(settings.output, counted(workers.map(job, batches)))
     summary.seconds = time.perf_counter() - started
     return summary

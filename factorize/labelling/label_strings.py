@@ -11,7 +11,7 @@ from factorize.errors import FactorizeError, FactorizeWarning
 from factorize.forcing import refuse_unless_forced
 from factorize.formats.lines import Batch, in_batches
 from factorize.jobs.workers import local_workers
-from factorize.labelling.english import fault_of_language
+from factorize.labelling.english import fault_of_language, fault_of_tokens
 from factorize.labelling.labeller import LabelSettings, labeller_for
 from factorize.labelling.settings import LabelStringsSettings
 from factorize.labels import LabelledSentence
@@ -54,11 +54,14 @@ def _tasks(settings: LabelStringsSettings, labelling: LabelSettings, size: int) 
     first_line = 1
     for are_strings, run in groupby(settings.lines, key=lambda line: isinstance(line, str)):
         for batch in in_batches(map(_as_string, run), size):
+            tokenized = settings.tokenized or not are_strings
             if first_line == 1:
                 with called_from_python():  # `label` has returned by now
                     fault = fault_of_language(batch.lines, "`lines`")
+                    # A program that labels one sentence at a time must not stop at a stray space.
+                    if not (fault or tokenized) and len(batch.lines) > 1:
+                        fault = fault_of_tokens(batch.lines, "`lines`")
                     refuse_unless_forced([fault], settings.force, _warn)
-            tokenized = settings.tokenized or not are_strings
             yield _Task(labelling, Batch(first_line, batch.lines), tokenized)
             first_line += len(batch.lines)
 

@@ -8,13 +8,14 @@ from typing import Annotated, Literal
 from attrs import field, frozen
 
 from factorize.forcing import Force
+from factorize.formats.table_options import TableOptions
 from factorize.jobs.settings import JobsOrEveryCore
 from factorize.options import Option, PathName, Settings, as_paths
 
 MinConfidence = Annotated[float, Option("A less probable label becomes NULL.", min=0, max=1)]
 TextField = Annotated[
     str | None,
-    Option("The field or column that holds the text, in JSONL, Parquet or a table.", "NAME"),
+    Option("The field or column that holds the text, in JSON, Parquet or a table.", "NAME"),
 ]
 
 
@@ -63,7 +64,7 @@ class LabelOptions(ModelOptions):
 
 
 @frozen(kw_only=True, slots=False)
-class LabelCorpusSettings(LabelOptions):
+class LabelCorpusSettings(LabelOptions, TableOptions):
     source: Annotated[
         Path,
         Option(

@@ -10,6 +10,7 @@ from factorize.errors import FactorizeError
 from factorize.formats.corpus import read_pairs
 from factorize.formats.files import encode_lines
 from factorize.formats.pairs import AlignedText, is_rereadable
+from factorize.formats.table_options import TableReading
 from factorize.formats.units import Pair
 from factorize.options import Warn, option_name
 from factorize.preparation.cleaning import DROP_REASONS, Decisions, count_decisions
@@ -30,6 +31,7 @@ class OpenCorpus:
     first: RawPairs
     rest: Iterator[RawPairs]
     total: int | None  # its pairs, if they could be counted beforehand
+    columns: dict[str, list[str]]  # by file, those read so far
     digest: "hashlib._Hash" = field(default_factory=hashlib.sha256)  # of the sentences so far
 
     def batches(self) -> Iterator[RawPairs]:
@@ -42,7 +44,8 @@ class OpenCorpus:
 def open_corpus(corpus: Corpus, settings: PrepareSettings, warn: Warn) -> OpenCorpus:
     is_drawn_from = corpus in settings.drawn_corpora
     documents = is_drawn_from and (settings.documents or settings.by_document)
-    pairs = _read(corpus, settings, documents, warn)
+    tables = TableReading(settings)
+    pairs = _read(corpus, settings, documents, tables, warn)
     if isinstance(documents, Path) and not isinstance(pairs, AlignedText):
         raise FactorizeError(
             f"{corpus.name}: {option_name('--documents')} goes with line-aligned text. If this "
@@ -62,11 +65,15 @@ def open_corpus(corpus: Corpus, settings: PrepareSettings, warn: Warn) -> OpenCo
             f"{option_name('--documents')}, a file that names each line's document. Among several "
             f"corpora, choose one that has them with {option_name('--draw-from')}."
         )
-    return OpenCorpus(corpus, first, batches, total)
+    return OpenCorpus(corpus, first, batches, total, tables.columns)
 
 
 def _read(
-    corpus: Corpus, settings: PrepareSettings, documents: bool | Path, warn: Warn
+    corpus: Corpus,
+    settings: PrepareSettings,
+    documents: bool | Path,
+    tables: TableReading,
+    warn: Warn,
 ) -> Iterable[Pair]:
     if corpus.target:
         listed = [documents] if isinstance(documents, Path) else []
@@ -82,6 +89,7 @@ def _read(
         columns=columns,
         kind=corpus.kind,
         documents=documents,
+        tables=tables,
         warn=warn,
     )
 
@@ -91,7 +99,9 @@ def _has_columns(corpus: Corpus, settings: PrepareSettings) -> bool:
     if not (is_rereadable(path) or path.is_dir()):
         return True  # to look would use up the pipe
     try:
-        next(iter(read_pairs(path, language, columns=columns, warn=lambda message: None)), None)
+        tables = TableReading(settings)
+        pairs = read_pairs(path, language, columns=columns, tables=tables, warn=lambda _: None)
+        next(iter(pairs), None)
     except FactorizeError:
         return False
     return True

@@ -6,20 +6,21 @@ from typing import Annotated, Literal
 from attrs import frozen
 
 from factorize.forcing import Force
+from factorize.formats.table_options import TableOptions
 from factorize.jobs.settings import JobsOrEveryCore
-from factorize.options import Option, Settings
+from factorize.options import Option
 
 PreparedFolder = Annotated[
     Path, Option("A folder from `factorize prepare`.", "PREPARED_DIR", positional=True)
 ]
 Field = Annotated[
     str | None,
-    Option("The field or column that holds the text, in JSONL, Parquet or a table.", "NAME"),
+    Option("The field or column that holds the text, in JSON, Parquet or a table.", "NAME"),
 ]
 
 
 @frozen(kw_only=True, slots=False)
-class InputSettings(Settings):
+class InputSettings(TableOptions):
     folder: PreparedFolder
     source: Annotated[
         Path, Option("English, one sentence a line; - is stdin.", "[INPUT]", positional=True)

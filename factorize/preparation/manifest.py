@@ -124,6 +124,8 @@ class Manifest:
     corpora: list[CorpusCounts] = field(default_factory=list)
     files_sha256: dict[str, str] = field(default_factory=dict)
     forced: list[str] = field(default_factory=list)  # the faults that --force passed over
+    # By file, the columns or fields that were read. Older folders do not say.
+    columns: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def pairs_kept(self) -> int:

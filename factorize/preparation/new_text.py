@@ -11,6 +11,7 @@ from factorize.forcing import refuse_unless_forced
 from factorize.formats.files import refuse_overwriting, write_lines
 from factorize.formats.lines import in_batches, name_of
 from factorize.formats.sentences import read_sentences
+from factorize.formats.table_options import TableReading
 from factorize.jobs.workers import Workers, local_workers
 from factorize.labelling.classifier.model import DEFAULT_ALIAS, SHIPPED_FOLDER
 from factorize.labelling.factors.formats import FACTOR_WRITERS, writer_for
@@ -119,6 +120,7 @@ class Preparation:
             self.manifest,
             inputs={},  # these name the user's files
             corpora=[],
+            columns={},
             forced=[],
             files_sha256={},
             settings=settings,
@@ -224,7 +226,9 @@ def _write_prepared(
 def _plain_batches(settings: InputSettings, warn: Warn) -> Iterator[list[str]]:
     # To drop a flawed unit would shift all later lines of the output.
     on_flaws = warn if settings.force else None
-    for batch in in_batches(read_sentences(settings.source, field=settings.field, warn=on_flaws)):
+    tables = TableReading(settings)
+    lines = read_sentences(settings.source, field=settings.field, tables=tables, warn=on_flaws)
+    for batch in in_batches(lines):
         if batch.first_line == 1:
             refuse_factored(batch.lines, name_of(settings.source))
         yield batch.lines

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from factorize.errors import FactorizeError
-from factorize.formats.units import Pair
+from factorize.formats.units import Pair, Withheld
 from factorize.labelling.factors.moses import looks_factored
 
 # Fixed, so that the output cannot depend on the number of workers.
@@ -23,6 +23,7 @@ class RawPairs:
     # By place in the batch: the pairs that lack a side, and those that could not be read.
     unaligned: list[int]
     flaws: dict[int, str]
+    withheld: dict[int, Withheld]  # those that lack a side because it is unfit to train on
 
     def __len__(self) -> int:
         return len(self.line_numbers)
@@ -59,6 +60,7 @@ def _raw_pairs(pairs: Sequence[Pair]) -> RawPairs:
             for n in one_sided
             if pairs[n].flaw
         },
+        withheld={n: why for n in one_sided if (why := pairs[n].withheld)},
     )
 
 

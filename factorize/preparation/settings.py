@@ -12,6 +12,7 @@ from attrs import field, frozen
 
 from factorize.errors import FactorizeError
 from factorize.formats.languages import base_language, language_code
+from factorize.formats.table_options import TableOptions
 from factorize.jobs.settings import JobsOrEveryCore
 from factorize.labelling.settings import MinConfidence, ModelOptions
 from factorize.options import (
@@ -23,6 +24,7 @@ from factorize.options import (
     declared_options,
     option_name,
 )
+from factorize.tenses import language_names
 from factorize.text.normalizer import NORMALIZER_VERSION
 
 SOURCE_LANGUAGE = "en"
@@ -97,6 +99,10 @@ def _printable(path: Path) -> str:
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in name)
 
 
+def _input_file(help: str) -> Option:
+    return Option(help, "FILE", is_input_file=True)
+
+
 def _input_key(option: str, number: int) -> str:
     return option if number == 1 else f"{option}_{number}"
 
@@ -123,34 +129,33 @@ def _typed_columns(text: str) -> tuple[str | int, ...] | None:
 
 
 @frozen(kw_only=True, slots=False)
-class PrepareSettings(ModelOptions):
+class PrepareSettings(ModelOptions, TableOptions):
     output: Annotated[Path, Option("Where to write.", "DIR", short="-o")] = field(converter=as_path)
 
     # The corpora
     corpus: Annotated[
         tuple[Path, ...],
-        Option(
-            "Pairs in any format: TSV, CSV, JSONL, Parquet, TMX, XLIFF, XCES, or an archive. "
-            "Repeat it for several corpora.",
-            "FILE",
+        _input_file(
+            "Pairs in any format: TSV, CSV, JSON, Parquet, TMX, XLIFF, XCES, or an archive. "
+            "Repeat it for several corpora."
         ),
     ] = field(default=(), converter=as_paths)
     source: Annotated[
-        tuple[Path, ...], Option("English, one sentence a line. It may be repeated too.", "FILE")
+        tuple[Path, ...], _input_file("English, one sentence a line. It may be repeated too.")
     ] = field(default=(), converter=as_paths)
-    target: Annotated[tuple[Path, ...], Option("Its translation, line by line.", "FILE")] = field(
+    target: Annotated[tuple[Path, ...], _input_file("Its translation, line by line.")] = field(
         default=(), converter=as_paths
     )
-    zip: Annotated[tuple[Path, ...], Option("A corpus in a zip, tar or folder.", "FILE")] = field(
+    zip: Annotated[tuple[Path, ...], _input_file("A corpus in a zip, tar or folder.")] = field(
         default=(), converter=as_paths
     )
-    tsv: Annotated[tuple[Path, ...], Option("A corpus with tabs between columns.", "FILE")] = field(
+    tsv: Annotated[tuple[Path, ...], _input_file("A corpus with tabs between columns.")] = field(
         default=(), converter=as_paths
     )
-    tmx: Annotated[tuple[Path, ...], Option("A corpus in TMX.", "FILE")] = field(
+    tmx: Annotated[tuple[Path, ...], _input_file("A corpus in TMX.")] = field(
         default=(), converter=as_paths
     )
-    xces: Annotated[tuple[Path, ...], Option("A corpus as an OPUS alignment.", "FILE")] = field(
+    xces: Annotated[tuple[Path, ...], _input_file("A corpus as an OPUS alignment.")] = field(
         default=(), converter=as_paths
     )
     columns: Annotated[
@@ -163,7 +168,7 @@ class PrepareSettings(ModelOptions):
         field(default="fr", converter=language_code)
     )
     monolingual: Annotated[
-        Path | None, Option("More target text, for the language model.", "FILE")
+        Path | None, _input_file("More target text, for the language model.")
     ] = field(default=None, converter=as_optional_path)
 
     # The splits
@@ -186,19 +191,19 @@ class PrepareSettings(ModelOptions):
     ] = field(default=None, converter=_as_optional_name)
     seed: Annotated[int, Option("Decides what is drawn.", "N")] = 1
     documents: Annotated[
-        Path | None, Option("Each line's document. Tune and test sets get whole documents.", "FILE")
+        Path | None, _input_file("Each line's document. Tune and test sets get whole documents.")
     ] = field(default=None, converter=as_optional_path)
     by_document: Annotated[bool, Option("The same, with those that the corpus names.")] = False
-    tune_source: Annotated[Path | None, Option("Your own tune set, never filtered.", "FILE")] = (
-        field(default=None, converter=as_optional_path)
-    )
-    tune_target: Annotated[Path | None, Option("Its translation.", "FILE")] = field(
+    tune_source: Annotated[Path | None, _input_file("Your own tune set, never filtered.")] = field(
         default=None, converter=as_optional_path
     )
-    test_source: Annotated[Path | None, Option("Your own test set, never filtered.", "FILE")] = (
-        field(default=None, converter=as_optional_path)
+    tune_target: Annotated[Path | None, _input_file("Its translation.")] = field(
+        default=None, converter=as_optional_path
     )
-    test_target: Annotated[Path | None, Option("Its translation.", "FILE")] = field(
+    test_source: Annotated[Path | None, _input_file("Your own test set, never filtered.")] = field(
+        default=None, converter=as_optional_path
+    )
+    test_target: Annotated[Path | None, _input_file("Its translation.")] = field(
         default=None, converter=as_optional_path
     )
 
@@ -223,7 +228,7 @@ class PrepareSettings(ModelOptions):
     label: Annotated[bool, Option("Label Simple Past verbs.")] = True
     factor: Annotated[
         Literal["boundedness", "tense"],
-        Option("tense: the French or Spanish tense, learnt from the training part."),
+        Option(f"Give tense for the {language_names()} tense, learnt from the training part."),
     ] = "boundedness"
     large: Annotated[bool, Option("Learn the tense with a pretrained encoder. It is slow.")] = False
     min_confidence: MinConfidence = 0.0
@@ -249,7 +254,7 @@ class PrepareSettings(ModelOptions):
         return {
             _input_key(each.name, number): path
             for each in declared_options(type(self))
-            if each.option.metavar == "FILE"
+            if each.option.is_input_file
             for number, path in enumerate(as_paths(getattr(self, each.name)), 1)
         }
 
@@ -313,7 +318,7 @@ class PrepareSettings(ModelOptions):
         recorded = {}
         for each in declared_options(type(self)):
             value = getattr(self, each.name)
-            if each.name not in _NOT_RECORDED and each.option.metavar != "FILE":
+            if each.name not in _NOT_RECORDED and not each.option.is_input_file:
                 is_plain = value is not None and each.value_type in (bool, int, float)
                 recorded[each.name] = each.value_type(value) if is_plain else value
         return recorded | {

@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 from factorize.errors import FactorizeError
-from factorize.formats.sentences import read_texts
+from factorize.formats.corpus import read_pairs
+from factorize.formats.sentences import read_sentences, read_texts
+from factorize.formats.table_options import TableOptions, TableReading
 
 CASES = Path(__file__).with_name("cases")
 
@@ -28,3 +30,122 @@ def test_a_field_named_for_a_language_is_no_systems_output():
         read_texts(files, language="fr")
     ((output,),) = read_texts(files, language="fr", systems=["generated"]).of_file
     assert output.lines[0] == "Le boulanger a repeint une paroi en cuisine."
+
+
+ROWS = [
+    ("The baker left.", "Le boulanger est parti.", "Le boulanger s'en alla."),
+    ("A nurse came in.", "Une infirmière est entrée.", "Il entra une infirmière."),
+    ("We sold the piano.", "Nous avons vendu le piano.", "On vendit le piano."),
+]
+PAIRS = [row[:2] for row in ROWS]
+
+
+@pytest.fixture
+def table(tmp_path):
+    def write(header, rows=ROWS):
+        lines = [header, *map(",".join, rows)] if header else map(",".join, rows)
+        (tmp_path / "a.csv").write_text("\n".join(lines) + "\n", "utf-8")
+        return tmp_path / "a.csv"
+
+    return write
+
+
+def texts(path, columns=None, **options):
+    tables = TableReading(TableOptions(**options))
+    return [pair[1:3] for pair in read_pairs(path, "fr", columns=columns, tables=tables)]
+
+
+def test_a_machine_translation_is_not_trained_on_unasked():
+    path = CASES / "columns/post-edits.csv"
+    with pytest.raises(FactorizeError, match=r"It has: source, mt, human\. .*--columns"):
+        texts(path)
+    assert texts(path, ["source", "human"])[0][1] == "Le boulanger a peint le mur de la cuisine."
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "src,mt,ht",
+        "source,target,deepl",
+        "source,translation,post_edit",
+        "en,output_fr,agency",
+        "en,fr,corrected",
+        "English,French,Second French",
+        "",
+    ],
+)
+def test_a_second_translation_is_asked_about(table, header):
+    with pytest.raises(FactorizeError, match="cannot tell which columns"):
+        texts(table(header))
+
+
+@pytest.mark.parametrize(
+    "header", ["en,fr,mt", "en,fr,de", "en,fr,fr_note", "source,target,comment"]
+)
+def test_a_column_that_is_plainly_something_else_is_passed_over(table, header):
+    tables = TableReading()
+    assert [pair[1:3] for pair in read_pairs(table(header), "fr", tables=tables)] == PAIRS
+    assert list(tables.columns.values()) == [header.split(",")[:2]]
+
+
+@pytest.mark.parametrize(
+    "header", ["source,target,human", "source,target,other", "source,mt,human"]
+)
+def test_a_reference_in_doubt_is_asked_about(table, header):
+    with pytest.raises(FactorizeError, match="which field holds the reference"):
+        read_texts([(table(header), "reference")], language="fr")
+
+
+def test_the_columns_of_systems_leave_no_doubt_about_the_reference(table):
+    path = table("source,target,tuned")
+    read = read_texts([(path, "reference"), (path, "translation")], systems=["", "tuned"])
+    assert read.columns == ["target", "tuned"]
+    with pytest.raises(FactorizeError, match="both tuned and target could hold"):
+        read_texts([(path, "translation")], systems=["tuned"], field="target")
+
+
+@pytest.mark.parametrize("heading", ["fr", "French", "en", "source", "reference"])
+def test_the_only_text_is_no_output_if_it_is_named_for_the_test_set(table, heading):
+    path = table(f"id,{heading}", [(str(n), row[1]) for n, row in enumerate(ROWS)])
+    with pytest.raises(FactorizeError, match="which field holds the translation"):
+        read_texts([(path, "translation")], language="fr")
+
+
+def test_a_field_that_says_where_a_text_comes_from_is_not_the_source(table):
+    path = table("source,content", [("europarl", row[0]) for row in ROWS])
+    assert list(read_sentences(path)) == [row[0] for row in ROWS]
+
+
+def test_an_unfamiliar_header_is_no_pair(table):
+    pairs = texts(CASES / "csv-header/pairs.csv")
+    assert (len(pairs), pairs[0][0]) == (5, "The baker painted the kitchen wall.")
+    assert texts(table("0,1", PAIRS)) == PAIRS
+
+
+@pytest.mark.parametrize(
+    "first",
+    ["Prompt,Answer", "Column A,Column B", "Chapter one,Chapitre un", "Text to be sent,What came"],
+)
+def test_a_first_row_that_could_be_a_header_is_asked_about(table, first):
+    path = table(first, PAIRS)
+    with pytest.raises(FactorizeError, match=r"a\.csv:1: .* is a header.*--header.*--no-header"):
+        texts(path)
+    assert texts(path, header=True) == PAIRS
+    assert texts(path, header=False) == [tuple(first.split(",")), *PAIRS]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("Resumption of the session", "Reprise de la session"), *PAIRS],
+        [("Go!", "Va !"), *PAIRS],
+        [("Open", "Ouvrir"), ("Save as", "Enregistrer sous"), ("Close", "Fermer")],
+    ],
+)
+def test_a_first_row_like_the_others_is_a_pair(table, rows):
+    assert texts(table("", rows)) == rows
+
+
+def test_the_summaries_and_the_manifest_name_the_columns(table, tmp_path, cli):
+    path = table("English,French,de")
+    assert f"Read the column English of {path}." in cli("label", path).stderr

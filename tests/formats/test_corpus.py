@@ -103,7 +103,13 @@ SENTENCES = st.lists(st.text("aé,;\"'<&\\", min_size=1), min_size=1, max_size=3
 
 @pytest.mark.parametrize("name", WRITERS)
 @settings(max_examples=20)
-@given(pairs=st.lists(st.tuples(SENTENCES, SENTENCES), min_size=1, max_size=4))
+@given(
+    pairs=st.lists(
+        st.tuples(SENTENCES, SENTENCES).filter(lambda pair: pair[0] != pair[1]),
+        min_size=1,
+        max_size=4,
+    )
+)
 def test_any_corpus_comes_back_from_each_format(file, name, pairs):
     assert texts(file(name, WRITERS[name](pairs))) == pairs
 
@@ -262,8 +268,10 @@ def test_odd_records(file):
     assert [pair.line for pair in pairs if pair.flaw] == [6, 7, 8]
 
 
-@pytest.mark.parametrize("text", ['{"en":' * 100_000, json.dumps(hub(PAIRS), indent=1)], ids=len)
-def test_deep_nesting_and_a_json_list_are_refused(file, text):
+@pytest.mark.parametrize(
+    "text", ['{"en":' * 100_000, json.dumps({"data": ENGLISH}, indent=1)], ids=len
+)
+def test_deep_nesting_and_one_object_over_many_lines_are_refused(file, text):
     with pytest.raises(FactorizeError, match="not a valid JSON object, or nests too deep"):
         list(read_sentences(file("a.json", text)))
 

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from factorize.errors import FactorizeError
+from factorize.formats.headings import language_of
 from factorize.formats.languages import base_language, language_code, matching
 
 
@@ -49,3 +50,38 @@ def test_a_short_code_loads_no_tables():
         "language_code('fr-CA'); sys.exit('langcodes' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [
+        ("tl", "tgl_Latn", "fil", "Tagalog"),
+        ("iw", "he", "heb_Hebr"),
+        ("in", "id", "ind_Latn"),
+        ("no", "nb", "nob_Latn"),
+        ("fa", "pes_Arab", "per"),
+        ("zh-CN", "zho_Hans", "zh-Hans-CN", "cmn_Hans"),
+        ("zh-TW", "zho_Hant"),
+        ("sr-RS", "srp_Cyrl"),
+    ],
+    ids="=".join,
+)
+def test_codes_of_one_language_match(codes):
+    for wanted in codes:
+        for code in codes:
+            assert matching(["en", code], wanted) == [code], wanted
+    assert len(set(map(base_language, codes))) == 1 or "no" in codes
+
+
+def test_scripts_keep_languages_apart():
+    assert matching(["zho_Hant", "zho_Hans", "zh"], "zh-CN") == ["zho_Hans"]
+    assert matching(["zh-CN", "zh-TW"], "zho_Hant") == ["zh-TW"]
+    assert matching(["zh-TW", "nn"], "zho_Hans") == matching(["nn"], "nb") == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "language"),
+    [("sentence_heb_Hebr", "iw"), ("tgl_Latn", "tl"), ("zh-CN", "zho_Hans")],
+)
+def test_a_heading_may_use_any_code(heading, language):
+    assert matching([language_of(heading)], language_code(language))

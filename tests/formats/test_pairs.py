@@ -426,7 +426,7 @@ def test_a_spreadsheet_cell_with_line_breaks_is_one_sentence(tmp_path):
     ]
 
 
-@given(st.lists(st.tuples(*[st.text('"x ').map("{}x".format)] * 2), min_size=1))
+@given(st.lists(st.tuples(*[st.text('"x ').map("{}x.".format)] * 2), min_size=1))
 def test_no_open_quote_joins_two_pairs(tmp_path_factory, rows):
     lines = "".join(f"{source}\t{target}\n" for source, target in rows)
     path = write(tmp_path_factory.getbasetemp() / "quotes.tsv", lines)

@@ -167,8 +167,21 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
         assert process.stderr.read() == b""
 
 
-def test_a_wrong_guess_about_tokenisation_gets_a_warning(cli):
-    assert "add --tokenized" in cli("label", stdin="It rained .\n" * 5).stderr
+def test_tokenised_text_is_never_split_again(cli):
+    line = "They did n't sign the U.S. deal , he said ."
+    with pytest.raises(factorize.FactorizeError, match=r"tokenised already.*`tokenized=True`"):
+        list(factorize.label([line, line]))
+    assert len(cli("label", "--tokenized", stdin=line).stdout.split()) == len(line.split())
+    assert without_factors(cli("label", stdin="It rained .\n").stdout) == "It rained .\n"
+
+
+@pytest.mark.parametrize("mark", ["2.", "(b)", "iv)", "3.2", "12 bis.", "•", "A."])
+def test_numbered_paragraphs_are_text(mark):
+    done = CliRunner().invoke(app, "label", input=f"{mark}\tUN staff signed it.\n" * 3)
+    assert done.stdout.count("signed|BOUNDED") == 3
+
+
+def test_raw_text_given_as_tokens_gets_a_warning(cli):
     assert "leave out --tokenized" in cli("label", "--tokenized", stdin="It rained.\n" * 5).stderr
 
 
@@ -178,8 +191,11 @@ def test_a_wrong_guess_about_tokenisation_gets_a_warning(cli):
         ("It\tPP\tit\nrained\tVVD\train\n.\tSENT\t.\n", "--input-format treetagger"),
         ("Le Conseil a adopté le texte.\n" * 100, "does not look English"),
         ("It rained.\tIl a plu.\n" * 3, "tab-separated columns"),
+        ("2.\tIt rained.\tIl a plu.\n" * 3, "tab-separated columns"),
+        ("2\tIt rained.\n" * 3, "tab-separated columns"),
+        ("It rained .\n" * 30, "Give --tokenized"),
     ],
-    ids=["treetagger", "french", "columns"],
+    ids=["treetagger", "french", "columns", "numbered columns", "ids", "tokens"],
 )
 def test_another_kind_of_input_is_refused_unless_forced(text, cause):
     refused = CliRunner().invoke(app, "label", input=text)
