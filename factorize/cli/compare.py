@@ -13,7 +13,7 @@ def compare(settings: CompareSettings, as_json: JsonOption = False) -> None:
     the lines that failed. With --source, it also tells what became of each Simple Past verb.
     """
     from factorize.evaluation.compare import run_comparison
-    from factorize.evaluation.report.tables import print_comparison
+    from factorize.evaluation.report.terminal import print_comparison
 
     comparison = run_comparison(settings, warn)
     for path in filter(None, [*settings.output_files, settings.plots]):

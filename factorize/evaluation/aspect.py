@@ -1,7 +1,8 @@
 """The aspect score: how often a system is perfective or imperfective where the reference is.
 
 It is the mean of two shares, one for each aspect, so always writing one tense scores 50. It reads
-no label of the classifier, and so cannot favour the classifier's errors.
+no label of the classifier, and so cannot favour the classifier's errors. It rewards a literal
+translation, so it tells a factor from its baseline, but does not rank good systems.
 """
 
 from collections import Counter
@@ -17,21 +18,27 @@ from factorize.labels import BOUNDED
 from factorize.tenses import TargetLanguage
 
 ASPECTS = PERFECTIVE, IMPERFECTIVE = "perfective", "imperfective"
-FATES = RIGHT, WRONG, OTHER_FORM, NOT_FOUND = "right", "wrong", "other_form", "not_found"
+# How an output's verb compares with the reference's aspect. The values are keys of the JSON.
+AGREEMENTS = SAME_ASPECT, OTHER_ASPECT, OTHER_FORM, NOT_FOUND = (
+    "right",
+    "wrong",
+    "other_form",
+    "not_found",
+)
 # With fewer verbs of an aspect, a score's 95% interval is wider than most differences.
 ENOUGH_VERBS = 30
 
 
 @dataclass(frozen=True, slots=True)
-class JudgedVerb:
+class ScoredVerb:
     verb: TranslatedVerb
     aspect: str  # in the first reference that gives it one
-    fates: dict[str, list[str]]  # by system and run
+    agreements: dict[str, list[str]]  # by system and run
 
 
 @dataclass(frozen=True)
 class AspectScore:
-    verbs: Sequence[JudgedVerb] = field(repr=False)
+    verbs: Sequence[ScoredVerb] = field(repr=False)
     score: Measure | None  # in points from 0 to 100; None if the references lack an aspect
     constant: float  # what the better constant scores: 50, or more with several references
 
@@ -46,15 +53,26 @@ class AspectScore:
         rarer = min(reversed(ASPECTS), key=counts.__getitem__)
         return rarer if counts[rarer] < ENOUGH_VERBS else None
 
-    def fates(self, system: str, run: int = 0, aspect: str | None = None) -> dict[str, int]:
-        """Count the four fates in one run, among all verbs or those of one aspect."""
+    def agreement_counts(
+        self, system: str, run: int = 0, aspect: str | None = None
+    ) -> dict[str, int]:
+        """Count each kind of agreement in one run, among all verbs or those of one aspect."""
         some = [each for each in self.verbs if aspect in (None, each.aspect)]
-        return _counted([each.fates[system][run] for each in some], FATES)
+        return _counted([each.agreements[system][run] for each in some], AGREEMENTS)
 
 
 def _counted(values: Sequence[str], kinds: Sequence[str]) -> dict[str, int]:
     counts = Counter(values)
     return {kind: counts[kind] for kind in kinds}
+
+
+def aspects_of_tenses(language: TargetLanguage) -> dict[str, str]:
+    """Give the aspect of each past tense."""
+    return {
+        tense: PERFECTIVE if label == BOUNDED else IMPERFECTIVE
+        for tense, label in language.boundedness.items()
+        if tense != language.present
+    }
 
 
 def aspect_score(
@@ -64,46 +82,46 @@ def aspect_score(
     settings: Resampling | None = None,
 ) -> AspectScore:
     """Score each system on the verbs of `translated_verbs`, and test it against the baseline."""
-    aspect_of = {
-        tense: PERFECTIVE if label == BOUNDED else IMPERFECTIVE
-        for tense, label in language.boundedness.items()
-        if tense != language.present
-    }
-    judged, accepted = [], []
+    aspect_of = aspects_of_tenses(language)
+    scored, accepted = [], []
     for verb in verbs:
         wanted = [aspect_of[r.tense] for r in verb.references if r and r.tense in aspect_of]
         if wanted:
-            fates = {
-                name: [_fate(rendering, wanted, aspect_of) for rendering in runs]
+            agreements = {
+                name: [_agreement(rendering, wanted, aspect_of) for rendering in runs]
                 for name, runs in verb.outputs.items()
             }
-            judged.append(JudgedVerb(verb, wanted[0], fates))
+            scored.append(ScoredVerb(verb, wanted[0], agreements))
             accepted.append([aspect in wanted for aspect in ASPECTS])
-    unscored = AspectScore(judged, None, 50.0)
-    if not all(unscored.verb_counts.values()):
-        return unscored
+    without_score = AspectScore(scored, None, 50.0)
+    if not all(without_score.verb_counts.values()):
+        return without_score
 
     settings = settings or Resampling()
-    if unscored.scarce_aspect:  # the bootstrap is too sure of a few verbs that weigh so much
+    if without_score.scarce_aspect:  # the bootstrap is too sure of a few verbs that weigh so much
         settings = replace(settings, test="randomization")
     rows = {
-        name: _rows(judged, [[fate == RIGHT for fate in each.fates[name]] for each in judged])
-        for name in judged[0].fates
+        name: _rows(
+            scored, [[kind == SAME_ASPECT for kind in each.agreements[name]] for each in scored]
+        )
+        for name in scored[0].agreements
     }
-    constants = _mean_of_shares(_rows(judged, accepted).sum(axis=1))
+    constants = _mean_of_shares(_rows(scored, accepted).sum(axis=1))
     score = measure(Counts(rows, _mean_of_shares), baseline, settings)
-    return AspectScore(judged, score, float(constants.max()))
+    return AspectScore(scored, score, float(constants.max()))
 
 
-def _fate(rendering: Rendering | None, wanted: Sequence[str], aspect_of: dict[str, str]) -> str:
+def _agreement(
+    rendering: Rendering | None, wanted: Sequence[str], aspect_of: dict[str, str]
+) -> str:
     if rendering is None:
         return NOT_FOUND
     if rendering.tense not in aspect_of:
         return OTHER_FORM
-    return RIGHT if aspect_of[rendering.tense] in wanted else WRONG
+    return SAME_ASPECT if aspect_of[rendering.tense] in wanted else OTHER_ASPECT
 
 
-def _rows(verbs: Sequence[JudgedVerb], right_by_run: list[list[bool]]) -> np.ndarray:
+def _rows(verbs: Sequence[ScoredVerb], right_by_run: list[list[bool]]) -> np.ndarray:
     """Count, by run and sentence: right verbs and all verbs, perfective and then imperfective."""
     lines = [each.verb.line for each in verbs]
     of_aspects = [

@@ -1,11 +1,12 @@
 """The result of a comparison, as Python, scripts and notebooks get it."""
 
 from dataclasses import asdict
+from functools import cached_property
 from typing import Any, TypeVar
 
 from factorize.errors import FactorizeError
 from factorize.evaluation.measuring import Measurements
-from factorize.evaluation.report import tables, verdict
+from factorize.evaluation.report import exports, tables, verdict
 from factorize.evaluation.resampling import Difference, Measure, Score
 from factorize.evaluation.tense_accuracy import TenseAccuracy
 from factorize.formats.printing import markdown
@@ -30,6 +31,15 @@ class Comparison:
     def failures(self) -> list[str]:
         """A sentence for each measure of `fail_if_worse` in which a system is worse."""
         return list(verdict.broken_gates(self.measurements, self.measurements.texts.candidates))
+
+    @cached_property
+    def verbs(self) -> list[dict[str, str | int]]:
+        """A row for each Simple Past verb, with the columns that `compare --verbs` writes."""
+        found = self.measurements
+        if not found.tense and (found.verb_outcomes or not found.texts.source):
+            raise FactorizeError("the verbs were not read. Give `source`, and `tense=True`.")
+        header, *rows = exports.verb_rows(found)
+        return [dict(zip(map(str, header), row, strict=True)) for row in rows]
 
     def score(self, measure: str = "bleu", system: str | None = None, subset: str = "all") -> Score:
         """Give a system's score: `measure` is bleu, chrf, ter, aspect, tense or a name of `scores`.
@@ -132,8 +142,10 @@ def _entry(found: Measurements, system: str) -> Figures:
         "small_samples": samples and asdict(samples) | {"interval": list(samples.interval)},
         "tense": found.tense and _tense(found.tense, texts.baseline, system),
         "aspect": _aspect(found, system),
+        "verb_outcomes": _verb_outcomes(found, system),
         "notes": list(found.notes),
         "names": sides,
+        "inputs": verdict.inputs(found),
         "unrated": {
             name: int((texts.has_reference & ~scores.rated).sum())
             for name, scores in texts.segment_scores.items()
@@ -184,11 +196,22 @@ def _aspect(found: Measurements, system: str) -> Figures | None:
         "score": _measure(aspect.score, system),
         "verbs": aspect.verb_counts,
         "fates": {
-            side: name and aspect.fates(name, found.shown_runs[name])
+            side: name and aspect.agreement_counts(name, found.shown_runs[name])
             for side, name in sides.items()
         },
         "constant": aspect.constant,
         "too_few": aspect.scarce_aspect,
+    }
+
+
+def _verb_outcomes(found: Measurements, system: str) -> Figures | None:
+    if not (outcomes := found.verb_outcomes):
+        return None
+    baseline = found.texts.baseline
+    return {
+        "baseline": baseline and outcomes.counts(baseline),
+        "system": outcomes.counts(system),
+        "worse": baseline and outcomes.worse_kinds(system, baseline, found.resampling),
     }
 
 
@@ -201,8 +224,8 @@ def _tense(tense: TenseAccuracy, baseline: str | None, system: str) -> Figures:
             "matched": len(score.scored),
             "commonest_tense": score.commonest_tense,
             "commonest_share": score.commonest_share,
-            "gained": baseline and len(tense.mended(system, baseline, label)),
-            "lost": baseline and len(tense.mended(baseline, system, label)),
+            "gained": baseline and tense.agreeing_only_in(system, baseline, label),
+            "lost": baseline and tense.agreeing_only_in(baseline, system, label),
             "agreement": _measure(score.accuracy, system),
             "against_constant": against_constant
             and _figures(against_constant.system, against_constant),

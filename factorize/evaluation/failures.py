@@ -4,10 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from scipy.special import bdtr
-
 from factorize.evaluation.markup import SEPARATORS
-from factorize.evaluation.resampling import Resampling
+from factorize.evaluation.resampling import Resampling, sign_test
 from factorize.evaluation.texts import Text
 from factorize.text.dirt import is_copy
 from factorize.text.language import foreign_lines
@@ -121,7 +119,7 @@ def worse_kinds(system: FailedLines, rival: FailedLines, settings: Resampling) -
     worse = []
     for kind in KINDS:
         own, theirs = set(system[kind]), set(rival[kind])
-        by_chance = bdtr(len(theirs - own), len(own ^ theirs), 0.5)  # a one-sided sign test
+        by_chance = sign_test(more=len(own - theirs), fewer=len(theirs - own))
         if (
             settings.is_significant(settings.corrected(by_chance * len(KINDS)))
             or (len(own) >= _NEW_FAILURES and not theirs)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -37,6 +38,7 @@ from factorize.evaluation.tense_accuracy import (
     translated_verbs,
 )
 from factorize.evaluation.texts import Text, Translations
+from factorize.evaluation.verb_outcomes import VerbOutcomes, verb_outcomes
 from factorize.forcing import refuse_unless_forced
 from factorize.options import Warn, option_name
 from factorize.tenses import target_language
@@ -61,6 +63,7 @@ class Measurements:
     ranking: Ranking
     tense: TenseAccuracy | None
     aspect: AspectScore | None
+    verb_outcomes: VerbOutcomes | None
     # Each system's worst run, and its failures.
     failed_lines: dict[str, tuple[Text, failures.FailedLines]]
     shown_runs: dict[str, int]  # each system's median run, by BLEU
@@ -128,9 +131,10 @@ def measure_systems(
     diagnostics.warn_of_distant_runs(texts, measures["bleu"], warn)
     diagnostics.warn_of_typography(texts, measures["bleu"], warn)
 
-    # Tense accuracy is a matter of house style, and chooses no system.
-    by_aspect = ["aspect"] if aspect and not aspect.scarce_aspect else []
-    deciding = [*texts.segment_scores, "bleu", *by_aspect, *metrics.scales()]
+    # The two scores of verbs reward a literal translation, so they choose no system.
+    deciding = [*texts.segment_scores, *metrics.scales()]
+    outcomes = verb_outcomes(texts, tense, shown)
+    breaks_more = partial(outcomes.breaks_more, settings=resampling) if outcomes else None
     suffix = "|norm:typography" if settings.normalize else ""
     return Measurements(
         texts,
@@ -139,9 +143,10 @@ def measure_systems(
         scales,
         {name: text + suffix for name, text in metrics.signatures(len(texts.references)).items()},
         subsets,
-        rank({name: measures[name] for name in deciding}, scales),
+        rank({name: measures[name] for name in deciding}, scales, breaks_more),
         tense,
         aspect,
+        outcomes,
         {name: _worst_run(texts, words, name) for name in texts.systems},
         shown,
         _small_samples(texts, subsets, shown, settings, notes),

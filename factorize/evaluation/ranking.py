@@ -1,10 +1,12 @@
 """Which system to choose, and which systems cannot be told apart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from factorize.evaluation.metrics import Scale
 from factorize.evaluation.resampling import Measure
+
+WHOLE_VERBS = "whole verbs"  # a tie-breaker that is no measure
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,12 @@ class _Contest:
         return groups
 
 
-def rank(measures: Mapping[str, Measure], scales: Mapping[str, Scale]) -> Ranking:
-    """Rank by the first measure. The others break its ties, in their order."""
+def rank(
+    measures: Mapping[str, Measure],
+    scales: Mapping[str, Scale],
+    breaks_more_verbs: Callable[[str, str], bool] | None = None,
+) -> Ranking:
+    """Rank by the first measure. The others break its ties, in their order, and then the verbs."""
     contests = {
         name: _Contest(each.tested, scales[name].lower_is_better) for name, each in measures.items()
     }
@@ -70,6 +76,11 @@ def rank(measures: Mapping[str, Measure], scales: Mapping[str, Scale]) -> Rankin
         if (left := contests[name].unbeaten(best)) != best:
             best = left
             tie_breakers.append(name)
+    if breaks_more_verbs:
+        left = [name for name in best if not any(breaks_more_verbs(name, rival) for rival in best)]
+        if left != best:
+            best = left
+            tie_breakers.append(WHOLE_VERBS)
 
     objections: dict[str, list[str]] = {}
     for name, contest in contests.items() if len(best) == 1 else ():

@@ -6,6 +6,7 @@ from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
+from scipy.special import bdtr
 
 from factorize.evaluation.metrics import Counts
 from factorize.evaluation.settings import Test
@@ -233,6 +234,11 @@ def _p_value(pair: Counts, delta: float, deltas: np.ndarray, settings: Resamplin
         return by_shuffling
     # Shuffling takes each run for new evidence, though a system's runs share most of their lines.
     return max(by_shuffling, by_bootstrap)
+
+
+def sign_test(*, more: int, fewer: int) -> float:
+    """Give the one-sided p of a system having more of a fault in so many sentences, and fewer."""
+    return float(bdtr(fewer, more + fewer, 0.5))
 
 
 def _leaves_out_zero(interval: tuple[float, float]) -> bool:

@@ -28,6 +28,12 @@ class Rendering:
     indices: Sequence[int]
     tokens: Sequence[str]  # of the whole translation
     confidence: float = 1.0  # of the match
+    finite: bool = True
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is an infinitive, or a participle that shares no other verb's auxiliary."""
+        return self.tense == OTHER and not self.finite
 
 
 def tense_of(verb: Rendering | None) -> str:
@@ -49,7 +55,7 @@ class TranslatedVerb:
         is_everywhere = all(all(runs) for runs in self.outputs.values())
         return bool(self.reference) and (is_everywhere or unmatched == "wrong")
 
-    def is_right(self, system: str, run: int) -> bool:
+    def agrees(self, system: str, run: int) -> bool:
         return tense_of(self.outputs[system][run]) == tense_of(self.reference)
 
 
@@ -80,34 +86,16 @@ class TenseAccuracy:
     def shown(self, verb: TranslatedVerb, system: str) -> Rendering | None:
         return verb.outputs[system][self.shown_runs[system]]
 
-    def is_right(self, verb: TranslatedVerb, system: str) -> bool:
-        return verb.is_right(system, self.shown_runs[system])
+    def agrees(self, verb: TranslatedVerb, system: str) -> bool:
+        return verb.agrees(system, self.shown_runs[system])
 
-    def mended(self, system: str, rival: str, label: str = "all") -> list[TranslatedVerb]:
-        """List the verbs that a system has right and its rival in another tense, the surest first.
-
-        A verb that was not found in the rival may be the matcher's miss, so it is left out.
-        """
-        verbs = [
-            verb
+    def agreeing_only_in(self, system: str, rival: str, label: str) -> int:
+        """Count the verbs that have the reference's tense in a system, and another in its rival."""
+        return sum(
+            self.agrees(verb, system) and not self.agrees(verb, rival)
             for verb in self.by_label[label].scored
-            if self.is_right(verb, system)
-            and self.shown(verb, rival)
-            and not self.is_right(verb, rival)
-        ]
-        return self.surest_first(verbs, system, rival)
-
-    def surest_first(self, verbs: Sequence[TranslatedVerb], *systems: str) -> list[TranslatedVerb]:
-        """Order verbs by their weakest match. Forms of no main tense are often misread."""
-
-        def sureness(verb: TranslatedVerb) -> tuple[bool, float]:
-            found = [
-                each for each in (verb.reference, *(self.shown(verb, s) for s in systems)) if each
-            ]
-            are_tensed = all(each.tense != OTHER for each in found)
-            return are_tensed, min(each.confidence for each in found)
-
-        return sorted(verbs, key=sureness, reverse=True)
+            if self.shown(verb, rival)
+        )
 
     def matched_share(self, system: str | None = None) -> float:
         """Give the share of verbs whose translation was found in a system, or in the reference."""
@@ -121,7 +109,7 @@ class TenseAccuracy:
         )
         tenses = self.language.tenses
         return {
-            wanted: {given: pairs[wanted, given] for given in (*tenses, UNMATCHED)}
+            wanted: {written: pairs[wanted, written] for written in (*tenses, UNMATCHED)}
             for wanted in tenses
         }
 
@@ -148,7 +136,9 @@ def translated_verbs(
     matches = translated_by(pairs, language, workers_map, learn_from=len(lines))
     found = {
         key: [
-            Rendering(verb.tense, verb.indices, pair.target, verb.confidence) if verb else None
+            Rendering(verb.tense, verb.indices, pair.target, verb.confidence, verb.finite)
+            if verb
+            else None
             for verb in verbs
         ]
         for key, pair, verbs in zip(distinct, pairs, matches, strict=True)
@@ -193,7 +183,7 @@ def accuracy_of(
         return LabelAccuracy(len(verbs), scored)
     lines = [verb.line for verb in scored]
     rows = {
-        name: by_sentence(lines, [[v.is_right(name, n) for n in range(len(runs))] for v in scored])
+        name: by_sentence(lines, [[v.agrees(name, n) for n in range(len(runs))] for v in scored])
         for name, runs in scored[0].outputs.items()
     }
     ((tense, times),) = Counter(tense_of(verb.reference) for verb in scored).most_common(1)
@@ -214,17 +204,18 @@ def accuracy_of(
 
 
 def by_sentence(
-    lines: Sequence[int], right_by_run: list[list[bool]], counted: Sequence[bool] | None = None
+    lines: Sequence[int], agrees_by_run: list[list[bool]], counted: Sequence[bool] | None = None
 ) -> np.ndarray:
-    """Count the right verbs and all verbs, by run and sentence. Each list has one entry a verb.
+    """Count the verbs that agree and all verbs, by run and sentence.
 
-    The verbs of one sentence tend to share their tense, so whole sentences are resampled.
+    Each list has an entry for each verb. The verbs of one sentence tend to share their tense, so
+    whole sentences are resampled.
     """
-    right = np.array(right_by_run)
-    of_verbs = np.stack([right, np.ones_like(right)], axis=-1)
+    agrees = np.array(agrees_by_run)
+    of_verbs = np.stack([agrees, np.ones_like(agrees)], axis=-1)
     if counted is not None:
         of_verbs[~np.array(counted)] = False
     sentences, sentence_of = np.unique(lines, return_inverse=True)
-    rows = np.zeros((len(sentences), right.shape[1], 2))
+    rows = np.zeros((len(sentences), agrees.shape[1], 2))
     np.add.at(rows, sentence_of, of_verbs)
     return rows.swapaxes(0, 1)

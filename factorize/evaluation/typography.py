@@ -20,6 +20,8 @@ _SAME_WORDS = [
     (re.compile(" @([,.])@ "), r"\1"),
     (re.compile("œ"), "oe"),
     (re.compile("Œ"), "Oe"),
+    (re.compile("ё"), "е"),  # most Russian leaves out the dots
+    (re.compile("Ё"), "Е"),
     (
         re.compile(r"' (?:(?=hui\b)|(?<=\bO' ))| '(?=(?:s|t|d|m|re|ve|ll)\b)"),
         "'",

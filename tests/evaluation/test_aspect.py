@@ -26,10 +26,15 @@ def score(*references, **outputs):
     return aspect_score(verbs, FRENCH, "baseline" if "baseline" in given else None, Resampling())
 
 
-def test_the_four_fates():
+def test_the_four_kinds_of_agreement():
     found = score("PC PS PQP PC IMP IMP PRES -", system="PS PC IMP - IMP PRES PC PC")
     assert found.verb_counts == {"perfective": 4, "imperfective": 2}
-    assert found.fates("system") == {"right": 3, "wrong": 1, "other_form": 1, "not_found": 1}
+    assert found.agreement_counts("system") == {
+        "right": 3,
+        "wrong": 1,
+        "other_form": 1,
+        "not_found": 1,
+    }
     assert found.score.scores["system"].score == 50
     assert score("PC PC PC IMP", system="PC PC IMP IMP").score.scores[
         "system"
@@ -69,8 +74,10 @@ def test_in_compare(run, lines, tense_extra):
     assert aspect["verbs"] == {"perfective": 32, "imperfective": 64}
     assert aspect["fates"]["system"] == {"right": 16, "wrong": 64, "other_form": 16, "not_found": 0}
     assert "Its aspect score is lower (25.0 against 100.0)." in found.verdict
+    assert "Its score is below the 50 that always choosing one aspect would score." in found.verdict
     assert found.failures[0].startswith("The system is significantly worse in aspect score (-75.0")
     assert found.difference("aspect", subset="by:a").delta == -75
     mute = run(**texts | {"system": ["Non."] * 112}, tense=True)
-    assert "largely because more verbs are missing (96 against 0)." in mute.verdict
+    assert "largely because fewer of its verbs were found." in mute.verdict
+    assert "more verbs that are missing or reworded (96 against 0)" in mute.verdict
     assert "too few perfective verbs to tell" in run(tense=True).verdict

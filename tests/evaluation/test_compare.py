@@ -23,12 +23,22 @@ def subsets(comparison):
     return comparison.to_json()["subsets"]
 
 
-def test_the_table_ends_in_the_verdict(command, files):
+def test_the_terminal_shows_one_table_and_the_verdict(command, files):
     files()
     *table, verdict = command(f"{PAIR} {SOURCE}").stdout.splitlines()
     assert verdict.startswith("The system is significantly better than the baseline, by ")
     assert sum("tuning noise is not covered" in line for line in table) == 1
-    assert sum(line.startswith("UNBOUNDED verb") for line in table) == 2
+    assert sum("───" in line for line in table) == 1
+    several = "".join(f" --candidate {name}=system" for name in "abcd")
+    printed = command(f"--reference reference --baseline baseline {several} {SOURCE}").stdout
+    assert sum("───" in line for line in printed.splitlines()) == 1
+
+
+def test_figures_that_were_asked_for_are_printed(command, files):
+    files(domains=["news"] * 4 + ["speech"] * 3)
+    printed = command(f"{PAIR} --subsets domains --sample-size 5").stdout
+    assert re.search(r"speech +3 ", printed)
+    assert "samples of 5 sentences" in printed
 
 
 def test_json_equals_the_sacrebleu_command(command, files, lines, tmp_path):

@@ -56,19 +56,6 @@ def test_the_page_needs_nothing_else_and_repeats(run, lines, tmp_path):
     assert "Line 2 " in gained
 
 
-def test_mended_and_spoiled_verbs_are_listed(run, lines, tense_extra, tmp_path):
-    spoiled = [line.replace("a adopté", "adoptait") for line in lines["system"]]
-    run(report=tmp_path / "report.html", tense=True, system=None, candidate={"new": spoiled})
-    text = (tmp_path / "report.html").read_text(encoding="utf-8")
-    _, mended, spoiled = re.split("Verbs that new ", text.split('id="scores"')[0])
-    assert sorted(re.findall(r"Line (\d)", mended)) == ["1", "2", "3", "4", "6"]
-    assert re.findall(r"Line (\d)", spoiled) == ["5"]
-    assert '<mark class="differs">a été fermée<small>passé composé</small></mark>' in mended
-    assert '<mark class="same">était fermée<small>imparfait</small></mark>' in mended
-    assert re.search(r"want</th>\s*<td>1</td>\s*<td>1</td>\s*<td>0</td>\s*<td>PRES for IMP", text)
-    assert text.index("Aspect score") < text.index("Tense accuracy")
-
-
 def test_the_labels_of_the_source_are_explained(run, lines, tmp_path):
     source = [s.replace("|UNBOUNDED", "|IMP").replace("|BOUNDED", "|MINE") for s in lines["source"]]
     run(report=tmp_path / "report.html", source=source, baseline=None)

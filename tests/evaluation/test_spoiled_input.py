@@ -31,6 +31,7 @@ def test_a_name_picks_its_column(command):
     options = f"--reference {table} --baseline engine_a={table} --candidate engine_b={table}"
     printed = command(options).stdout
     assert "engine_b is significantly better than engine_a" in printed
+    assert f"Read as engine_b: {table} (engine_b)" in printed
 
 
 def test_bracket_tags_are_refused(command):

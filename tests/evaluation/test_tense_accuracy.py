@@ -1,7 +1,6 @@
 import csv
 import re
 import sys
-from dataclasses import replace
 
 import pytest
 
@@ -100,18 +99,9 @@ def test_a_rival_that_drops_verbs_changes_no_other_score(run, lines, tense_extra
     assert skipping.score("tense", "baseline").score == pytest.approx(100 / 3)
 
 
-def test_a_verb_that_was_only_not_found_is_not_mended(run, lines, tense_extra):
+def test_a_verb_that_was_only_not_found_is_no_gain(run, lines, tense_extra):
     found = run(tense=True, baseline=["Non.", *lines["baseline"][1:]]).to_json()["tense"]
     assert (found["unmatched"], found["labels"]["all"]["gained"]) == ("wrong", 4)
-
-
-def test_the_surest_changes_come_first(run, tense_extra):
-    tense = run(tense=True).measurements.tense
-    verbs = [
-        replace(verb, references=[replace(verb.reference, confidence=confidence)])
-        for verb, confidence in zip(tense.verbs, [0.1, 0.3, 0.2], strict=False)
-    ]
-    assert [verb.line for verb in tense.surest_first(verbs, "baseline", "system")] == [1, 2, 0]
 
 
 def test_a_shared_sentence_is_analysed_once(run, lines, tense_extra, monkeypatch):
@@ -146,6 +136,8 @@ def test_the_table_of_verbs(run, lines, tense_extra, tmp_path):
         "'=new_run1_tense": "imparfait",
         "'=new_run2_words": "",
         "'=new_run2_tense": "unmatched",
+        "baseline_outcome": "other_aspect",
+        "'=new_outcome": "missing",
     }
 
 
@@ -157,7 +149,7 @@ def test_spanish(run, spacy_model, tmp_path):
     assert found.warnings == []
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "<h2>Spanish aspect and tense</h2>" in page
-    assert '<mark class="differs">tuvo<small>pretérito' in page
+    assert '<mark class="other">tuvo<small>pretérito' in page
 
 
 def test_spanish_is_not_read_as_french(run):

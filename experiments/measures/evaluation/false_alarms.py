@@ -17,11 +17,11 @@ from factorize.formats.printing import Table
 TRIALS = 1000
 SENTENCES = 400
 MIXED = ("bloom-7b1", "mt0-xxl")
-OUTSIDE = "outside"
+SEGMENT_SCORE = "length"
 
 
 def real_systems() -> Measurements:
-    """The outside score is a stand-in, as skewed as MetricX: the squared miss in length."""
+    """The segment score is a stand-in, as skewed as MetricX: the squared miss in length."""
     reference = REFERENCE.read_bytes().split(b"\n")[:-1]
     outputs = (SYSTEMS[name].read_bytes().split(b"\n")[:-1] for name in MIXED)
     misses = [
@@ -32,8 +32,8 @@ def real_systems() -> Measurements:
         reference=REFERENCE,
         candidate={name: SYSTEMS[name] for name in MIXED},
         source=SOURCE,
-        scores={OUTSIDE: misses},
-        lower_is_better=OUTSIDE,
+        scores={SEGMENT_SCORE: misses},
+        lower_is_better=SEGMENT_SCORE,
         tense=True,
     ).measurements
 
@@ -61,7 +61,7 @@ def alarms(found: Measurements, real: Mapping[str, Counts], systems: int) -> lis
     texts = replace(
         found.texts,
         systems=dict.fromkeys(names, found.texts.outputs[:1]),
-        segment_scores=found.texts.segment_scores if OUTSIDE in real else {},
+        segment_scores=found.texts.segment_scores if SEGMENT_SCORE in real else {},
     )
     resamplings = resampling_by_measure(texts, found.settings, list(real))
     pools = {name: np.concatenate(list(counts.rows.values())) for name, counts in real.items()}
@@ -76,7 +76,9 @@ def alarms(found: Measurements, real: Mapping[str, Counts], systems: int) -> lis
             mixed = replace(real[name], rows=dict(zip(names, rows, strict=True)))
             measures[name] = measure(mixed, names[0], replace(resamplings[name], seed=seed))
         has_alarm = [any(d.significant for d in m.differences.values()) for m in measures.values()]
-        ranking = rank({name: measures[name] for name in real if name != "tense"}, found.scales)
+        ranking = rank(
+            {name: measures[name] for name in real if name not in ("aspect", "tense")}, found.scales
+        )
         seen.append([has_alarm[0], any(has_alarm), len(ranking.best) == 1])
     return [f"{share:.1%}" for share in np.mean(seen, axis=0)]
 
@@ -88,7 +90,7 @@ def main() -> None:
         (["bleu", "chrf"], 2),
         (["bleu", "aspect", "chrf", "tense"], 2),
         (["bleu", "aspect", "chrf", "tense"], 4),
-        ([OUTSIDE, "bleu", "chrf"], 2),
+        ([SEGMENT_SCORE, "bleu", "chrf"], 2),
     ]:
         rates = alarms(found, {name: counts[name] for name in names}, systems)
         rows.append([", ".join(found.scales[name].title for name in names), str(systems), *rates])

@@ -129,5 +129,5 @@ def legend_above(axes: Axes) -> None:
         "borderpad": 0,
     }
     axes.legend(
-        ncols=3, frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1), fontsize=8.5, **spacing
+        ncols=3, frameon=False, loc="lower right", bbox_to_anchor=(1, 1), fontsize=8.5, **spacing
     )

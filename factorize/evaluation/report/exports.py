@@ -3,19 +3,20 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from factorize.evaluation.marking import mark_verb
 from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.report import verdict
 from factorize.evaluation.report.frame import split_mark
-from factorize.evaluation.report.tables import detailed_tables, footnotes, overview
+from factorize.evaluation.report.tables import failure_tables, footnotes, metric_tables, overview
+from factorize.evaluation.report.verb_tables import confusion_tables, verb_tables
 from factorize.evaluation.tense_accuracy import Rendering, TranslatedVerb, tense_of
 from factorize.evaluation.texts import Translations
 from factorize.evaluation.typography import plain_text
 from factorize.formats.printing import Table
+from factorize.formats.tables import FORMULA_STARTS
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _WIDEST_HEADER = 60  # characters
 _LATEX_ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -42,7 +43,9 @@ def latex(found: Measurements) -> str:
         )
     first = overview(found)
     tables = [_latex_table(first, [*footnotes(found, first), *explanation], "tab:mt-scores")]
-    tables += [_latex_table(table, footnotes(found, table)) for table in detailed_tables(found)]
+    confusions = confusion_tables(found) if len(found.texts.systems) <= 2 else []
+    others = [*metric_tables(found), *verb_tables(found), *confusions, *failure_tables(found)]
+    tables += [_latex_table(table, footnotes(found, table)) for table in others]
     return "\n".join(["".join(f"% {line}\n" for line in comments), *tables])
 
 
@@ -88,26 +91,34 @@ def _latex_table(table: Table, notes: list[str], label: str | None = None) -> st
 
 
 def verbs_tsv(found: Measurements) -> str:
-    """Write a row for each English verb, with its words and tense in every translation."""
-    columns = ["reference"]
-    for name, runs in found.texts.systems.items():
-        columns += [name] if len(runs) == 1 else [f"{name}_run{n + 1}" for n in range(len(runs))]
-    header = ["line", "verb", "lemma", "label"]
-    header += [f"{column}_{part}" for column in columns for part in ("words", "tense")]
-    verbs = found.tense.verbs if found.tense else ()
-
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    for row in [header, *(_verb_cells(found.texts, verb) for verb in verbs)]:
+    for row in verb_rows(found):
         # The apostrophe keeps a spreadsheet from running a cell as a formula.
-        writer.writerow(f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell for cell in row)
+        writer.writerow(f"'{c}" if str(c).startswith(FORMULA_STARTS) else c for c in row)
     return text.getvalue()
+
+
+def verb_rows(found: Measurements) -> Iterator[Sequence[str | int]]:
+    """Give a header, then each English verb with its words and tense in every translation."""
+    texts, columns = found.texts, ["reference"]
+    for name, runs in texts.systems.items():
+        columns += [name] if len(runs) == 1 else [f"{name}_run{n + 1}" for n in range(len(runs))]
+    yield [
+        *("line", "verb", "lemma", "label"),
+        *(f"{column}_{part}" for column in columns for part in ("words", "tense")),
+        *(f"{name}_outcome" for name in texts.systems),
+    ]
+    if found.tense and found.verb_outcomes:
+        outcomes = found.verb_outcomes.of_systems.values()
+        for verb, *of_systems in zip(found.tense.verbs, *outcomes, strict=True):
+            yield [verb.line + 1, *_verb_cells(texts, verb), *of_systems]
 
 
 def _verb_cells(texts: Translations, verb: TranslatedVerb) -> Iterator[str]:
     english, tokens = verb.english, texts.labelled[verb.line].tokens
     words = mark_verb(texts.source_line(verb.line), tokens, english.indices).verb
-    yield from (str(verb.line + 1), words, english.lemma, english.label)
+    yield from (words, english.lemma, english.label)
     renderings = [verb.reference, *(run for runs in verb.outputs.values() for run in runs)]
     for text, rendering in zip([texts.references[0], *texts.outputs], renderings, strict=True):
         yield _words(text.lines[verb.line], rendering)

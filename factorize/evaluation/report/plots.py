@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from factorize.evaluation import verb_outcomes
 from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.report.charts import (
     COLOURS,
@@ -16,6 +17,7 @@ from factorize.evaluation.report.charts import (
     Estimate,
     Plot,
     draw_intervals,
+    draw_stacked_bars,
     legend_above,
     new_axes,
     new_figure,
@@ -29,16 +31,28 @@ from factorize.evaluation.resampling import SmallSamples
 from factorize.formats.printing import signed
 
 _MOST_BARS = 200
+# The broken verbs come first, so that their bars begin at one line and can be compared.
+_OUTCOME_COLOURS = {
+    verb_outcomes.ENGLISH: "#7d2f08",
+    verb_outcomes.NO_TENSE: COLOURS["worse"],
+    verb_outcomes.MISSING: "#f2b48c",
+    verb_outcomes.OTHER_TENSE: "#c9dff2",
+    verb_outcomes.OTHER_ASPECT: "#7fb2dd",
+    verb_outcomes.SAME: COLOURS["better"],
+}
 
 Drawing = tuple[str, str, Axes]  # its name, its caption, and itself
 
 
 def draw_plots(found: Measurements, file_format: str, *, for_papers: bool = False) -> list[Plot]:
-    """Draw the report's plots, the summary first. Papers get each panel of it, and histograms."""
+    """Draw the report's plots, the summary first. Papers also get each measure alone."""
     with report_style():
         panels = _summary_measures(found)
-        more = chain(_each_measure(found, panels), _histograms(found)) if for_papers else ()
-        drawings = chain([_summary(found, panels)], _drawings(found, panels), more)
+        drawings = chain([_summary(found, panels)], _verb_outcomes(found), _drawings(found))
+        if for_papers:
+            alone = dict.fromkeys([*panels, *found.texts.segment_scores, "bleu", "tense"])
+            measures = [name for name in alone if name in found.measures]
+            drawings = chain(drawings, _each_measure(found, measures), _histograms(found))
         return [saved_plot(*drawing, file_format) for drawing in drawings]
 
 
@@ -66,10 +80,25 @@ def _each_measure(found: Measurements, measures: Sequence[str]) -> Iterator[Draw
         yield file_name, caption, _scores(found, name, new_axes(len(found.texts.systems)))
 
 
-def _drawings(found: Measurements, in_summary: Sequence[str]) -> Iterator[Drawing]:
+def _verb_outcomes(found: Measurements) -> Iterator[Drawing]:
+    if not (found.tense and found.verb_outcomes):
+        return
+    rows = {}
+    for name in in_order(found):
+        counts = found.verb_outcomes.counts(name)
+        rows[heading(name)] = [counts[kind] for kind in _OUTCOME_COLOURS]
+    colours = {verb_outcomes.TITLES[kind]: colour for kind, colour in _OUTCOME_COLOURS.items()}
+    axes = new_axes(len(rows) + 1)  # the legend takes the room of a row
+    draw_stacked_bars(rows, colours, "Verbs", axes)
+    caption = (
+        "What became of the verbs that can be compared with the reference. Orange ones are broken "
+        "or were not found. Blue ones have a tense, which may be right even where it differs."
+    )
+    yield "verbs", caption, axes
+
+
+def _drawings(found: Measurements) -> Iterator[Drawing]:
     texts = found.texts
-    plotted = [name for name in (*texts.segment_scores, "bleu", "tense") if name in found.measures]
-    yield from _each_measure(found, [name for name in plotted if name not in in_summary])
     for name in (*texts.segment_scores, "bleu") if texts.baseline else ():
         yield _changes(found, name)
 
@@ -87,7 +116,7 @@ def _scores(found: Measurements, name: str, axes: Axes) -> Axes:
     for system in in_order(found):
         score, difference = measure.scores[system], measure.differences.get(system)
         text = f"{score.score:.{scale.digits}f}{mark_of(difference)}"
-        colour = COLOURS[judgement(scale, difference)] if difference else INK
+        colour = COLOURS[judgement(scale, difference)] if difference and name != "tense" else INK
         estimates.append(Estimate(heading(system), score.score, score.interval, text, colour))
     draw_intervals(estimates, long_title(scale), axes)
 
@@ -101,7 +130,7 @@ def _scores(found: Measurements, name: str, axes: Axes) -> Axes:
         )
         legend_above(axes)
     if name == "aspect" and found.tense and found.aspect:
-        axes.axvline(found.aspect.constant, label="A constant", **DASHED)
+        axes.axvline(found.aspect.constant, label="Always one aspect", **DASHED)
         legend_above(axes)
     return axes
 

@@ -1,22 +1,19 @@
 """A comparison's tables, for the terminal, the report and LaTeX alike."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
-from factorize.evaluation import aspect, failures, resampling
+from factorize.evaluation import failures, resampling
 from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.metrics import Scale
-from factorize.evaluation.report import verdict
 from factorize.evaluation.report.frame import split_mark
 from factorize.evaluation.report.verdict import in_prose, percent
 from factorize.evaluation.resampling import Difference, Measure, Score
 from factorize.evaluation.subsets import DOMAIN, Subset
-from factorize.evaluation.tense_accuracy import UNMATCHED, TenseAccuracy, tense_of
 from factorize.evaluation.texts import BASELINE, SYSTEM
-from factorize.formats.printing import NO_VALUE, Table, bracketed, p_text, print_table, signed
+from factorize.formats.printing import NO_VALUE, Table, bracketed, p_text, signed
 
 _SIGNIFICANT = "*"
 _CAVEAT_MARKS = {
@@ -26,7 +23,7 @@ _CAVEAT_MARKS = {
     resampling.OTHER_TEST: "¶",
     resampling.TYPOGRAPHY: "#",
 }
-_LEMMAS_SHOWN = 15
+BROKEN_VERBS = "Broken verbs"
 FAILED_LINES = "Failed lines"
 
 
@@ -88,7 +85,7 @@ def _with_margin(score: Score, digits: int) -> str:
     return f"{score.score:.{digits}f} ± {(high - low) / 2:.{digits}f}"
 
 
-class _Part(NamedTuple):
+class Part(NamedTuple):
     """One measure on some sentences or verbs."""
 
     title: str
@@ -97,7 +94,7 @@ class _Part(NamedTuple):
     measure: Measure | None
 
 
-def _pair_by_part(found: Measurements, title: str, header: list[str], parts: list[_Part]) -> Table:
+def _pair_by_part(found: Measurements, title: str, header: list[str], parts: list[Part]) -> Table:
     """Lay out the baseline and one system in full, with a row for each part."""
     systems, rows = list(found.texts.systems), []
     for name, size, scale, measure in parts:
@@ -111,13 +108,13 @@ def _score(measure: Measure | None, system: str, scale: Scale) -> str:
     return f"{measure.scores[system].score:.{scale.digits}f}" if measure else NO_VALUE
 
 
-def _marked_scores(system: str, parts: Sequence[_Part]) -> Iterator[str]:
+def _marked_scores(system: str, parts: Sequence[Part]) -> Iterator[str]:
     for _, _, scale, measure in parts:
         mark = mark_of(measure.differences.get(system)) if measure else ""
         yield _score(measure, system, scale) + mark
 
 
-def _by_part(found: Measurements, name: str, header: list[str], parts: list[_Part]) -> Table:
+def by_part(found: Measurements, name: str, header: list[str], parts: list[Part]) -> Table:
     """Lay out one measure by part: in full for a pair, or else with a row for each system."""
     title = long_title(found.scales[name])
     if found.texts.comparisons == 1:
@@ -131,30 +128,44 @@ def _group_of(found: Measurements, system: str) -> str:
     return next(str(n) for n, group in enumerate(found.ranking.groups, 1) if system in group)
 
 
-def _failed_total(found: Measurements, system: str) -> str:
-    return f"{failures.total(found.failed_lines[system][1]):,}"
+def _fault_counts(found: Measurements) -> dict[str, dict[str, int]]:
+    """Count each system's broken verbs, as far as they could be told, and its failed lines."""
+    counts = {}
+    if outcomes := found.verb_outcomes:
+        title = BROKEN_VERBS if found.tense else "Verbs left in English"
+        counts[title] = {name: outcomes.broken(name) for name in found.texts.systems}
+    failed = {name: failures.total(kinds) for name, (_, kinds) in found.failed_lines.items()}
+    return counts | {FAILED_LINES: failed}
 
 
 def summary(found: Measurements) -> Table:
-    """Lay out every system by every measure, in few enough columns to stand beside a plot."""
+    """Lay out every system by every measure, in few enough columns for a terminal."""
     title, systems = f"{found.subsets['all'].sentences:,} sentences", in_order(found)
+    if found.verb_outcomes:
+        title += f" with {len(found.verb_outcomes.lines):,} Simple Past verbs"
     parts = [
-        _Part(long_title(found.scales[name]), "", found.scales[name], measure)
+        Part(long_title(found.scales[name]), "", found.scales[name], measure)
         for name, measure in found.measures.items()
     ]
+    faults = _fault_counts(found)
     if found.texts.comparisons == 1:
         table = _pair_by_part(found, title, ["Measure", ""], parts)
         header, *rows = ([name, *rest] for name, _, *rest in (table.header, *table.rows))
-        failed = [FAILED_LINES, *(_failed_total(found, name) for name in systems), "", "", ""]
-        return Table(title, header, [*rows, failed])
+        for fault, counts in faults.items():
+            rows.append([fault, *(f"{counts[name]:,}" for name in systems), "", "", ""])
+        return Table(title, header, rows)
+    if len(systems) > 1:
+        title += f". Systems of one group are tied in {found.scales[found.ranking.measure].title}."
     rows = [
-        [heading(name), _group_of(found, name), *_marked_scores(name, parts)] for name in systems
+        [
+            heading(name),
+            _group_of(found, name),
+            *_marked_scores(name, parts),
+            *(f"{counts[name]:,}" for counts in faults.values()),
+        ]
+        for name in systems
     ]
-    return Table(
-        f"{title}; a group is tied in {found.scales[found.ranking.measure].title}",
-        ["System", "Group", *(part.title for part in parts), FAILED_LINES],
-        [[*row, _failed_total(found, name)] for row, name in zip(rows, systems, strict=True)],
-    )
+    return Table(title, ["System", "Group", *(part.title for part in parts), *faults], rows)
 
 
 def overview(found: Measurements) -> Table:
@@ -182,44 +193,49 @@ def overview(found: Measurements) -> Table:
     return Table(title, header, table)
 
 
-def _by_system(found: Measurements, name: str) -> Table:
-    """Lay out one measure in full, with a row for each system."""
-    measure, scale, rows = found.measures[name], found.scales[name], []
-    for system in in_order(found):
-        interval = ", ".join(f"{end:.{scale.digits}f}" for end in measure.scores[system].interval)
-        row = [heading(system), _score(measure, system, scale), f"[{interval}]"]
-        if found.texts.baseline:
-            row += _test_cells(measure.differences.get(system), scale.digits)
-        rows.append(row)
-    header = ["System", "Score", f"{percent(found.resampling.level)} interval"]
-    header += _test_header(found) if found.texts.baseline else []
-    return Table(long_title(scale), header, rows)
-
-
-def _domains(found: Measurements) -> list[Subset]:
+def domains_of(found: Measurements) -> list[Subset]:
     return [subset for name, subset in found.subsets.items() if name.startswith(DOMAIN)]
 
 
-def _by_subset(found: Measurements, name: str, subsets: Sequence[Subset]) -> Iterator[Table]:
-    if found.texts.comparisons != 1:
-        yield _by_system(found, name)
-    if len(subsets) > 1:
-        parts = [
-            _Part(
-                subset.title + ("" if subset.sentences else " (empty)"),
-                f"{subset.sentences:,}",
-                found.scales[name],
-                subset.metrics.get(name),
-            )
-            for subset in subsets
-        ]
-        yield _by_part(found, name, ["Subset", "Sentences"], parts)
+def by_subset(found: Measurements, name: str, subsets: Iterable[Subset]) -> Table:
+    scale = found.scales[name]
+    parts = [
+        Part(
+            subset.title + ("" if subset.sentences else " (empty)"),
+            f"{subset.sentences:,}",
+            scale,
+            subset.metrics.get(name),
+        )
+        for subset in subsets
+    ]
+    return by_part(found, name, ["Subset", "Sentences"], parts)
+
+
+def measure_tables(found: Measurements, name: str, subsets: Sequence[Subset]) -> Iterator[Table]:
+    """Give one table of what the summary leaves out of a measure, if it leaves out anything.
+
+    That is the subsets after the first, and for several systems their intervals and tests.
+    """
+    if found.texts.comparisons == 1:
+        if len(subsets) > 1:
+            yield by_subset(found, name, subsets)
+        return
+    measure, digits = found.measures[name], found.scales[name].digits
+    of_subsets = by_subset(found, name, subsets[1:])
+    header = ["System", subsets[0].title, *(_test_header(found) if found.texts.baseline else [])]
+    starts = []
+    for system in in_order(found):
+        tests = _test_cells(measure.differences.get(system), digits) if found.texts.baseline else []
+        starts.append([_with_margin(measure.scores[system], digits), *tests])
+    starts.append([f"{subsets[0].sentences:,}", *[""] * (len(header) - 2)])
+    rows = [[row[0], *start, *row[1:]] for row, start in zip(of_subsets.rows, starts, strict=True)]
+    yield Table(long_title(found.scales[name]), [*header, *of_subsets.header[1:]], rows)
 
 
 def metric_tables(found: Measurements) -> list[Table]:
     names, subsets = [*found.texts.segment_scores, *found.signatures], list(found.subsets.values())
-    tables = [table for name in names for table in _by_subset(found, name, subsets)]
-    return [*tables, *_runs(found), *_small_samples(found)]
+    tables = [table for name in names for table in measure_tables(found, name, subsets)]
+    return [*tables, *_runs(found), *small_sample_tables(found)]
 
 
 def failure_tables(found: Measurements) -> Iterator[Table]:
@@ -240,7 +256,7 @@ def failure_tables(found: Measurements) -> Iterator[Table]:
             for name, of_kinds in failed.items()
         ],
     )
-    if domains := _domains(found):
+    if domains := domains_of(found):
         lines = {name: list(chain(*of_kinds.values())) for name, of_kinds in failed.items()}
         yield Table(
             f"{FAILED_LINES} by subset",
@@ -270,7 +286,7 @@ def _runs(found: Measurements) -> Iterator[Table]:
     yield Table("BLEU by tuning run", header, rows)
 
 
-def _small_samples(found: Measurements) -> Iterator[Table]:
+def small_sample_tables(found: Measurements) -> Iterator[Table]:
     if not found.small_samples:
         return
     first = next(iter(found.small_samples.values()))
@@ -291,107 +307,3 @@ def _small_samples(found: Measurements) -> Iterator[Table]:
             for name, samples in found.small_samples.items()
         ],
     )
-
-
-def tense_tables(found: Measurements) -> Iterator[Table]:
-    if not (found.tense and found.aspect):
-        return
-    subsets = [found.subsets["all"], *_domains(found)]
-    if found.aspect.score:
-        yield from _by_subset(found, "aspect", subsets)
-    yield _fates(found, found.aspect)
-    if found.tense.overall.accuracy:
-        yield from _by_subset(found, "tense", subsets)
-    labels = [
-        _Part(label, f"{len(each.scored):,}/{each.verbs:,}", found.scales["tense"], each.accuracy)
-        for label, each in found.tense.by_label.items()
-        if label != "all"
-    ]
-    yield _by_part(found, "tense", ["Label", "Verbs scored"], labels)
-    yield _verb_counts(found, found.tense)
-
-
-def _fates(found: Measurements, score: aspect.AspectScore) -> Table:
-    runs = found.shown_runs
-    rows = [
-        [heading(name), kind, *map("{:,}".format, score.fates(name, runs[name], kind).values())]
-        for name in in_order(found)
-        for kind in aspect.ASPECTS
-    ]
-    header = ["System", "Reference", "Right aspect", "Wrong aspect", "Another form", "Not found"]
-    return Table("What became of the verbs", header, rows)
-
-
-def _verb_counts(found: Measurements, tense: TenseAccuracy) -> Table:
-    baseline, rows = found.texts.baseline, []
-    for name in in_order(found):
-        right = sum(tense.is_right(verb, name) for verb in tense.overall.scored)
-        missing = sum(not tense.shown(verb, name) for verb in tense.overall.scored)
-        wrong = len(tense.overall.scored) - right - missing
-        row = [heading(name), f"{right:,}", f"{wrong:,}", f"{missing:,}"]
-        if baseline:
-            changed = tense.mended(name, baseline), tense.mended(baseline, name)
-            row += [NO_VALUE if name == baseline else f"{len(verbs):,}" for verbs in changed]
-        rows.append(row)
-    title, header = "Verbs by tense", ["System", "The reference's", "Another", "Not found"]
-    if baseline:
-        title += "; only one that is found in both outputs can be mended or spoiled"
-        header += ["Mended", "Spoiled"]
-    return Table(title, header, rows)
-
-
-def _short(tense: TenseAccuracy, name: str) -> str:
-    return tense.language.abbreviations.get(name, name)
-
-
-def confusion_table(tense: TenseAccuracy, system: str) -> Table:
-    rows = tense.confusion(system)
-    return Table(
-        f"Tenses of {in_prose(system)}",
-        ["Reference", *(_short(tense, name) for name in (*rows, UNMATCHED))],
-        [[wanted, *(f"{count:,}" for count in row.values())] for wanted, row in rows.items()],
-    )
-
-
-def lemma_table(tense: TenseAccuracy) -> Table:
-    """List the English lemmas with most wrong tenses, over all systems."""
-    verbs = Counter(verb.english.lemma for verb in tense.overall.scored)
-    wrong: Counter[tuple[str, str]] = Counter()
-    errors: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for verb in tense.overall.scored:
-        for system in verb.outputs:
-            if tense.shown(verb, system) and not tense.is_right(verb, system):
-                lemma = verb.english.lemma
-                wrong[lemma, system] += 1
-                errors[lemma][tense_of(verb.reference), tense_of(tense.shown(verb, system))] += 1
-    rows = []
-    for lemma in sorted(errors, key=lambda lemma: (-errors[lemma].total(), lemma))[:_LEMMAS_SHOWN]:
-        (((wanted, given), _),) = errors[lemma].most_common(1)
-        counts = [verbs[lemma], *(wrong[lemma, system] for system in tense.shown_runs)]
-        error = f"{_short(tense, given)} for {_short(tense, wanted)}"
-        rows.append([lemma, *(f"{count:,}" for count in counts), error])
-    header = ["Lemma", "Verbs", *map(heading, tense.shown_runs), "Usual error of all"]
-    return Table("Lemmas most often in another tense, by system", header, rows)
-
-
-def detailed_tables(found: Measurements) -> list[Table]:
-    tables = [*metric_tables(found), *tense_tables(found)]
-    if found.tense and len(found.texts.systems) <= 2:
-        tables += [confusion_table(found.tense, name) for name in found.texts.systems]
-    return [*tables, *failure_tables(found)]
-
-
-def print_comparison(found: Measurements) -> None:
-    """Print the tables on stdout. The summary comes last, and the verdict after it."""
-    is_pair = found.texts.comparisons == 1
-    tables = [*detailed_tables(found), summary(found)]
-    for table in tables:
-        print_table(table)
-    paragraphs = [
-        footnotes(found, *tables),
-        [verdict.tense_summary(found)],
-        [*verdict.signatures(found), verdict.method(found), *found.notes],
-        list(verdict.verdicts(found).values()),
-        [] if is_pair else [verdict.choice(found)],
-    ]
-    print("\n\n".join("\n".join(lines) for lines in paragraphs if any(lines)))

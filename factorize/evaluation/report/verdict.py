@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from factorize.evaluation.aspect import NOT_FOUND, RIGHT, WRONG
+from factorize.evaluation.aspect import NOT_FOUND, OTHER_ASPECT, SAME_ASPECT
 from factorize.evaluation.failures import KINDS, total
 from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.metrics import Scale
+from factorize.evaluation.ranking import WHOLE_VERBS
 from factorize.evaluation.resampling import TUNING_NOISE, TYPOGRAPHY, Difference
 from factorize.evaluation.texts import BASELINE, SYSTEM
+from factorize.evaluation.verb_outcomes import BROKEN
 from factorize.formats.printing import p_phrase, signed
 
 _MOST_NAMES = 5
@@ -33,7 +35,7 @@ def _listed(items: Sequence[str], conjunction: str = "and") -> str:
 
 
 def _titles(found: Measurements, measures: Sequence[str]) -> str:
-    return _listed([found.scales[name].title for name in measures])
+    return _listed([name if name == WHOLE_VERBS else found.scales[name].title for name in measures])
 
 
 def judgement(scale: Scale, difference: Difference) -> str:
@@ -63,23 +65,72 @@ def choice(found: Measurements) -> str:
         return f"The data cannot tell which to choose: {names}."
 
     (best,) = ranking.best
-    rivals = [name for name in ranking.order if name != best]
-    everyone = in_prose(rivals[0]) if len(rivals) == 1 else "every other system"
+    reason, objections = _reason(found, best), list(_objections(found, best))
+    if not is_decided(found):
+        return f"No clear choice: {in_prose(best)} {reason}, but {_listed(objections)}."
+    though = f", though {_listed(objections)}" if objections else ""
+    return f"Choose {in_prose(best)}: it {reason}{though}."
+
+
+def is_decided(found: Measurements) -> bool:
+    """Whether one system has the best scores, and does not pay for them with broken verbs."""
+    (best, *tied), outcomes = found.ranking.best, found.verb_outcomes
+    return not tied and not any(
+        outcomes and outcomes.breaks_more(best, rival, found.resampling)
+        for rival in _closest_rivals(found, best)
+    )
+
+
+def _closest_rivals(found: Measurements, best: str) -> list[str]:
+    """Name the runner-up and the baseline."""
+    others = [name for name in found.ranking.order if name != best]
+    return [name for name in others if name in (others[0], found.texts.baseline)]
+
+
+def _reason(found: Measurements, best: str) -> str:
+    ranking = found.ranking
     first = found.scales[ranking.measure].title
     if ranking.tie_breakers:
-        others = _titles(found, ranking.tie_breakers)
-        reason = f"it ties for the lead in {first}, and wins that tie in {others}"
-    else:
-        reason = f"it beats {everyone} in {first}"
-    objections = [
-        f"{in_prose(rival)} beats it in {_titles(found, measures)}"
-        for rival, measures in ranking.objections.items()
-    ]
-    (_, own), (_, of_next) = found.failed_lines[best], found.failed_lines[rivals[0]]
-    if total(own) > total(of_next) and (failed := _more_failures(found, best, rivals[0])):
-        objections.append(f"beside {in_prose(rivals[0])} it has {failed}")
-    though = f", though {_listed(objections)}" if objections else ""
-    return f"Choose {in_prose(best)}: {reason}{though}."
+        return f"ties for the lead in {first}, and wins that tie in {_titles(found, ranking.tie_breakers)}"
+    others = [name for name in ranking.order if name != best]
+    return f"beats {in_prose(others[0]) if len(others) == 1 else 'every other system'} in {first}"
+
+
+def _objections(found: Measurements, best: str) -> Iterator[str]:
+    for rival in _closest_rivals(found, best):
+        if broken := _more_broken_verbs(found, best, rival):
+            yield f"compared with {in_prose(rival)} it has {broken}"
+        (_, own), (_, theirs) = found.failed_lines[best], found.failed_lines[rival]
+        if total(own) > total(theirs) and (failed := _more_failures(found, best, rival)):
+            yield f"compared with {in_prose(rival)} it has {failed}"
+        if found.texts.baseline in (best, rival) and _has_lower_aspect_score(found, best, rival):
+            yield f"{in_prose(rival)} has a higher aspect score"
+    for rival, measures in found.ranking.objections.items():
+        yield f"{in_prose(rival)} beats it in {_titles(found, measures)}"
+    if _is_below_constant(found, best):
+        yield f"its aspect score is {_below_constant(found)}"
+
+
+def _has_lower_aspect_score(found: Measurements, system: str, rival: str) -> bool:
+    """One of the two is the baseline."""
+    if "aspect" not in found.measures:
+        return False
+    differences = found.measures["aspect"].differences
+    if system in differences:
+        return differences[system].outcome == "lower"
+    return differences[rival].outcome == "higher"
+
+
+def _is_below_constant(found: Measurements, system: str) -> bool:
+    aspect = found.aspect
+    if not (aspect and aspect.score):
+        return False
+    return round(aspect.score.scores[system].score, 1) < round(aspect.constant, 1)
+
+
+def _below_constant(found: Measurements) -> str:
+    assert found.aspect
+    return f"below the {found.aspect.constant:.3g} that always choosing one aspect would score"
 
 
 def verdicts(found: Measurements) -> dict[str, str]:
@@ -95,7 +146,9 @@ def _alone(found: Measurements, system: str) -> Iterator[str]:
     of_lines = [*found.texts.segment_scores, *found.signatures]
     scores = _listed([f"{score(name)} {found.scales[name].title}" for name in of_lines])
     yield f"{_as_subject(system)} scores {scores}."
-    if found.aspect and found.aspect.score:
+    if _is_below_constant(found, system):
+        yield f"Its aspect score is {score('aspect')}, {_below_constant(found)}."
+    elif found.aspect and found.aspect.score:
         constant = f"{found.aspect.constant:.3g}"
         yield f"Its aspect score is {score('aspect')}, where a constant would score {constant}."
     if found.tense and found.tense.overall.accuracy:
@@ -106,14 +159,19 @@ def _against_baseline(found: Measurements, system: str) -> Iterator[str]:
     baseline, first = found.texts.baseline or "", found.ranking.measure
     yield _main_sentence(*_judged(found, first, system), _as_subject(system), in_prose(baseline))
 
+    faults = [_more_broken_verbs(found, system, baseline), _more_failures(found, system, baseline)]
+    worse = f"has {', and '.join(filter(None, faults))}" if any(faults) else ""
     if disagreements := list(_disagreements(found, system)):
         yield f"But {_listed(disagreements)}."
+    if worse:
+        is_worse = judgement(*_judged(found, first, system)) == "worse"
+        yield f"{'It' if is_worse or disagreements else 'But it'} {worse}."
+    if fewer := _counted_verbs(found, system, baseline, _worse_kinds(found, baseline, system)):
+        yield f"It has fewer verbs that are {fewer}."
     if "aspect" in found.measures:
-        yield _aspect_sentence(found, system)
-    if "tense" in found.measures:
+        yield from _aspect_sentences(found, system)
+    if "tense" in found.measures and _judged(found, "tense", system)[1].outcome != "unclear":
         yield _tense_sentence(found, system)
-    if failed := _more_failures(found, system, baseline):
-        yield f"It has {failed}."
     yield from _typography_sentence(found, system)
 
 
@@ -147,38 +205,48 @@ def _direction(difference: Difference) -> str:
     return "not clearly different" if difference.outcome == "unclear" else difference.outcome
 
 
-def _aspect_sentence(found: Measurements, system: str) -> str:
+def _aspect_sentences(found: Measurements, system: str) -> Iterator[str]:
     _, aspect = _judged(found, "aspect", system)
     figures = f"{aspect.system.score:.1f} against {aspect.baseline.score:.1f}"
     if found.aspect and found.aspect.scarce_aspect and aspect.outcome == "unclear":
         scarce = found.aspect.scarce_aspect
-        return f"There are too few {scarce} verbs to tell the aspect scores apart ({figures})."
-    cause = "" if aspect.outcome == "unclear" else _verbs_not_found(found, system)
-    return f"Its aspect score is {_direction(aspect)} ({figures}){cause}."
+        yield f"There are too few {scarce} verbs to tell the aspect scores apart ({figures})."
+    else:
+        cause = "" if aspect.outcome == "unclear" else _verbs_not_found(found, system)
+        yield f"Its aspect score is {_direction(aspect)} ({figures}){cause}."
+    baseline = found.texts.baseline or ""
+    if _is_below_constant(found, system):
+        subject = "Both are" if _is_below_constant(found, baseline) else "Its score is"
+        yield f"{subject} {_below_constant(found)}."
+    elif _is_below_constant(found, baseline):
+        yield f"The score of {in_prose(baseline)} is {_below_constant(found)}."
 
 
 def _verbs_not_found(found: Measurements, system: str) -> str:
     """Say so if a difference comes from verbs that are missing, rather than from their aspect."""
     assert found.aspect
     sides = system, found.texts.baseline or ""
-    own, theirs = (found.aspect.fates(name, found.shown_runs[name]) for name in sides)
-    more_right, more_found = own[RIGHT] - theirs[RIGHT], theirs[NOT_FOUND] - own[NOT_FOUND]
-    fewer_wrong = theirs[WRONG] - own[WRONG]
-    if more_right * more_found <= 0 or abs(more_found) <= max(
-        abs(more_right) / 2, abs(fewer_wrong)
-    ):
-        return ""
-    counts = f"{own[NOT_FOUND]:,} against {theirs[NOT_FOUND]:,}"
-    return f", largely because {'fewer' if more_found > 0 else 'more'} verbs are missing ({counts})"
+    own, theirs = (found.aspect.agreement_counts(name, found.shown_runs[name]) for name in sides)
+    more_agree = own[SAME_ASPECT] - theirs[SAME_ASPECT]
+    more_found = theirs[NOT_FOUND] - own[NOT_FOUND]
+    changed_aspect = abs(own[OTHER_ASPECT] - theirs[OTHER_ASPECT])
+    explains_most = abs(more_found) > max(abs(more_agree) / 2, changed_aspect)
+    if more_agree * more_found > 0 and explains_most:
+        return f", largely because {'more' if more_found > 0 else 'fewer'} of its verbs were found"
+    return ""
 
 
 def _tense_sentence(found: Measurements, system: str) -> str:
     _, tense = _judged(found, "tense", system)
     figures = f"{tense.system.score:.1f}% against {tense.baseline.score:.1f}%"
-    sentence = f"Its tense accuracy is {_direction(tense)} ({figures})"
+    sentence = f"Its tense accuracy is {tense.outcome} ({figures})"
     constant = found.tense and found.tense.overall.commonest_share
     if tense.outcome == "higher" and constant and tense.system.score < constant:
         return f"{sentence}, though {_constant(found)}."
+    if tense.outcome == "lower" and not _has_lower_aspect_score(
+        found, system, found.texts.baseline or ""
+    ):
+        return f"{sentence}, which may be a matter of style."
     return f"{sentence}."
 
 
@@ -186,6 +254,24 @@ def _constant(found: Measurements) -> str:
     assert found.tense
     overall = found.tense.overall
     return f"always choosing {overall.commonest_tense} would score {overall.commonest_share:.1f}%"
+
+
+def _worse_kinds(found: Measurements, system: str, rival: str) -> list[str]:
+    outcomes = found.verb_outcomes
+    return outcomes.worse_kinds(system, rival, found.resampling) if outcomes else []
+
+
+def _counted_verbs(found: Measurements, system: str, rival: str, kinds: Sequence[str]) -> str:
+    if not (kinds and found.verb_outcomes):
+        return ""
+    own, theirs = found.verb_outcomes.counts(system), found.verb_outcomes.counts(rival)
+    counted = [f"{BROKEN[kind]} ({own[kind]:,} against {theirs[kind]:,})" for kind in kinds]
+    return ", or ".join(counted)
+
+
+def _more_broken_verbs(found: Measurements, system: str, rival: str) -> str:
+    counted = _counted_verbs(found, system, rival, _worse_kinds(found, system, rival))
+    return counted and f"more verbs that are {counted}"
 
 
 def _more_failures(found: Measurements, system: str, rival: str) -> str:
@@ -239,15 +325,31 @@ def tense_summary(found: Measurements) -> str:
     if not overall.scored:
         return f"{matched} None can be scored."
     rule = {
-        "wrong": "one that is not found in an output is wrong there",
-        "skip": "those that are not found in an output are left out",
+        "wrong": "A verb that is not found counts against the system",
+        "skip": "Verbs that are not found in every output are left out",
     }
     return (
-        f"{matched} The aspect score is the mean of a system's accuracies on the "
+        f"{matched} The aspect score is the mean of two shares: how often a system has the "
+        "reference's aspect in the "
         f"{counts['perfective']:,} perfective and the {counts['imperfective']:,} imperfective "
-        f"ones; a constant scores {found.aspect.constant:.3g}. Tense accuracy measures house "
-        f"style, on {len(overall.scored):,} verbs; {rule[tense.unmatched]}, and {_constant(found)}."
+        f"ones. Always choosing one aspect would score {found.aspect.constant:.3g}. The score "
+        "rewards a literal translation, so it does not rank good systems. Tense accuracy is the "
+        f"share of {len(overall.scored):,} verbs that have exactly the reference's tense, which is "
+        f"often a matter of style. {rule[tense.unmatched]}, and {_constant(found)}."
     )
+
+
+def inputs(found: Measurements) -> dict[str, list[str]]:
+    """Name the file, and the column or part of it, that was read for each purpose."""
+    texts = found.texts
+    read = {"source": [texts.source.name]} if texts.source else {}
+    read["reference"] = [text.name for text in texts.references]
+    read |= {name: [run.name for run in runs] for name, runs in texts.systems.items()}
+    owners = [name for name, runs in texts.systems.items() for _ in runs]
+    for measure, scores in texts.segment_scores.items():
+        for owner, origin in zip(owners, scores.origins, strict=True):
+            read.setdefault(f"{measure} of {owner}", []).append(origin)
+    return read
 
 
 def signatures(found: Measurements) -> list[str]:
@@ -256,11 +358,12 @@ def signatures(found: Measurements) -> list[str]:
 
 def method(found: Measurements) -> str:
     settings = found.resampling
-    drawing = f"{settings.samples:,} samples, seed {settings.seed}"
+    drawing = f"{settings.samples:,} samples and seed {settings.seed}"
     if len(found.texts.systems) == 1:
-        return f"Intervals from a bootstrap; {drawing}."
-    test = "the same" if settings.test == "bootstrap" else "approximate randomisation"
+        return f"Intervals come from a bootstrap, with {drawing}."
+    test = "the same samples" if settings.test == "bootstrap" else "approximate randomisation"
     return (
-        f"Intervals from a paired bootstrap, two-sided p from {test}; {drawing}. Tests ignore "
-        "typography, and are corrected for the number of systems and measures (Bonferroni)."
+        f"Intervals come from a paired bootstrap with {drawing}, and the two-sided p from {test}. "
+        "Tests ignore typography, and are corrected for the number of systems and measures "
+        "(Bonferroni)."
     )

@@ -30,7 +30,7 @@ class Judged:
     force: bool
 
 
-@step_version(2)
+@step_version(3)
 def compare_with_baseline(
     system: Judged,
     source: Path,

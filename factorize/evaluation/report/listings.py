@@ -1,0 +1,202 @@
+"""The sentences that a report shows: verbs that changed, gains and losses, and failed lines."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from factorize.evaluation.aspect import aspects_of_tenses
+from factorize.evaluation.failures import KINDS
+from factorize.evaluation.marking import Mark, Piece, mark_verbs
+from factorize.evaluation.measuring import Measurements
+from factorize.evaluation.report import verdict
+from factorize.evaluation.report.frame import Listing, ShownSentence
+from factorize.evaluation.report.tables import heading
+from factorize.evaluation.tense_accuracy import Rendering, TenseAccuracy, tense_of
+from factorize.evaluation.typography import plain_text
+from factorize.evaluation.verb_outcomes import (
+    BROKEN,
+    ENGLISH,
+    NO_TENSE,
+    OTHER_ASPECT,
+    OTHER_TENSE,
+    TITLES,
+    WHOLE,
+    VerbOutcomes,
+)
+from factorize.formats.printing import signed
+from factorize.tenses import OTHER
+from factorize.text.tokenizer import tokenizer_for
+
+# The page has the same size for any test set. The systems share these, down to the least.
+_VERBS_A_LIST, _LEAST_VERBS_A_LIST = 100, 10
+_SENTENCES_A_LIST = 10
+_FAILURES_A_LIST, _LINE_NUMBERS_A_LIST = 100, 500
+_MARK_OF_OUTCOME = {OTHER_ASPECT: "other", OTHER_TENSE: "other", NO_TENSE: "differs"}
+
+
+def verb_listings(found: Measurements) -> Iterator[Listing]:
+    """List the verbs that are whole or broken on one side only, apart from those that differ."""
+    tense, outcomes, baseline = found.tense, found.verb_outcomes, found.texts.baseline
+    if not (tense and outcomes):
+        return
+    for name in found.texts.candidates:
+        if baseline:
+            groups = _changed_verbs(tense, outcomes, baseline, name)
+        else:
+            groups = _verbs_beside_reference(outcomes, name)
+        systems = [baseline, name] if baseline else [name]
+        for title, colour, places in groups:
+            yield _verb_listing(found, title, colour, places, systems)
+
+
+def _changed_verbs(
+    tense: TenseAccuracy, outcomes: VerbOutcomes, baseline: str, system: str
+) -> Iterator[tuple[str, str, list[int]]]:
+    name = verdict.in_prose(system)
+    yield f"Verbs that became whole in {name}", "better", outcomes.whole_only_in(system, baseline)
+    broken = outcomes.whole_only_in(baseline, system)
+    yield f"Verbs that became broken, missing or reworded in {name}", "worse", broken
+
+    aspects, other_aspect, same_aspect = aspects_of_tenses(tense.language), [], []
+    for place, verb in enumerate(tense.verbs):
+        if all(outcomes.of_systems[side][place] in WHOLE for side in (baseline, system)):
+            before, after = (tense_of(tense.shown(verb, side)) for side in (baseline, system))
+            if aspects.get(before, before) != aspects.get(after, after):
+                other_aspect.append(place)
+            elif before != after:
+                same_aspect.append(place)
+    yield f"Verbs with a different aspect or tense in {name}", "unclear", other_aspect
+    if same_aspect:
+        yield f"Verbs with a different tense of the same aspect in {name}", "unclear", same_aspect
+
+
+def _verbs_beside_reference(
+    outcomes: VerbOutcomes, system: str
+) -> Iterator[tuple[str, str, list[int]]]:
+    name, own = verdict.in_prose(system), list(enumerate(outcomes.of_systems[system]))
+    broken = [place for place, outcome in own if outcome in BROKEN]
+    yield f"Verbs that are broken, missing or reworded in {name}", "worse", broken
+    different = [place for place, outcome in own if outcome in (OTHER_ASPECT, OTHER_TENSE)]
+    yield f"Verbs with a different aspect or tense in {name}", "unclear", different
+
+
+def _verb_listing(
+    found: Measurements, title: str, colour: str, places: list[int], systems: Sequence[str]
+) -> Listing:
+    tense, outcomes = found.tense, found.verb_outcomes
+    assert tense
+    assert outcomes
+
+    def doubt(place: int) -> tuple[int, bool, float]:
+        """The surest kinds of broken verb come first, then main tenses, then sure matches."""
+        verb, own = tense.verbs[place], [outcomes.of_systems[name][place] for name in systems]
+        kind = min((rank for rank, each in enumerate(BROKEN) if each in own), default=0)
+        matches = list(filter(None, [verb.reference, *(tense.shown(verb, s) for s in systems)]))
+        weakest = min((each.confidence for each in matches), default=0)
+        return kind, any(each.tense == OTHER for each in matches), -weakest
+
+    def state(place: int, system: str) -> str:
+        outcome, rendering = (
+            outcomes.of_systems[system][place],
+            tense.shown(tense.verbs[place], system),
+        )
+        return _lowered(TITLES[outcome]) if outcome in BROKEN else tense_of(rendering)
+
+    most = max(_LEAST_VERBS_A_LIST, _VERBS_A_LIST // len(found.texts.candidates))
+    examples = []
+    for place in sorted(places, key=doubt)[:most]:
+        verb, remark = tense.verbs[place], " → ".join(state(place, name) for name in systems)
+        examples.append(_example(found, verb.line, remark, systems, [place]))
+    return Listing(title, colour, examples, len(places))
+
+
+def _lowered(title: str) -> str:
+    return title[0].lower() + title[1:]
+
+
+def sentence_listings(found: Measurements) -> Iterator[Listing]:
+    """List the greatest gains and losses, by the measure that ranks."""
+    texts, scale = found.texts, found.scales[found.ranking.measure]
+    if not texts.baseline:
+        return
+    places: dict[int, list[int]] = defaultdict(list)
+    for place, line in enumerate(found.verb_outcomes.lines if found.verb_outcomes else ()):
+        places[line].append(place)
+
+    before = found.sentence_scores(texts.baseline)
+    for name in texts.candidates:
+        deltas = found.sentence_scores(name) - before
+        gains = -deltas if scale.lower_is_better else deltas
+        for word, colour, change in [("gained", "better", gains), ("lost", "worse", -gains)]:
+            greatest = np.argsort(-change, kind="stable")[:_SENTENCES_A_LIST].tolist()
+            examples = [
+                _example(
+                    found,
+                    line,
+                    f"{signed(deltas[line], scale.digits)} {scale.title}",
+                    [texts.baseline, name],
+                    places[line],
+                )
+                for line in greatest
+                if change[line] > 0
+            ]
+            title = f"Where {verdict.in_prose(name)} {word}"
+            yield Listing(title, colour, examples, int((change > 0).sum()))
+
+
+def failure_listings(found: Measurements, system: str) -> Iterator[Listing]:
+    output, failed = found.failed_lines[system]
+    most = max(_SENTENCES_A_LIST, _FAILURES_A_LIST // len(found.texts.systems))
+    for kind, lines in failed.items():
+        examples = [_example(found, line, "", [], []) for line in lines[:most]]
+        for example in examples:
+            example.rows[heading(system)] = mark_verbs(output.lines[example.line - 1], (), ())
+        if lines:
+            others = [line + 1 for line in lines[most:_LINE_NUMBERS_A_LIST]]
+            yield Listing(KINDS[kind].capitalize(), "worse", examples, len(lines), others)
+
+
+def _example(
+    found: Measurements, line: int, remark: str, systems: Sequence[str], places: Sequence[int]
+) -> ShownSentence:
+    """Show a line with some of its verbs marked. `places` count all the verbs of the source."""
+    texts, outcomes, rows = found.texts, found.verb_outcomes, {}
+    english = {}
+    if texts.source:
+        sentence = texts.labelled[line]
+        first_place = bisect_left(outcomes.lines, line) if outcomes else 0
+        english = {place: sentence.verbs[place - first_place] for place in places}
+        marks = [Mark(verb.indices, "english", verb.label) for verb in english.values()]
+        rows["Source"] = mark_verbs(texts.source_line(line), sentence.tokens, marks)
+
+    translated = {place: found.tense.verbs[place] for place in places} if found.tense else {}
+    marks = [_mark(verb.reference, "same") for verb in translated.values() if verb.reference]
+    rows["Reference"] = _marked(texts.references[0].lines[line], texts.language, marks)
+    for name in systems:
+        output, marks = found.shown_text(name).lines[line], []
+        for place, verb in english.items():
+            outcome = outcomes.of_systems[name][place] if outcomes else ""
+            if outcome == ENGLISH:
+                head = texts.labelled[line].tokens[verb.head].lower()
+                words = enumerate(_tokens(output, texts.language))
+                marks.append(Mark([n for n, word in words if word.lower() == head], "differs", ""))
+            elif found.tense and (rendering := found.tense.shown(translated[place], name)):
+                marks.append(_mark(rendering, _MARK_OF_OUTCOME.get(outcome, "same")))
+        rows[heading(name)] = _marked(output, texts.language, marks)
+    return ShownSentence(line + 1, remark, rows)
+
+
+def _mark(rendering: Rendering, kind: str) -> Mark:
+    return Mark(rendering.indices, kind, "no tense" if rendering.is_bare else rendering.tense)
+
+
+def _tokens(line: str, language: str) -> Sequence[str]:
+    return tokenizer_for(language).tokenize(plain_text(line))
+
+
+def _marked(line: str, language: str, marks: Sequence[Mark]) -> list[Piece]:
+    if not marks:
+        return mark_verbs(line, (), ())
+    return mark_verbs(plain_text(line), _tokens(line, language), marks)

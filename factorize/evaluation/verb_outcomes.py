@@ -1,0 +1,142 @@
+"""What became of each Simple Past verb in each system, and which system breaks more of them.
+
+Another tense than the reference's is often acceptable, so it is only called different. A verb
+counts as broken if it is left in English, has no tense, or cannot be found.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from factorize.evaluation.aspect import aspects_of_tenses
+from factorize.evaluation.resampling import Resampling, sign_test
+from factorize.evaluation.tense_accuracy import Rendering, TenseAccuracy, TranslatedVerb
+from factorize.evaluation.texts import Translations
+from factorize.tenses import OTHER
+
+SAME, OTHER_ASPECT, OTHER_TENSE = "same", "other_aspect", "other_tense"
+ENGLISH, NO_TENSE, MISSING = "english", "no_tense", "missing"
+NOT_COMPARED = "not_compared"  # the references do not show that the verb needs a tense
+
+WHOLE = SAME, OTHER_ASPECT, OTHER_TENSE
+# Each kind of broken verb, the surest first, as it is said after "verbs that are".
+BROKEN = {
+    ENGLISH: "left in English",
+    NO_TENSE: "bare participles or infinitives",
+    MISSING: "missing or reworded",
+}
+TITLES = {
+    SAME: "Same aspect",
+    OTHER_ASPECT: "Other aspect",
+    OTHER_TENSE: "Other tense",
+    ENGLISH: "Left in English",
+    NO_TENSE: "No tense",
+    MISSING: "Missing or reworded",
+    NOT_COMPARED: "Not compared",
+}
+_LATIN_WORD = re.compile("[a-zß-öø-ɏ]+")
+
+
+@dataclass(frozen=True)
+class VerbOutcomes:
+    """Each list has an entry for each Simple Past verb, in the order of the source."""
+
+    lines: Sequence[int] = field(repr=False)  # from 0
+    of_systems: Mapping[str, Sequence[str]] = field(repr=False)  # in the run that is shown
+    kinds: Sequence[str]  # those that could be told: without the tenses, only English verbs can
+
+    def counts(self, system: str) -> dict[str, int]:
+        counts = Counter(self.of_systems[system])
+        return {kind: counts[kind] for kind in self.kinds}
+
+    def broken(self, system: str) -> int:
+        return sum(outcome in BROKEN for outcome in self.of_systems[system])
+
+    def whole_only_in(self, system: str, rival: str) -> list[int]:
+        """Give the places of the verbs that are whole in a system, and broken in its rival."""
+        pairs = enumerate(zip(self.of_systems[system], self.of_systems[rival], strict=True))
+        return [place for place, (own, theirs) in pairs if own in WHOLE and theirs in BROKEN]
+
+    def worse_kinds(self, system: str, rival: str, settings: Resampling) -> list[str]:
+        """Name the kinds of broken verb of which a system has significantly more than its rival."""
+        return [
+            kind
+            for kind in BROKEN
+            if settings.is_significant(
+                settings.corrected(self._p_value(kind, system, rival) * len(BROKEN))
+            )
+            and self.counts(system)[kind] > self.counts(rival)[kind]
+        ]
+
+    def breaks_more(self, system: str, rival: str, settings: Resampling) -> bool:
+        """Whether a system has significantly more broken verbs of some kind, and more in all."""
+        has_more = self.broken(system) > self.broken(rival)
+        return has_more and bool(self.worse_kinds(system, rival, settings))
+
+    def _p_value(self, kind: str, system: str, rival: str) -> float:
+        """Test by sentence, since a sentence that is cut short loses all of its verbs at once."""
+        own, theirs = (
+            np.bincount(self.lines, [outcome == kind for outcome in self.of_systems[name]])
+            for name in (system, rival)
+        )
+        return sign_test(more=int((own > theirs).sum()), fewer=int((own < theirs).sum()))
+
+
+def verb_outcomes(
+    texts: Translations, tense: TenseAccuracy | None, shown_runs: Mapping[str, int]
+) -> VerbOutcomes | None:
+    heads = [
+        (line, sentence.tokens[verb.head].lower())
+        for line, sentence in enumerate(texts.labelled)
+        for verb in sentence.verbs
+    ]
+    if not heads:
+        return None
+    of_systems = {}
+    for name, run in shown_runs.items():
+        output = texts.systems[name][run].lines
+        in_english = [
+            texts.has_reference[line]
+            and _has_word(output[line], head)
+            and not any(_has_word(text.lines[line], head) for text in texts.references)
+            for line, head in heads
+        ]
+        if tense:
+            aspects = aspects_of_tenses(tense.language)
+            of_systems[name] = [
+                _outcome(verb, tense.shown(verb, name), aspects, head if is_english else "")
+                for verb, (_, head), is_english in zip(tense.verbs, heads, in_english, strict=True)
+            ]
+        else:
+            of_systems[name] = [ENGLISH if each else NOT_COMPARED for each in in_english]
+    kinds = list(TITLES) if tense else [ENGLISH]
+    return VerbOutcomes([line for line, _ in heads], of_systems, kinds)
+
+
+def _has_word(line: str, word: str) -> bool:
+    return word in _LATIN_WORD.findall(line.lower())
+
+
+def _outcome(
+    verb: TranslatedVerb, rendering: Rendering | None, aspects: Mapping[str, str], english_word: str
+) -> str:
+    """`english_word` is the English verb, if it stands in the output and in no reference."""
+    own_words = (
+        [rendering.tokens[index].lower() for index in rendering.indices] if rendering else []
+    )
+    if english_word and english_word not in own_words:  # `met` and `fit` are French verbs too
+        return ENGLISH
+    wanted = [each.tense for each in verb.references if each and each.tense != OTHER]
+    if rendering is None or rendering.is_bare:
+        if len(wanted) < len(verb.references):  # a translator did without a tense too
+            return NOT_COMPARED
+        return MISSING if rendering is None else NO_TENSE
+    if not wanted:
+        return NOT_COMPARED
+    wanted_aspects = {aspects[name] for name in wanted if name in aspects}
+    if rendering.tense in wanted or aspects.get(rendering.tense) in wanted_aspects:
+        return SAME
+    return OTHER_ASPECT if wanted_aspects and rendering.tense in aspects else OTHER_TENSE
