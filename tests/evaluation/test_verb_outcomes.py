@@ -54,7 +54,7 @@ def test_a_word_that_the_reference_has_too_is_not_left_in_english(pair):
 
 
 def test_whole_verbs_break_a_tie(pair):
-    found = pair(baseline=written("adopted"), system=written("adoptas"))
+    found = pair(baseline=written("adopted"), system=written("adoptex"))
     assert found.choice.endswith("ties for the lead in BLEU, and wins that tie in whole verbs.")
     assert found.to_json()["ranking"]["best"] == ["system"]
 
@@ -109,6 +109,22 @@ def test_a_verb_that_a_translator_rewords_too_is_not_missing(pair, tense_extra):
     reworded = [f"Adoption du rapport {n} ce matin devant tous les ministres." for n in range(SIZE)]
     found = pair(reference=[REFERENCE, reworded], system=reworded, tense=True)
     assert {verb["system_outcome"] for verb in found.verbs} == {"not_compared"}
+
+
+def test_the_aspect_score_breaks_no_tie(run, tense_extra):
+    def of_verbs(first, second):
+        return written(first) * 2 + written(second) * 2
+
+    found = run(
+        source=SOURCE * 4,
+        reference=of_verbs("adopta", "adoptait"),
+        baseline=of_verbs("votait", "vota"),
+        system=of_verbs("vota", "votait"),
+        tense=True,
+    )
+    assert found.difference("aspect").outcome == "higher"
+    assert found.difference("bleu").delta == 0
+    assert "aspect" not in found.choice
 
 
 def test_a_low_aspect_score_is_named(run, lines, tense_extra):

@@ -91,7 +91,8 @@ def _reason(found: Measurements, best: str) -> str:
     ranking = found.ranking
     first = found.scales[ranking.measure].title
     if ranking.tie_breakers:
-        return f"ties for the lead in {first}, and wins that tie in {_titles(found, ranking.tie_breakers)}"
+        tie_breakers = _titles(found, ranking.tie_breakers)
+        return f"ties for the lead in {first}, and wins that tie in {tie_breakers}"
     others = [name for name in ranking.order if name != best]
     return f"beats {in_prose(others[0]) if len(others) == 1 else 'every other system'} in {first}"
 
