@@ -15,32 +15,43 @@ if TYPE_CHECKING:
     from factorize.labelling.label_strings import label
     from factorize.preparation.manifest import Manifest
     from factorize.preparation.run import prepare
+    from factorize.sheets.export import ExportedSheet
+    from factorize.sheets.public import export_sheet, score_sheets
+    from factorize.sheets.score import SheetScores
     from factorize.training.train import TrainingResult, train
 
 __version__ = "0.3.0"
 __all__ = [
     "Comparison",
+    "ExportedSheet",
     "FactorizeError",
     "FactorizeWarning",
     "LabelledSentence",
     "LabelledVerb",
     "Manifest",
+    "SheetScores",
     "TrainingResult",
     "__version__",
     "compare",
+    "export_sheet",
     "label",
     "prepare",
+    "score_sheets",
     "train",
 ]
 
 # Imported on first use, so that `factorize --help` need not wait for numpy.
 _MODULE_OF_NAME = {
     "Comparison": "factorize.evaluation.comparison",
+    "ExportedSheet": "factorize.sheets.export",
     "Manifest": "factorize.preparation.manifest",
+    "SheetScores": "factorize.sheets.score",
     "TrainingResult": "factorize.training.train",
     "compare": "factorize.evaluation.compare",
+    "export_sheet": "factorize.sheets.public",
     "label": "factorize.labelling.label_strings",
     "prepare": "factorize.preparation.run",
+    "score_sheets": "factorize.sheets.public",
     "train": "factorize.training.train",
 }
 

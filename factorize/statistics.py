@@ -1,9 +1,11 @@
 """Paired tests, agreement and intervals. All tests are two-sided."""
 
 import math
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from scipy import stats
 
 
@@ -17,6 +19,26 @@ class McNemar:
 def sign_test(wins: int, losses: int) -> float:
     """The exact p-value. Leave ties out; with nothing else, it is 1."""
     return float(stats.binomtest(int(wins), int(wins + losses)).pvalue) if wins + losses else 1.0
+
+
+def sign_flip_test(gains: Iterable[float]) -> float:
+    """The sign test for gains of any size: how often would random signs give so great a sum?
+
+    Sizes are rounded to sixtieths, which is exact for the means of up to six answers of -1, 0 or 1.
+    """
+    from scipy.signal import convolve  # slow to import
+
+    steps = [step for gain in gains if (step := round(60 * gain))]
+    sizes = Counter(map(abs, steps))
+    if len(sizes) <= 1:
+        return sign_test(sum(step > 0 for step in steps), sum(step < 0 for step in steps))
+    chances = np.ones(1)  # of each sum that the positive steps may have
+    for size, count in sizes.items():
+        of_size = np.zeros(size * count + 1)
+        of_size[::size] = stats.binom.pmf(range(count + 1), count, 0.5)
+        chances = convolve(chances, of_size)
+    smaller_side = (sum(map(abs, steps)) - abs(sum(steps))) // 2
+    return float(np.clip(2 * chances[: smaller_side + 1].sum(), 0, 1))
 
 
 def mcnemar(first_right: Iterable[bool], second_right: Iterable[bool]) -> McNemar:

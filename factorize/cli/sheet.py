@@ -1,6 +1,5 @@
 """`factorize sheet new`, `factorize sheet export` and `factorize sheet score`."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 import typer
@@ -33,39 +32,61 @@ def _point_to_instructions(sheet: Path) -> None:
 
 
 def export(settings: ExportSettings) -> None:
-    """Write a blind sheet of Simple Past verbs for manual evaluation.
+    """Write a blind sheet on which people judge the translations of Simple Past verbs.
 
-    Labels are drawn evenly, and the systems appear as A and B, shuffled by row. The key goes
-    to SHEET.key.json: keep it from the evaluators. A changed sheet is never overwritten.
+    With --questions errors, it gives each system's rate of wrong verbs, and tells which is better.
+    The key goes to SHEET.key.json: keep it from the evaluators. A sheet that anyone has changed is
+    never overwritten.
     """
+    from factorize.sheets.errors.strata import SUPPOSED_RATE
     from factorize.sheets.export import export_sheet
 
     exported = export_sheet(settings, warn)
-    by_label = ", ".join(f"{count} {label}" for label, count in exported.counts.items() if count)
-    say(f"Wrote {exported.path}: {sum(exported.counts.values())} verbs ({by_label}).")
-    _point_to_instructions(exported.path)
-    say(f"Give each evaluator a copy, and keep {exported.key_path} for `factorize sheet score`.")
+    paths, drawn = ", ".join(map(str, exported.paths)), sum(exported.counts.values())
+    if precision := exported.precision:
+        in_all = sum(exported.population.values())
+        say(f"Wrote {paths}: {drawn:,} of the test set's {in_all:,} verbs.")
+        for stratum, count in exported.counts.items():
+            say(f"  {count:,} of the {exported.population[stratum]:,} where {stratum}")
+        rate = f"about ±{precision.rate:.1f} points" if precision.rate else "the last verb"
+        say(f"If every row is answered, a rate near {SUPPOSED_RATE:.0%} will be known to {rate},")
+        say(f"and a difference between systems to about ±{precision.difference:.1f} points.")
+    else:
+        by_label = ", ".join(f"{n} {label}" for label, n in exported.counts.items() if n)
+        say(f"Wrote {paths}: {drawn} verbs ({by_label}).")
+    for path in exported.paths:
+        _point_to_instructions(path)
+    if others := len(exported.paths) - 1:
+        shared = (sum(exported.rows) - drawn) // others
+        say(f"A file has up to {max(exported.rows):,} rows, of which {shared:,} are in every file.")
+    given = "one file" if others else "a copy"
+    say(f"Give each evaluator {given}, and keep {exported.key_path} for `factorize sheet score`.")
 
 
 def score(settings: ScoreSettings, as_json: JsonOption = False) -> None:
-    """Score filled sheets: verbs found, labels right, translations improved.
+    """Score filled sheets, and say which system translates the verbs better.
 
-    Gives a sign test of improved against worsened and, for several evaluators, Cohen's kappa
-    and the verbs that they dispute. Unanswered rows are counted, never guessed.
+    Where evaluators differ, the mean of their answers counts, unless an adjudicator's sheet is
+    among those given. Unanswered rows are counted, never guessed.
     """
     from factorize.formats.printing import print_table
-    from factorize.sheets.filled import score_sheets
-    from factorize.sheets.summary import score_tables, uncounted_answers, verdict
+    from factorize.sheets.score import score_sheets
 
     scores = score_sheets(settings, warn)
-    for message in uncounted_answers(scores):
-        warn(message)
     if as_json:
-        print_json({**asdict(scores), "verdict": verdict(scores)})
-        return
-    for table in score_tables(scores):
-        print_table(table)
-    typer.echo(verdict(scores))
+        print_json(scores.to_json())
+    else:
+        for table in scores.tables:
+            print_table(table)
+        typer.echo(scores.verdict)
+    if settings.report:
+        say(f"Wrote {settings.report}.")
+    if settings.disputed and scores.rows_in_dispute:
+        say(f"Wrote {settings.disputed}, with the rows in dispute: {scores.rows_in_dispute:,}.")
+        _point_to_instructions(settings.disputed)
+        say("Once an adjudicator has filled it in, score it together with the evaluators' sheets.")
+    elif settings.disputed:
+        say(f"No row is in dispute, so {settings.disputed} was not written.")
 
 
 sheet = typer.Typer(

@@ -1,9 +1,10 @@
 """Finding the rows whose texts are not their own, as after an edit or a sort of some columns."""
 
-from factorize.formats.tables import TableRow, fold
+from factorize.evaluation.marking import MarkedSentence
+from factorize.formats.tables import fold
 from factorize.formats.workbooks import cell_text
 from factorize.sheets.key import Key
-from factorize.sheets.layout import LABEL, SHEET_CODE, SOURCE, TRANSLATION_A, TRANSLATION_B, VERB
+from factorize.sheets.layout import SHEET_CODE, TRANSLATION
 from factorize.sheets.reading import FilledSheet
 
 # Enough for a whole sentence, so that the user can put it back.
@@ -12,12 +13,13 @@ _SHOWN = 1000
 
 def foreign_texts(sheet: FilledSheet, key: Key) -> str | None:
     """Describe the first such row, and count them all."""
-    if key.format_version > 1 and not sheet.has_translations:
+    headings = [TRANSLATION[letter] for letter in key.letters]
+    if key.format_version > 1 and sheet.lacking(headings):
         return (
-            f"{sheet.path}: without the columns {TRANSLATION_A} and {TRANSLATION_B}, "
-            "nothing shows what the answers A and B mean. Restore their headings."
+            f"{sheet.path}: without the columns {' and '.join(headings)}, "
+            "nothing shows which translation an answer is about. Restore their headings."
         )
-    faults = [fault for item, row in sheet.rows.items() if (fault := _fault_in(row, item, key))]
+    faults = [fault for item in sheet.rows if (fault := _fault_in(sheet, item, key))]
     if not faults:
         return None
     return (
@@ -27,21 +29,22 @@ def foreign_texts(sheet: FilledSheet, key: Key) -> str | None:
     )
 
 
-def _fault_in(row: TableRow, number: int, key: Key) -> str | None:
-    item = key.items[number - 1]
+def _fault_in(sheet: FilledSheet, number: int, key: Key) -> str | None:
+    row, cells = sheet.rows[number], key.items[number - 1].cells
     own_texts = {
-        SOURCE: item.source,
-        VERB: item.marked.verb,
-        LABEL: item.label,
-        **item.translations,
-        SHEET_CODE: key.row_code(number),
+        heading: cell.text if isinstance(cell, MarkedSentence) else cell
+        for heading, cell in cells.items()
     }
+    own_texts[SHEET_CODE] = key.row_code(number, sheet.recipient)
+    letter_of = {TRANSLATION[letter]: letter for letter in key.letters}
     for heading, own in own_texts.items():
         if heading not in row.header.positions or _letters(row[heading]) == _letters(own):
             continue
-        other = {TRANSLATION_A: TRANSLATION_B, TRANSLATION_B: TRANSLATION_A}.get(heading)
-        if other and _letters(row[other]) == _letters(own):
-            return f"{row.address(heading)}: translations A and B have changed places."
+        for other in letter_of if heading in letter_of else ():
+            is_here = _letters(row[heading]) == _letters(own_texts.get(other, ""))
+            if is_here and _letters(row[other]) == _letters(own):
+                pair = f"{letter_of[heading]} and {letter_of[other]}"
+                return f"{row.address(heading)}: translations {pair} have changed places."
         return f"{row.address(heading)}: item {number} had the {heading} {own[:_SHOWN]!r}."
     return None
 

@@ -1,4 +1,4 @@
-"""Drawing verbs for evaluators evenly by label, and hiding which system is which."""
+"""Drawing the verbs of the paper's sheet evenly by label, and hiding which system is which."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from factorize.evaluation.marking import mark_verb
 from factorize.labels import NULL, LabelledVerb
-from factorize.sheets.key import BASELINE, SYSTEM, KeyItem, sha256_of
+from factorize.sheets.key import BASELINE, SYSTEM, PaperItem, sha256_of
 from factorize.sheets.layout import (
     MAX_CELL_CHARACTERS,
     REFERENCE,
@@ -43,14 +43,14 @@ def draw_evenly(pools: Mapping[str, Sequence[Candidate]], size: int, seed: int) 
     return [candidate for turn in turns for candidate in turn if candidate][:size]
 
 
-def blind_items(drawn: Sequence[Candidate], seed: int) -> list[KeyItem]:
+def blind_items(drawn: Sequence[Candidate], seed: int) -> list[PaperItem]:
     """Choose the order of the rows, and which system is A in each.
 
     The translations seed both choices, so that one sheet tells nothing about another's.
     """
-    translations = [(each.segment.baseline, each.segment.system) for each in drawn]
+    translations = [list(each.segment.outputs.values()) for each in drawn]
     chance = random.Random(sha256_of([seed, translations]))
-    items: list[KeyItem] = []
+    items: list[PaperItem] = []
     for label in sorted({each.verb.label for each in drawn}):
         of_label = [each for each in drawn if each.verb.label == label]
         chance.shuffle(of_label)
@@ -61,13 +61,13 @@ def blind_items(drawn: Sequence[Candidate], seed: int) -> list[KeyItem]:
     return items
 
 
-def _item(candidate: Candidate, author_of_a: str) -> KeyItem:
+def _item(candidate: Candidate, author_of_a: str) -> PaperItem:
     segment, verb = candidate
-    a, b = segment.baseline, segment.system
+    a, b = segment.outputs[BASELINE], segment.outputs[SYSTEM]
     if author_of_a == SYSTEM:
         a, b = b, a
     translations = {REFERENCE: segment.reference, TRANSLATION_A: a, TRANSLATION_B: b}
-    return KeyItem(
+    return PaperItem(
         line=segment.number,
         source=mark_verb(segment.source, segment.labelled.tokens, verb.indices).text,
         tokens=list(segment.labelled.tokens),

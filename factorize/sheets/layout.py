@@ -1,4 +1,4 @@
-"""The columns of an evaluation sheet, and its questions."""
+"""The columns and questions of both kinds of evaluation sheet."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,14 +13,17 @@ SOURCE = "Source"
 VERB = "Verb"
 LABEL = "Label"
 REFERENCE = "Reference"
-TRANSLATION_A = "Translation A"
-TRANSLATION_B = "Translation B"
+# The heading of each translation's column, by its letter: up to five systems and the reference.
+TRANSLATION = {letter: f"Translation {letter}" for letter in "ABCDEF"}
+TRANSLATION_A, TRANSLATION_B = TRANSLATION["A"], TRANSLATION["B"]
+EARLIER_ANSWERS = "The evaluators' answers"  # on the adjudicator's sheet
 COMMENT = "Comment"
 # On every row, since nothing else outlives sorting and saving as CSV.
 SHEET_CODE = "Sheet code"
 
 YES, NO = "yes", "no"
 A, B, SAME = "A", "B", "same"
+IMPROVED, UNCHANGED, WORSENED = "improved", "unchanged", "worsened"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +32,11 @@ class Question:
     title: str
     answers: Mapping[str, tuple[str, ...]]  # each with the other ways in which people write it
     prompt: str  # Excel shows up to 255 characters
+    lists_answers: bool = True  # in its heading
 
     @property
     def heading(self) -> str:
-        return f"{self.title} ({' / '.join(self.answers)})" if self.answers else self.title
+        return f"{self.title} ({' / '.join(self.answers)})" if self.lists_answers else self.title
 
 
 _YES_OR_NO = {
@@ -58,6 +62,7 @@ RIGHT_LABEL = Question(
     "If not, which label?",
     {},
     "If the label does not fit, choose the one that does.",
+    lists_answers=False,
 )
 BETTER = Question(
     "translation",
@@ -74,6 +79,22 @@ DIFFERENCE = Question(
 )
 MAIN_QUESTIONS = (IDENTIFIED, LABEL_RIGHT, BETTER)
 QUESTIONS = (IDENTIFIED, LABEL_RIGHT, RIGHT_LABEL, BETTER, DIFFERENCE)
+
+# A sheet of errors asks one question, of each translation in the row.
+RIGHT = "right"
+FAULTS = ("aspect", "tense", "form", "missing")
+VERB_IN = {
+    letter: Question(
+        f"verb_in_{letter.lower()}",
+        f"Verb in {letter}",
+        {RIGHT: ("ok", "correct"), **dict.fromkeys(FAULTS, ())},
+        f"Judge only the verb of translation {letter}. right: you would leave its tense. "
+        "aspect: a past in the wrong aspect. tense: another wrong tense or mood. form: broken. "
+        "missing: not rendered.",
+        lists_answers=False,
+    )
+    for letter in TRANSLATION
+}
 
 
 def as_cell(translation: str) -> str:

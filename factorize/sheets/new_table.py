@@ -67,7 +67,7 @@ def new_table(settings: NewTableSettings, warn: Warn) -> list[DrawnVerb]:
 
     rows = [(each.line, mark_verb(each.text, each.tokens, each.verb.indices)) for each in drawn]
     files = files_of(annotation_form(rows, labeller.models[0].labels, settings.language), table)
-    refuse_replacing(table, fingerprint(files[table]))
+    refuse_replacing(table, [fingerprint(files[table])])
     write_files(files)
     return drawn
 

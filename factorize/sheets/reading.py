@@ -1,7 +1,7 @@
 """Reading a filled sheet, and undoing its blinding with the key."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +10,10 @@ from factorize.formats.files import check_format_version
 from factorize.formats.tables import TableRow, is_skipped, read_table
 from factorize.labelling.annotations.readers import label_in
 from factorize.sheets import layout
-from factorize.sheets.key import FORMAT_VERSION, SYSTEM, Key, KeyItem
+from factorize.sheets.key import FORMAT_VERSION, SYSTEM, Key, PaperKey
 from factorize.sheets.layout import (
     BETTER,
+    IMPROVED,
     ITEM,
     LABEL_RIGHT,
     NO,
@@ -20,23 +21,24 @@ from factorize.sheets.layout import (
     SAME,
     SHEET_CODE,
     SOURCE,
-    TRANSLATION_A,
-    TRANSLATION_B,
+    TRANSLATION,
+    UNCHANGED,
+    VERB_IN,
+    WORSENED,
     YES,
     Question,
 )
 
-IMPROVED, UNCHANGED, WORSENED = "improved", "unchanged", "worsened"
-_ROW_CODE = re.compile(r"(?P<code>v(?P<version>\d{1,9})-[0-9a-f]+)(?:_\d+)?")
+_ROW_CODE = re.compile(
+    r"(?P<code>v(?P<version>\d{1,9})-[0-9a-f]+)(?:_\d+)?(?:_(?P<recipient>e\d{1,9}|adj))?"
+)
 _FAULTS_SHOWN = 10
-_REQUIRED = {
-    **dict.fromkeys((ITEM, SOURCE, SHEET_CODE), ()),
-    **{question.title: [question.heading] for question in layout.MAIN_QUESTIONS},
-}
+_REQUIRED = dict.fromkeys((ITEM, SOURCE, SHEET_CODE), ())
+# Which of these a sheet must have depends on its key.
 _OPTIONAL = {
     **dict.fromkeys((layout.VERB, layout.LABEL, layout.REFERENCE, layout.COMMENT), ()),
-    **dict.fromkeys((TRANSLATION_A, TRANSLATION_B, RIGHT_LABEL.title), ()),
-    layout.DIFFERENCE.title: [layout.DIFFERENCE.heading],
+    **dict.fromkeys(TRANSLATION.values(), ()),
+    **{each.title: [each.heading] for each in (*layout.QUESTIONS, *VERB_IN.values())},
 }
 
 # One verb's answers, without the unanswered. BETTER has IMPROVED, UNCHANGED or WORSENED.
@@ -47,12 +49,13 @@ Judgement = dict[Question, str]
 class FilledSheet:
     path: Path
     code: str
+    recipient: str  # as in `Key.row_code`
     rows: dict[int, TableRow]  # by item, from 1
 
-    @property
-    def has_translations(self) -> bool:
-        headings = (row.header.positions.keys() for row in self.rows.values())
-        return all(each >= {TRANSLATION_A, TRANSLATION_B} for each in headings)
+    def lacking(self, headings: Iterable[str]) -> list[str]:
+        """List those of the headings that it lacks, in any of its worksheets."""
+        rows = self.rows.values()
+        return [name for name in headings if any(name not in r.header.positions for r in rows)]
 
 
 def is_sheet(path: Path) -> bool:
@@ -80,15 +83,16 @@ def read_sheet(path: Path) -> FilledSheet:
                 f"{row.address(ITEM)}: item {item} is also at {first.address(ITEM)}. "
                 "Keep one row an item, and one file an evaluator."
             )
-    return FilledSheet(path, code, by_item)
+    return FilledSheet(path, *code, by_item)
 
 
-def _code_of(row: TableRow) -> str:
+def _code_of(row: TableRow) -> tuple[str, str]:
+    """Give the code of the row's key, and for whom the row was written."""
     written = _ROW_CODE.fullmatch(row[SHEET_CODE].lower())
     if not written:
         raise _foreign_code(row)
     check_format_version(int(written["version"]), FORMAT_VERSION, row.address(SHEET_CODE))
-    return written["code"]
+    return written["code"], written["recipient"] or ""
 
 
 def _foreign_code(row: TableRow) -> FactorizeError:
@@ -114,6 +118,11 @@ def _foreign_item(row: TableRow) -> FactorizeError:
 
 def judgements_of(sheet: FilledSheet, key: Key) -> list[Judgement]:
     """Give the answers for each item of the key, in its order. A deleted row is unanswered."""
+    if lacking := sheet.lacking(question.title for question in key.required_questions):
+        raise FactorizeError(
+            f"{sheet.path}: found no column headed {' or '.join(map(repr, lacking))}. "
+            "Restore the heading from the blank sheet."
+        )
     judgements: list[Judgement] = [{} for _ in key.items]
     faults = []
     for item, row in sheet.rows.items():
@@ -121,7 +130,7 @@ def judgements_of(sheet: FilledSheet, key: Key) -> list[Judgement]:
             raise _foreign_item(row)
         for question in key.questions:
             try:
-                _record(row, question, key, judgements[item - 1], key.items[item - 1])
+                _record(row, question, key, item, judgements[item - 1])
             except FactorizeError as fault:
                 faults.append(str(fault))
     if more := faults[_FAULTS_SHOWN:]:
@@ -131,14 +140,15 @@ def judgements_of(sheet: FilledSheet, key: Key) -> list[Judgement]:
     return judgements
 
 
-def _record(
-    row: TableRow, question: Question, key: Key, judgement: Judgement, item: KeyItem
-) -> None:
+def _record(row: TableRow, question: Question, key: Key, item: int, judgement: Judgement) -> None:
     """Add the row's answer to one question to the judgement, if there is an answer."""
-    if question is RIGHT_LABEL:
-        judgement |= _named_label(row, key.labels, item.label, judgement.get(LABEL_RIGHT))
+    if isinstance(key, PaperKey) and question is RIGHT_LABEL:
+        given = key.items[item - 1].label
+        judgement |= _named_label(row, key.labels, given, judgement.get(LABEL_RIGHT))
     elif answer := _answer(row, question):
-        judgement[question] = _outcome(answer, item.a) if question is BETTER else answer
+        if isinstance(key, PaperKey) and question is BETTER:
+            answer = outcome_of(answer, key.items[item - 1].a)
+        judgement[question] = answer
 
 
 def _named_label(
@@ -177,7 +187,7 @@ def _answer(row: TableRow, question: Question) -> str | None:
     )
 
 
-def _outcome(better: str, author_of_a: str) -> str:
+def outcome_of(better: str, author_of_a: str) -> str:
     if better == SAME:
         return UNCHANGED
     return IMPROVED if (better == layout.A) == (author_of_a == SYSTEM) else WORSENED

@@ -1,57 +1,62 @@
-"""From judgements to the figures of Tables 6 and 7 in Loáiciga & Grisot (2016)."""
+"""From judgements to the figures of Tables 6 and 7 in Loáiciga & Grisot (2016).
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+Each verb counts once, as the mean of its evaluators' answers, so a count may hold halves.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import multimode
+from typing import NamedTuple
 
+from factorize.errors import FactorizeError
 from factorize.labelling.annotations.records import Annotation
-from factorize.sheets.key import Key, KeyItem
+from factorize.sheets.estimation import Estimate, Stratum, estimate
+from factorize.sheets.judgements import (
+    Evaluation,
+    EvaluatorAgreement,
+    agreement_of,
+    answers_to,
+    counts,
+)
+from factorize.sheets.key import PaperItem, PaperKey
 from factorize.sheets.layout import (
     BETTER,
     DIFFERENCE,
     IDENTIFIED,
+    IMPROVED,
     LABEL_RIGHT,
     MAIN_QUESTIONS,
     NO,
-    QUESTIONS,
     RIGHT_LABEL,
+    UNCHANGED,
+    WORSENED,
     YES,
     Question,
 )
-from factorize.sheets.reading import IMPROVED, UNCHANGED, WORSENED, Judgement
-from factorize.statistics import cohen_kappa, sign_test
+from factorize.sheets.reading import Judgement
+from factorize.statistics import sign_flip_test
 
-DISPUTED = "disputed"
 OUTCOMES = (IMPROVED, UNCHANGED, WORSENED)
 
 
 @dataclass(frozen=True)
-class Evaluation:
-    """What the evaluators of one exported sheet wrote."""
-
-    key: Key
-    judgements: Mapping[str, Sequence[Judgement]]  # by evaluator, in the order of the items
-    comments: Mapping[str, Mapping[int, str]]  # by evaluator, then by item from 1
-    forced: list[str]  # the faults that --force passed over, at the export or since
-
-
-@dataclass(frozen=True)
 class Accuracy:
-    correct: int
-    incorrect: int
-    unanswered: int
-    disputed: int
+    correct: float
+    incorrect: float
+    unanswered: float
+    disputed: float  # of the correct and incorrect, those on which evaluators differ
 
 
 @dataclass(frozen=True)
 class Outcomes:
-    improved: int
-    unchanged: int
-    worsened: int
-    unanswered: int
-    disputed: int
+    improved: float
+    unchanged: float
+    worsened: float
+    unanswered: float
+    disputed: float
 
 
 @dataclass(frozen=True)
@@ -62,21 +67,15 @@ class Tally:
     label: Accuracy
     label_by_prediction: dict[str, Accuracy]
     # The trivial baseline. It is None if a wrong label is not known to stand for another.
-    commonest_label_correct: int | None
-    right_labels: dict[str, dict[str, int]]  # by the wrong label, then by the right one
+    commonest_label_correct: float | None
+    commonest_label_in_running_text: float | None  # in per cent
+    right_labels: dict[str, dict[str, float]]  # by the wrong label, then by the right one
     translation: Outcomes
     translation_by_label: dict[str, Outcomes]  # label correct, incorrect, or not judged
     translation_by_difference: dict[str, Outcomes]
+    # identification, label, label_in_running_text, improved and worsened; None if unknown
+    rates: dict[str, Estimate | None]
     p_value: float  # of the sign test, improved against worsened
-
-
-@dataclass(frozen=True)
-class EvaluatorAgreement:
-    evaluators: tuple[str, str]
-    question: str
-    verbs: int
-    agreed: int
-    kappa: float | None
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ class Dispute:
     label: str
     question: str
     answers: dict[str, str]  # by evaluator
-    counted_as: str  # the majority's answer, or DISPUTED for a tie
+    counted_as: str  # the adjudicator's answer, or MEAN
 
 
 @dataclass(frozen=True)
@@ -103,7 +102,7 @@ class Comment:
 
 
 @dataclass(frozen=True)
-class SheetScores:
+class PaperScores:
     verbs: int
     overall: Tally
     evaluators: dict[str, Tally]
@@ -115,147 +114,34 @@ class SheetScores:
     forced: list[str]
 
 
-def score(evaluation: Evaluation) -> SheetScores:
-    key, evaluators = evaluation.key, evaluation.judgements
-    return SheetScores(
+class _Verb(NamedTuple):
+    item: PaperItem
+    judgements: Sequence[Judgement]
+
+
+def score_paper(key: PaperKey, evaluation: Evaluation) -> PaperScores:
+    evaluators = evaluation.judgements
+    return PaperScores(
         len(key.items),
-        _tally(key, majority(evaluators.values())),
-        {name: _tally(key, judgements) for name, judgements in evaluators.items()},
+        _tally(key, evaluation.settled),
+        {name: _tally(key, [[each] for each in own]) for name, own in evaluators.items()},
         [
             _agreement(names, evaluators, question)
             for names in combinations(evaluators, 2)
             for question in MAIN_QUESTIONS
         ],
-        list(_disputes(key, evaluators)),
+        list(_disputes(key, evaluation)),
         {
             name: [item for item, j in enumerate(judgements, 1) if j and IDENTIFIED not in j]
             for name, judgements in evaluators.items()
         },
-        list(_comments(evaluation)),
+        [
+            Comment(number, item.line, item.marked.bracketed, item.a, name, text)
+            for number, item in enumerate(key.items, 1)
+            for name, text in evaluation.comments_on(number).items()
+        ],
         evaluation.forced,
     )
-
-
-def _comments(evaluation: Evaluation) -> Iterator[Comment]:
-    for number, item in enumerate(evaluation.key.items, 1):
-        for name, by_item in evaluation.comments.items():
-            if text := by_item.get(number):
-                yield Comment(number, item.line, item.marked.bracketed, item.a, name, text)
-
-
-def majority(evaluators: Iterable[Sequence[Judgement]]) -> list[Judgement]:
-    """Vote on each verb. Counting it once for each evaluator would inflate the test."""
-    return [dict(_votes(of_verb)) for of_verb in zip(*evaluators, strict=True)]
-
-
-def _votes(judgements: Sequence[Judgement]) -> Iterator[tuple[Question, str]]:
-    for question in QUESTIONS:
-        if commonest := multimode(j[question] for j in judgements if _applies(question, j)):
-            yield question, commonest[0] if len(commonest) == 1 else DISPUTED
-
-
-def _applies(question: Question, judgement: Judgement) -> bool:
-    return question in judgement and (question is IDENTIFIED or judgement.get(IDENTIFIED) == YES)
-
-
-def _disputes(key: Key, evaluators: Mapping[str, Sequence[Judgement]]) -> Iterator[Dispute]:
-    voted = majority(evaluators.values())
-    for index, item in enumerate(key.items):
-        for question in (IDENTIFIED, LABEL_RIGHT, RIGHT_LABEL, BETTER):
-            answers = {
-                name: judgements[index][question]
-                for name, judgements in evaluators.items()
-                if _applies(question, judgements[index])
-            }
-            if len(set(answers.values())) > 1:
-                yield Dispute(
-                    item=index + 1,
-                    line=item.line,
-                    sentence=item.marked.bracketed,
-                    label=item.label,
-                    question=question.name,
-                    answers=answers,
-                    counted_as=voted[index][question],
-                )
-
-
-def _true_label(item: KeyItem, judgement: Judgement, labels: Sequence[str]) -> str | None:
-    """Give the label that a correctly identified verb should have, if the answers tell it."""
-    answer = judgement[LABEL_RIGHT] if _applies(LABEL_RIGHT, judgement) else None
-    if answer != NO:
-        return item.label if answer == YES else None
-    others = [label for label in labels if label != item.label]
-    named = others[0] if len(others) == 1 else judgement.get(RIGHT_LABEL)
-    return None if named == DISPUTED else named
-
-
-def corrected_verbs(evaluation: Evaluation) -> Iterator[Annotation]:
-    """Give the verbs whose true label follows from the answers of most evaluators."""
-    key = evaluation.key
-    for item, judgement in zip(key.items, majority(evaluation.judgements.values()), strict=True):
-        if label := _true_label(item, judgement, key.labels):
-            yield Annotation(tuple(item.tokens), tuple(item.indices), label)
-
-
-def _right_labels(key: Key, judgements: Sequence[Judgement]) -> dict[str, dict[str, int]]:
-    counts: dict[str, Counter[str]] = {label: Counter() for label in key.labels}
-    for item, judgement in zip(key.items, judgements, strict=True):
-        if (label := _true_label(item, judgement, key.labels)) and label != item.label:
-            counts[item.label][label] += 1
-    return {wrong: dict(right.most_common()) for wrong, right in counts.items() if right}
-
-
-def _tally(key: Key, judgements: Sequence[Judgement]) -> Tally:
-    labelled = [
-        (item.label, judgement)
-        for item, judgement in zip(key.items, judgements, strict=True)
-        if judgement.get(IDENTIFIED) == YES
-    ]
-    identified = [judgement for _, judgement in labelled]
-    true_labels = Counter(
-        label
-        for item, judgement in zip(key.items, judgements, strict=True)
-        if (label := _true_label(item, judgement, key.labels))
-    )
-    labels = _accuracy(identified, LABEL_RIGHT)
-    all_are_known = true_labels.total() == labels.correct + labels.incorrect
-    translation = _outcomes(identified)
-    groups = {"correct": (YES,), "incorrect": (NO,), "not_judged": (None, DISPUTED)}
-    return Tally(
-        _accuracy(judgements, IDENTIFIED),
-        labels,
-        {
-            label: _accuracy((j for given, j in labelled if given == label), LABEL_RIGHT)
-            for label in key.labels
-        },
-        max(true_labels.values(), default=0) if all_are_known else None,
-        _right_labels(key, judgements),
-        translation,
-        {
-            group: _outcomes(j for j in identified if j.get(LABEL_RIGHT) in answers)
-            for group, answers in groups.items()
-        },
-        {
-            answer: _outcomes(j for j in identified if j.get(DIFFERENCE) == answer)
-            for answer in DIFFERENCE.answers
-        },
-        sign_test(translation.improved, translation.worsened),
-    )
-
-
-def _count(
-    judgements: Iterable[Judgement], question: Question, answers: Sequence[str]
-) -> list[int]:
-    counts = Counter(judgement.get(question) for judgement in judgements)
-    return [counts[answer] for answer in (*answers, None, DISPUTED)]
-
-
-def _accuracy(judgements: Iterable[Judgement], question: Question) -> Accuracy:
-    return Accuracy(*_count(judgements, question, (YES, NO)))
-
-
-def _outcomes(judgements: Iterable[Judgement]) -> Outcomes:
-    return Outcomes(*_count(judgements, BETTER, OUTCOMES))
 
 
 def _agreement(
@@ -264,9 +150,195 @@ def _agreement(
     pairs = [
         (first[question], second[question])
         for first, second in zip(evaluators[names[0]], evaluators[names[1]], strict=True)
-        if _applies(question, first) and _applies(question, second)
+        if counts(question, first) and counts(question, second)
     ]
-    kappa = cohen_kappa([first for first, _ in pairs], [second for _, second in pairs])
-    return EvaluatorAgreement(
-        names, question.name, len(pairs), sum(a == b for a, b in pairs), kappa
+    return agreement_of(names, question.name, pairs)
+
+
+def _disputes(key: PaperKey, evaluation: Evaluation) -> Iterator[Dispute]:
+    for each in evaluation.disagreements():
+        item = key.items[each.item - 1]
+        yield Dispute(
+            item=each.item,
+            line=item.line,
+            sentence=item.marked.bracketed,
+            label=item.label,
+            question=each.question.name,
+            answers=each.answers,
+            counted_as=each.counted_as,
+        )
+
+
+def corrected_verbs(evaluation: Evaluation) -> Iterator[Annotation]:
+    """Give the verbs whose true label follows from the answers of most evaluators."""
+    key = evaluation.key
+    if not isinstance(key, PaperKey):
+        raise FactorizeError(
+            f"{min(evaluation.judgements)}: this sheet asks about errors and not about labels, "
+            "so it has no labels to learn from."
+        )
+    for item, judgements in zip(key.items, evaluation.settled, strict=True):
+        if label := _true_label(item, _majority(judgements), key.labels):
+            yield Annotation(tuple(item.tokens), tuple(item.indices), label)
+
+
+def _majority(judgements: Sequence[Judgement]) -> Judgement:
+    """Vote on each question about the label. A tie gives no answer."""
+    votes = {
+        question: multimode(answers_to(question, judgements))
+        for question in (IDENTIFIED, LABEL_RIGHT, RIGHT_LABEL)
+    }
+    return {question: winners[0] for question, winners in votes.items() if len(winners) == 1}
+
+
+def _true_label(item: PaperItem, judgement: Judgement, labels: Sequence[str]) -> str | None:
+    """Give the label that a correctly identified verb should have, if the answers tell it."""
+    answer = judgement[LABEL_RIGHT] if counts(LABEL_RIGHT, judgement) else None
+    if answer != NO:
+        return item.label if answer == YES else None
+    others = [label for label in labels if label != item.label]
+    return others[0] if len(others) == 1 else judgement.get(RIGHT_LABEL)
+
+
+def _tally(key: PaperKey, judgements: Sequence[Sequence[Judgement]]) -> Tally:
+    verbs = list(map(_Verb, key.items, judgements))
+    identified = [
+        _Verb(verb.item, accepting)
+        for verb in verbs
+        if (accepting := [each for each in verb.judgements if each.get(IDENTIFIED) == YES])
+    ]
+    by_label = {label: [v for v in identified if v.item.label == label] for label in key.labels}
+    true_labels = {label: _true_labels(some, key.labels) for label, some in by_label.items()}
+    running_text = _running_text(key, verbs, by_label)
+    improved, worsened = (_shares(identified, BETTER, each) for each in (IMPROVED, WORSENED))
+    label_answers = {"correct": YES, "incorrect": NO, "not_judged": None}
+    return Tally(
+        identification=_accuracy(verbs, IDENTIFIED),
+        label=_accuracy(identified, LABEL_RIGHT),
+        label_by_prediction={label: _accuracy(v, LABEL_RIGHT) for label, v in by_label.items()},
+        commonest_label_correct=_commonest(true_labels, dict.fromkeys(key.labels, 1)),
+        commonest_label_in_running_text=_commonest_in(running_text, true_labels),
+        right_labels=_right_labels(true_labels),
+        translation=_outcomes(identified),
+        translation_by_label={
+            group: _outcomes(identified, _answering(LABEL_RIGHT, answer))
+            for group, answer in label_answers.items()
+        },
+        translation_by_difference={
+            answer: _outcomes(identified, _answering(DIFFERENCE, answer))
+            for answer in DIFFERENCE.answers
+        },
+        rates={
+            "identification": _rate(_shares(verbs, IDENTIFIED, YES)),
+            "label": _rate(_shares(identified, LABEL_RIGHT, YES)),
+            "label_in_running_text": estimate([*running_text.values()]) if running_text else None,
+            IMPROVED: _rate(improved),
+            WORSENED: _rate(worsened),
+        },
+        p_value=sign_flip_test([a - b for a, b in zip(improved, worsened, strict=True)]),
     )
+
+
+def _shares(verbs: Iterable[_Verb], question: Question, answer: str) -> list[float]:
+    """For each verb with answers to the question, the share of them that is this answer."""
+    answered = filter(None, (answers_to(question, verb.judgements) for verb in verbs))
+    return [answers.count(answer) / len(answers) for answers in answered]
+
+
+def _rate(shares: Sequence[float]) -> Estimate | None:
+    return estimate([Stratum(len(shares), shares)]) if shares else None
+
+
+def _running_text(
+    key: PaperKey, verbs: Sequence[_Verb], identified: Mapping[str, Sequence[_Verb]]
+) -> dict[str, Stratum]:
+    """Weigh each label by its true verbs in the test set, which undoes the even draw.
+
+    Give nothing if the key does not count them, or if a label that occurs was not judged.
+    """
+    strata = {}
+    for label, size in key.population.items():
+        found = _shares((verb for verb in verbs if verb.item.label == label), IDENTIFIED, YES)
+        if right := _shares(identified[label], LABEL_RIGHT, YES):
+            strata[label] = Stratum(size * sum(found) / len(found), right)
+        elif size and (any(found) or not found):
+            return {}
+    return strata
+
+
+# By the label given, then by the true one. None stands for a true label that nobody named.
+_TrueLabels = Mapping[str, Mapping[str | None, float]]
+
+
+def _true_labels(verbs: Iterable[_Verb], labels: Sequence[str]) -> dict[str | None, float]:
+    found: dict[str | None, float] = defaultdict(float)
+    for item, judgements in verbs:
+        answered = [each for each in judgements if LABEL_RIGHT in each]
+        for judgement in answered:
+            found[_true_label(item, judgement, labels)] += 1 / len(answered)
+    return found
+
+
+def _commonest(true_labels: _TrueLabels, weights: Mapping[str, float]) -> float | None:
+    """Count the verbs of the commonest true label, each with the weight of its given label."""
+    totals: dict[str | None, float] = defaultdict(float)
+    for given, weight in weights.items():
+        for label, count in true_labels[given].items():
+            totals[label] += weight * count
+    return None if None in totals else _tidy(max(totals.values(), default=0))
+
+
+def _commonest_in(running_text: Mapping[str, Stratum], true_labels: _TrueLabels) -> float | None:
+    total = sum(each.size for each in running_text.values())
+    weights = {
+        label: 100 * each.size / total / len(each.values) for label, each in running_text.items()
+    }
+    return _commonest(true_labels, weights) if running_text else None
+
+
+def _right_labels(true_labels: _TrueLabels) -> dict[str, dict[str, float]]:
+    corrections = {
+        given: {
+            label: _tidy(count)
+            for label, count in sorted(found.items(), key=lambda pair: -pair[1])
+            if label and label != given
+        }
+        for given, found in true_labels.items()
+    }
+    return {given: right for given, right in corrections.items() if right}
+
+
+_Filter = Callable[[Judgement], bool]
+
+
+def _answering(question: Question, answer: str | None) -> _Filter:
+    return lambda judgement: judgement.get(question) == answer
+
+
+def _count(
+    verbs: Iterable[_Verb], question: Question, answers: Sequence[str], is_wanted: _Filter | None
+) -> list[float]:
+    """Count each answer, the unanswered and the disputed. A verb's evaluators share its count."""
+    totals: dict[str | None, float] = dict.fromkeys((*answers, None), 0.0)
+    disputed = 0.0
+    for verb in verbs:
+        sharing = [each for each in verb.judgements if question in each] or verb.judgements or [{}]
+        is_disputed = len(set(answers_to(question, sharing))) > 1
+        for judgement in sharing:
+            if is_wanted is None or is_wanted(judgement):
+                totals[judgement.get(question)] += 1 / len(sharing)
+                disputed += is_disputed / len(sharing)
+    return list(map(_tidy, [*totals.values(), disputed]))
+
+
+def _tidy(count: float) -> float:
+    """Write a whole count as a whole number, even if thirds were added up to give it."""
+    return round(count) if math.isclose(count, round(count)) else count
+
+
+def _accuracy(verbs: Iterable[_Verb], question: Question) -> Accuracy:
+    return Accuracy(*_count(verbs, question, (YES, NO), None))
+
+
+def _outcomes(verbs: Iterable[_Verb], is_wanted: _Filter | None = None) -> Outcomes:
+    return Outcomes(*_count(verbs, BETTER, OUTCOMES, is_wanted))

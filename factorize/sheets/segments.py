@@ -1,4 +1,4 @@
-"""Reading a test set and two translations of it, in a form that gives neither system away."""
+"""Reading a test set and its translations, in a form that gives no system away."""
 
 import re
 from collections.abc import Sequence
@@ -16,16 +16,17 @@ from factorize.formats.languages import base_language
 from factorize.formats.lines import name_of
 from factorize.formats.sentences import read_parallel
 from factorize.formats.wmt import Role
-from factorize.labelling.annotations.guideline import whole_label_set
 from factorize.labelling.factors.moses import looks_factored
 from factorize.labelling.labeller import LabelSettings, labeller_for
 from factorize.labelling.source_verbs import label_source
 from factorize.labels import NULL, LabelledSentence
 from factorize.options import Warn
 from factorize.preparation.manifest import read_manifest
-from factorize.sheets.settings import ExportSettings
-from factorize.text import doubts
+from factorize.sheets.settings import USUAL_LANGUAGE, ExportSettings
+from factorize.tenses.meanings import whole_label_set
 from factorize.text.escaping import split_tokens
+from factorize.text.language import other_language
+from factorize.text.preprocessed import looks_lowercased, looks_tokenized
 
 _MOSES_UNKNOWN = "UNK"
 _PLAIN_MARKS = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"…": "..."})
@@ -39,50 +40,61 @@ class Segment:
     labelled: LabelledSentence
     source: str
     reference: str
-    baseline: str
-    system: str
+    outputs: dict[str, str]  # by system
 
 
 @dataclass(frozen=True)
 class SegmentSet:
     segments: list[Segment]
     labels: list[str]  # all that its verbs could have
+    language: str  # of the translations
     forced: list[str]  # the faults that --force passed over
 
 
 def read_segments(settings: ExportSettings, warn: Warn) -> SegmentSet:
     source, *translations = _read_texts(settings, warn)
+    language = settings.language or _language_of(translations[0])
     labelling = LabelSettings(settings.tagger, settings.tagger_model, settings.models)
     labelled = label_source(source.lines, source.name, labelling)
     forced = []
     if any(map(looks_factored, source.lines)):
         found = {verb.label for sentence in labelled for verb in sentence.verbs} - {NULL}
-        labels = whole_label_set(found, settings.language)
+        labels = whole_label_set(found, language)
         english = Text(source.name, [" ".join(sentence.tokens) for sentence in labelled])
     else:
         labels, english = sorted(labeller_for(labelling).models[0].labels), source
-        if not settings.models:
+        if settings.questions == "paper" and not settings.models:
             fault = _prepared_with_other_labels(settings.source, labels)
             forced += refuse_unless_forced([fault], settings.force, warn)
 
-    reference, baseline, system = (_without_factors(text, labels) for text in translations)
-    forced += check_outputs(
-        [reference], [baseline, system], source=english, force=settings.force, warn=warn
+    reference, *outputs = (_without_factors(text, labels) for text in translations)
+    forced += check_outputs([reference], outputs, source=english, force=settings.force, warn=warn)
+    references, of_systems = reference.lines, [output.lines for output in outputs]
+    if settings.questions == "errors":  # the reference hides among the systems
+        references, *of_systems = _written_alike([references, *of_systems], language)
+    else:
+        of_systems = _written_alike(of_systems, language)
+    by_system = (
+        dict(zip(settings.systems, row, strict=True)) for row in zip(*of_systems, strict=True)
     )
-    outputs = _written_alike([baseline.lines, system.lines], settings.language)
-    rows = zip(labelled, source.lines, reference.lines, *outputs, strict=True)
-    return SegmentSet([Segment(number, *row) for number, row in enumerate(rows, 1)], labels, forced)
+    rows = zip(labelled, source.lines, references, by_system, strict=True)
+    segments = [Segment(number, *row) for number, row in enumerate(rows, 1)]
+    return SegmentSet(segments, labels, language, forced)
+
+
+def _language_of(reference: Text) -> str:
+    return other_language(reference.lines, USUAL_LANGUAGE) or USUAL_LANGUAGE
 
 
 def _read_texts(settings: ExportSettings, warn: Warn) -> list[Text]:
-    """Read the source, the reference, the baseline and the system."""
+    """Read the source, the reference, and each system's translation."""
     files: list[tuple[Path, Role]] = [
         (settings.source, "source"),
         (settings.reference, "reference"),
-        (settings.baseline, "translation"),
-        (settings.system, "translation"),
     ]
-    rows = list(read_parallel(files, language=settings.language, field=settings.field, warn=warn))
+    files += [(path, "translation") for path in settings.systems.values()]
+    language = settings.language or USUAL_LANGUAGE
+    rows = list(read_parallel(files, language=language, field=settings.field, warn=warn))
     return [Text(name_of(path), [row[n] for row in rows]) for n, (path, _) in enumerate(files)]
 
 
@@ -108,15 +120,19 @@ def _without_factors(text: Text, labels: Sequence[str]) -> Text:
     return Text(text.name, [factor.sub("", line) for line in text.lines])
 
 
-def _written_alike(outputs: Sequence[Sequence[str]], language: str) -> list[list[str]]:
-    """Give two outputs one tokenisation, case and typography, since each would betray a system."""
-    if any(map(doubts.looks_tokenized, outputs)):
+def _written_alike(outputs: Sequence[Sequence[str]], language: str) -> list[Sequence[str]]:
+    """Give all outputs one tokenisation, case and typography, since each would betray a system."""
+    if any(map(looks_tokenized, outputs)):
         detokenize = MosesDetokenizer(base_language(language)).detokenize
         outputs = [[detokenize(split_tokens(line)) for line in lines] for lines in outputs]
-    if any(map(doubts.looks_lowercased, outputs)):
+    if any(map(looks_lowercased, outputs)):
         outputs = [[line.lower() for line in lines] for lines in outputs]
-    first, second = (
-        [plain_text(each).translate(_PLAIN_MARKS) for each in lines] for lines in outputs
-    )
-    pairs = zip(first, second, strict=True)
-    return [first, [a if same_words(a) == same_words(b) else b for a, b in pairs]]
+    rows = map(_with_one_spelling, zip(*outputs, strict=True))
+    return list(zip(*rows, strict=True)) or list(outputs)
+
+
+def _with_one_spelling(translations: Sequence[str]) -> list[str]:
+    """Make equal the translations of a sentence that differ only in their typography."""
+    spellings: dict[str, str] = {}
+    plain = (plain_text(each).translate(_PLAIN_MARKS) for each in translations)
+    return [spellings.setdefault(same_words(each), each) for each in plain]

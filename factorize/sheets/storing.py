@@ -3,6 +3,7 @@
 import hashlib
 import io
 import zipfile
+from collections.abc import Collection
 from pathlib import Path
 
 from factorize.errors import FactorizeError
@@ -25,7 +26,7 @@ def files_of(form: Form, sheet: Path) -> dict[Path, bytes]:
     if not instructions_path:
         return {sheet: as_xlsx(form)}
     instructions = instructions_as_text(form)
-    refuse_replacing(instructions_path, fingerprint(instructions))
+    refuse_replacing(instructions_path, [fingerprint(instructions)])
     return {sheet: as_csv(form), instructions_path: instructions}
 
 
@@ -39,13 +40,13 @@ def fingerprint(content: bytes) -> str:
     return hashlib.sha256(repr(checksums).encode()).hexdigest()
 
 
-def refuse_replacing(path: Path, blank_fingerprint: str | None) -> None:
+def refuse_replacing(path: Path, blank_fingerprints: Collection[str]) -> None:
     """Refuse a file that has content, unless that is known to be a blank form."""
     content = path.read_bytes() if path.is_file() else b""
-    if content and fingerprint(content) != blank_fingerprint:
+    if content and fingerprint(content) not in blank_fingerprints:
         raise FactorizeError(
             f"{path}: this file exists, and may hold someone's answers or changes. "
-            "Choose another name with -o, or move it away."
+            "Choose another name, or move it away."
         )
 
 

@@ -1,32 +1,46 @@
-"""The scores of sheets as tables, and as one sentence."""
+"""The scores of a sheet with the paper's questions as tables, and as one sentence."""
 
 from collections.abc import Iterator
 
 from factorize.evaluation.marking import readable
 from factorize.formats.printing import NO_VALUE, SIGNIFICANCE_LEVEL, Table, p_phrase, p_text
-from factorize.sheets.layout import IDENTIFIED
-from factorize.sheets.scoring import DISPUTED, Accuracy, Outcomes, SheetScores, Tally
+from factorize.sheets.layout import IDENTIFIED, IMPROVED, WORSENED
+from factorize.sheets.scoring import Accuracy, Outcomes, PaperScores, Tally
+from factorize.sheets.tables import (
+    FORCED_REMARK,
+    agreement_table,
+    around_verb,
+    count_text,
+    interval_text,
+    with_share,
+)
 
-_CONTEXT_WORDS = 4
 _OUTCOME_HEADINGS = ("Improved", "Unchanged", "Worsened", "Total")
+_RATE_NAMES = {
+    "identification": "Whole verb identified",
+    IMPROVED: "Translation improved",
+    WORSENED: "Translation worsened",
+    "label": "Label right, in this even draw",
+    "label_in_running_text": "Label right, in running text",
+}
 
 
-def score_tables(scores: SheetScores) -> list[Table]:
-    several = len(scores.evaluators) > 1
-    left_out = ("Unanswered", "Tied") if several else ("Unanswered",)
+def score_tables(scores: PaperScores) -> list[Table]:
     tables = [
         _comments(scores),  # these two come first, as they may be long
         _disputes(scores),
-        _classification(scores.overall, left_out),
+        classification_table(scores),
         _right_labels(scores.overall),
-        _translation(scores.overall, left_out),
+        translation_table(scores),
         _differences(scores.overall),
-        *([_evaluators(scores), _agreement(scores)] if several else []),
+        rates_table(scores.overall),
+        evaluators_table(scores),
+        agreement_table(scores.agreement, "Verbs"),
     ]
     return [table for table in tables if table.rows]
 
 
-def verdict(scores: SheetScores) -> str:
+def verdict(scores: PaperScores) -> str:
     outcomes, p_value = scores.overall.translation, scores.overall.p_value
     if not outcomes.improved + outcomes.unchanged + outcomes.worsened:
         return "No verdict: no correctly identified verb has a judgement of its translation."
@@ -35,13 +49,12 @@ def verdict(scores: SheetScores) -> str:
     else:
         direction = "better" if outcomes.improved > outcomes.worsened else "worse"
         finding = f"The system translates the verbs {direction} than the baseline"
-    counts = f"{outcomes.improved} improved, {outcomes.worsened} worsened"
-    disputed = f", {outcomes.disputed} tied and left out" if outcomes.disputed else ""
-    forced = " This may be wrong, since --force passed over faulty input." if scores.forced else ""
-    return f"{finding}: {counts}{disputed} (sign test, {p_phrase(p_value)}).{forced}"
+    counts = f"{count_text(outcomes.improved)} improved, {count_text(outcomes.worsened)} worsened"
+    forced = f" {FORCED_REMARK}" if scores.forced else ""
+    return f"{finding}: {counts} (sign test, {p_phrase(p_value)}).{forced}"
 
 
-def uncounted_answers(scores: SheetScores) -> Iterator[str]:
+def uncounted_answers(scores: PaperScores) -> Iterator[str]:
     for name, items in scores.uncounted_items.items():
         if items:
             yield (
@@ -50,15 +63,14 @@ def uncounted_answers(scores: SheetScores) -> Iterator[str]:
             )
 
 
-def _share(count: int, total: int) -> str:
-    return f"{count} ({count / total:.0%})" if total else "0"
-
-
 def _cells(counts: Accuracy | Outcomes) -> list[str]:
     """Write each answer with its share, then their total, the unanswered and the disputed."""
     *answered, unanswered, disputed = vars(counts).values()
     total = sum(answered)
-    return [*(_share(n, total) for n in answered), *map(str, (total, unanswered, disputed))]
+    return [
+        *(with_share(n, total) for n in answered),
+        *map(count_text, (total, unanswered, disputed)),
+    ]
 
 
 def _table(title: str, header: tuple[str, ...], rows: dict[str, Accuracy | Outcomes]) -> Table:
@@ -66,7 +78,12 @@ def _table(title: str, header: tuple[str, ...], rows: dict[str, Accuracy | Outco
     return Table(title, header, cells)
 
 
-def _classification(tally: Tally, left_out: tuple[str, ...]) -> Table:
+def _last_headings(scores: PaperScores) -> tuple[str, ...]:
+    return ("Unanswered", "Disputed") if len(scores.evaluators) > 1 else ("Unanswered",)
+
+
+def classification_table(scores: PaperScores) -> Table:
+    tally = scores.overall
     rows: dict[str, Accuracy | Outcomes] = {
         "Verb identification": tally.identification,
         "Predicted label": tally.label,
@@ -80,30 +97,42 @@ def _classification(tally: Tally, left_out: tuple[str, ...]) -> Table:
             trivial, missed, label.unanswered, label.disputed
         )
     title = "Classification (labels are judged on correctly identified verbs)"
-    return _table(title, ("", "Correct", "Incorrect", "Total", *left_out), rows)
+    return _table(title, ("", "Correct", "Incorrect", "Total", *_last_headings(scores)), rows)
 
 
-def _translation(tally: Tally, left_out: tuple[str, ...]) -> Table:
+def translation_table(scores: PaperScores) -> Table:
+    tally = scores.overall
     rows: dict[str, Accuracy | Outcomes] = {
         group.replace("_", " ").capitalize(): outcomes
         for group, outcomes in tally.translation_by_label.items()
         if group != "not_judged" or any(vars(outcomes).values())
     }
     title = "Translation of the correctly identified verbs, system against baseline"
-    header = ("Label", *_OUTCOME_HEADINGS, *left_out)
+    header = ("Label", *_OUTCOME_HEADINGS, *_last_headings(scores))
     return _table(title, header, rows | {"Total": tally.translation})
 
 
 def _differences(tally: Tally) -> Table:
     rows = [
-        [difference.capitalize(), str(outcomes.improved), str(outcomes.worsened)]
+        [difference.capitalize(), count_text(outcomes.improved), count_text(outcomes.worsened)]
         for difference, outcomes in tally.translation_by_difference.items()
         if outcomes.improved or outcomes.worsened
     ]
     return Table("What made the difference", ("", "Improved", "Worsened"), rows)
 
 
-def _evaluators(scores: SheetScores) -> Table:
+def rates_table(tally: Tally) -> Table:
+    rows = [
+        [name, f"{found.rate:.1f}", interval_text(found.interval)]
+        for key, name in _RATE_NAMES.items()
+        if (found := tally.rates[key])
+    ]
+    if (trivial := tally.commonest_label_in_running_text) is not None:
+        rows.append(["Always the commonest label, in running text", f"{trivial:.1f}", NO_VALUE])
+    return Table("Rates", ("", "Per cent", "95% interval"), rows)
+
+
+def evaluators_table(scores: PaperScores) -> Table:
     rows = [
         [
             name,
@@ -115,29 +144,16 @@ def _evaluators(scores: SheetScores) -> Table:
             str(tally.identification.unanswered),
         ]
         for name, tally in scores.evaluators.items()
+        if len(scores.evaluators) > 1
     ]
     header = ("Sheet", "Identified", "Label right", "Improved", "Worsened", "p", "Unanswered")
-    return Table("Each evaluator (the tables above follow their majority)", header, rows)
-
-
-def _agreement(scores: SheetScores) -> Table:
-    rows = [
-        [
-            " and ".join(pair.evaluators),
-            pair.question,
-            str(pair.verbs),
-            _share(pair.agreed, pair.verbs),
-            NO_VALUE if pair.kappa is None else f"{pair.kappa:.2f}",
-        ]
-        for pair in scores.agreement
-    ]
-    return Table("Agreement", ("Sheets", "Question", "Verbs", "Agreed", "Cohen's kappa"), rows)
+    return Table("Each evaluator (the tables above follow their mean)", header, rows)
 
 
 def _right_labels(tally: Tally) -> Table:
     """Tabulate what the wrong labels should have been. With two labels, that is plain."""
     rows = [
-        [wrong, right, str(count)]
+        [wrong, right, count_text(count)]
         for wrong, counts in tally.right_labels.items()
         for right, count in counts.items()
         if len(tally.label_by_prediction) > 2
@@ -145,34 +161,25 @@ def _right_labels(tally: Tally) -> Table:
     return Table("What the wrong labels should be", ("Predicted", "Right", "Verbs"), rows)
 
 
-def _comments(scores: SheetScores) -> Table:
+def _comments(scores: PaperScores) -> Table:
     rows = [
-        [str(c.item), _around_verb(c.sentence), c.a, c.evaluator, readable(c.comment)]
+        [str(c.item), around_verb(c.sentence), c.a, c.evaluator, readable(c.comment)]
         for c in scores.comments
     ]
     return Table("Comments", ("Item", "Verb", "A is the", "Sheet", "Comment"), rows)
 
 
-def _disputes(scores: SheetScores) -> Table:
+def _disputes(scores: PaperScores) -> Table:
     rows = [
         [
             str(each.item),
-            _around_verb(each.sentence),
+            around_verb(each.sentence),
             each.label,
             each.question.replace("_", " "),
             *(each.answers.get(name, NO_VALUE) for name in scores.evaluators),
-            "left out" if each.counted_as == DISPUTED else each.counted_as,
+            each.counted_as,
         ]
         for each in scores.disputed
     ]
     header = ("Item", "Verb", "Label", "Question", *scores.evaluators, "Counted as")
     return Table("Verbs on which evaluators differ", header, rows)
-
-
-def _around_verb(sentence: str) -> str:
-    """Cut a sentence down to a few words on each side of its bracketed verb."""
-    words = sentence.split()
-    marked = [n for n, word in enumerate(words) if "[[" in word or "]]" in word] or [0]
-    start, end = max(0, marked[0] - _CONTEXT_WORDS), marked[-1] + 1 + _CONTEXT_WORDS
-    before, after = "… " if start else "", " …" if end < len(words) else ""
-    return before + " ".join(words[start:end]) + after

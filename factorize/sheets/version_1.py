@@ -7,7 +7,7 @@ from pathlib import Path
 from factorize.errors import FactorizeError
 from factorize.formats.sentences import read_sentences
 from factorize.labelling.annotations.readers import without_formula_guard
-from factorize.sheets.key import BASELINE, KEY_SUFFIX, SYSTEM, Key, sha256_of
+from factorize.sheets.key import BASELINE, KEY_SUFFIX, SYSTEM, PaperKey, sha256_of
 from factorize.sheets.layout import TRANSLATION_A, TRANSLATION_B, as_cell
 from factorize.sheets.reading import FilledSheet, read_sheet
 
@@ -16,7 +16,7 @@ _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 Pairs = list[tuple[str, str]]  # each item's translations A and B
 
 
-def recover_translations(key: Key, key_path: Path, sheets: Sequence[FilledSheet]) -> bool:
+def recover_translations(key: PaperKey, key_path: Path, sheets: Sequence[FilledSheet]) -> bool:
     """Give the key's items their translations, if any file at hand still has the key's hash."""
     for pairs in _candidates(key, key_path, sheets):
         if sha256_of(pairs) == key.translations_sha256:
@@ -26,7 +26,7 @@ def recover_translations(key: Key, key_path: Path, sheets: Sequence[FilledSheet]
     return False
 
 
-def _candidates(key: Key, key_path: Path, sheets: Sequence[FilledSheet]) -> Iterator[Pairs]:
+def _candidates(key: PaperKey, key_path: Path, sheets: Sequence[FilledSheet]) -> Iterator[Pairs]:
     """Try the filled sheets, the blank sheet beside the key, and the files that were compared."""
     for sheet in sheets:
         yield _in_sheet(sheet)
@@ -53,7 +53,7 @@ def _plain(text: str) -> str:
     return " ".join(text.translate(_STRAIGHT_QUOTES).split())
 
 
-def _in_files(key: Key, baseline_path: Path, system_path: Path) -> Pairs:
+def _in_files(key: PaperKey, baseline_path: Path, system_path: Path) -> Pairs:
     baseline = list(read_sentences(baseline_path, "translation"))
     system = list(read_sentences(system_path, "translation"))
     pairs = []

@@ -29,6 +29,7 @@ _WRAPPED = Alignment(wrap_text=True, vertical="top", horizontal="left")
 _RULE = Side(style="thin", color="FFBFBFBF")
 _BOXED = Border(_RULE, _RULE, _RULE, _RULE)
 _YELLOW = PatternFill("solid", fgColor="FFFFF8DC")
+_GREY = PatternFill("solid", fgColor="FFE4E4E4")
 
 
 def as_csv(form: Form) -> bytes:
@@ -120,7 +121,10 @@ def _fill_verbs(worksheet: Worksheet, form: Form) -> None:
         if column.answers:
             answer_cells = f"{letter}2:{letter}{worksheet.max_row}"
             worksheet.add_data_validation(_drop_down(column, answer_cells, form))
-            for cell in cells:
+        for cell, row in zip(cells, form.rows, strict=True):
+            if column.only_beside and column.only_beside not in row:
+                cell.fill = _GREY
+            elif column.answers:
                 cell.fill = _YELLOW
     worksheet.freeze_panes = "C2"
     worksheet.auto_filter.ref = worksheet.dimensions

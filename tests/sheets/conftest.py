@@ -6,8 +6,8 @@ import pytest
 
 from factorize.formats.tables import read_table
 from factorize.sheets.export import export_sheet
-from factorize.sheets.filled import score_sheets
 from factorize.sheets.layout import BETTER, DIFFERENCE, IDENTIFIED, LABEL_RIGHT
+from factorize.sheets.score import score_sheets
 from factorize.sheets.settings import ExportSettings, ScoreSettings
 
 
@@ -35,11 +35,16 @@ def write_test_set(tmp_path):
 def export(**options):
     warnings = []
     exported = export_sheet(ExportSettings(**options), warnings.append)
-    return SimpleNamespace(**vars(exported), warnings=warnings)
+    return SimpleNamespace(**vars(exported), path=exported.paths[0], warnings=warnings)
 
 
-def score(*paths, warn=pytest.fail, **options):
-    return score_sheets(ScoreSettings(sheets=paths, **options), warn)
+def score(*paths, warn=None, **options):
+    """Give the figures. Unless the test takes the warnings, only one about empty cells may come."""
+
+    def expect_no_other(warning):
+        assert "leave it empty" in warning
+
+    return score_sheets(ScoreSettings(sheets=paths, **options), warn or expect_no_other).figures
 
 
 def read_rows(path):

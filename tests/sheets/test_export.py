@@ -13,9 +13,9 @@ from openpyxl.styles import PatternFill
 
 from factorize.errors import FactorizeError
 from factorize.evaluation.marking import mark_verb
-from factorize.labelling.annotations.guideline import explain_labels
 from factorize.sheets.summary import verdict
 from factorize.tenses import LANGUAGES, target_language
+from factorize.tenses.meanings import explain_labels
 from factorize.text.escaping import escape_reserved, split_tokens
 
 

@@ -107,7 +107,7 @@ def test_deleted_rows_are_unanswered_and_notes_are_passed_over(tmp_path, sheets)
         ("Item", "13", "cell A3: '13' is not an item of this sheet"),
         ("Item", "1", "cell A3: item 1 is also at .*cell A2"),
         ("Sheet code", "v1-00000000", "cell M3: 'v1-00000000' is not this sheet's code"),
-        ("Sheet code", "v3-00000000", "cell M3: this has format version 3"),
+        ("Sheet code", "v4-00000000", "cell M3: this has format version 4"),
     ],
 )
 def test_a_fault_names_its_cell(tmp_path, sheets, column, written, message):
@@ -136,7 +136,7 @@ def test_only_the_sheets_own_key_will_do(tmp_path, sheets):
     stored = key.read_text()
     for text, message in {
         stored.replace('"a": "system"', '"a": "baseline"', 1): "changed after the export",
-        stored.replace('"format_version": 2', '"format_version": 3'): "format version 3",
+        stored.replace('"format_version": 3', '"format_version": 4'): "format version 4",
         stored[:99]: "cannot read this as JSON",
         "[]": "not a usable key",
         "[" * 100_000: "nests deeper",
@@ -162,7 +162,7 @@ def test_several_evaluators_give_kappa_and_one_vote_a_verb(tmp_path, sheets, cli
     assert identified.kappa is None
     assert (label.verbs, label.agreed) == (10, 8)
     assert label.kappa == pytest.approx((0.8 - 0.52) / (1 - 0.52))
-    assert scores.overall.label == Accuracy(correct=6, incorrect=3, unanswered=0, disputed=2)
+    assert scores.overall.label == Accuracy(correct=7, incorrect=4, unanswered=0, disputed=2)
     assert scores.overall.translation.improved == 11
     assert "label 10 8 (80%) 0.58" in " ".join(cli("sheet", "score", *paths).stdout.split())
 
@@ -178,11 +178,11 @@ def test_disputed_verbs_are_listed_with_each_answer(tmp_path, sheets):
     paths = [sheets.save(tmp_path / name, sheets.fill(rows, answers[name])) for name in answers]
     scores = sheets.score(*paths)
     assert [(d.item, d.question, [*d.answers.values()], d.counted_as) for d in scores.disputed] == [
-        (2, "label", ["yes", "no", "no"], "no"),
-        (3, "translation", ["improved", "worsened"], "disputed"),
+        (2, "label", ["yes", "no", "no"], "mean"),
+        (3, "translation", ["improved", "worsened"], "mean"),
     ]
     listed = ["3", rows[2]["Source"], rows[2]["Label"], "translation"]
-    assert score_tables(scores)[0].rows[1] == [*listed, "improved", "worsened", "–", "left out"]
+    assert score_tables(scores)[0].rows[1] == [*listed, "improved", "worsened", "–", "mean"]
     assert sheets.score(*paths[:1]).disputed == []
 
 

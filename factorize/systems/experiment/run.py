@@ -14,6 +14,7 @@ from factorize.forcing import refuse_unless_forced
 from factorize.formats.files import check_format_version, write_text
 from factorize.formats.stored import read_json
 from factorize.options import Warn
+from factorize.preparation.manifest import SOURCE_LANGUAGE
 from factorize.sheets.settings import ExportSettings
 from factorize.systems.experiment.plan import PREDICTOR_SUMMARY, Plan
 from factorize.systems.experiment.results import FIGURES, Figures
@@ -118,16 +119,19 @@ def _export_sheet(plan: Plan, system: System, say: Say, warn: Warn) -> None:
 
     split = plan.settings.evaluate_on
     sheet = plan.folder / "sheets" / f"{split}-{system.name}.xlsx"
+    english = plan.layout.raw(split, SOURCE_LANGUAGE)  # evaluators should not have to read tokens
     settings = ExportSettings(
-        source=plan.source(system.labels)[split],
+        questions="errors",
+        source=english if english.is_file() else plan.source(system.labels)[split],
         reference=plan.reference,
         baseline=plan.translations[BASELINE][0],
-        system=plan.translations[system.name][0],
+        candidate={system.name: plan.translations[system.name][0]},
+        language=plan.language,
         output=sheet,
         force=plan.settings.force,
     )
     try:
-        export_sheet(settings, lambda _: None)  # nobody asked for its size or its even draw
+        export_sheet(settings, lambda _: None)  # nobody asked for its size or its marks
         say(f"Wrote a sheet for evaluators to {sheet}")
     except FactorizeError as error:
         warn(f"no new sheet was written: {error}")

@@ -1,0 +1,199 @@
+"""The scores of a sheet of errors as tables, a verdict and warnings."""
+
+from collections.abc import Iterator
+
+from factorize.evaluation.marking import readable
+from factorize.formats.printing import (
+    NO_VALUE,
+    SIGNIFICANCE_LEVEL,
+    Table,
+    bracketed,
+    p_phrase,
+    p_text,
+    signed,
+)
+from factorize.sheets.errors.scoring import ErrorScores, Pair
+from factorize.sheets.key import BASELINE, SYSTEM
+from factorize.sheets.layout import FAULTS
+from factorize.sheets.tables import (
+    FORCED_REMARK,
+    agreement_table,
+    around_verb,
+    interval_text,
+    with_share,
+)
+
+
+def in_prose(system: str) -> str:
+    return f"the {system}" if system in (BASELINE, SYSTEM) else system
+
+
+def comparisons(scores: ErrorScores) -> list[Pair]:
+    """List the tests against the baseline, and then those between the other systems."""
+    against_baseline = [
+        Pair(name, scores.baseline, each.delta, each.delta_interval, each.p_value)
+        for name, each in scores.errors.items()
+        if scores.baseline
+        and each.delta is not None
+        and each.delta_interval
+        and each.p_value is not None
+    ]
+    return [*against_baseline, *scores.pairs]
+
+
+def winner_of(pair: Pair) -> str | None:
+    if pair.p_value >= SIGNIFICANCE_LEVEL:
+        return None
+    return pair.system if pair.delta < 0 else pair.rival
+
+
+def best_system(scores: ErrorScores) -> str | None:
+    """Name the system that has significantly fewer errors than each of the others, if one has."""
+    winners = list(map(winner_of, comparisons(scores)))
+    rivals = len(scores.errors) - 1
+    return next((name for name in scores.errors if winners.count(name) == rivals), None)
+
+
+def verdict_lines(scores: ErrorScores) -> list[str]:
+    """Give the conclusion. With several systems, each significant difference follows it."""
+    if not scores.errors:
+        return [_why_no_rates(scores)]
+    tests = comparisons(scores)
+    if len(tests) == 1:
+        lines = [_finding(tests[0], scores)]
+    else:
+        lines = [_choice(scores), *(_finding(each, scores) for each in tests if winner_of(each))]
+    return [*lines, FORCED_REMARK] if scores.forced else lines
+
+
+def _why_no_rates(scores: ErrorScores) -> str:
+    if scores.unanswered == scores.verbs:
+        return "No verdict: no row has an answer for each of its translations."
+    lacking = " or ".join(name for name, counts in scores.strata.items() if not counts.judged)
+    return (
+        f"No verdict: no row is answered in which {lacking}, and the rates must weigh such verbs "
+        "too. Have more rows answered."
+    )
+
+
+def _choice(scores: ErrorScores) -> str:
+    if best := best_system(scores):
+        return f"The fewest wrong verbs are those of {in_prose(best)}."
+    return "The judgements do not show that one system has fewer wrong verbs than all the others."
+
+
+def _finding(pair: Pair, scores: ErrorScores) -> str:
+    system, rival = in_prose(pair.system), in_prose(pair.rival)
+    if winner := winner_of(pair):
+        subject = system.capitalize() if system != pair.system else system
+        direction = "fewer" if winner == pair.system else "more"
+        finding = f"{subject} gets {direction} verbs wrong than {rival}"
+    else:
+        finding = f"The judgements do not show a difference between {system} and {rival}"
+    ours, theirs = (scores.errors[name].rate for name in (pair.system, pair.rival))
+    return f"{finding}: {ours:.1f}% wrong against {theirs:.1f}% ({p_phrase(pair.p_value)})."
+
+
+def warnings_about(scores: ErrorScores) -> Iterator[str]:
+    for name, counts in scores.evaluators.items():
+        if counts.often_rejects_reference:
+            yield (
+                f"{name}: this evaluator finds a fault in {counts.references_rejected:,} of "
+                f"{counts.references:,} verbs of the human reference. Check the answers and the "
+                "reference, or score without this sheet."
+            )
+        if items := counts.unfinished_items:
+            yield (
+                f"{name}: a row counts only if each system's translation in it has an answer. Rows "
+                f"that are answered in part: {len(items):,}, the first being item {items[0]}."
+            )
+
+
+def rates_table(scores: ErrorScores) -> Table:
+    rows = [
+        [
+            name,
+            f"{each.rate:.1f}",
+            interval_text(each.interval),
+            *(f"{each.kinds[fault]:.1f}" for fault in FAULTS),
+        ]
+        for name, each in scores.errors.items()
+    ]
+    title = f"Wrong verbs, in per cent of the test set's {verbs_in_all(scores):,}"
+    return Table(title, ("System", "Wrong", "95% interval", *FAULTS), rows)
+
+
+def verbs_in_all(scores: ErrorScores) -> int:
+    return sum(counts.verbs for counts in scores.strata.values())
+
+
+def differences_table(scores: ErrorScores) -> Table:
+    rows = [
+        [
+            f"{each.system} against {each.rival}",
+            signed(each.delta, 1),
+            bracketed(each.delta_interval, 1),
+            p_text(each.p_value),
+        ]
+        for each in comparisons(scores)
+    ]
+    title = "Differences, in points" + (", corrected for their number" if rows[1:] else "")
+    return Table(title, ("Systems", "Change", "95% interval", "p"), rows)
+
+
+def strata_table(scores: ErrorScores) -> Table:
+    rows = [
+        [name.capitalize(), f"{counts.verbs:,}", f"{counts.drawn:,}", f"{counts.judged:,}"]
+        for name, counts in scores.strata.items()
+    ]
+    return Table("Verbs", ("Between the systems", "In the test set", "Drawn", "Judged"), rows)
+
+
+def evaluators_table(scores: ErrorScores) -> Table:
+    rows = [
+        [name, f"{counts.rows:,}", with_share(counts.references_rejected, counts.references)]
+        for name, counts in scores.evaluators.items()
+    ]
+    return Table("Evaluators", ("Sheet", "Rows answered", "Reference found wrong"), rows)
+
+
+def _comments_table(scores: ErrorScores) -> Table:
+    rows = [
+        [
+            str(each.item),
+            around_verb(each.sentence),
+            ", ".join(sorted(f"{letter} {author}" for author, letter in each.letters.items())),
+            each.evaluator,
+            readable(each.comment),
+        ]
+        for each in scores.comments
+    ]
+    return Table("Comments", ("Item", "Verb", "Translations", "Sheet", "Comment"), rows)
+
+
+def _disputes_table(scores: ErrorScores) -> Table:
+    rows = [
+        [
+            str(each.item),
+            around_verb(each.sentence),
+            ", ".join(each.authors),
+            *(each.answers.get(name, NO_VALUE) for name in scores.evaluators),
+            each.counted_as,
+        ]
+        for each in scores.disputed
+    ]
+    header = ("Item", "Verb", "Translation of", *scores.evaluators, "Counted as")
+    return Table("Translations on which evaluators differ", header, rows)
+
+
+def score_tables(scores: ErrorScores) -> list[Table]:
+    tables = [
+        _comments_table(scores),  # these two come first, as they may be long
+        _disputes_table(scores),
+        evaluators_table(scores),
+        agreement_table(scores.agreement, "Translations"),
+        strata_table(scores),
+        rates_table(scores),
+        differences_table(scores),
+    ]
+    return [table for table in tables if table.rows]
