@@ -1,20 +1,27 @@
 """Training, tuning and translating with Thot, to which `word|LABEL` is one more word."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from factorize.errors import FactorizeError, import_extra
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_aligned, read_lines
+from factorize.jobs.store import step_version
 from factorize.labels import NULL
 from factorize.systems.delivery import WALL
 from factorize.systems.engine import Call, CorpusSide, Model, Search, Shared, Step, call
-from factorize.systems.phrases import BARS, MAX_PHRASE_LENGTH, phrases_in
+from factorize.systems.phrases import (
+    BARS,
+    MAX_PHRASE_LENGTH,
+    bare,
+    phrases_in,
+    substitute_labellings,
+)
 from factorize.systems.progress import report_progress
 from factorize.systems.settings import refuse_windows
 from factorize.systems.tense_score import TenseTable, labellings_in
@@ -45,8 +52,10 @@ PIECE_TOKENS = 100
 _CANDIDATES = 100
 _SENTENCES_BETWEEN_REPORTS = 100
 # Thot scales a phrase's counts to sum to 1, which undoes the tense score if all its translations
-# have a wrong tense. So a longer phrase loses those that score below this; a word keeps them.
+# have a wrong tense. So a phrase loses those that score below this, if its words can do without it.
 _LEAST_TENSE_FACTOR = 0.01
+# Thot ignores an entry whose count is below a millionth.
+_LEAST_COUNT = 1e-4
 
 # The search settings of SIL's own toolkit, sil-machine.
 _WORDS_SKIPPED = 0  # so phrases are translated in their order
@@ -82,7 +91,8 @@ class Thot:
 
     def train(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
         corpus = source["train"], shared.target["train"], shared.links
-        action = call(train, *corpus, [source["tune"], source["test"]])
+        training = train if source.factors == 1 else train_labelled
+        action = call(training, *corpus, [source["tune"], source["test"]])
         return Step(folder, [action], [MODEL_FOLDER])
 
     def train_unfiltered(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
@@ -203,10 +213,50 @@ def train(source: Path, target: Path, links: Path, texts: list[Path] | None) -> 
         write_lines(Path(f"{MODEL}.{suffix}"), [setting])
 
 
+@step_version(2)
+def train_labelled(source: Path, target: Path, links: Path, texts: list[Path]) -> None:
+    """Train on labelled words, and keep the texts' phrases with whatever labels they were seen."""
+    train(source, target, links, texts)
+
+
 def _usable_rows(table: Path, texts: Sequence[str | Path]) -> Iterator[str]:
-    usable = phrases_in(texts)
+    usable = set(map(bare, phrases_in(texts)))
     with table.open("rb") as rows:
-        yield from (row.decode().rstrip("\n") for row in rows if row.split(BARS, 2)[1] in usable)
+        kept = (row for row in rows if bare(row.split(BARS, 2)[1]) in usable)
+        yield from (row.decode().rstrip("\n") for row in kept)
+
+
+class _Entry(NamedTuple):
+    """A row of the phrase table, without its source."""
+
+    target: bytes
+    target_count: float
+    pair_count: float
+
+    def row(self, source: bytes) -> str:
+        pair = BARS.join([self.target, source]).decode()
+        return f"{pair} ||| {self.target_count} {self.pair_count}"
+
+
+def _entries_for(text: str | Path, tables: Path) -> dict[bytes, list[_Entry]]:
+    """Read the entries of the text's phrases, by source phrase, whatever labels that has."""
+    entries = defaultdict(list)
+    for row in _usable_rows(tables / _PHRASES, [text]):
+        target, source, counts = row.encode().split(BARS)
+        entries[source].append(_Entry(target, *map(float, counts.split())))
+    return dict(entries)
+
+
+def _select_phrases(tables: Path, text: str | Path) -> None:
+    """Make a model in this folder for the text, in which no label makes a known word unknown."""
+    entries, phrases = _entries_for(text, tables), phrases_in([text])
+    labellings: dict[bytes, dict[bytes, list[_Entry]]] = defaultdict(dict)
+    for source, translations in entries.items():
+        labellings[bare(source)][source] = translations
+    for phrase, substitute in substitute_labellings(phrases, labellings.__getitem__):
+        entries[phrase] = entries[substitute]
+    usable = (source for source in entries if source in phrases)
+    _replace_phrases(tables, (entry.row(source) for source in usable for entry in entries[source]))
 
 
 def _replace_phrases(tables: Path, rows: Iterable[str]) -> None:
@@ -217,6 +267,7 @@ def _replace_phrases(tables: Path, rows: Iterable[str]) -> None:
             Path(MODEL_FOLDER, file.name).symlink_to(file)
 
 
+@step_version(2)
 def apply_tense_score(tables: Path, tenses: Path, weight: float, text: Path, output: str) -> None:
     """Copy the tables for a labelled text, with each count multiplied by its tense score.
 
@@ -224,30 +275,35 @@ def apply_tense_score(tables: Path, tenses: Path, weight: float, text: Path, out
     """
     write_lines(Path(output), (line.replace(f"|{NULL}", "") for line in read_lines(text)))
     labellings = labellings_in(output)
-    scores = TenseTable(tenses, labellings)
+    scores, entries = TenseTable(tenses, labellings), _entries_for(output, tables)
 
-    def rows() -> Iterator[str]:
-        for row in read_lines(tables / _PHRASES):
-            target, source, counts = row.encode().split(BARS)
-            target_count, pair_count = map(float, counts.split())
-            for phrase in labellings.get(source, ()):
-                factor = scores.score(phrase, target) ** weight
-                is_one_word = b" " not in phrase
-                if factor >= _LEAST_TENSE_FACTOR or is_one_word:
-                    pair = f"{target.decode()} ||| {phrase.decode()}"
-                    yield f"{pair} ||| {target_count} {pair_count * factor}"
+    def rows(phrase: bytes, source: bytes) -> Iterator[str]:
+        tense_scores = [scores.score(phrase, entry.target) for entry in entries[source]]
+        words = source.split()
+        # Without this phrase a word would be left in English, so its best tense must do.
+        is_needed = len(words) == 1 or not all(word in entries for word in words)
+        best = max(tense_scores) if is_needed else 1
+        for entry, score in zip(entries[source], tense_scores, strict=True):
+            factor = (score / best) ** weight
+            if is_needed or factor >= _LEAST_TENSE_FACTOR:
+                count = max(_LEAST_COUNT, entry.pair_count * factor)
+                yield entry._replace(pair_count=count).row(phrase)
 
-    _replace_phrases(tables, rows())
+    phrases = ((phrase, source) for source in entries for phrase in labellings[source])
+    _replace_phrases(tables, chain.from_iterable(starmap(rows, phrases)))
 
 
-def _load(folders: list[Path]) -> Any:
+def _load(folders: list[Path], text: str | Path) -> Any:
+    """Load the language model, and the tables that the text needs."""
     import thot
 
-    for folder in folders:
-        Path(folder.name).symlink_to(folder)
+    lm, *tables = folders  # the tense score has put its tables here, and filtered them
+    Path(lm.name).symlink_to(lm)
+    for folder in tables:
+        _select_phrases(folder, text)
     model = thot.translation.SmtModel(thot.alignment.AlignmentModelType.FAST_ALIGN)
     if not (model.load_translation_model(MODEL) and model.load_language_model(LM)):
-        raise FactorizeError(f"Thot cannot load the model beside {folders[0]}.")
+        raise FactorizeError(f"Thot cannot load the model beside {lm}.")
     model.non_monotonicity = _WORDS_SKIPPED
     model.w = _WORST_OPTION_KEPT
     model.a = _LONGEST_SOURCE_PHRASE
@@ -294,12 +350,10 @@ def read_weights(path: Path) -> list[float]:
     return weights
 
 
+@step_version(2)
 def translate(folders: list[Path], weights: Path, source: str | Path) -> None:
     """Translate with Thot."""
-    lm, *tables = folders  # the tense score has put its tables here, and filtered them
-    for folder in tables:
-        _replace_phrases(folder, _usable_rows(folder / _PHRASES, [source]))
-    model = _load([lm])  # the decoder does not keep it alive
+    model = _load(folders, source)  # the decoder does not keep it alive
     decoder = _decoder(model, read_weights(weights))
     # Thot keeps the phrases in their order, so it needs no walls.
     lines = [pieces(line.replace(WALL, ""), PIECE_TOKENS) for line in read_lines(Path(source))]
@@ -323,7 +377,7 @@ def tune(
     if not usable:
         raise FactorizeError(f"no sentence of the tuning set has 1 to {PIECE_TOKENS} tokens.")
     sentences, references = map(list, zip(*usable, strict=True))
-    model, candidates = _load(folders), Candidates(references)
+    model, candidates = _load(folders, source), Candidates(references)
     tried, outputs = [UNTUNED], []
     for iteration in range(1, iterations + 1):
         weights = tried[-1]

@@ -5,7 +5,9 @@ import pytest
 
 from factorize.errors import FactorizeError
 from factorize.formats.files import write_lines
+from factorize.formats.lines import read_lines
 from factorize.systems import thot
+from factorize.systems.engine import Model, Search, TenseScore
 from factorize.systems.tuning import Candidates
 
 
@@ -63,3 +65,45 @@ def test_the_tuner_gets_scores_that_do_not_depend_on_the_weights(corpus, tmp_pat
     first, second = (scores[0, "le juge signait"] for scores in iterations)
     assert any(first)
     assert second == pytest.approx(first, abs=1e-3)
+
+
+def decoded(tmp_path, monkeypatch, lines, tense_scores=None):
+    """Translate a file of labelled lines with the model in `tmp_path`."""
+    write_lines(tmp_path / "weights", map(str, thot.UNTUNED))
+    (tmp_path / "decoding").mkdir()
+    monkeypatch.chdir(tmp_path / "decoding")
+    model = Model(tmp_path, tmp_path / thot.LM_FOLDER, 2, tense=tense_scores)
+    step = thot.Thot(Search()).translate(Path(), model, tmp_path / "weights", lines)
+    for action in step.actions:
+        action.function(*action.arguments)
+    return list(read_lines(Path("tokens")))
+
+
+def test_a_label_that_training_never_gave_a_word_does_not_hide_it(corpus, tmp_path, monkeypatch):
+    files = corpus(
+        [
+            ("he|N sang|A", "il chanta", "0-0 1-1"),
+            ("he|N sang|B", "il chantait", "0-0 1-1"),
+            ("he|N ran|A", "il courut", "0-0 1-1"),
+            ("he|N gave|A up|A", "il renonça", "0-0 1-1 2-1"),
+        ]
+    )
+    text = tmp_path / "text"
+    write_lines(text, ["he|N sang|B", "he|N ran|B", "he|N gave|B up|B", "he|N swam|A"])
+    thot.count_ngrams([files[1]])
+    thot.train_labelled(*files, [text])
+    french = ["il chantait", "il courut", "il renonça", "il swam"]
+    assert decoded(tmp_path, monkeypatch, text) == french
+
+
+def test_a_verb_with_no_translation_in_its_tense_is_still_translated(corpus, tmp_path, monkeypatch):
+    files = corpus(
+        [("he ran", "il courut", "0-0 1-1"), ("he gave up", "il renonça", "0-0 1-1 2-1")] * 3
+    )
+    text, scores = tmp_path / "text", tmp_path / "scores"
+    write_lines(text, ["he|NULL ran|IMP", "he|NULL gave|IMP up|NULL"])
+    write_lines(scores, ["ran ||| courut ||| 0 ||| PS=1.00"])
+    thot.count_ngrams([files[1]])
+    thot.train(*files, None)
+    french = ["il courut", "il renonça"]
+    assert decoded(tmp_path, monkeypatch, text, TenseScore(scores, weight=6)) == french
