@@ -4,7 +4,7 @@ They take a raw sentence and its prepared tokens, since a control has labels onl
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -20,7 +20,9 @@ from factorize.preparation.worker import tokenized
 from factorize.systems.texts import pieces
 from factorize.text.detokenizer import detokenize
 from factorize.text.escaping import split_tokens, unescape
-from factorize.text.typography import ANGLE_QUOTES, Typography, usual_typography, written_quantity
+from factorize.text.lost_values import lost_numbers
+from factorize.text.typography import ANGLE_QUOTES, Typography, punctuation_rules, usual_typography
+from factorize.text.values import in_target_form
 from factorize.text.verbatim import QUOTE_STAND_IN, Masked, mask, without_tags
 
 # Decoding slows down sharply with length, so a longer sentence is translated in pieces.
@@ -32,9 +34,13 @@ _QUOTE = re.compile(r"(?<!\S)&quot;(?![^\s|])")
 _IN_SINGLE_QUOTES = re.compile(r"(?<![^\s(“])['‘]([^\W\d](?:[^'‘’]|['’]\w){0,200}+)(?<!\s)['’]")
 _WALLED = re.compile(r"(?<!\S)0(?:tag|quote)\S+")
 
+Decode = Callable[[list[str]], Sequence[str]]  # gives a line of tokens for each line
+
 
 @dataclass(frozen=True)
 class Sentence:
+    raw: str
+    prepared: str
     source: Masked
     decoder_lines: list[str]
 
@@ -57,45 +63,84 @@ class Delivery:
             manifest.typography or usual_typography(language),
         )
 
-    def for_decoder(self, raw: str, prepared: str) -> Sentence:
-        """Hide what is not language. `prepared` may have labels, and may lack the tags."""
-        source = self._in_target_forms(mask(raw))
+    def for_decoder(self, raw: str, prepared: str, lost: Collection[str] = ()) -> Sentence:
+        """Hide what is not language. `prepared` may have labels, and may lack the tags.
+
+        `lost` holds the numbers that a first translation has lost.
+        """
+        source, tokens = _with_double_quotes(mask(raw, lost)), prepared
         if prepared and source.text != raw.strip():
             (plain,) = tokenized([source.text], SOURCE_LANGUAGE, self.text)
-            prepared = " ".join(_as_prepared(split_tokens(plain), source, raw, prepared))
-        lines = pieces(_QUOTE.sub(QUOTE_STAND_IN, prepared), MAX_SENTENCE_TOKENS)
-        return Sentence(source, [_WALLED.sub(rf"{WALL} \g<0> {WALL}", line) for line in lines])
+            tokens = " ".join(_as_prepared(split_tokens(plain), source, raw, prepared))
+        lines = pieces(_QUOTE.sub(QUOTE_STAND_IN, tokens), MAX_SENTENCE_TOKENS)
+        walled = [_WALLED.sub(rf"{WALL} \g<0> {WALL}", line) for line in lines]
+        return Sentence(raw, prepared, source, walled)
 
-    def _in_target_forms(self, source: Masked) -> Masked:
-        """Write numbers the target's way, and make single quotes double, or they would be lost."""
-        quantities = {
-            stand_in: replace(piece, text=written_quantity(piece.text, self.text.language))
-            for stand_in, piece in source.hidden.items()
-            if piece.is_quantity
+    def to_translate_again(
+        self, sentences: Sequence[Sentence], translations: Sequence[str]
+    ) -> dict[int, Sentence]:
+        """Hide the values of each sentence whose tokens have lost one. The keys are positions."""
+        return {
+            position: self.for_decoder(sentence.raw, sentence.prepared, lost)
+            for position, (sentence, tokens) in enumerate(zip(sentences, translations, strict=True))
+            if (lost := lost_numbers(sentence.source.text, tokens, self.text.language))
         }
-        return replace(
-            source,
-            hidden=source.hidden | quantities,
-            text=_IN_SINGLE_QUOTES.sub(r'"\1"', source.text),
-            outline=_IN_SINGLE_QUOTES.sub(r'"\1"', source.outline),
+
+    def translated(self, sentences: Sequence[Sentence], decode: Decode) -> list[str]:
+        """Translate the sentences, and then those that have lost a value once more."""
+        first = _tokens_of(sentences, decode)
+        again = self.to_translate_again(sentences, first)
+        second = dict(zip(again, _tokens_of(list(again.values()), decode), strict=True))
+        return self.delivered(
+            [again.get(position, sentence) for position, sentence in enumerate(sentences)],
+            [second.get(position, tokens) for position, tokens in enumerate(first)],
         )
 
-    def delivered(self, sentences: Sequence[Sentence], decoded: Sequence[str]) -> Iterator[str]:
-        """Give each sentence's translation, from the decoder's answers to all their lines."""
-        asked = sum(len(sentence.decoder_lines) for sentence in sentences)
-        if len(decoded) != asked:
-            raise FactorizeError(f"the decoder gave {len(decoded):,} lines for {asked:,}.")
-        for number, line in enumerate(decoded, 1):
-            if "|" in line:  # a bar of the text itself is escaped
-                raise FactorizeError(
-                    f"a label has leaked into line {number} of the decoder's output."
-                )
-        answers, typography = iter(decoded), self.typography
+    def delivered(self, sentences: Sequence[Sentence], translations: Sequence[str]) -> list[str]:
+        """Turn each sentence's translation from tokens into text."""
+        typography, rules = self.typography, punctuation_rules(self.text.language)
         if typography.quotes == ANGLE_QUOTES and any(each.source.has_markup for each in sentences):
             typography = replace(typography, quotes=("«", "»"))  # `<<oui>>` would read as a tag
-        for sentence in sentences:
-            tokens = " ".join(islice(answers, len(sentence.decoder_lines)))
-            yield detokenize(tokens, sentence.source, typography, truecased=self.truecased)
+        sources = (self._in_target_forms(sentence.source) for sentence in sentences)
+        return [
+            detokenize(tokens, source, typography, rules, truecased=self.truecased)
+            for tokens, source in zip(translations, sources, strict=True)
+        ]
+
+    def _in_target_forms(self, source: Masked) -> Masked:
+        target = self.text.language, self.typography.space_before
+        values = {
+            stand_in: replace(piece, text=in_target_form(piece.text, *target))
+            for stand_in, piece in source.hidden.items()
+            if piece.is_value
+        }
+        return replace(source, hidden=source.hidden | values)
+
+
+def _with_double_quotes(source: Masked) -> Masked:
+    """Make single quotes double, or the decoder would take them for apostrophes and lose them."""
+    return replace(
+        source,
+        text=_IN_SINGLE_QUOTES.sub(r'"\1"', source.text),
+        outline=_IN_SINGLE_QUOTES.sub(r'"\1"', source.outline),
+    )
+
+
+def _decoder_lines(sentences: Iterable[Sentence]) -> list[str]:
+    return [line for sentence in sentences for line in sentence.decoder_lines]
+
+
+def _tokens_of(sentences: Sequence[Sentence], decode: Decode) -> list[str]:
+    """Decode all lines of the sentences, and join the answers for each sentence."""
+    lines = _decoder_lines(sentences)
+    decoded = decode(lines) if lines else []
+    if len(decoded) != len(lines):
+        raise FactorizeError(f"the decoder gave {len(decoded):,} lines for {len(lines):,}.")
+    for number, line in enumerate(decoded, 1):
+        if "|" in line:  # a bar of the text itself is escaped
+            raise FactorizeError(f"a label has leaked into line {number} of the decoder's output.")
+    answers = iter(decoded)
+    return [" ".join(islice(answers, len(sentence.decoder_lines))) for sentence in sentences]
 
 
 def _letters(text: str) -> int:
@@ -127,17 +172,41 @@ def _sentences(raw: Path, prepared: Path, delivery: Delivery) -> list[Sentence]:
     return [delivery.for_decoder(*lines) for lines in read_aligned(raw, prepared)]
 
 
-@step_version(2)
+def _decoded_in(*outputs: Path) -> Decode:
+    """Stand in for a decoder that has run already, with one of its outputs for each call."""
+    remaining = iter(outputs)
+    return lambda lines: list(read_lines(next(remaining)))
+
+
+@step_version(3)
 def write_decoder_input(raw: Path, prepared: Path, delivery: Delivery, output: str) -> None:
     """Hide symbols, addresses and tags from the decoder."""
-    sentences = _sentences(raw, prepared, delivery)
-    write_lines(Path(output), (line for each in sentences for line in each.decoder_lines))
+    write_lines(Path(output), _decoder_lines(_sentences(raw, prepared, delivery)))
 
 
-@step_version(2)
-def write_delivered(
-    tokens: str | Path, raw: Path, prepared: Path, delivery: Delivery, output: str
+def write_second_input(
+    tokens: Path, raw: Path, prepared: Path, delivery: Delivery, output: str
 ) -> None:
-    """Turn the decoder's tokens into text, as `translate` does."""
-    decoded = list(read_lines(Path(tokens)))
-    write_lines(Path(output), delivery.delivered(_sentences(raw, prepared, delivery), decoded))
+    """List the sentences whose translation has lost a value, with their values hidden."""
+    sentences = _sentences(raw, prepared, delivery)
+    again = delivery.to_translate_again(sentences, _tokens_of(sentences, _decoded_in(tokens)))
+    # A step must leave some text. So if no value was lost, one line is decoded and never read.
+    write_lines(Path(output), _decoder_lines(again.values()) or _decoder_lines(sentences)[:1])
+
+
+def write_checked(
+    tokens: list[Path], raw: Path, prepared: Path, delivery: Delivery, output: str
+) -> None:
+    """Turn the tokens of the first and second decoding into text, as `translate` does."""
+    sentences = _sentences(raw, prepared, delivery)
+    write_lines(Path(output), delivery.translated(sentences, _decoded_in(*tokens)))
+
+
+@step_version(3)
+def write_delivered(
+    tokens: Path, raw: Path, prepared: Path, delivery: Delivery, output: str
+) -> None:
+    """Turn the decoder's tokens into text."""
+    sentences = _sentences(raw, prepared, delivery)
+    translations = _tokens_of(sentences, _decoded_in(tokens))
+    write_lines(Path(output), delivery.delivered(sentences, translations))

@@ -64,8 +64,7 @@ class Translator:
         if self.system.tense_weight is not None:
             prepared = with_finite_labels(prepared)
         sentences = list(map(self._delivery.for_decoder, raw, prepared))
-        lines = [line for sentence in sentences for line in sentence.decoder_lines]
-        return self._delivery.delivered(sentences, self._decode(lines) if lines else [])
+        return iter(self._delivery.translated(sentences, self._decode))
 
     def _decode(self, lines: Sequence[str]) -> list[str]:
         model, weights = self.system.model(self._folder), self._folder / WEIGHTS

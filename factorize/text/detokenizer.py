@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from factorize.text.escaping import split_tokens, unescape
-from factorize.text.typography import HIGH_MARKS, Typography
+from factorize.text.typography import HIGH_MARKS, PunctuationRules, Typography
 from factorize.text.verbatim import QUOTE_STAND_IN, STAND_IN, Hidden, Masked
 
 _INVERTED = {"?": "¿", "!": "¡"}
@@ -21,7 +21,6 @@ _INNER_START = re.compile(r"(?<!\S)([.?!:] (?:(?:[^\w.?!:]|0tag[0-9]+x) )*+)(\w)
 _CAPITAL_AFTER = re.compile(r"([.?!:])[^\w.?!:]++[A-Z]")
 _DOUBLE_QUOTE = re.compile("[\"“”„«»]|&quot;|''")
 _STOP_AFTER_ABBREVIATION = re.compile(r"(?<=\w\.) \.$")
-_YEAR = re.compile(r"\b(?:19|20)[0-9]{2}\b")
 _INCHES = re.compile(r'[^"]*[0-9]" [a-z][^"]*')
 _FREE_DASH = re.compile(r"—|(?<!\S)[–-](?!\S)")
 
@@ -36,10 +35,11 @@ class _Token:
     hidden: Hidden | None = None
 
 
-def detokenize(line: str, source: Masked, typography: Typography, *, truecased: bool) -> str:
+def detokenize(
+    line: str, source: Masked, typography: Typography, rules: PunctuationRules, *, truecased: bool
+) -> str:
     """Write the translation of a masked sentence. `truecased` says that its capitals are gone."""
     line = _with_plain_quotes(" ".join(map(unescape, split_tokens(line))), source.outline)
-    line = _with_source_years(line, source.outline)
     if ".." not in source.outline.replace(" ", ""):
         line = _STOP_AFTER_ABBREVIATION.sub("", line)
     if truecased:
@@ -53,8 +53,13 @@ def detokenize(line: str, source: Masked, typography: Typography, *, truecased: 
         if len(text) == 1 and not (text.isalpha() or text.isdecimal()):
             _space_as_in_source(same, source.outline)
     _restore_dashes(places["-"], source.outline)
+    if rules.dash:
+        _write_dashes_by_rule(tokens, rules.dash)
     _pair_quotes(places['"'], tokens, source.outline, typography)
-    _move_stops_out_of_quotes(tokens, source.outline, closing=typography.quotes[1])
+    moves_full_stop = rules.stop_follows_quote or re.search(r'["”]\.', source.outline)
+    _move_out_of_quotes((",", ".") if moves_full_stop else (",",), tokens, typography.quotes[1])
+    if rules.inner_quotes:
+        _nest_quotes(places['"'], rules.inner_quotes)
     if typography.inverted_marks:
         tokens = _with_inverted_marks(tokens, typography)
     for number, token in enumerate(tokens):
@@ -74,13 +79,6 @@ def _with_plain_quotes(line: str, outline: str) -> str:
     if is_stray or QUOTE_STAND_IN in line:
         line = line.replace('"', "")
     return " ".join(split_tokens(line.replace(QUOTE_STAND_IN, '"')))
-
-
-def _with_source_years(line: str, outline: str) -> str:
-    """Put back a year that the phrase table has turned into another."""
-    given, written = _YEAR.findall(outline), _YEAR.findall(line)
-    lost = (year for year in given if year not in written)
-    return _YEAR.sub(lambda year: year[0] if year[0] in given else next(lost, year[0]), line)
 
 
 def _recased(line: str, outline: str) -> str:
@@ -146,6 +144,13 @@ def _restore_dashes(dashes: list[_Token], outline: str) -> None:
             token.text = dash
 
 
+def _write_dashes_by_rule(tokens: list[_Token], dash: str) -> None:
+    """Write the language's dash before words. Before a number, a hyphen may be a minus sign."""
+    for token, following in pairwise(tokens):
+        if token.text in ("-", "–") and not following.text[0].isdigit():
+            token.text = dash
+
+
 def _pair_quotes(
     quotes: list[_Token], tokens: list[_Token], outline: str, typography: Typography
 ) -> None:
@@ -169,9 +174,17 @@ def _pair_quotes(
             token.text, token.before = typography.quotes[1], typography.space_in_quotes
 
 
-def _move_stops_out_of_quotes(tokens: list[_Token], outline: str, closing: str) -> None:
+def _nest_quotes(quotes: list[_Token], inner: tuple[str, str]) -> None:
+    depth = 0
+    for quote in quotes:
+        is_opening = quote.after is not None
+        depth = max(0, depth + (1 if is_opening else -1))
+        if depth > (1 if is_opening else 0):
+            quote.text = inner[0] if is_opening else inner[1]
+
+
+def _move_out_of_quotes(moved: tuple[str, ...], tokens: list[_Token], closing: str) -> None:
     """Undo the English normaliser, which writes `".` as `."`. No comma ends a quotation."""
-    moved = (",", ".") if re.search(r'["”]\.', outline) else (",",)
     for number, (mark, quote) in enumerate(list(pairwise(tokens))):
         if mark.text in moved and quote.text == closing and quote.before is not None:
             tokens[number : number + 2] = quote, mark

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from itertools import pairwise
 
-from factorize.text.verbatim import blanked, find_pieces
+from factorize.text.verbatim import blanked, find_pieces, has_words
 
 # Those of UN and legal text that Moses lacks, in any letter case.
 _ABBREVIATIONS = """
@@ -70,4 +70,15 @@ def split_sentences(paragraph: str) -> list[str]:
     tags = (piece for piece in find_pieces(paragraph) if piece.is_tag)
     cuts |= {tag.end for tag in tags if _END_OF_BLOCK.fullmatch(paragraph, tag.start, tag.end)}
     edges = sorted({0, *cuts, len(paragraph)})
-    return [paragraph[start:end] for start, end in pairwise(edges)]
+    sentences: list[list[str]] = []
+    needs_words = False
+    for part in (paragraph[start:end] for start, end in pairwise(edges)):
+        # On its own, a cell such as `4,000` would keep its English form, as a line without words.
+        is_bare_value = not has_words(part) and any(piece.is_value for piece in find_pieces(part))
+        if needs_words or (is_bare_value and sentences):
+            sentences[-1].append(part)
+            needs_words = needs_words and not has_words(part)
+        else:
+            sentences.append([part])
+            needs_words = is_bare_value
+    return list(map("".join, sentences))

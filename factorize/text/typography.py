@@ -29,6 +29,15 @@ class Typography:
     inverted_marks: bool = False  # ¿ and ¡
 
 
+@dataclass(frozen=True)
+class PunctuationRules:
+    """What a language fixes, whatever its corpus does. By default, the source is followed."""
+
+    dash: str | None = None  # between words
+    inner_quotes: tuple[str, str] | None = None  # for a quotation inside another
+    stop_follows_quote: bool = False
+
+
 _USUAL = {
     "fr": Typography(
         ("«", "»"), NO_BREAK_SPACE, space_before=dict.fromkeys(HIGH_MARKS + UNITS, NO_BREAK_SPACE)
@@ -38,19 +47,17 @@ _USUAL = {
     ),
     "cs": Typography(("„", "“"), space_before=dict.fromkeys(UNITS, NO_BREAK_SPACE)),
     "de": Typography(("„", "“"), space_before=dict.fromkeys(UNITS, NO_BREAK_SPACE)),
+    "ru": Typography(("«", "»"), space_before={"€": NO_BREAK_SPACE}),
 }
-_WITH_DECIMAL_COMMA = {"fr", "es", "cs", "de", "it", "nl", "pl", "pt", "ru"}
+_RULES = {"ru": PunctuationRules(dash="—", inner_quotes=("„", "“"), stop_follows_quote=True)}
 
 
 def usual_typography(language: str) -> Typography:
     return _USUAL.get(base_language(language), Typography())
 
 
-def written_quantity(english: str, language: str) -> str:
-    """Write a number as the language does. In French, `10,000` would be ten."""
-    if base_language(language) not in _WITH_DECIMAL_COMMA:
-        return english
-    return english.replace(",", NO_BREAK_SPACE).replace(".", ",")
+def punctuation_rules(language: str) -> PunctuationRules:
+    return _RULES.get(base_language(language), PunctuationRules())
 
 
 def count_habits(lines: Iterable[str]) -> Counter[str]:

@@ -4,8 +4,10 @@ Each piece becomes a word that no corpus has. Both engines copy such a word, exa
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+
+from factorize.text.values import CURRENCY, HALF_OF_DAY, HOUR, PERCENT, SCALE, WORD_START
 
 # It starts with a digit, so that the tokeniser treats `No.` before it as before a number.
 STAND_IN = re.compile(r"0(?:tag|sym|quote)[0-9]+x")
@@ -17,6 +19,7 @@ _TAG = rf"""
   | </?[A-Za-z][\w:.-]*+{_ATTRIBUTES}\s*+/?>
   | </?[0-9]++/?>                  # as translation tools number them
   | <[!?][^<>]*+>                  # a comment or a declaration
+  | ^[0-9:.,]++[ ]-->[ ].*         # the times of a subtitle, with its position
   | &nbsp; | \t                    # these part words as a tag does
 """
 _URL = r"""
@@ -25,6 +28,7 @@ _URL = r"""
     (?:[^\s<>"“”«»()—]|\([^\s<>"()]*+\))+
     (?<![.,;:!?'’\]*…])            # such a mark belongs to the sentence
 """
+_EMAIL = r"\w[\w.%+&'’=-]{0,63}+@[\w-]++(?:\.[\w-]++)++(?![/@]|:\S)"
 _PLACEHOLDER = r"""
     \{\{[^{}<>]*+\}\} | [$%\#]?\{[^{}\s<]*+\}
   | %[A-Z_]{2,}+% | \$[A-Z_]{2}\w*+
@@ -33,30 +37,62 @@ _PLACEHOLDER = r"""
   | &(?!apos;|quot;|nbsp;)(?:[A-Za-z][A-Za-z0-9]{1,30}|\#[0-9]{1,7}|\#x[0-9A-Fa-f]{1,6});
   | `[^`'<]{1,200}+`
 """
-_FIGURE = r"""
-    [0-9]{1,4}[ \u00a0]\((?:19|20)[0-9]{2}\)                   # resolution 1325 (2000)
-  | (?<![0-9][ ])(?:US)?[$€£¥][A-Z]{0,2}[ ]?[0-9]++(?:[.,][0-9]++)*+\w*+  # an amount with its sign
-  | (?<=[ (])[0-9]++\.[0-9]++(?![\w/-]|[.,:–][0-9]|[ ][ap]\.m)  # a decimal, or a section's number
+_FIGURE = rf"""
+    [0-9]{{1,4}}[ \u00a0]\((?:19|20)[0-9]{{2}}\)                # resolution 1325 (2000)
+  | \+[0-9]{{1,3}}(?:[ ]\([0-9]++\))?(?:[ -][0-9]{{1,4}}\b){{2,6}}  # a telephone number
+  | {HOUR}:[0-9:]{{5}}\s?{HALF_OF_DAY}                         # a time with seconds
 """
-# Numbers whose commas and point are surely those of English arithmetic.
-_QUANTITY = r"""
-    (?<![0-9][.,])
-    (?: [0-9]{1,3}(?:,[0-9]{3})++(?:\.[0-9]++)?+(?![\w/]|[.,][0-9])
-      | [0-9]++\.[0-9]++(?=[ ]?%|[ ]per[ ]?cent|[ ][mb]illion) )
+# Amounts and numbers that `_value` does not take, since English arithmetic writes none so.
+_ODD_NUMBER = rf"""
+    (?<![0-9][ ])(?:{WORD_START}[-−])?{CURRENCY}[ ]?[0-9]++(?:[.,][0-9]++)*+\w*+
+  | {WORD_START}[-−+]?\.[0-9]++(?!\w)
 """
+
+
+def _value(*, is_protected: bool) -> str:
+    """Give the pattern of the values that are hidden, and then written the target's way.
+
+    At first those are the values that a decoder cannot keep. It sees plain numbers, units and
+    times, which belong to phrases such as `le 31 mai`, until it has lost one.
+    """
+    separator = r"[, \u00a0]" if is_protected else ","
+    number = rf"(?:[0-9]{{1,3}}(?:{separator}[0-9]{{3}}(?![0-9]))++|[0-9]++)(?:\.[0-9]++)?+"
+    span = rf"{number}(?:[-–]{number})?+"
+    end = r"(?![\w/]|[.,:][0-9])"
+    sign = rf"{WORD_START}[-−–+±]" + ("[ ]?" if is_protected else "")
+    minutes = "(?:[.:][0-5][0-9])?" if is_protected else ":[0-5][0-9]"
+    start = "" if is_protected else r"(?=[0-9]++(?:[-–][0-9]++)?[.,][0-9])"
+    unit = rf"[ \u00a0]?(?:{PERCENT}|{SCALE}|[$€£¥](?![ ]?[0-9]))" if is_protected else "(?!)"
+    return rf"""
+        (?P<time>{HOUR}{minutes}\s?{HALF_OF_DAY})
+      | (?<![0-9][ ])(?:{sign})?{CURRENCY}[ ]?[-−]?{span}
+        (?:[ \u00a0]{SCALE}|m|bn)?+{end}(?![ \u00a0][0-9]{{3}}\b)
+      | (?<![0-9][.,])(?!{HOUR}\.[0-9]{{2}}\s?{HALF_OF_DAY})(?:{sign}|{start})(?P<number>{span})
+        (?:{unit}|(?:k?[mg]|[cm]m|m?l|bn|[KMGT]B)?+{end})
+    """
+
+
 # Words and placeholders, with the marks that join them. `_is_symbol` decides if it is language.
 _COMPOUND = rf"""
     (?:(?<![^\s("“'\[>])(?:[@\#]|[.~]{{0,2}}/))?
     (?:{_PLACEHOLDER}|\w++)
-    (?:[-–/\\._:@\#+=~]{{0,3}}+(?!{_URL})(?:{_PLACEHOLDER}|\w++))*+
+    (?:(?:&(?!\w{{2,31}};)|[-–/\\._:@\#+=~]{{0,3}}+)(?!{_URL})(?:{_PLACEHOLDER}|\w++))*+
+    (?:(?<=\b[A-Z])(?:\+\+|\#))?                # C++
     (?:(?<=[0-9])(?:(?:\(\w{{1,4}}\))++|/))?    # 12(1)(b), or the UN's mark of a footnote, 9/
 """
-_CANDIDATE = re.compile(
-    f"(?P<tag>{_TAG})|(?P<whole>{_URL}|(?P<quantity>{_QUANTITY})|{_FIGURE})|{_COMPOUND}", re.VERBOSE
+_CANDIDATE, _CANDIDATE_WHEN_PROTECTED = (
+    re.compile(
+        rf"""
+        (?P<tag>{_TAG}) | (?P<whole>{_URL}|{_EMAIL}|{_FIGURE})
+      | (?P<value>{_value(is_protected=is_protected)}) | (?P<odd>{_ODD_NUMBER}) | {_COMPOUND}
+        """,
+        re.VERBOSE,
+    )
+    for is_protected in (False, True)
 )
 _SIGN_OF_A_SYMBOL = re.compile(
     rf"""
-    [{{%$&`@\#_\\=(]                           # a placeholder, an address, code, or 2(a)
+    [{{%$&`@\#_\\=(] | \+\+                    # a placeholder, an address, code, or 2(a)
   | ^[.~]*/ | {STAND_IN.pattern}               # a path, or what would be taken for a stand-in
   | \w\w\.(?:[a-z][a-z0-9]{{0,4}}|[A-Z]{{3}})\b | \w\.[a-z]{{2,4}}\b  # a file or a domain
   | [A-Za-z][0-9]*+\.[0-9]                     # Add.1
@@ -72,13 +108,41 @@ _RARE_NUMBER = re.compile(
 )
 _WORD = re.compile("[A-Z]?[a-z]{3,}")
 
+# The point of `section 3.5`, `Python 3.11` and `at 10.30` is no decimal mark.
+_NUMBERED_THINGS = """
+    annex appendix art article box chap chapter clause criterion equation fig figure goal guideline
+    indicator item no note objective output page para paragraph part point principle provision
+    recommendation regulation release rule sect section see standard step subparagraph
+    subprogramme subsection table target version
+"""
+# These have a capital and are no name.
+_BEFORE_A_QUANTITY = """
+    A About Almost An Another Approximately Around At By For From In Just Nearly Of Only Over
+    Roughly Some The To Total With AUD CAD CHF CNY EUR GBP JPY RUB SDR SwF USD
+"""
+_BEFORE_A_LABEL = re.compile(
+    rf"""
+    \b(?: (?i:{"|".join(_NUMBERED_THINGS.split())})(?:e?s)?\.?
+        | (?!(?:{"|".join(_BEFORE_A_QUANTITY.split())})\b)[a-z]*+[A-Z]\w*+ )
+    \s(?:[0-9][0-9.]*+,?\s(?:(?:and|or|to)\s)?)*+$          # paragraphs 3.5, 3.6 and
+  | §\s?$
+    """,
+    re.VERBOSE,
+)
+_AT_A_TIME = re.compile(r"\b(?:at|until|till|before|after|from|to) [012]?[0-9]\.[0-5][0-9]$", re.I)
+_UNIT = re.compile(rf"\s?(?:{PERCENT}|{SCALE}|[$€£¥°]|(?:dollar|euro)s\b)", re.VERBOSE)
+_HEADING = re.compile(r"\W*+[0-9]++\.[0-9]++[.)]?\s*+[A-Z]")
+# In `from 3 to 6 p.m.`, the last words also tell that the first hour is in the afternoon.
+_FIRST_HOUR = re.compile(rf"(?<![\w.:]){HOUR}(?:[.:][0-9]{{2}})?\s?(?:[-–]|to|and|until)\s?$")
+_CHARACTERS_OF_CONTEXT = 80
+
 
 @dataclass(frozen=True)
 class Piece:
     start: int
     end: int
     is_tag: bool  # a tag stands between words, and a symbol stands for one
-    is_quantity: bool
+    is_value: bool  # it is written the target's way
 
 
 def _is_symbol(found: re.Match[str]) -> bool:
@@ -96,11 +160,34 @@ def _is_symbol(found: re.Match[str]) -> bool:
     return compound.isupper() and any(len(part) == 1 for part in parts)
 
 
-def find_pieces(line: str) -> Iterator[Piece]:
-    for found in _CANDIDATE.finditer(line):
-        is_plain_word = found[0].isascii() and found[0].isalpha()
-        if not is_plain_word and (found["tag"] or found["whole"] or _is_symbol(found)):
-            yield Piece(found.start(), found.end(), bool(found["tag"]), bool(found["quantity"]))
+def _is_value(found: re.Match[str]) -> bool:
+    """Tell `3.5 tonnes` from `section 3.5`. In doubt, the English form is the safer one."""
+    line, (start, end) = found.string, found.span()
+    context = max(0, start - _CHARACTERS_OF_CONTEXT)
+    if found["time"]:
+        return not _FIRST_HOUR.search(line, context, start)
+    if found[0] != found["number"] or "," in found[0] or _UNIT.match(line, end):
+        return bool(found["value"])
+    heading = _HEADING.match(line)
+    return not (
+        (heading and start < heading.end())
+        or _BEFORE_A_LABEL.search(line, context, start)
+        or _AT_A_TIME.search(line, context, end)
+    )
+
+
+def find_pieces(line: str, lost_numbers: Collection[str] = ()) -> Iterator[Piece]:
+    """Find what a decoder must not see.
+
+    Once it has lost numbers of this line, that is every number, and each word with a lost one.
+    """
+    for found in (_CANDIDATE_WHEN_PROTECTED if lost_numbers else _CANDIDATE).finditer(line):
+        if found[0].isascii() and found[0].isalpha():
+            continue
+        is_whole = found["tag"] or found["whole"] or found["value"] or found["odd"]
+        has_lost_number = any(digits in lost_numbers for digits in re.findall("[0-9]+", found[0]))
+        if is_whole or has_lost_number or _is_symbol(found):
+            yield Piece(found.start(), found.end(), bool(found["tag"]), _is_value(found))
 
 
 @dataclass(frozen=True)
@@ -109,7 +196,7 @@ class Hidden:
 
     text: str
     is_tag: bool
-    is_quantity: bool
+    is_value: bool
     before: str
     after: str
 
@@ -129,12 +216,21 @@ class Masked:
         return "<" in "".join([self.opening, self.closing, *(p.text for p in self.hidden.values())])
 
 
-def mask(sentence: str) -> Masked:
-    pieces = list(find_pieces(sentence))
+def has_words(line: str) -> bool:
+    """Tell whether a line has a letter outside its tags and symbols."""
+    letters = list(line)
+    for piece in find_pieces(line):
+        if not piece.is_value:
+            letters[piece.start : piece.end] = " " * (piece.end - piece.start)
+    return any(map(str.isalpha, letters))
+
+
+def mask(sentence: str, lost_numbers: Collection[str] = ()) -> Masked:
+    if not has_words(sentence):
+        return Masked(sentence, "", "", {}, "")
+    pieces = list(find_pieces(sentence, lost_numbers))
     visible = without_tags(sentence)
     start, end = len(visible) - len(visible.lstrip()), len(visible.rstrip())
-    if start >= end:
-        return Masked(sentence, "", "", {}, "")
     hidden: dict[str, Hidden] = {}
     text, outline, position = [], [], start
     for piece in pieces:
@@ -144,7 +240,7 @@ def mask(sentence: str) -> Masked:
         before = sentence[piece.start - 1] if piece.start > start else " "
         after = sentence[piece.end] if piece.end < end else " "
         written = sentence[piece.start : piece.end]
-        hidden[stand_in] = Hidden(written, piece.is_tag, piece.is_quantity, before, after)
+        hidden[stand_in] = Hidden(written, piece.is_tag, piece.is_value, before, after)
         between = sentence[position : piece.start]
         has_possessive = sentence.startswith(("'s", "’s"), piece.end)
         text += [between, " ", stand_in, "" if has_possessive else " "]

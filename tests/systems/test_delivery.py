@@ -23,9 +23,11 @@ def translated(line, decode=lambda words: words, language="en"):
     raw = split_sentences(line)
     prepared = tokenized(list(map(without_tags, raw)), "en", TEXT)
     sentences = list(map(delivery.for_decoder, raw, prepared))
-    lines = [line.replace(WALL, "") for each in sentences for line in each.decoder_lines]
-    decoded = [" ".join(decode(line.split())) for line in lines]
-    return "".join(delivery.delivered(sentences, decoded))
+
+    def decode_all(lines):
+        return [" ".join(decode(line.replace(WALL, "").split())) for line in lines]
+
+    return "".join(delivery.translated(sentences, decode_all))
 
 
 @pytest.mark.parametrize(
@@ -40,7 +42,7 @@ def translated(line, decode=lambda words: words, language="en"):
     ],
 )
 def test_a_decoder_that_copies_gives_back_the_line(line):
-    assert translated(line) == line.replace("\u200b", "").replace("5 €", "5€")
+    assert translated(line) == line.replace("5 €", "5€")
 
 
 @pytest.mark.parametrize(
@@ -54,7 +56,6 @@ def test_a_decoder_that_copies_gives_back_the_line(line):
         ("(a) Helping", "A ) aider", "a) Aider"),
         ('84. A "b"', "0sym0x . un &lt; &lt; b &gt; &gt;", "84. Un «_b_»"),
         ("It cost 50$", "pour 0sym0x $", "Pour 50_$"),
-        ("In 2000 and 2001", "en 2001 et 2002", "En 2001 et 2000"),
         ('A 12" disk', "un disque 12 0quote0x", 'Un disque 12"'),
         ('A "b"', "un &lt; 0quote0x b &quot; 0quote0x", "Un «_b_»"),
         ("The base", "&quot; la base", "La base"),
@@ -94,14 +95,14 @@ def test_spanish_marks_come_in_pairs(tokens, spanish):
 def test_the_apostrophe_of_the_corpus_is_used_outside_pieces():
     delivery = Delivery(TEXT, False, Typography(apostrophe="’"))
     sentence = delivery.for_decoder("the http://a.org/l'un", "x")
-    assert list(delivery.delivered([sentence], ["l&apos; 0sym0x"])) == ["l’http://a.org/l'un"]
+    assert delivery.delivered([sentence], ["l&apos; 0sym0x"]) == ["l’http://a.org/l'un"]
 
 
 @pytest.mark.parametrize(("other", "expected"), [("b", "<<a>>"), ("<p>b", "«a»")])
 def test_angle_brackets_are_no_quotes_for_a_text_with_tags(other, expected):
     delivery = Delivery(TEXT, False, Typography(("<<", ">>")))
     sentences = [delivery.for_decoder(raw, "x") for raw in ('"a"', other)]
-    assert next(delivery.delivered(sentences, ["&quot; a &gt; &gt;", "b"])) == expected
+    assert delivery.delivered(sentences, ["&quot; a &gt; &gt;", "b"])[0] == expected
 
 
 def test_quotes_are_hidden_between_walls():
@@ -134,7 +135,7 @@ def test_words_keep_their_case_and_labels_around_hidden_pieces(keeps_tags):
 def test_a_faulty_answer_is_refused(decoded, message):
     delivery = Delivery(TEXT, True, Typography())
     with pytest.raises(FactorizeError, match=message):
-        list(delivery.delivered([delivery.for_decoder("a", "a")], decoded))
+        delivery.translated([delivery.for_decoder("a", "a")], lambda lines: decoded)
 
 
 SYMBOLS = ["A/55/12", "https://a.org/b?c=1&d", "a@b.org", "2019/20", "{name}", "%d", "x.pdf"]

@@ -25,6 +25,8 @@ PIECES = [
         "9/",
         "1325",
     ),
+    *("AT&T", "AT&amp;T", "C++", "john.o'neil@example.org", "the-desk+un@example.org"),
+    *("-250", "−3.5", "-1,200", "-$5", ".5", "+41 22 917 1234", "10:30 PM", "$4.5 million"),
     *("desk@example.org", "first.last+un@mail.example.org", "192.168.0.1", "@desk", "#12"),
     *("report.pdf", "data.tar.gz", "REPORT.PDF", "my_file", "/usr/bin", "~/a", r"C:\Users\me"),
     *("{name}", "{0:>5}", "{}", "{{ user.name }}", "${HOME}", "$HOME", "%PATH%", "{n}th"),
@@ -53,7 +55,7 @@ def test_a_piece_is_found_whole_without_the_marks_around_it(piece):
     [
         "He and/or she, HIV/AIDS, March/April, 5/day, a well-known man's U.S. visa.",
         "At 5 p.m., i.e. late, on 31 May 2005 at 10.30 a.m., 50 000 paid 20%; 5 % said so.",
-        "If x < 5 and y > 10, R&D wins... Don&apos;t go (yet).",
+        "If x < 5 and y > 10, Smith & Co. wins... Don&apos;t go (yet).",
     ],
 )
 def test_language_is_left_to_the_decoder(line):

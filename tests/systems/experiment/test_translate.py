@@ -129,6 +129,15 @@ def test_the_test_set_is_translated_as_in_the_experiment(tense, tmp_path, monkey
     assert translated(tense.system, tense.moses_home, source, tmp_path) == list(measured)
 
 
+def test_values_and_subtitles_survive_a_real_decoder(tense, tmp_path):
+    cue = ["2", "00:00:04,000 --> 00:00:06,250"]
+    lines = [*cue, "AT&T signed -3.5 per cent of $4,000 at 4.45 p.m."]
+    *unchanged, sentence = translated(tense.system, tense.moses_home, lines, tmp_path)
+    assert unchanged == cue
+    for value in "AT&T", "-3,5 %", "4 000 $", "16 h 45":
+        assert value in sentence.replace("\u00a0", " ")
+
+
 def test_an_overlong_sentence_loses_no_word(tense, tmp_path):
     (translation,) = translated(tense.system, tense.moses_home, ["the report " * 110], tmp_path)
     assert translation.count("rapport") == 110
