@@ -2,7 +2,8 @@
 
 A row of matches.tsv has the text, the line, the main verb's position among the English Moses
 tokens, and the position of the translation's verb, or `none` if no verb translates it. Where
-several verbs do, as in `a fini par accepter`, it is the one that has the tense. All verbs of
+several verbs do, as in `a fini par accepter`, it is the one that has the tense. Where Russian leaves
+out `to be`, it is the short adjective if there is one, and else `none`. All verbs of
 randomly drawn sentences were labelled, without sight of any program's answers.
 """
 
@@ -57,6 +58,7 @@ class LabelledText:
 
 _NEWS_FR = "parallel/news-en-fr/newstest2008-2013"
 _NEWS_ES = "parallel/news-en-es/newstest2008-2013"
+_NEWS_RU = "parallel/news-en-ru/newstest2012-2020"
 _NTREX = "parallel/ntrex/ntrex"
 _UN = "parallel/un/un"
 TRAINING = [
@@ -68,4 +70,5 @@ TEST = [
     LabelledText("un-fr", UN_HELD_OUT, f"{_UN}-dev.fr", "fr", 1, 2000),
     LabelledText("news-es", f"{_NEWS_ES}.en.xz", f"{_NEWS_ES}.es.xz", "es", 14572, 16071),
     LabelledText("un-es", UN_HELD_OUT, f"{_UN}-dev.es", "es", 1, 2000),
+    LabelledText("news-ru", f"{_NEWS_RU}.en.xz", f"{_NEWS_RU}.ru.xz", "ru", 19001, 20500),
 ]

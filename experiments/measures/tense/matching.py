@@ -15,6 +15,7 @@ NAMES = {
     "un-fr": "UN, French",
     "news-es": "News, Spanish",
     "un-es": "UN, Spanish",
+    "news-ru": "News, Russian",
 }
 SURE = 0.9
 
