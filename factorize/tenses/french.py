@@ -8,7 +8,7 @@ from pathlib import Path
 from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.tenses.conjugated import ConjugatedLanguage
 from factorize.tenses.language import OTHER, TargetVerb, Tense
-from factorize.tenses.lexicon import PARTICIPLE, SUBJUNCTIVE
+from factorize.tenses.lexicon import INFINITIVE, PARTICIPLE, SUBJUNCTIVE
 from factorize.tenses.pipeline import pipeline_lemmas
 from factorize.tenses.reader import VerbReader, likeliest_forms
 
@@ -27,25 +27,28 @@ _SUBJECT_REACH = 6  # words between subject and verb: `nous ne le lui avions`
 _PERSONS = [
     (re.compile(r".*(?:ons|mes)"), {"nous", "moi", "tu"}),
     (re.compile(r".*(?:ez|[âîûêi]n?tes)"), {"vous", "toi", "tu"}),
-    (re.compile(r".*(?:s|x|ai)"), {"je", "j'", "tu", "moi", "toi"}),
+    (re.compile(r".*(?:s|x|ai)"), {"je", "j'", "tu", "t'", "moi", "toi"}),
 ]
 _CLITICS = frozenset({"y", "en", "le", "la", "les", "l'", "lui", "leur"})
 _MASCULINE = frozenset({"il", "ils", "le", "un", "ce", "cet", "état", "états", "pays"})
 _OBJECTS = frozenset({"que", "qu'", "la", "les", "l'", "nous", "vous", "m'", "t'"})
 _ENCLITIC = re.compile(r"(?i)(?=(?:-t)?-(?:je|tu|ils?|elles?|on|nous|vous|ce)$)(?<!-t)")
+# The endings of inclusive writing: `parti.e.s`, `parti·es`, `parti-e`, `parti(e)s`.
+_INCLUSIVE_ENDING = re.compile(r"(?i)(?<=\w\w)(?:[.·•‧⋅/-]e(?:[.·•‧⋅/-]?s)?|\(e\)s?)\.?$")
 _ELISION = re.compile(r"(?i)(?:[cdjlmnst]|\w*qu)'")
 
 
 class _FrenchReader(VerbReader):
     @staticmethod
     def split_words(tokens: Sequence[str]) -> tuple[list[str], list[int]]:
-        """`l'a-t-il` is `l'`, `a` and `-t-il`."""
+        """`l'a-t-il` is `l'`, `a` and `-t-il`. `parti.e.s` is `parti`."""
         words: list[str] = []
         positions: list[int] = []
         for position, word in enumerate(tokens):
             if word == "'" and words and _ELISION.fullmatch(words[-1] + word):
                 words[-1] += word
                 continue
+            word = _INCLUSIVE_ENDING.sub("", word)
             elided = _ELISION.match(word)
             cut = elided.end() if elided else 0
             for part in filter(None, [word[:cut], *_ENCLITIC.split(word[cut:], maxsplit=1)]):
@@ -56,7 +59,7 @@ class _FrenchReader(VerbReader):
     def is_finite_here(self, index: int) -> bool | None:
         word, before = self[index], self[index - 1]
         if _ENCLITIC.match(self[index + 1].text):
-            return True
+            return not self._only_asks(index)
         if word.is_a("pronoun", "before_verb"):
             return False
         subjects = next((who for ending, who in _PERSONS if ending.fullmatch(word.text)), None)
@@ -70,6 +73,15 @@ class _FrenchReader(VerbReader):
         if self[cue].is_a("before_verb") and not self[cue - 1].is_a("preposition"):
             return True
         return False if word.is_participle and before.lemmas() & {"avoir", "être"} else None
+
+    def _only_asks(self, index: int) -> bool:
+        """`est-ce que` and `n'est-ce pas ?` mark a question, and translate no verb."""
+        words = [self[index + step].text for step in range(4)]
+        if words[:2] != ["est", "-ce"]:
+            return False
+        if words[2] in ("que", "qu'", "qui"):  # but `qu'est-ce que la vérité ?` has no other verb
+            return any(map(self.finite_readings, range(index + 3, len(self.words))))
+        return words[2:] in (["pas", "?"], ["pas", ","])
 
     def _has_subject(self, index: int, subjects: set[str]) -> bool | None:
         """Without one, `avions` and `permis` are no verbs, unless joined to one that has it."""
@@ -112,12 +124,43 @@ class _FrenchReader(VerbReader):
         return False
 
     def _present_or_past(self, verb: int, forms: set[str]) -> str:
-        """`finit` and `dit` are both, and the nearest verb that is only one of them decides."""
+        """`finit` and `dit` are both, and the nearest verb that is only one of them decides.
+
+        Where the two tenses are of different verbs, what the word governs tells which is meant.
+        """
+        lemmas = self[verb].lemmas()
+        if {"devoir", "durer"} <= lemmas:  # `durent partir`, against `durent un an`
+            return PASSE_SIMPLE if self._governs_infinitive(verb) else PRESENT
+        if {"voir", "vivre"} <= lemmas:
+            if not self._sees_something(verb):
+                return PRESENT
+            forms = {PASSE_SIMPLE}
         for index in sorted(self.finite, key=lambda index: abs(index - verb)):
             others = likeliest_forms(self.finite_readings(index))
             if (PRESENT in others) != bool(others & {PASSE_SIMPLE, IMPARFAIT}):
                 return PRESENT if PRESENT in others and PRESENT in forms else PASSE_SIMPLE
         return PRESENT if PRESENT in forms else PASSE_SIMPLE
+
+    def _governs_infinitive(self, verb: int) -> bool:
+        """Pronouns, adverbs and a short phrase may come between: `durent à nouveau se battre`."""
+        for index in range(verb + 1, verb + _SUBJECT_REACH):
+            if index in self.finite or self[index].is_a("time"):
+                break
+            if self[index].lemmas(INFINITIVE):
+                return not self[index - 1].is_a("preposition")
+        return False
+
+    def _sees_something(self, verb: int) -> bool:
+        """`vit un renard` is from `voir`. `vit à Paris` and `vit une crise` are from `vivre`."""
+        if self[verb - 1].text in ("le", "la", "les", "l'", "me", "te", "se"):
+            return True
+        start = self.past_adverbs(verb + 1)
+        first = self[start]
+        if first.is_a("determiner"):
+            phrase = self.words[start : start + 3]
+            return first.text != "du" and not any(word.is_a("lived", "time") for word in phrase)
+        is_object = first.text in ("que", "qu'", "personne") or first.is_a("capitalised")
+        return is_object or self[verb + 1].text == "rien" or bool(first.lemmas(INFINITIVE))
 
     def group(self, first: int, tense: str) -> TargetVerb:
         lemmas = self[first].lemmas()
@@ -132,6 +175,8 @@ class _FrenchReader(VerbReader):
 
     def _participle_after(self, auxiliary: int) -> int | None:
         def completes(index: int) -> bool:
+            if self[index].text == "tu":
+                return self._is_participle_of_taire(index, auxiliary)
             return self[index].is_participle and not self._is_bare_noun(index, auxiliary)
 
         if found := self.past_asides(auxiliary + 1, completes):
@@ -140,9 +185,15 @@ class _FrenchReader(VerbReader):
         if found and completes(found):
             # In `avait en main des lettres signées`, the participle belongs to the noun.
             is_avoir = "avoir" in self[auxiliary].lemmas()
-            if not is_avoir or self[found].lemmas(PARTICIPLE) or self._has_object(auxiliary):
+            if not is_avoir or self[found].lemmas(PARTICIPLE) or self._follows_object(auxiliary):
                 return found
         return None
+
+    def _is_participle_of_taire(self, tu: int, auxiliary: int) -> bool:
+        """`s'est tu` and `a tu son nom`, but not a question that lacks its hyphen: `as tu vu`."""
+        if "avoir" in self[auxiliary].lemmas():
+            return not self[auxiliary].text.endswith("s")
+        return self._is_reflexive(auxiliary) and not self[self.past_adverbs(tu + 1)].is_participle
 
     def _past_adverbial(self, start: int) -> int | None:
         """The participle after a phrase such as `en effet` or `une nouvelle fois`."""
@@ -168,9 +219,7 @@ class _FrenchReader(VerbReader):
         return None
 
     def is_verb_without_tense(self, index: int) -> bool:
-        before = index - 1
-        while self[before].is_a("adv", "filler"):
-            before -= 1
+        before = self.before_adverbs(index)
         follows_auxiliary = self[before].lemmas() & {"avoir", "être"}
         if follows_auxiliary and self[index].is_participle and self._is_bare_noun(index, before):
             return False
@@ -181,16 +230,16 @@ class _FrenchReader(VerbReader):
         word = self[index]
         if "avoir" in self[auxiliary].lemmas():
             agrees = not word.lemmas(PARTICIPLE) and not word.text.endswith(("ée", "és", "ées"))
-            is_noun = agrees and word.is_a("noun") and not self._has_object(auxiliary)
-            has_object = self[index + 1].is_a("determiner")  # `a trait la vache`, not `a trait à`
-            return is_noun or (word.text == "trait" and not has_object)
+            is_noun = agrees and word.is_a("noun") and not self._follows_object(auxiliary)
+            # `a trait la vache` is a perfect, and `a trait à` is not.
+            return is_noun or (word.text == "trait" and not self[index + 1].is_a("determiner"))
         if word.text not in ("partie", "parties"):
             return False
         subject = {self[auxiliary - step].text for step in range(1, 4)}
         around = range(auxiliary - _SUBJECT_REACH, index + 5)
         return bool(subject & _MASCULINE) or any(self[i].is_a("legal") for i in around)
 
-    def _has_object(self, auxiliary: int) -> bool:
+    def _follows_object(self, auxiliary: int) -> bool:
         """Only with an object before it does the participle of `avoir` agree."""
         earlier = [word.text for word in self.words[:auxiliary]]
         return self[auxiliary - 1].text in _OBJECTS or "que" in earlier or "qu'" in earlier
@@ -204,14 +253,15 @@ class _FrenchReader(VerbReader):
             is_inverted = self[auxiliary + 1].text == f"-{pronoun}"
             is_repeated = any(word.text == pronoun for word in self.words[:index])
             return subject == pronoun or is_inverted or (is_joined and is_repeated)
-        if pronoun in ("me", "m'", "te", "t'"):
+        if pronoun == "t'":  # it is the subject in the spoken `t'étais fatigué`
+            subjects = {word.text for word in self.words[: auxiliary + 2]} & {"tu", "toi", "-tu"}
+            return form.endswith("s") and bool(subjects)
+        if pronoun in ("me", "m'", "te"):
             return form.endswith("s")  # `je me suis`, against `il m'est`
         return pronoun in ("se", "s'")
 
     def shares_auxiliary(self, participle: int, earlier: TargetVerb) -> bool:
-        before = participle - 1
-        while self[before].is_a("adv", "filler") and not self[before].is_a("conjunction"):
-            before -= 1
+        before = self.before_adverbs(participle)
         is_active = "avoir" in self[earlier.indices[0]].lemmas() and len(earlier.indices) == 2
         if is_active and not self[participle].lemmas(PARTICIPLE):
             return False

@@ -59,10 +59,12 @@ class Word:
 class Lexicon:
     def __init__(self, rules_path: Path, lemmas: Mapping[str, Iterable[str]]) -> None:
         self.rules = rules = tomllib.loads(rules_path.read_text(encoding="utf-8"))
-        self.lemmas = {part: set(words) for part, words in lemmas.items()}
         self.word = Memo(self._word).__getitem__
         self.lists = {name: set(words.split()) for name, words in rules["words"].items()}
         self.patterns = {name: re.compile(each) for name, each in rules["patterns"].items()}
+        self.lemmas = {part: set(words) for part, words in lemmas.items()}
+        verbs = [*lemmas["verb"], *rules.get("more_verbs", "").split()]
+        self.lemmas["verb"] = set(map(self._without_pronouns, verbs))  # `arrepentirse`
         self.rewrites = {
             name: [(re.compile(old), new) for old, new in pairs]
             for name, pairs in rules["rewrites"].items()
@@ -112,11 +114,19 @@ class Lexicon:
                 classes.add("adv")
         return classes
 
+    def _without_pronouns(self, text: str) -> str:
+        return self.patterns["attached_pronouns"].sub("", text)
+
     def _known_readings(self, text: str) -> Iterator[Reading]:
-        bare = self.patterns["attached_pronouns"].sub("", text)
-        if bare in self.lemmas["verb"]:
-            yield Reading(bare, INFINITIVE)
-        for infinitive, forms in self._analyses(bare):
+        """`hacerte` is `hacer` with a pronoun, but `comparte` only ends like one."""
+        yield from self._listed_readings(text)
+        if (bare := self._without_pronouns(text)) != text:
+            yield from (each for each in self._listed_readings(bare) if each.form in NOT_FINITE)
+
+    def _listed_readings(self, text: str) -> Iterator[Reading]:
+        if text in self.lemmas["verb"]:
+            yield Reading(text, INFINITIVE)
+        for infinitive, forms in self._analyses(text):
             spellings = [infinitive]
             # Regular models come first, and the irregular ones spell out all of their stems.
             if infinitive not in self.lemmas["verb"] and forms[0][0] in self.rules["regular"]:
@@ -128,15 +138,18 @@ class Lexicon:
                     yield from (Reading(lemma, f, is_regular) for model, f in forms if model == own)
 
     def _guessed_readings(self, text: str) -> list[Reading]:
-        """As a regular verb, with the longest ending that fits."""
-        regular = [
-            Reading(infinitive, form)
-            for infinitive, forms in self._analyses(text)
-            for model, form in forms
-            if model in self.rules["regular"]
-        ]
-        shortest = min((len(each.lemma) for each in regular), default=0)
-        return [each for each in regular if len(each.lemma) == shortest >= _SHORTEST_GUESS]
+        """As a verb that the list lacks, with the longest ending that fits.
+
+        It is regular, unless its infinitive would follow an irregular model, as `trasponer` does.
+        """
+        by_root: dict[str, list[Reading]] = {}
+        for infinitive, forms in self._analyses(text):
+            for model, form in forms:
+                if model in self.rules["regular"] or model == self._model(infinitive):
+                    root = infinitive.removesuffix(model.rpartition("|")[2])
+                    by_root.setdefault(root, []).append(Reading(infinitive, form))
+        likeliest = by_root[min(by_root, key=len)] if by_root else []
+        return [each for each in likeliest if len(each.lemma) >= _SHORTEST_GUESS]
 
     def _analyses(self, text: str) -> Iterator[tuple[str, list[tuple[str, str]]]]:
         for cut in range(max(0, len(text) - _LONGEST_END), len(text) + 1):

@@ -17,6 +17,7 @@ import numpy as np
 from factorize import __version__
 from factorize.errors import FactorizeError
 from factorize.jobs.batches import BatchStore
+from factorize.jobs.store import step_version
 from factorize.jobs.workers import Workers
 from factorize.labelling.annotations.records import BATCH_SENTENCES, Example
 from factorize.labelling.classifier.cross_validation import majority_label
@@ -130,6 +131,7 @@ def _tools(settings: TenseSettings) -> tuple[str, ...]:
     return language.code, tagger_sha256(tagging), version("sil-thot"), *language.versions()
 
 
+@step_version(2)
 def _project_shard(job: tuple[TenseSettings, tuple[str, ...]], shard: list[Pair]) -> list[str]:
     settings, _ = job
     language = target_language(settings.language)

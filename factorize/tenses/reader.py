@@ -80,7 +80,9 @@ class VerbReader(ABC):
             else:
                 continue
             taken.update(verb.indices)
-            main = min(self[verb.indices[-1]].readings, key=lambda reading: reading.is_regular)
+            readings = self[verb.indices[-1]].readings
+            of_its_tense = [each for each in readings if each.form == verb.tense] or readings
+            main = min(of_its_tense, key=lambda reading: reading.is_regular)
             positions = sorted({self.positions[index] for index in verb.indices})
             yield replace(verb, indices=tuple(positions), lemma=main.lemma)
 
@@ -115,8 +117,9 @@ class VerbReader(ABC):
         return []
 
     def is_verb_without_tense(self, index: int) -> bool:
-        word = self[index]
-        is_noun = (word.is_a("noun") or word.is_participle) and self[index - 1].is_a("determiner")
+        word, before = self[index], self[index - 1]
+        is_noun = (word.is_a("noun") or word.is_participle) and before.is_a("determiner")
+        is_noun |= word.is_participle and before.is_a("preposition")  # `au traité`
         is_name = word.is_a("capitalised") and index > 0
         is_other_word = is_noun or is_name or word.is_a("filler", "determiner", "before_verb")
         return bool(word.lemmas(*NOT_FINITE)) and not is_other_word
@@ -125,6 +128,13 @@ class VerbReader(ABC):
         """The first word from here on that does not just qualify a participle."""
         while self[index].is_a("adv", "filler") and not self[index].is_participle:
             index += 1
+        return index
+
+    def before_adverbs(self, index: int) -> int:
+        """The last word before this one that does not just qualify it."""
+        index -= 1
+        while self[index].is_a("adv", "filler") and not self[index].is_a("conjunction"):
+            index -= 1
         return index
 
     def past_asides(self, start: int, is_wanted: Callable[[int], bool]) -> int | None:

@@ -39,7 +39,9 @@ class _SpanishReader(VerbReader):
         forms = likeliest_forms(self.finite_readings(index))
         if {PRESENTE, SUBJUNCTIVE} <= forms and "Mood=Sub" in self.tags.get(index, ""):
             return OTHER
-        return next((tense for tense in (PRETERITO, IMPERFECTO, PRESENTE) if tense in forms), OTHER)
+        if PRESENTE in forms and self[index].text.endswith("iste"):  # `reviste`, from `revestir`
+            return PRESENTE
+        return next((tense for tense in (IMPERFECTO, PRETERITO, PRESENTE) if tense in forms), OTHER)
 
     def group(self, first: int, tense: str) -> TargetVerb:
         indices = [first]
@@ -81,9 +83,7 @@ class _SpanishReader(VerbReader):
         return self[participle].is_a("mass_noun") and not (has_subject or has_object or has_clitic)
 
     def shares_auxiliary(self, participle: int, earlier: TargetVerb) -> bool:
-        before = participle - 1
-        while self[before].is_a("adv", "filler"):
-            before -= 1
+        before = self.before_adverbs(participle)
         is_in_list = self[before].text == "," and before == earlier.indices[-1] + 1
         return is_in_list or self[before].is_a("conjunction")
 

@@ -46,6 +46,7 @@ def test_the_marked_verb_has_its_tense(language):
         ("fr", "Marie porte une montre.", ["porte"]),
         ("fr", "Ce pays n'est pas partie à la Convention.", ["est"]),
         ("fr", "Le maire avait prise sur eux.", ["avait"]),
+        ("fr", "Il est revenu au traité, n'est-ce pas ?", ["est revenu"]),
         ("es", "Hace un año, el caso ha estado siendo juzgado.", ["ha estado siendo juzgado"]),
         ("es", "El traje era para la fiesta.", ["era"]),
         ("ru", "Мост был, по его словам, быстро построен.", ["был построен"]),

@@ -2,8 +2,8 @@
 
 A row of matches.tsv has the text, the line, the main verb's position among the English Moses
 tokens, and the position of the translation's verb, or `none` if no verb translates it. Where
-several verbs do, as in `a fini par accepter`, it is the one that has the tense. Where Russian leaves
-out `to be`, it is the short adjective if there is one, and else `none`. All verbs of
+several verbs do, as in `a fini par accepter`, it is the one that has the tense. Where Russian
+leaves out `to be`, it is the short adjective if there is one, and else `none`. All verbs of
 randomly drawn sentences were labelled, without sight of any program's answers.
 """
 
