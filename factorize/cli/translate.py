@@ -1,6 +1,7 @@
 """The commands that take a system out of an experiment, and put new text through one."""
 
 from factorize.cli.common import progress, say, warn
+from factorize.formats.table_options import describe_columns
 from factorize.preparation.input_settings import InputSettings
 from factorize.systems.settings import ExportSettings, MosesConfigSettings, TranslateSettings
 
@@ -35,8 +36,10 @@ def export(settings: ExportSettings) -> None:
 
 
 def translate(settings: TranslateSettings) -> None:
-    """Translate plain English with an exported system: one line out for each line in."""
+    """Translate plain English with an exported system, writing one line for each line."""
     from factorize.systems.translate import translate_file
 
     with progress("Translating") as advance:
-        translate_file(settings, warn, advance)
+        columns = translate_file(settings, warn, advance)
+    for sentence in describe_columns(columns):
+        say(sentence)

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from factorize.errors import FactorizeError
 from factorize.forcing import Force
+from factorize.formats.table_options import TableOptions
 from factorize.options import Option, Settings
 from factorize.preparation.input_settings import Field, PreparedFolder
 
@@ -46,25 +47,37 @@ class ExportSettings(Settings):
     system: Annotated[
         str | None,
         Option(
-            "Which system. Leave it out if the experiment has one besides the baseline.", "NAME"
+            "The system to export. You can leave it out if the experiment has only one "
+            "besides the baseline.",
+            "NAME",
         ),
     ] = None
-    run: Annotated[int, Option("The tuning run whose weights it gets.", min=1)] = 1
+    run: Annotated[
+        int, Option("The number of the tuning run whose weights the system gets.", min=1)
+    ] = 1
     moses_home: MosesHome = None
     jobs: Cores = 1
 
 
 @frozen(kw_only=True, slots=False)
-class TranslateSettings(Settings):
+class TranslateSettings(TableOptions):
     system: Annotated[Path, Option("A folder from `factorize export`.", "DIR", positional=True)]
     source: Annotated[
         Path,
-        Option("Plain English, a paragraph or a sentence a line.", "[INPUT]", positional=True),
+        Option(
+            "Plain English, with a paragraph or a sentence on each line.",
+            "[INPUT]",
+            positional=True,
+        ),
     ] = Path("-")
     output: Annotated[Path, Option("Where to write; - is stdout.", "FILE", short="-o")] = Path("-")
     field: Field = None
     split: Annotated[
-        bool, Option("Split each line into sentences. Turn it off for a test set.")
+        bool,
+        Option(
+            "Split each line into sentences. Turn it off if each line is one sentence "
+            "already, as in a test set."
+        ),
     ] = True
     force: Force = False
     moses_home: MosesHome = None

@@ -11,6 +11,7 @@ from factorize.forcing import refuse_unless_forced
 from factorize.formats.files import refuse_overwriting, write_lines
 from factorize.formats.lines import name_of, read_lines
 from factorize.formats.sentences import read_sentences
+from factorize.formats.table_options import TableReading
 from factorize.labelling.factors.moses import looks_factored
 from factorize.options import Warn
 from factorize.preparation.new_text import Preparation
@@ -109,15 +110,18 @@ def _refuse_untokenized(lines: Sequence[str], settings: TranslateSettings, warn:
 
 def translate_file(
     settings: TranslateSettings, warn: Warn, advance: Callable[[int], None] = lambda lines: None
-) -> None:
-    """Write a line of translation for each line of English."""
+) -> dict[str, list[str]]:
+    """Write a line of translation for each line of English. Return the columns read, by file."""
     translator = Translator(settings, warn)
     own_files = [
         settings.system / name for name in (DESCRIPTION, WEIGHTS, *translator.system.files)
     ]
     refuse_overwriting([settings.output], [settings.source, *own_files])
     on_flaws = warn if settings.force else None  # a dropped unit would shift all later lines
-    lines = read_sentences(settings.source, field=settings.field, warn=on_flaws, keep_markup=True)
+    tables = TableReading(settings)
+    lines = read_sentences(
+        settings.source, field=settings.field, tables=tables, warn=on_flaws, keep_markup=True
+    )
 
     def translations() -> Iterator[str]:
         for batch in _batches(lines, name_of(settings.source)):
@@ -127,3 +131,4 @@ def translate_file(
             advance(len(batch))
 
     write_lines(settings.output, translations())
+    return tables.columns
