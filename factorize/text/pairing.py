@@ -27,13 +27,24 @@ _WIDEST_LENGTH_GAP = 0.8
 _MARGIN = 0.15
 # How many lines must find their best match at the same distance to show a shift.
 _LINES_OF_A_SHIFT = 8
-# By chance, about 0.3 of the matches are rivals; in sound text, under 0.05.
-_TOO_MANY_RIVALS = 0.14
-# The sum of the excess over that share that shows unrelated lines.
-_EXCESS_OF_RIVALS = 2.5
+# The usual gap of a sound pair is this over the root of its length, as in Gale and Church (1993),
+# but no less than the floor.
+_GAP_AT_ONE_CHARACTER = 0.9
+_GAP_FLOOR = 0.1
+# Evidence is a natural logarithm of odds. One line gives little, and each pays a toll, so that
+# only a run of doubtful lines adds up to a fault.
+_MOST_EVIDENCE_OF_A_LINE = 2
+_TOLL_OF_A_LINE = 0.12
+_EVIDENCE_OF_A_FAULT = 10
+# Where the left is sorted by length, only the right's lengths can show a fault. They vary in a
+# sound text too, so their evidence counts for this much less.
+_DISCOUNT_OF_ONE_SIDE = 1.5
+# A few characters more make the ratios of very short lines less wild.
+_ADDED_CHARACTERS = 5
 _CHARACTERS_READ = 1000
 # A word's first four letters stand for it, which matches "president" with "président".
 _STEM = re.compile(r"\d+|(?<![^\W\d])[^\W\d]{4}|[?!%(]")
+_DENSE_SCRIPT = re.compile("[\u3040-\u9fff\uac00-\ud7a3]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
@@ -59,7 +70,9 @@ def find_mispairing(
         nearby = slice(max(start - _REACH, 0), block.stop + _REACH)
         scores = _shared_stems(left[block], right[nearby])
         scores -= _length_gaps(left_lengths[block, None], right_lengths[None, nearby])
-        if fault := _fault_in(scores, first_partner=start - nearby.start):
+        first_partner = start - nearby.start
+        own_lines = scores[:, first_partner : first_partner + len(scores)]
+        if fault := _shift_in(scores, first_partner) or _unrelated_in(own_lines, left[block]):
             place = first_line + start
             found.append(Mispairing(max(place + fault[0], first_line), place + fault[1], fault[2]))
     return _joined(found)
@@ -92,10 +105,13 @@ def describe_mispairing(found: Iterable[Mispairing], left_name: str, right_name:
 
 def _relative_lengths(lines: Sequence[str]) -> np.ndarray:
     """Give each line's log length less the text's typical one, or NaN for an empty line."""
-    characters = np.fromiter(map(len, lines), float, len(lines))
+    # A character of Chinese, Japanese or Korean says as much as about three letters, and takes
+    # three bytes. So bytes measure such text fairly even where it has Latin names in it.
+    is_dense = _DENSE_SCRIPT.search("".join(lines[:: len(lines) // 20 + 1]))
+    measured = [line.encode(errors="replace") for line in lines] if is_dense else lines
+    characters = np.fromiter(map(len, measured), float, len(lines))
     has_text = characters > 0
-    # A few characters more make the ratios of very short lines less wild.
-    lengths = np.where(has_text, np.log(characters + 5), np.nan)
+    lengths = np.where(has_text, np.log(characters + _ADDED_CHARACTERS), np.nan)
     return lengths - np.median(lengths[has_text]) if has_text.any() else lengths
 
 
@@ -126,20 +142,23 @@ def _shared_stems(left: Sequence[str], right: Sequence[str]) -> np.ndarray:
     in_right = _lines_by_stem(right)
     for stem, rows in _lines_by_stem(left).items():
         if columns := in_right.get(stem):
-            scores[np.ix_(rows, columns)] += 1 / max(len(rows), len(columns))
+            weight = 1 / max(len(rows), len(columns))
+            if len(rows) == len(columns) == 1:  # most stems, and many times quicker
+                scores[rows[0], columns[0]] += weight
+            else:
+                scores[np.array(rows)[:, None], columns] += weight
     return np.sqrt(scores)
 
 
-def _fault_in(scores: np.ndarray, first_partner: int) -> Mispairing | None:
-    """Find the worst stretch of a block, counting its lines from 0.
+def _shift_in(scores: np.ndarray, first_partner: int) -> Mispairing | None:
+    """Find a stretch of a block whose best matches lie at one distance, counting its lines from 0.
 
     `scores` has a row for each of the block's left lines and a column for each right line nearby,
     with NaN for an empty line. The first row is paired with column `first_partner`.
     """
     rows = np.arange(len(scores))
     own = scores[rows, rows + first_partner]
-    are_rivals = scores > own[:, None] + _MARGIN
-    has_rival = are_rivals.any(axis=1)
+    has_rival = (scores > own[:, None] + _MARGIN).any(axis=1)
     best_offsets = np.nan_to_num(scores, nan=-1).argmax(axis=1) - rows - first_partner
 
     for offset, _ in Counter(best_offsets[has_rival].tolist()).most_common(2):
@@ -153,10 +172,33 @@ def _fault_in(scores: np.ndarray, first_partner: int) -> Mispairing | None:
             # The fault begins on the side that comes first.
             start = stretch.start + min(offset, 0)
             return Mispairing(start, stretch.stop - 1, offset)
+    return None
 
-    excess = np.where(np.isnan(own), 0, np.minimum(are_rivals.mean(axis=1), 0.5) - _TOO_MANY_RIVALS)
-    stretch, total = _best_stretch(excess)
-    return Mispairing(stretch.start, stretch.stop - 1, None) if total > _EXCESS_OF_RIVALS else None
+
+def _unrelated_in(scores: np.ndarray, left: Sequence[str]) -> Mispairing | None:
+    """Find a stretch of a block whose lines fit their partners worse than they fit the others.
+
+    `scores` is square, with the pairs on its diagonal. Where all lines are alike, as short ones or
+    those sorted by length are, any pairing fits as well as another. That is no evidence of a fault.
+    """
+    lengths = np.fromiter(map(len, left), float, len(left)) + _ADDED_CHARACTERS
+    usual_gaps = np.maximum(_GAP_AT_ONE_CHARACTER / np.sqrt(lengths), _GAP_FLOOR)
+    # A likelihood for each pairing. The cap keeps one rare name from outweighing all other lines.
+    fits = np.exp(np.minimum(scores / np.sqrt(np.outer(usual_gaps, usual_gaps)), 3))
+    own = fits.diagonal().copy()
+    np.fill_diagonal(fits, np.nan)
+    others = np.ma.masked_invalid(fits)
+    if not others.count():
+        return None
+    of_left, of_right = (others.mean(axis).filled(np.nan) for axis in (1, 0))
+    # How well two lines would fit by chance, given how well each fits the others.
+    by_chance = of_left * of_right / others.mean()
+    evidence = np.maximum(np.log(by_chance / own), np.log(of_left / own) - _DISCOUNT_OF_ONE_SIDE)
+    evidence = np.clip(evidence, -_MOST_EVIDENCE_OF_A_LINE, _MOST_EVIDENCE_OF_A_LINE)
+    stretch, total = _best_stretch(np.nan_to_num(evidence - _TOLL_OF_A_LINE))
+    if total <= _EVIDENCE_OF_A_FAULT:
+        return None
+    return Mispairing(stretch.start, stretch.stop - 1, None)
 
 
 def _best_stretch(values: np.ndarray) -> tuple[slice, float]:

@@ -76,3 +76,25 @@ def test_real_output_alarms_only_when_it_is_shifted(name):
     assert find_mispairing(reference, lines) == []
     (found,) = find_mispairing(reference[:500], lines[:399] + lines[400:500] + lines[499:500])
     assert abs(found.first_line - 400) <= 2
+
+
+def test_short_lines_sorted_by_length_are_no_fault_unless_one_side_alone_is_sorted():
+    chance = random.Random(3)
+    lengths = sorted(chance.randint(8, 30) for _ in range(2000))
+    left = ["a" * n for n in lengths]
+    right = ["z" * round(n * chance.lognormvariate(0, 0.3)) for n in lengths]
+    assert find_mispairing(left, right) == find_mispairing(right, left) == []
+
+    left, right = invented_pairs(600)
+    found = find_mispairing(sorted(left), right)
+    assert sum(each.last_line - each.first_line for each in found) > 500
+
+
+def test_chinese_with_latin_names_in_it_is_measured_fairly():
+    chance = random.Random(4)
+    sizes = [(chance.randint(1, 12), chance.choice([0, 0, 8])) for _ in range(500)]
+    left = ["abc" * words + "x y " * names for words, names in sizes]
+    right = ["字" * words + "x y " * names for words, names in sizes]
+    assert find_mispairing(left, right) == []
+    (found,) = find_mispairing(left, right[:299] + right[300:] + right[-1:])
+    assert abs(found.first_line - 300) <= 3
