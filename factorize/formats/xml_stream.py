@@ -25,18 +25,26 @@ def on_one_line(text: str) -> str:
 class XmlReader(Generic[Record]):
     """A subclass answers `start` and `end`, collects text, and appends to `records`."""
 
-    def __init__(self, name: str, *, encoding: str | None = None, first_line: int = 1) -> None:
-        """`encoding` overrides the one that is declared; `first_line` places a part of a file."""
+    def __init__(self, name: str, *, encoding: str | None = None) -> None:
+        """`encoding` overrides the one that is declared."""
         self.name = name
         self.encoding = encoding
         self.records: list[Record] = []
-        self.depth = 0
+        self.restart([], first_line=1)
+
+    def restart(self, open_tags: list[str], first_line: int) -> None:
+        """Read on inside the given elements with a new parser, as none goes on after a fault."""
+        self.open_tags = open_tags.copy()
+        self.depth = len(open_tags)
         self._first_line = first_line
         self.collecting = False
         self._pieces: list[str] = []
         self._characters = 0
-        self._bytes_fed = 0
-        self._parser = parser = expat.ParserCreate(encoding)
+        self._parser = parser = expat.ParserCreate(self.encoding)
+        opening = "".join(f"<{tag}>" for tag in open_tags).encode(self.encoding or "utf-8")
+        self._bytes_fed = len(opening)
+        if opening:
+            parser.Parse(opening)
         parser.buffer_text = True
         parser.XmlDeclHandler = self._declare
         parser.StartElementHandler = self._start
@@ -69,9 +77,12 @@ class XmlReader(Generic[Record]):
 
     def take_text(self) -> str:
         """Stop collecting, and give the text on one line."""
+        return on_one_line(self.take_raw_text())
+
+    def take_raw_text(self) -> str:
         text = "".join(self._pieces)
         self._pieces, self._characters, self.collecting = [], 0, False
-        return on_one_line(text)
+        return text
 
     def read(self, blocks: Iterable[bytes]) -> Iterator[Record]:
         for block in blocks:
@@ -102,6 +113,7 @@ class XmlReader(Generic[Record]):
         self.encoding = self.encoding or encoding
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.open_tags.append(tag)
         self.depth += 1
         if self.depth > MAX_DEPTH:
             self.fail(f"elements nest deeper than the limit of {MAX_DEPTH}. Close them.")
@@ -109,6 +121,7 @@ class XmlReader(Generic[Record]):
 
     def _end(self, tag: str) -> None:
         self.end(tag.rpartition(":")[2].lower())
+        self.open_tags.pop()
         self.depth -= 1
 
     def _refuse_entity(self, name: str, *_: object) -> None:
