@@ -102,7 +102,10 @@ def _show_dropped(folder: Path, reason: str, size: int, seed: int) -> None:
         typer.secho(f"\nDropped as {name}: {len(pairs):,} of {count:,}\n", bold=True)
         named = ""
         for pair in pairs:
-            first, *others = [pair.flaw] if pair.flaw else [pair.source, pair.target]
+            texts = [pair.source, pair.target]
+            if pair.flaw:  # which stands for the text that was not read
+                texts = [*filter(None, texts), pair.flaw]
+            first, *others = texts
             if name_corpora and pair.corpus != named:
                 named = pair.corpus
                 typer.secho(f"{_printable(pair.corpus)}:", dim=True)

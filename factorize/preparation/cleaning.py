@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from factorize.preparation.settings import SOURCE_LANGUAGE, Limits
+from factorize.text.amounts import amount_changed
 from factorize.text.dirt import entity_in, has_words, is_copy, mojibake_in, tag_in
 from factorize.text.language import foreign_lines
-from factorize.text.numbers import number_changed
 
 # Each of these has one entry for each pair.
 Keys = NDArray[np.uint64]
@@ -25,6 +25,8 @@ Mask = NDArray[np.bool_]
 DROP_REASONS = {
     "flawed": "its unit or document could not be read",
     "unaligned": "one language is missing",
+    "unconfirmed": "its file has it as a draft, a match, a rejection or a copy of the source",
+    "markup": "it is an ICU message, or has a mark that is not known",
     "empty": "a side is empty",
     "misaligned": "the sides are out of step around it",
     "too_short": "a side has under {min_tokens} tokens",
@@ -49,6 +51,10 @@ _NUMBERING = re.compile(
     r"\W*(?:(?:\d{1,4}(?:\.\d{1,3})*|[a-zA-Z]|[ivxl]{2,6}|[IVXL]{2,6}) ?[.)](?!\d)\W*"
     r"|\d{1,4}(?:\.\d{1,3})*\s\W*(?=[A-Z])){0,3}"
 )
+_LETTERS_A_WORD = {
+    re.compile("[\u3040-\u30ff\u3400-\u9fff]"): 2,  # Chinese and Japanese
+    re.compile("[\u0e00-\u109f\u1780-\u17ff]"): 5,  # Thai, Lao, Tibetan, Burmese and Khmer
+}
 _CHARACTERS_HASHED = 5000  # since a long run of accents takes quadratic time to normalise
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _ASCII_NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
@@ -76,6 +82,8 @@ class Decision(IntEnum):
     DUPLICATE = 16
     HELD_OUT = 17
     NOT_SAMPLED = 18
+    UNCONFIRMED = 19
+    MARKUP = 20
 
     @classmethod
     def named(cls, name: str) -> "Decision":
@@ -92,9 +100,18 @@ def token_counts(lines: Sequence[str]) -> NDArray[np.int64]:
 
 
 def judge(sources: Sequence[str], targets: Sequence[str], limits: Limits) -> Decisions:
-    """Decide on tokenised pairs as Moses' clean-corpus-n.perl does."""
-    lengths = token_counts(sources), token_counts(targets)
-    shorter, longer = np.minimum(*lengths), np.maximum(*lengths)
+    """Decide on tokenised pairs as Moses' clean-corpus-n.perl does, but for text without spaces."""
+    source_lengths, target_lengths = token_counts(sources), token_counts(targets)
+    decisions = _by_length(source_lengths, target_lengths, limits)
+    # A whole clause of Chinese or Japanese is one token, so such a target only seems short.
+    for place in np.flatnonzero(np.isin(decisions, [Decision.TOO_SHORT, Decision.RATIO])):
+        words = target_lengths[place] + _unspaced_words(targets[place])
+        target_lengths[place] = min(words, limits.max_tokens)
+    return _by_length(source_lengths, target_lengths, limits)
+
+
+def _by_length(first: NDArray[np.int64], second: NDArray[np.int64], limits: Limits) -> Decisions:
+    shorter, longer = np.minimum(first, second), np.maximum(first, second)
     faults = {
         Decision.EMPTY: (shorter == 0) & (limits.min_tokens > 0),
         Decision.TOO_SHORT: shorter < limits.min_tokens,
@@ -102,6 +119,11 @@ def judge(sources: Sequence[str], targets: Sequence[str], limits: Limits) -> Dec
         Decision.RATIO: longer > limits.max_ratio * np.maximum(shorter, 1),
     }
     return np.select(list(faults.values()), list(faults), Decision.TRAIN).astype(np.uint8)
+
+
+def _unspaced_words(line: str) -> int:
+    """Estimate how many words a line has in scripts that put no spaces between them."""
+    return sum(len(script.findall(line)) // letters for script, letters in _LETTERS_A_WORD.items())
 
 
 def drop_dirty(
@@ -129,7 +151,7 @@ def drop_dirty(
     drop(Decision.UNTRANSLATED, where(is_copy, sources, targets))
     drop(Decision.LANGUAGE, foreign_lines(sources, SOURCE_LANGUAGE))
     drop(Decision.LANGUAGE, foreign_lines(targets, language))
-    drop(Decision.NUMBERS, where(number_changed, sources, targets))
+    drop(Decision.NUMBERS, where(amount_changed, sources, targets))
 
 
 def keys_of(texts: Iterable[str]) -> Keys:

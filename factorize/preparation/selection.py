@@ -15,10 +15,11 @@ from factorize.labelling.pinning import PinnedLabelling
 from factorize.options import Warn, option_name
 from factorize.preparation import worker
 from factorize.preparation.cleaning import DROP_REASONS, Decision, Keys, Mask, count_decisions
-from factorize.preparation.corpora import OpenCorpus, mostly_bad, open_corpus, wrong_languages
+from factorize.preparation.corpora import OpenCorpus, open_corpus, wrong_languages
 from factorize.preparation.manifest import SPLITS, CorpusCounts, DroppedPair
+from factorize.preparation.mostly_dropped import describe_mostly_dropped
 from factorize.preparation.reading import RawPairs, in_pair_batches
-from factorize.preparation.settings import HELD_OUT_SPLITS, Corpus, PrepareSettings
+from factorize.preparation.settings import HELD_OUT_SPLITS, Corpus, Limits, PrepareSettings
 from factorize.preparation.splitting import (
     Pool,
     Sizes,
@@ -139,7 +140,7 @@ class Selector:
                 of_language = np.isin(decisions, [Decision.LANGUAGE, Decision.UNTRANSLATED])
                 decisions[of_language] = Decision.TRAIN
             mispaired = _describe_mispairing(corpus, tokenized, facts)
-            if fault := mostly_bad(corpus, decisions, settings.max_tokens):
+            if fault := self._describe_losses(corpus, tokenized, facts):
                 self._refuse("\n".join(filter(None, [fault, mispaired])))
             elif mispaired:
                 self._warn(f"{mispaired} These pairs are dropped as misaligned.")
@@ -156,7 +157,7 @@ class Selector:
             tokenized, facts = self._tokenize(job, {given.name: opened.batches()}, opened.total)
             self._refuse(
                 _describe_mispairing(given, tokenized, facts)
-                or mostly_bad(given, tokenized.decisions, self._settings.max_tokens)
+                or self._describe_losses(given, tokenized, facts)
             )
             tokenized.decisions[:] = Decision.TRAIN  # the filters only had a look
             sets[split] = tokenized
@@ -164,6 +165,14 @@ class Selector:
         if len(wordings) == len(HELD_OUT_SPLITS):
             self._refuse(self._describe_overlap(*wordings))
         return sets, wordings
+
+    def _describe_losses(
+        self, corpus: Corpus, tokenized: TokenizedCorpus, facts: Sequence[PairFacts]
+    ) -> str | None:
+        decisions = tokenized.decisions[tokenized.spans[corpus.name]]
+        blank_rows = sum(batch.blank_rows for batch in _facts_of(corpus, tokenized, facts))
+        limits = self._settings.limits or Limits()
+        return describe_mostly_dropped(corpus, decisions, blank_rows, limits)
 
     def _describe_overlap(self, tune: Keys, test: Keys) -> str | None:
         sentences = np.unique(test)
@@ -248,13 +257,17 @@ class Selector:
         return sets, dropped
 
 
+def _facts_of(
+    corpus: Corpus, tokenized: TokenizedCorpus, facts: Sequence[PairFacts]
+) -> list[PairFacts]:
+    of_batches = zip(tokenized.corpus_names, facts, strict=True)
+    return [batch for name, batch in of_batches if name == corpus.name]
+
+
 def _describe_mispairing(
     corpus: Corpus, tokenized: TokenizedCorpus, facts: Sequence[PairFacts]
 ) -> str | None:
-    of_batches = zip(tokenized.corpus_names, facts, strict=True)
-    found = [
-        each for name, batch in of_batches if name == corpus.name for each in batch.mispairings
-    ]
+    found = [each for batch in _facts_of(corpus, tokenized, facts) for each in batch.mispairings]
     return describe_mispairing(
         found, corpus.name if corpus.target else "the English", corpus.target_name
     )

@@ -95,6 +95,7 @@ class PairFacts:
     wording_keys: bytes  # of the source
     document_keys: bytes  # empty if the corpus names no documents
     mispairings: list[Mispairing]
+    blank_rows: int  # pairs with two empty sides, as between paragraphs
     habits: dict[str, int]  # of the target's typography
 
 
@@ -104,7 +105,7 @@ class TokenizedPairs:
     raw: PackedPairs
     line_numbers: list[int]
     packed_documents: bytes
-    flaws: dict[int, str]
+    flaws: dict[int, str]  # why a pair could not be read, or its translation is withheld
     facts: PairFacts
 
 
@@ -119,7 +120,7 @@ def tokenized(lines: Sequence[str], language: str, settings: TextSettings) -> li
     return [" ".join(split_tokens(escape_reserved(line))) for line in lines]
 
 
-@step_version(4)
+@step_version(5)
 def tokenize_pairs(job: Tokenizing, batch: RawPairs) -> TokenizedPairs:
     source_language, target_language = job.text.languages
     raw_sources, raw_targets = batch.sources, batch.targets
@@ -136,6 +137,8 @@ def tokenize_pairs(job: Tokenizing, batch: RawPairs) -> TokenizedPairs:
         drop_dirty(decisions, raw_sources, raw_targets, target_language)
     decisions[batch.unaligned] = Decision.UNALIGNED
     decisions[list(batch.flaws)] = Decision.FLAWED
+    for place, withheld in batch.withheld.items():
+        decisions[place] = Decision.named(withheld.reason)
     line_of = batch.line_numbers
     kept_targets = compress(raw_targets, (decisions == Decision.TRAIN).tolist())
     facts = PairFacts(
@@ -147,6 +150,10 @@ def tokenize_pairs(job: Tokenizing, batch: RawPairs) -> TokenizedPairs:
         mispairings=[
             Mispairing(line_of[first], line_of[last], by) for first, last, by in mispairings
         ],
+        blank_rows=sum(
+            not (sources[place] or targets[place])
+            for place in np.flatnonzero(decisions == Decision.EMPTY)
+        ),
         habits=dict(count_habits(islice(kept_targets, _LINES_FOR_TYPOGRAPHY))),
     )
     return TokenizedPairs(
@@ -154,7 +161,7 @@ def tokenize_pairs(job: Tokenizing, batch: RawPairs) -> TokenizedPairs:
         raw=PackedPairs(_pack(raw_sources), _pack(raw_targets)),
         line_numbers=batch.line_numbers,
         packed_documents=_pack(batch.documents),
-        flaws=batch.flaws,
+        flaws=batch.flaws | {place: each.explanation for place, each in batch.withheld.items()},
         facts=facts,
     )
 

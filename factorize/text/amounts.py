@@ -1,0 +1,182 @@
+"""Telling a changed number from one that a translator converted, or wrote in another way."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from decimal import Decimal
+
+from factorize.text.numbers import number_changed
+
+_CHARACTERS_READ = 2000
+_NUMBER = r"(?<![\d.,])\d{1,3}(?:[,. ]\d{3}){1,5}(?:[.,]\d{1,6})?(?!\d)|\d{1,15}(?:[.,]\d{1,6})?"
+_ANY_NUMBER = re.compile(_NUMBER)
+_DIGIT_GROUPS = re.compile(r"\d+(?:[ .-]\d+)*")
+_DIGITS_OF_A_TELEPHONE = 7
+
+# Chinese, Japanese and Korean count in ten thousands, and South Asia in lakhs and crores.
+_SMALL_SCALES = {"百": 100, "백": 100, "千": 1000, "천": 1000}
+_LARGE_SCALES = (
+    dict.fromkeys(["割", "成"], 10)  # tenths, so 3割 is 30%
+    | dict.fromkeys(["万", "萬", "만"], 10**4)
+    | dict.fromkeys(["lakh", "लाख"], 10**5)
+    | dict.fromkeys(["crore", "करोड़"], 10**7)
+    | dict.fromkeys(["亿", "億", "억"], 10**8)
+    | dict.fromkeys(["兆", "万亿", "萬億", "조"], 10**12)
+)
+_SCALE = "|".join(sorted([*_SMALL_SCALES, *_LARGE_SCALES], key=len, reverse=True))
+# 多 and 余 mean "more than", and stand between a number and its scale.
+_SCALED_PART = re.compile(rf"({_NUMBER})? ?[多余餘여]? ?({_SCALE})|({_NUMBER})")
+_SCALED_NUMBER = re.compile(rf"(?:(?:{_NUMBER}) ?[多余餘여]? ?(?:{_SCALE})+ ?){{1,8}}(?:\d+)?")
+
+# How many of the usual metric units one English unit is.
+_METRIC_FACTORS = {
+    r"square (?:miles?)|sq\.? ?mi": (2.59,),
+    r"square (?:feet|foot)|sq\.? ?ft": (0.0929,),
+    r"nautical miles?|knots?": (1.852,),
+    r"miles?|mph|mi": (1.609, 1609, 0.447),
+    r"yards?|yds?": (0.9144,),
+    r"feet|foot|ft": (0.3048, 30.48, 0.0003048),
+    r"inch(?:es)?|ins?(?![a-z ])": (2.54, 25.4, 0.0254),
+    r"acres?": (0.4047, 4047, 0.004047),
+    r"pounds?|lbs?": (0.4536, 453.6, 0.0004536),
+    r"stones?": (6.35,),
+    r"ounces?|oz|fl\.? ?oz": (28.35, 29.57),
+    r"gallons?": (3.785, 4.546),
+    r"pints?": (0.473, 0.568),
+}
+_FAHRENHEIT = r"degrees?|° ?F?|F|Fahrenheit"
+# A number or a range before its unit: "50 miles", "2 to 4 inches", "a 20-degree fall".
+_MEASURE = re.compile(
+    rf"(?:({_NUMBER}) ?(?:to|and|or|by|x|[-–]) ?)?({_NUMBER})(?: million)?[ -]?"
+    rf"({'|'.join([*_METRIC_FACTORS, _FAHRENHEIT])})(?![^\W\d])",
+    re.IGNORECASE,
+)
+_HEIGHT = re.compile(r"\b(\d)[ -]?(?:foot|feet|ft|['’′])[ ,-]{0,2}(\d\d?)\b")
+# Translators round what they convert: 50 miles are 80 km, and 3 inches are 8 cm.
+_ROUNDING = 0.1
+
+_SMALL_NUMBERS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+_MONTHS = "january february march april may june july august september october november december"
+# Many languages write these English words in digits, as 5月 for May.
+_VALUE_OF_WORD = {
+    word: step * place
+    for words, first, step in [
+        (_SMALL_NUMBERS, 1, 1),
+        (_TENS, 2, 10),
+        (_ORDINALS, 1, 1),
+        (_MONTHS, 1, 1),
+    ]
+    for place, word in enumerate(words.split(), first)
+}
+_CENTURY = re.compile(r"\b(\d\d)\d0s\b")
+
+
+def amount_changed(english: str, translation: str) -> bool:
+    """Whether each side has a number that the other lacks, in any unit or notation."""
+    if not number_changed(english, translation):
+        return False  # nearly all pairs end here
+    english, translation = _plain(english), _plain(translation)
+    english, translation = _without_regrouped(english, translation)
+    # A scale's character has other senses too, so the text is also tried as it stands.
+    for source, target in {(english, translation), (_unscaled(english), _unscaled(translation))}:
+        source, target = _without_conversions(source, target)
+        if not number_changed(source, _without_spelt_out(source, target)):
+            return False
+    return True
+
+
+def _plain(text: str) -> str:
+    """Write digits, spaces and separators as ASCII has them."""
+    text = unicodedata.normalize("NFKC", text[:_CHARACTERS_READ]).replace("٫", ".")
+    return re.sub(r"[^\D0-9]", lambda digit: str(unicodedata.digit(digit[0])), text)
+
+
+def _values(number: str) -> list[Decimal]:
+    """Give the values of a written number. 1,500 has two, as its comma may mark decimals."""
+    *groups, last = re.split("[,. ]", number)
+    whole = "".join(groups)
+    values = [Decimal(whole + last)] if not groups or len(last) == 3 else []
+    return [*values, Decimal(f"{whole}.{last}")] if groups else values
+
+
+def _without_regrouped(english: str, translation: str) -> tuple[str, str]:
+    """Take out long numbers whose digits are only grouped in another way, as telephones' are."""
+
+    def digits(found: re.Match[str]) -> str:
+        return re.sub(r"\D", "", found[0])
+
+    first, second = (set(map(digits, _DIGIT_GROUPS.finditer(t))) for t in (english, translation))
+    shared = {each for each in first & second if len(each) >= _DIGITS_OF_A_TELEPHONE}
+
+    def without_shared(text: str) -> str:
+        return _DIGIT_GROUPS.sub(lambda found: "" if digits(found) in shared else found[0], text)
+
+    return without_shared(english), without_shared(translation)
+
+
+def _unscaled(text: str) -> str:
+    """Write 1億2500万 as 125000000."""
+    return _SCALED_NUMBER.sub(lambda found: f"({_scaled_value(found[0]):f})", text)
+
+
+def _scaled_value(written: str) -> Decimal:
+    total = group = Decimal(0)  # a group is what a large scale multiplies, as 3千5百 in 3千5百万
+    for number, scale, bare in _SCALED_PART.findall(written):
+        value = _values(number or bare or "0")[0]
+        group += value * _SMALL_SCALES.get(scale, 1)
+        if scale in _LARGE_SCALES:
+            total, group = total + group * _LARGE_SCALES[scale], Decimal(0)
+    return (total + group).normalize()
+
+
+def _without_conversions(english: str, translation: str) -> tuple[str, str]:
+    """Take each English measure whose metric value the translation has out of both texts."""
+    numbers = [(found, _values(found[0])) for found in _ANY_NUMBER.finditer(translation)]
+    for place, metric_values in list(_measures(english)):
+        for found, values in numbers:
+            if any(_is_rounded(float(v), exact) for v in values for exact in metric_values):
+                english = _blanked(english, place)
+                translation = _blanked(translation, found.span())
+    return english, translation
+
+
+def _measures(english: str) -> Iterator[tuple[tuple[int, int], list[float]]]:
+    """Give the place of each number that has an English unit, and its possible metric values."""
+    for height in _HEIGHT.finditer(english):
+        metres = int(height[1]) * 0.3048 + int(height[2]) * 0.0254
+        yield height.span(), [metres, metres * 100]
+    for measure in _MEASURE.finditer(english):
+        for group in (1, 2):
+            if measure[group]:
+                yield measure.span(group), _in_metric(float(_values(measure[group])[0]), measure[3])
+
+
+def _in_metric(value: float, unit: str) -> list[float]:
+    for names, factors in _METRIC_FACTORS.items():
+        if re.fullmatch(names, unit, re.IGNORECASE):
+            return [value * factor for factor in factors]
+    # A temperature, one below zero, or a difference of two.
+    return [abs(value - 32) / 1.8, (value + 32) / 1.8, value / 1.8]
+
+
+def _is_rounded(written: float, exact: float) -> bool:
+    return abs(written - exact) <= _ROUNDING * exact or written == round(exact) > 0
+
+
+def _blanked(text: str, span: tuple[int, int]) -> str:
+    start, end = span
+    return text[:start] + "_" * (end - start) + text[end:]
+
+
+def _without_spelt_out(english: str, translation: str) -> str:
+    """Take out the translation's numbers that the English has as a word, a month or a century."""
+    words = re.findall("[a-z]+", english.lower())
+    implied = {str(_VALUE_OF_WORD[word]) for word in words if word in _VALUE_OF_WORD}
+    implied.update(str(int(hundreds) + 1) for hundreds in _CENTURY.findall(english))
+    implied.difference_update(_ANY_NUMBER.findall(english))
+    return _ANY_NUMBER.sub(lambda found: "_" if found[0] in implied else found[0], translation)
