@@ -9,7 +9,9 @@ from factorize.formats.archives import File, Member, name_of_file, read_file
 from factorize.formats.files import STANDARD_STREAM
 from factorize.formats.lines import require_one_stdin, split_lines, zip_aligned
 from factorize.formats.sentences import named_lines
+from factorize.formats.table_options import TableReading
 from factorize.formats.units import Pair
+from factorize.formats.wmt import Role
 from factorize.options import Warn
 
 # In an `.ids` file the document comes first. OPUS follows it with a tab, and the UN Parallel
@@ -29,6 +31,7 @@ class AlignedText:
     sides: Sequence[File]
     language: str | None = None  # of the target
     warn: Warn | None = None
+    tables: TableReading | None = None  # for a side that is a table
 
     def __iter__(self) -> Iterator[Pair]:
         for line, (source, target, *rest) in enumerate(self._rows(self.warn), 1):
@@ -43,7 +46,8 @@ class AlignedText:
     def _rows(self, warn: Warn | None) -> Iterator[tuple[str, ...]]:
         source, target, *documents = self.sides
         require_one_stdin(self.sides)
-        texts = named_lines([(source, "source"), (target, "reference")], self.language, None, warn)
+        sides: list[tuple[File, Role]] = [(source, "source"), (target, "reference")]
+        texts = named_lines(sides, self.language, None, warn, self.tables)
         for file in documents:
             texts.append((name_of_file(file), split_lines(read_file(file), name_of_file(file))))
         return zip_aligned(*texts)

@@ -77,7 +77,7 @@ def _read(
 ) -> Iterable[Pair]:
     if corpus.target:
         listed = [documents] if isinstance(documents, Path) else []
-        return AlignedText([corpus.path, corpus.target, *listed], settings.language, warn)
+        return AlignedText([corpus.path, corpus.target, *listed], settings.language, warn, tables)
     columns = settings.columns
     # Among several corpora, --columns is meant for those that have such columns.
     if columns and not _has_columns(corpus, settings):

@@ -8,6 +8,7 @@ from pathlib import Path
 from factorize.formats.files import encode_lines, json_line, safe_outputs, write_lines
 from factorize.formats.lines import in_batches
 from factorize.formats.sentences import read_sentences
+from factorize.formats.table_options import TableReading
 from factorize.jobs.batches import BatchStore, Saved
 from factorize.labelling.classifier.model import MODEL_FILES
 from factorize.labelling.factors.formats import writer_for
@@ -151,12 +152,14 @@ class FolderWriter:
             yield "\t".join([str(origin.line), reason, origin.corpus][:columns])
 
     def write_monolingual(
-        self, path: Path, settings: TextSettings, warn: Warn
+        self, path: Path, settings: TextSettings, tables: TableReading, warn: Warn
     ) -> MonolingualCounts:
         sets = [self._selection.sets[split] for split in HELD_OUT_SPLITS]
         references = (pairs.targets() for each in sets for _, pairs in each.raw(each.is_kept))
         job = Monolingual(settings, wording_keys(chain.from_iterable(references)).tobytes())
-        lines = read_sentences(path, "reference", language=settings.language, warn=warn)
+        lines = read_sentences(
+            path, "reference", language=settings.language, tables=tables, warn=warn
+        )
         raw = ((len(batch.lines), batch.lines) for batch in in_batches(lines, BATCH_PAIRS))
         tokenized = self._store.run("Tokenising", worker.tokenize_monolingual, job, raw)
         counts: Counter[str] = Counter()

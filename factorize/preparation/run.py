@@ -11,6 +11,7 @@ from factorize.errors import FactorizeError
 from factorize.formats.files import STANDARD_STREAM
 from factorize.formats.lines import read_aligned
 from factorize.formats.pairs import is_rereadable
+from factorize.formats.table_options import TableReading
 from factorize.jobs.batches import BatchStore
 from factorize.jobs.progress import Progress, no_progress
 from factorize.jobs.store import content_sha256
@@ -90,8 +91,11 @@ def prepare_folder(
         if settings.truecase:
             writer.learn_truecasers()
         monolingual = tense_summary = None
+        tables = TableReading(settings)
         if settings.monolingual:
-            monolingual = writer.write_monolingual(settings.monolingual, settings.text, warn)
+            monolingual = writer.write_monolingual(
+                settings.monolingual, settings.text, tables, warn
+            )
         if settings.factor == "tense":
             pairs = writer.write_split("train", labelling=None).pairs
             tense_summary = _learn_tense(layout, pairs, settings, folder.batches, workers, progress)
@@ -122,6 +126,7 @@ def prepare_folder(
             corpora=selection.count_by_corpus(),
             files_sha256=_hashes({name: layout.folder / name for name in sizes}, workers),
             forced=selection.forced,
+            columns=selection.columns | tables.columns,
         )
         edited = folder.edited_files()  # again, as a long run leaves time to make changes
         if not settings.force:

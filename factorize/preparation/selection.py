@@ -48,6 +48,7 @@ class Selection:
     text_sha256s: dict[str, str]  # of the sentences read, by each input whose hash may miss them
     typography: Typography
     forced: list[str]  # the faults that --force passed over
+    columns: dict[str, list[str]]  # by file, those that were read
 
     def origins(self, split: str) -> Iterator[Origin]:
         if split in self.supplied:
@@ -71,6 +72,7 @@ class Selector:
         self._warn = warn
         self._forced: list[str] = []
         self._languages_forced: set[str] = set()  # by corpus
+        self._columns: list[dict[str, list[str]]] = []  # each corpus fills its own as it is read
 
     def select(self, pinned: PinnedLabelling | None) -> Selection:
         """Read and tokenise everything, and draw the splits. `pinned` serves --test-with."""
@@ -95,6 +97,7 @@ class Selector:
             },
             typography=learn_typography(habits, self._settings.language),
             forced=self._forced,
+            columns={file: read for each in self._columns for file, read in each.items()},
         )
 
     def _refuse(self, *faults: str | None) -> None:
@@ -102,6 +105,7 @@ class Selector:
 
     def _open(self, corpus: Corpus) -> OpenCorpus:
         opened = open_corpus(corpus, self._settings, self._warn)
+        self._columns.append(opened.columns)
         if fault := wrong_languages(opened, self._settings.language):
             self._refuse(fault)
             self._languages_forced.add(corpus.name)

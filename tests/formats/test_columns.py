@@ -1,5 +1,6 @@
 """Which column or field is read."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -149,3 +150,19 @@ def test_a_first_row_like_the_others_is_a_pair(table, rows):
 def test_the_summaries_and_the_manifest_name_the_columns(table, tmp_path, cli):
     path = table("English,French,de")
     assert f"Read the column English of {path}." in cli("label", path).stderr
+    options = [
+        "--tune-size",
+        "0",
+        "--test-size",
+        "0",
+        "--no-label",
+        "--jobs",
+        "1",
+        "-o",
+        tmp_path / "o",
+    ]
+    for given in ["--corpus", path], ["--source", path, "--target", path]:
+        printed = cli("prepare", *given, *options).stderr
+        assert f"Read the columns English and French of {path}." in printed
+        manifest = json.loads((tmp_path / "o/manifest.json").read_text())
+        assert manifest["columns"] == {str(path): ["English", "French"]}
