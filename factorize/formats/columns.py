@@ -162,7 +162,8 @@ def _names_test_set(heading: str, language: str | None) -> bool:
 def _names_other_side(heading: str, role: Role) -> bool:
     if role == "source":
         return role_of(heading) in REFERENCE
-    return role_of(heading) in SOURCE or is_language(language_of(heading) or "", "en")
+    is_english = is_language(language_of(heading) or "", "en")
+    return is_english or role_of(heading) in SOURCE or _is_machine(heading)
 
 
 def _has_rival(grid: Grid, target: int, language: str | None, besides: Collection[int]) -> bool:

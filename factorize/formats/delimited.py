@@ -28,7 +28,7 @@ def delimited_grid(
     separator = _find_separator(start, name, language, named, is_csv=is_csv)
     rows = split_rows(lines, separator, name, options, is_csv=is_csv)
     first_rows = take_sample(rows, lambda row: sum(map(len, row[1])))
-    header_line, header = _header(first_rows, name, language, named, options)
+    header_line, header = header_of(first_rows, name, language, named, options)
     sample = [cells for line, cells in first_rows if line > header_line and any(cells)]
     _refuse_row_names(header, sample, f"{name}:{header_line}")
     headings = [on_one_line(cell) for cell in header[: _filled_width(header)]]
@@ -80,7 +80,7 @@ def _find_separator(
     return "\t"
 
 
-def _header(
+def header_of(
     first_rows: list[NumberedCells],
     name: str,
     language: str | None,

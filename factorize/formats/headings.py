@@ -97,8 +97,11 @@ def is_header(rows: list[list[str]], language: str | None, named: Collection[str
     below = [row for row in below if _filled(row)]
     if not below or _continues_a_column_of_values(first, below):
         return False
-    like_headings = sum(_could_be_headings(_filled(row), _WORDS_IN_HEADING) for row in below)
-    stands_out = is_short and 2 * like_headings <= len(below)
+    like_the_first = sum(
+        _could_be_headings(_filled(row), _WORDS_IN_HEADING) and _shares_case(first, row)
+        for row in below
+    )
+    stands_out = is_short and 2 * like_the_first <= len(below)
     if stands_out and all(" " not in cell for cell in cells) and "_" in "".join(cells):
         return True
     has_known_word = any(
@@ -115,6 +118,14 @@ def _filled(row: list[str]) -> list[str]:
 
 def _could_be_headings(cells: Sequence[str], most_words: int) -> bool:
     return all(len(c.split()) <= most_words and not c.endswith(_SENTENCE_ENDS) for c in cells)
+
+
+def _shares_case(first: list[str], row: list[str]) -> bool:
+    """Whether a row is all in lower case, or all in capitals, if the first one is."""
+    heading, text = "".join(first), "".join(row)
+    if heading.islower():
+        return text.islower()
+    return text.isupper() or not heading.isupper()
 
 
 def _continues_a_column_of_values(first: list[str], below: list[list[str]]) -> bool:

@@ -56,7 +56,7 @@ class Opened:
         if self.kind == "parquet":
             return parquet_grid(self.file, self.blocks, self.name)
         if self.kind == "jsonl":
-            return json_grid(self.blocks, self.name)
+            return json_grid(self.blocks, self.name, language, named, options)
         lines = split_lines(self.blocks, self.name)
         return delimited_grid(lines, self.name, language, named, options, is_csv=self.kind == "csv")
 

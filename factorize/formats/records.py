@@ -3,13 +3,15 @@
 import codecs
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
 from factorize.errors import FactorizeError
+from factorize.formats.delimited import header_of
 from factorize.formats.grid import MAX_COLUMNS, Grid, Row, take_sample
 from factorize.formats.lines import MAX_LINE_BYTES, split_lines
+from factorize.formats.table_options import TableOptions
 from factorize.formats.xml_stream import on_one_line
 
 _NO_OBJECT = "it is not a valid JSON object, or nests too deep."
@@ -20,7 +22,14 @@ _SPACE = re.compile(r"[ \t\r\n]*")
 _Key = str | int
 
 
-def json_grid(blocks: Iterator[bytes], name: str) -> Grid:
+def json_grid(
+    blocks: Iterator[bytes],
+    name: str,
+    language: str | None,
+    named: Collection[str],
+    options: TableOptions | None,
+) -> Grid:
+    """Offer the fields. The last three arguments help to find the header of an array of rows."""
     start = next(blocks, b"")
     blocks = chain([start], blocks)
     if _STARTS_ARRAY.match(start):
@@ -38,13 +47,18 @@ def json_grid(blocks: Iterator[bytes], name: str) -> Grid:
         )
     values = ([fields.get(key) for key in keys] for _, fields in sampled)
     sample = [[value if isinstance(value, str) else "" for value in row] for row in values]
+    headings = ["" if isinstance(key, int) else _printable(key) for key in keys]
+    if keys and not any(headings):
+        # On one line, all rows have the same line number, so here they go by their place.
+        place, header = header_of(list(enumerate(sample, 1)), name, language, named, options)
+        headings = list(map(_printable, header)) or headings
+        sampled, sample = sampled[place:], sample[place:]
 
     def read(columns: Sequence[int]) -> Iterator[Row]:
         chosen = [keys[column] for column in columns]
         for line, fields in chain(sampled, records):
             yield _row(line, fields, chosen)
 
-    headings = ["" if isinstance(key, int) else _printable(key) for key in keys]
     return Grid(name, headings, sample, read)
 
 

@@ -121,6 +121,10 @@ def test_an_unfamiliar_header_is_no_pair(table):
     pairs = texts(CASES / "csv-header/pairs.csv")
     assert (len(pairs), pairs[0][0]) == (5, "The baker painted the kitchen wall.")
     assert texts(table("0,1", PAIRS)) == PAIRS
+    menu = [("Open", "Ouvrir"), ("Save as", "Enregistrer sous")]
+    assert texts(table("prompts,gold_label", menu)) == menu
+    with pytest.raises(FactorizeError, match="is a header"):
+        texts(table("term,equivalent", menu))
 
 
 @pytest.mark.parametrize(

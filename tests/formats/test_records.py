@@ -33,12 +33,15 @@ def test_an_array_of_arrays_and_one_long_line(tmp_path):
     path = tmp_path / "a.json"
     path.write_text("\ufeff" + json.dumps(PAIRS * 20_000), "utf-8")
     assert texts(path) == PAIRS * 20_000
+    path.write_text(json.dumps([("fr", "en"), *zip(FRENCH, ENGLISH, strict=True)]))
+    assert texts(path) == PAIRS
 
 
 @given(st.lists(st.text('é[],"\\ x'), min_size=1), st.sampled_from([None, 1]), st.integers(1, 9))
 def test_an_array_may_be_cut_into_blocks_anywhere(sentences, indent, size):
     data = json.dumps(sentences, indent=indent, ensure_ascii=False).encode()
-    grid = json_grid((data[n : n + size] for n in range(0, len(data), size)), "a.json")
+    blocks = (data[n : n + size] for n in range(0, len(data), size))
+    grid = json_grid(blocks, "a.json", "fr", [], None)
     assert [row.cells[0] for row in grid.read([0])] == sentences
 
 
