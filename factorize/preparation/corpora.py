@@ -13,14 +13,9 @@ from factorize.formats.pairs import AlignedText, is_rereadable
 from factorize.formats.table_options import TableReading
 from factorize.formats.units import Pair
 from factorize.options import Warn, option_name
-from factorize.preparation.cleaning import DROP_REASONS, Decisions, count_decisions
 from factorize.preparation.reading import RawPairs, in_pair_batches, refuse_factored
-from factorize.preparation.settings import SOURCE_LANGUAGE, Corpus, Limits, PrepareSettings
+from factorize.preparation.settings import SOURCE_LANGUAGE, Corpus, PrepareSettings
 from factorize.text.language import other_language
-
-_FILTERS = ("misaligned", "mojibake", "html", "no_words", "untranslated", "language", "numbers")
-# These pairs have no two sentences to judge.
-_WITHOUT_TEXT = ("flawed", "unaligned", "empty")
 
 
 @dataclass
@@ -127,28 +122,3 @@ def wrong_languages(corpus: OpenCorpus, language: str) -> str | None:
             f"Check the file, or set {option_name('--language')} to {target}."
         )
     return None
-
-
-def mostly_bad(corpus: Corpus, decisions: Decisions, max_tokens: int) -> str | None:
-    """Say so if over half of the pairs are dirty, since the others are then no better."""
-    judged = len(decisions) - sum(count_decisions(decisions, _WITHOUT_TEXT).values())
-    # A user who lowers the limit means to lose many pairs.
-    reasons = [*_FILTERS, "too_long"] if max_tokens >= Limits.max_tokens else _FILTERS
-    bad = count_decisions(decisions, reasons)
-    if 2 * sum(bad.values()) <= judged:
-        return None
-    commonest = max(bad, key=bad.__getitem__)
-    remedy = (
-        f"Repair the files, or keep such pairs with {option_name('--no-filter', 'filter=False')}."
-    )
-    if commonest == "too_long":
-        remedy = (
-            "The lines may be paragraphs: split and align their sentences first, or raise "
-            f"{option_name('--max-tokens')}."
-        )
-    elif corpus.is_supplied_set:
-        remedy = "Repair the files."
-    return (
-        f"{corpus.name}: {sum(bad.values()):,} of its {judged:,} pairs are bad. In "
-        f"{bad[commonest]:,}, {DROP_REASONS[commonest].format(max_tokens=max_tokens)}. {remedy}"
-    )
