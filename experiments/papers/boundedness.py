@@ -19,6 +19,7 @@ from factorize.labelling.classifier.training import FitSettings
 from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.training import tables
 from factorize.training.ablation import ablation_plot
+from factorize.tenses.french import FRENCH
 from factorize.training.agreement import pair_agreements, tense_analysis
 from factorize.training.assessment import Assessment, assess
 from factorize.training.scores import Scores
@@ -91,7 +92,9 @@ def main() -> None:
     with safe_outputs(ROOT / "docs/results/ablation.png") as (image,):
         image.write(ablation_plot(on_masc.ablation, "png"))
     publish("papers", "kappa", masc_kappa())
-    analysis = tense_analysis([(e.label, e.columns[FRENCH_TENSE]) for e in europarl if e.columns])
+    analysis = tense_analysis(
+        [(e.label, e.columns[FRENCH_TENSE]) for e in europarl if e.columns], FRENCH
+    )
     publish("papers", "tense", "\n".join(map(markdown, tables.tense_tables(analysis))))
 
 

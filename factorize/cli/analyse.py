@@ -47,7 +47,7 @@ def cv(settings: CvSettings, as_json: JsonOption = False) -> None:
 
 
 def agreement(settings: AgreementSettings, as_json: JsonOption = False) -> None:
-    """Measure annotators' kappa, and how their labels go with the French tense."""
+    """Measure how well annotators agree, and how their labels go with the translation's tense."""
     from factorize.formats.printing import print_table
     from factorize.training.agreement_files import measure_agreement
     from factorize.training.tables import kappa_table, tense_tables

@@ -7,7 +7,7 @@ from factorize.training.settings import ProjectSettings
 
 
 def project(settings: ProjectSettings, as_json: JsonOption = False) -> None:
-    """Make training labels from a parallel corpus, by word alignment."""
+    """Label English verbs by the tense or aspect of their translations, as data for `train`."""
     from factorize.formats.printing import Table, print_table
     from factorize.training.project import project_corpus
 

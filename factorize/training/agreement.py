@@ -1,4 +1,4 @@
-"""Do annotators agree with each other, and their labels with the French tense?"""
+"""Do annotators agree with each other, and their labels with the tense of the translation?"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from scipy.stats import chi2_contingency, random_table
 
 from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.statistics import cohen_kappa
-from factorize.tenses import target_language
+from factorize.tenses import TargetLanguage
 
 # Cochran's rule: with a smaller expected count, the chi-square distribution does not hold.
 _SMALLEST_TRUSTED_COUNT = 5
@@ -35,7 +35,7 @@ class ChiSquare:
 
 @dataclass(frozen=True)
 class TenseMatch:
-    """Loáiciga & Grisot's 2 by 2 table: passé composé or passé simple, against imparfait."""
+    """Loáiciga & Grisot's 2 by 2 table: the perfective pasts, against the imperfective one."""
 
     verbs: int
     matching: int
@@ -47,6 +47,7 @@ class TenseAnalysis:
     counts: dict[str, dict[str, int]]  # by label, then by tense
     chi_square: ChiSquare | None
     match: TenseMatch | None  # for boundedness only
+    language: str  # its code
 
 
 def pair_agreements(votes: Sequence[Mapping[str, str]]) -> list[PairAgreement]:
@@ -62,15 +63,17 @@ def pair_agreements(votes: Sequence[Mapping[str, str]]) -> list[PairAgreement]:
     return agreements
 
 
-def tense_analysis(labels_and_tenses: Sequence[tuple[str, str]]) -> TenseAnalysis:
+def tense_analysis(
+    labels_and_tenses: Sequence[tuple[str, str]], language: TargetLanguage
+) -> TenseAnalysis:
     counts = _contingency(labels_and_tenses)
-    label_of = target_language("fr").past_boundedness
+    label_of = language.past_boundedness
     past = [(label, label_of[tense]) for label, tense in labels_and_tenses if tense in label_of]
     match = None
     if past and set(counts) <= {BOUNDED, UNBOUNDED}:
         matching = sum(label == expected for label, expected in past)
         match = TenseMatch(len(past), matching, _chi_square(_contingency(past)))
-    return TenseAnalysis(counts, _chi_square(counts), match)
+    return TenseAnalysis(counts, _chi_square(counts), match, language.code)
 
 
 def _contingency(pairs: Sequence[tuple[str, str]]) -> dict[str, dict[str, int]]:

@@ -1,6 +1,5 @@
-"""Annotators' agreement, and label against French tense, from tables or stand-off corpora."""
+"""Annotators' agreement, and label against tense, from tables or stand-off corpora."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,6 @@ from factorize.formats.tables import TableRow, fold, is_skipped, read_table
 from factorize.labelling.annotations.readers import SENTENCE_HEADINGS, VERB_HEADINGS, label_in
 from factorize.labelling.classifier.training import MAX_LABELS
 from factorize.options import Warn
-from factorize.tenses import target_language
 from factorize.training.agreement import (
     PairAgreement,
     TenseAnalysis,
@@ -21,10 +19,9 @@ from factorize.training.agreement import (
     tense_analysis,
 )
 from factorize.training.data import refuse_copies
-from factorize.training.settings import LABEL_COLUMN, TENSE_COLUMN, AgreementSettings
+from factorize.training.settings import LABEL_COLUMN, AgreementSettings
 from factorize.training.standoff import is_standoff_corpus, read_standoff_corpus
-
-_USUAL_HEADINGS = {LABEL_COLUMN: ("boundedness",), TENSE_COLUMN: ("FR tense", "tense")}
+from factorize.training.tense_column import TenseColumn, tense_headings
 
 
 @dataclass(frozen=True)
@@ -39,30 +36,33 @@ def measure_agreement(settings: AgreementSettings, warn: Warn) -> AgreementRepor
 
     Annotators are the columns that the settings name, or else the copies of one table.
     """
-    paths, annotators = settings.data, settings.annotators
-    label_column, tense_column = settings.label_column, settings.tense_column
+    paths, annotators, label_column = settings.data, settings.annotators, settings.label_column
     refuse_copies(paths, settings.force, warn)
     if len({fold(name) for name in annotators}) == 1:
         raise FactorizeError("kappa compares two columns or more. Give --annotator for each.")
-    votes, rows, copies = [], [], []
+    votes, rows = [], []
     for path in paths:
         if is_standoff_corpus(path):
             votes += _corpus_votes(path)
         else:
-            table = _read_rows(path, annotators, label_column, tense_column)
-            votes += [_votes(row, annotators) for row in table]
-            for row in table:
-                if {label_column, tense_column} <= row.header.positions.keys():
-                    rows.append(row)
-                elif not annotators:
-                    copies.append(row)
+            rows += _read_rows(path, settings)
+    votes += [_votes(row, annotators) for row in rows]
+    column = TenseColumn.find(rows, settings)
+    pairs, copies = [], []
+    for row in rows:
+        if label_column in row.header.positions and (tense := column.cell(row)) is not None:
+            pairs.append((label_in(row[label_column]), tense))
+        elif not annotators:
+            copies.append(row)
     votes += _votes_of_copies(copies, label_column)
-    pairs = [(label_in(row[label_column]), row[tense_column]) for row in rows]
-    complete = [(label, _tense(tense)) for label, tense in pairs if label and not is_skipped(tense)]
+    filled = [(label, tense) for label, tense in pairs if label and not is_skipped(tense)]
+    name_of = column.names({tense for _, tense in filled})
+    complete = [(label, name_of[tense]) for label, tense in filled]
     _check_few_values("labels", {label for label, _ in complete}, "--label-column")
     _check_few_values("tenses", {tense for _, tense in complete}, "--tense-column")
     _check_few_values("labels", {vote for cast in votes for vote in cast.values()}, "--annotator")
-    refuse_unless_forced(_unshared_labels(votes), settings.force, warn)
+    faults = [*_unshared_labels(votes), column.other_language(name_of)]
+    refuse_unless_forced(faults, settings.force, warn)
     agreements = pair_agreements(votes)
     names = ", ".join(map(str, paths))
     if annotators and not agreements:
@@ -71,9 +71,9 @@ def measure_agreement(settings: AgreementSettings, warn: Warn) -> AgreementRepor
         raise FactorizeError(
             f"{names}: no verb has labels from two annotators, or both a label and a tense. Give "
             "a copy of the table for each annotator, name their columns with --annotator, or add "
-            f"a column headed '{TENSE_COLUMN}'."
+            f"a column headed '{column.headings[0]}'."
         )
-    analysis = tense_analysis(complete) if complete else None
+    analysis = tense_analysis(complete, column.language) if complete else None
     return AgreementReport(agreements, analysis, len(pairs) - len(complete))
 
 
@@ -100,12 +100,15 @@ def _corpus_votes(path: Path) -> list[dict[str, str]]:
     return votes
 
 
-def _read_rows(path: Path, annotators: Sequence[str], label: str, tense: str) -> list[TableRow]:
+def _read_rows(path: Path, settings: AgreementSettings) -> list[TableRow]:
     """Read a table. An unnamed tense column is optional, and so is a label beside annotators."""
-    columns = {name: _USUAL_HEADINGS.get(name, ()) for name in (label, tense)}
+    annotators, label = settings.annotators, settings.label_column
+    columns = {label: ["boundedness"] if label == LABEL_COLUMN else ()} | tense_headings(settings)
     required: dict[str, Sequence[str]] = dict.fromkeys(annotators, ())
-    if tense != TENSE_COLUMN or (annotators and label != LABEL_COLUMN):
+    if settings.tense_column:
         return read_table(path, required | columns)
+    if annotators and label != LABEL_COLUMN:
+        required[label] = ()
     if annotators:
         return read_table(path, required, columns)
     verb = {"sentence": SENTENCE_HEADINGS, "verb": VERB_HEADINGS}
@@ -126,23 +129,6 @@ def _votes_of_copies(rows: Sequence[TableRow], label_column: str) -> list[dict[s
 
 def _votes(row: TableRow, annotators: Sequence[str]) -> dict[str, str]:
     return {name: label for name in annotators if (label := label_in(row[name]))}
-
-
-def _unaccented(text: str) -> str:
-    return fold(
-        "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
-    )
-
-
-_TENSES = {
-    _unaccented(name): tense
-    for tense, abbreviation in target_language("fr").abbreviations.items()
-    for name in (tense, abbreviation)
-}
-
-
-def _tense(cell: str) -> str:
-    return _TENSES.get(_unaccented(cell), fold(cell))
 
 
 def _check_few_values(what: str, values: set[str], option: str) -> None:

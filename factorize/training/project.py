@@ -20,7 +20,7 @@ from factorize.labelling.factors.moses import refuse_factors
 from factorize.labelling.simple_past import find_verbs
 from factorize.labelling.tagging import Tagger, load_tagger
 from factorize.options import Warn
-from factorize.tenses import LANGUAGES, has_tenses, target_language
+from factorize.tenses import LANGUAGES, has_tenses, language_codes, target_language
 from factorize.tenses.czech import read_aspect_lexicon, read_dictionary
 from factorize.tenses.projection import (
     UNALIGNED,
@@ -160,7 +160,7 @@ def _tense_projector(settings: ProjectSettings) -> Projector:
 def _czech_projector(settings: ProjectSettings) -> Projector:
     if settings.present_unbounded or settings.tense_labels:
         raise FactorizeError(
-            f"--present-unbounded and --tense-labels go with --language {' or '.join(LANGUAGES)}."
+            f"--present-unbounded and --tense-labels go with --language {language_codes()}."
         )
     if not settings.lexicon:
         raise FactorizeError(

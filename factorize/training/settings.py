@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal
 
-from attrs import field, frozen
+from attrs import converters, field, frozen
 
 from factorize.errors import FactorizeError
 from factorize.forcing import Force
@@ -12,31 +12,32 @@ from factorize.formats.languages import language_code
 from factorize.jobs.settings import Jobs
 from factorize.labelling.settings import TaggerOptions, TextField
 from factorize.options import Option, PathName, Settings, as_optional_path, as_path, as_paths
+from factorize.tenses import LANGUAGES, language_names
 
-LABEL_COLUMN, TENSE_COLUMN = "label", "French tense"
+LABEL_COLUMN = "label"
 
 CorpusLabels = Literal["boundedness", "telicity", "lexical-aspect"]
 _FeatureSets = Annotated[
     tuple[str, ...],
     Option(
-        "clause-2 (the default), clause-1, context-1, window-1, lemma-1, column:HEADING; with "
-        "the `large` extra roberta-1 and roberta-2; with --tagger spacy loaiciga-grisot-1 and "
-        "friedrich-gateva-1. Give several to combine them.",
+        "A set of features: clause-2 (the default), clause-1, context-1, window-1, lemma-1 or "
+        "column:HEADING. The `large` extra adds roberta-1 and roberta-2, and --tagger spacy adds "
+        "loaiciga-grisot-1 and friedrich-gateva-1. Give the option several times to combine sets.",
         "SET",
     ),
 ]
 
 
-def _as_files(given: PathName | Iterable[PathName]) -> tuple[Path, ...]:
-    if hasattr(given, "keys"):  # a dictionary or a DataFrame would give its keys
+def _as_files(names: PathName | Iterable[PathName]) -> tuple[Path, ...]:
+    if hasattr(names, "keys"):  # a dictionary or a DataFrame would give its keys
         raise TypeError("`data` takes a name or a list of names. Save a table as CSV first.")
-    if not (paths := as_paths(given)):
+    if not (paths := as_paths(names)):
         raise FactorizeError("`data` is empty. Name a file of annotated verbs.")
     return paths
 
 
-def _as_names(given: str | Iterable[str]) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given)
+def _as_names(names: str | Iterable[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
 
 
 @frozen(kw_only=True, slots=False)
@@ -44,8 +45,9 @@ class DataSettings(TaggerOptions):
     data: Annotated[
         tuple[Path, ...],
         Option(
-            "Tables (CSV, TSV, xlsx) with the columns sentence, verb and label; .jsonl from "
-            "`label` or `project`; filled sheets; folders of the telicity corpus or SitEnt.",
+            "The annotated verbs. Give tables (CSV, TSV or xlsx) with the columns sentence, verb "
+            "and label, .jsonl files from `label` or `project`, filled evaluation sheets, or "
+            "folders of the telicity corpus or SitEnt.",
             "DATA...",
             positional=True,
         ),
@@ -53,16 +55,17 @@ class DataSettings(TaggerOptions):
     label_column: Annotated[
         tuple[str, ...],
         Option(
-            "A table's labels (default: label, boundedness or telicity). Several columns are "
-            "joined into labels such as NARRATIVE+BOUNDED.",
+            "The column that has the labels. By default it is the one headed label, boundedness "
+            "or telicity. Several columns are joined into labels such as "
+            "NARRATIVE+BOUNDED.",
             "HEADING",
         ),
     ] = field(default=(), converter=_as_names)
     corpus_labels: Annotated[
         CorpusLabels,
         Option(
-            "From a stand-off corpus: boundedness of Simple Past verbs, telicity of all dynamic "
-            "verbs, or lexical-aspect, which adds STATIVE."
+            "The labels to take from a stand-off corpus: the boundedness of Simple Past verbs, "
+            "the telicity of all dynamic verbs, or lexical-aspect, which adds STATIVE to telicity."
         ),
     ] = "boundedness"
     force: Force = False
@@ -99,7 +102,8 @@ class CvSettings(DataSettings):
     ] = ()
     ablate: Annotated[bool, Option("Also leave out each kind of feature in turn.")] = False
     plot: Annotated[
-        Path | None, Option("Ablate, and draw the box plot: .png, .svg or .pdf.", "FILE")
+        Path | None,
+        Option("Do as --ablate does, and draw a box plot in this .png, .svg or .pdf file.", "FILE"),
     ] = None
     folds: Annotated[int, Option("The number of folds.", "N", min=2)] = 10
     c: Annotated[
@@ -131,14 +135,27 @@ class AgreementSettings(Settings):
     ] = field(converter=_as_files, kw_only=False)
     annotators: Annotated[
         tuple[str, ...],
-        Option("One annotator's column. Repeat it for each.", "HEADING", flag="--annotator"),
+        Option("The column of one annotator. Give it for each.", "HEADING", flag="--annotator"),
     ] = ()
     label_column: Annotated[
-        str, Option("The agreed label. `Boundedness` is found too.", "HEADING")
+        str, Option("The column with the agreed label. `Boundedness` is found too.", "HEADING")
     ] = LABEL_COLUMN
     tense_column: Annotated[
-        str, Option("The French tense. `FR tense` is found too.", "HEADING")
-    ] = TENSE_COLUMN
+        str | None,
+        Option(
+            "The column with the tense of each verb's translation. A heading such as `French "
+            "tense`, `FR tense` or `tense` is found without it.",
+            "HEADING",
+        ),
+    ] = None
+    language: Annotated[
+        str | None,
+        Option(
+            f"The language of the tenses: {language_names()}. By default it is the one that the "
+            "column's heading names, or else French.",
+            "CODE",
+        ),
+    ] = field(default=None, converter=converters.optional(language_code))
     force: Force = False
 
 
@@ -148,22 +165,37 @@ class ProjectSettings(TaggerOptions):
     target: Annotated[Path, Option("Its translation, line by line.", "FILE")]
     language: Annotated[
         str,
-        Option("French or Spanish tense gives boundedness, and Czech aspect telicity.", "fr|es|cs"),
+        Option(
+            f"The language of the translation. A {language_names()} tense gives boundedness, "
+            "and Czech aspect gives telicity.",
+            "|".join([*LANGUAGES, "cs"]),
+        ),
     ] = field(converter=language_code)
-    output: Annotated[Path, Option("For `train`; - is stdout.", "DATA.jsonl", short="-o")]
-    tokenized: Annotated[bool, Option("Both sides are tokenised: keep their tokens.")] = False
-    present_unbounded: Annotated[bool, Option("fr, es: the present is UNBOUNDED too.")] = False
-    tense_labels: Annotated[bool, Option("fr, es: label with the tense, such as IMP.")] = False
+    output: Annotated[Path, Option("The file to write, or - for stdout.", "DATA.jsonl", short="-o")]
+    tokenized: Annotated[
+        bool, Option("Both sides are tokenised already, so keep their tokens.")
+    ] = False
+    present_unbounded: Annotated[
+        bool, Option("Also label a verb that is translated in the present, as UNBOUNDED.")
+    ] = False
+    tense_labels: Annotated[bool, Option("Label each verb with the tense itself, such as IMP.")] = (
+        False
+    )
     lexicon: Annotated[
-        Path | None, Option("cs: each verb's aspect, in lines such as 'pf napsat'.", "FILE")
+        Path | None,
+        Option("For Czech: a file with each verb's aspect, in lines such as 'pf napsat'.", "FILE"),
     ] = None
     dictionary: Annotated[
         Path | None,
         Option(
-            "cs: keep only these verb pairs: English, tab, Czech, or FreeDict's .index.", "FILE"
+            "For Czech: keep only the pairs of verbs in this file. It has lines of English, a tab "
+            "and Czech, or is the .index file of FreeDict.",
+            "FILE",
         ),
     ] = None
-    all_tenses: Annotated[bool, Option("cs: label every verb but progressives.")] = False
+    all_tenses: Annotated[
+        bool, Option("For Czech: label the verbs of every English tense, except progressives.")
+    ] = False
     field: TextField = None
     jobs: Jobs = 1
     force: Force = False

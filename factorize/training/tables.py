@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from factorize.formats.printing import NO_VALUE, SIGNIFICANCE_LEVEL, Table, p_phrase, p_text, signed
+from factorize.labels import BOUNDED, UNBOUNDED
 from factorize.statistics import McNemar
+from factorize.tenses import TargetLanguage, target_language
 from factorize.training.agreement import ChiSquare, PairAgreement, TenseAnalysis
 from factorize.training.assessment import Assessment, ModelScores, PairedTest, Rival
 from factorize.training.scores import Scores
@@ -125,16 +127,25 @@ def kappa_table(pairs: Sequence[PairAgreement]) -> Table:
 
 
 def tense_tables(analysis: TenseAnalysis) -> list[Table]:
+    language = target_language(analysis.language)
     verbs = sum(sum(row.values()) for row in analysis.counts.values())
     rows = [["All", f"{verbs:,}", "", *_chi_square_cells(analysis.chi_square)]]
     if match := analysis.match:
         cells = [f"{match.verbs:,}", percent(match.matching / match.verbs)]
-        rows.append(["PC or PS against imparfait", *cells, *_chi_square_cells(match.chi_square)])
+        rows.append([_aspects_compared(language), *cells, *_chi_square_cells(match.chi_square)])
     header = ["Tenses", "Verbs", "Label fits, %", "Chi-square", "df", "p"]
     return [
-        _counts_table("Label against French tense", "Label", analysis.counts),
+        _counts_table(f"Label against {language.name} tense", "Label", analysis.counts),
         Table("Test of independence", header, rows),
     ]
+
+
+def _aspects_compared(language: TargetLanguage) -> str:
+    """As in `PC or PS against IMP`."""
+    labels: dict[str, list[str]] = {BOUNDED: [], UNBOUNDED: []}
+    for tense, boundedness in language.past_boundedness.items():
+        labels[boundedness].append(language.abbreviations[tense])
+    return " against ".join(map(" or ".join, labels.values()))
 
 
 def _chi_square_cells(test: ChiSquare | None) -> list[str]:

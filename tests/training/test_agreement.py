@@ -6,6 +6,7 @@ from scipy.stats import fisher_exact
 
 from factorize.errors import FactorizeError
 from factorize.labelling.classifier.features import Features
+from factorize.tenses.french import FRENCH
 from factorize.training.agreement import pair_agreements, tense_analysis
 from factorize.training.agreement_files import measure_agreement
 from factorize.training.data import load_examples
@@ -74,7 +75,7 @@ def test_faults_are_named(table, options, message):
 
 def test_undefined_figures_are_none():
     assert pair_agreements([{"a": "X", "b": "X"}, {"c": "X"}])[0].kappa is None
-    analysis = tense_analysis([("NARRATIVE", "imparfait"), ("NARRATIVE", "présent")])
+    analysis = tense_analysis([("NARRATIVE", "imparfait"), ("NARRATIVE", "présent")], FRENCH)
     assert analysis.chi_square is analysis.match is None
 
 
@@ -121,4 +122,33 @@ def test_labels_written_in_two_ways_are_refused(tmp_path):
 def test_few_verbs_get_the_p_value_of_an_exact_test():
     pairs = [("A", "x")] * 4 + [("B", "y")] * 4
     exact = fisher_exact([[4, 0], [0, 4]]).pvalue
-    assert tense_analysis(pairs).chi_square.p_value == approx(exact, abs=0.004)
+    assert tense_analysis(pairs, FRENCH).chi_square.p_value == approx(exact, abs=0.004)
+
+
+@pytest.mark.parametrize(
+    ("heading", "options", "tenses", "language"),
+    [
+        ("Spanish tense", {}, ("Preterito", "IMP"), "es"),
+        ("RU tense", {}, ("PF", "imperfective past"), "ru"),
+        ("Tense", {"language": "Russian"}, ("PF", "IPF"), "ru"),
+        ("Tiempo", {"language": "es-MX", "tense_column": "tiempo"}, ("PRET", "IMP"), "es"),
+    ],
+)
+def test_the_tenses_may_be_of_any_language(tmp_path, heading, options, tenses, language):
+    path = tmp_path / "verbs.csv"
+    path.write_text("label,{}\nbounded,{}\nunbounded,{}\n".format(heading, *tenses))
+    analysis = agreement(path, **options).tense
+    assert (analysis.language, analysis.match.verbs, analysis.match.matching) == (language, 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("label,tense\nbounded,PRET\nunbounded,IMP\n", "they look Spanish. Give --language es"),
+        ("label,ES tense,RU tense\nbounded,PRET,PF\n", r"several languages \(es, ru\)"),
+    ],
+)
+def test_the_language_of_the_tenses_is_not_guessed(tmp_path, text, message):
+    (tmp_path / "verbs.csv").write_text(text)
+    with pytest.raises(FactorizeError, match=message):
+        agreement(tmp_path / "verbs.csv")

@@ -94,7 +94,7 @@ def test_spanish_tenses_whatever_the_region(tmp_path, spacy_model):
 
 
 def test_another_language_is_refused_with_the_choices(tmp_path):
-    with pytest.raises(FactorizeError, match="fr, es or cs"):
+    with pytest.raises(FactorizeError, match="fr, es, ru or cs"):
         project(*files(tmp_path, FRENCH), language="de")
 
 
