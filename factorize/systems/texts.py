@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from factorize.formats.files import write_lines
 from factorize.formats.lines import read_aligned, read_lines
 from factorize.labelling.factors.moses import split_factors
 from factorize.preparation.manifest import SPLITS
+from factorize.systems.progress import report_progress
 from factorize.tenses.alignment import align
 from factorize.text.escaping import RESERVED, split_tokens
 
@@ -87,8 +89,14 @@ def _aligned_lines(source: Path, target: Path) -> Iterator[str]:
     parts = math.ceil(count / MAX_PAIRS_AT_ONCE)
     size = math.ceil(count / parts)
     rows = read_aligned(source, target)
-    while pairs := [(split_tokens(s), split_tokens(t)) for s, t in islice(rows, size)]:
-        for alignment in align(pairs):
+
+    def report(part: int, share_of_part: float) -> None:
+        report_progress("aligning", (part + share_of_part) / parts)
+
+    for part in range(parts):
+        report(part, 0)
+        pairs = [(split_tokens(s), split_tokens(t)) for s, t in islice(rows, size)]
+        for alignment in align(pairs, report=partial(report, part)):
             yield " ".join(f"{i}-{j}" for i, j in alignment.symmetrized())
 
 

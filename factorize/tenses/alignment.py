@@ -3,7 +3,7 @@
 import unicodedata
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -13,6 +13,7 @@ from factorize.memo import Memo
 from factorize.text.escaping import unescape
 
 Tokens = Sequence[str]
+Report = Callable[[float], None]  # is told which share of the work is done
 
 STEM_LETTERS = 5
 # Time grows with the product of the two lengths. A longer pair is left without links.
@@ -73,6 +74,7 @@ def align(
     dictionary: Iterable[tuple[str, str]] = (),
     seed: int = 1,
     learn_from: int | None = None,
+    report: Report = lambda share: None,
 ) -> list[Alignment]:
     """Learn from tokenised (source, target) pairs, and align each of them.
 
@@ -98,8 +100,10 @@ def align(
     reversed_training = [(target, source) for source, target in training]
     aligned = {}
     if learnt and learn_from is None:
-        forward = _sampled_links(training, learnt, seed)
-        backward = _sampled_links(reversed_training, learnt, seed)
+        forward = _sampled_links(training, learnt, seed, lambda share: report(share / 2))
+        backward = _sampled_links(
+            reversed_training, learnt, seed, lambda share: report((1 + share) / 2)
+        )
         aligned = dict(zip(usable, map(Alignment, forward, backward), strict=True))
     elif learnt:
         forward = _decoded_links(training, sources, targets, seed)
@@ -112,7 +116,7 @@ def align(
 
 
 def _sampled_links(
-    training: Sequence[tuple[Tokens, Tokens]], count: int, seed: int
+    training: Sequence[tuple[Tokens, Tokens]], count: int, seed: int, report: Report
 ) -> list[Sequence[int]]:
     """Each target word's source in the first `count` pairs, as training leaves them."""
     model = _thot("alignment").EflomalAlignmentModel()
@@ -120,7 +124,7 @@ def _sampled_links(
     is_small = count < _SMALL_CORPUS
     model.num_samplers = 3 if is_small else 1
     passes = 4 if is_small or len(training) < _ENOUGH_FOR_TWO_PASSES else 2
-    _train(model, training, passes, seed)
+    _train(model, training, passes, seed, report)
     return [_sources_in(model.get_training_alignment(n)[1]) for n in range(count)]
 
 
@@ -138,13 +142,20 @@ def _decoded_links(
     return [_sources_in(matrix) for _, matrix in model.get_best_alignments(sources, targets)]
 
 
-def _train(model: Any, pairs: Sequence[tuple[Tokens, Tokens]], passes: int, seed: int) -> None:
+def _train(
+    model: Any,
+    pairs: Sequence[tuple[Tokens, Tokens]],
+    passes: int,
+    seed: int,
+    report: Report = lambda share: None,
+) -> None:
     model.seed, model.deterministic, model.auto_iterations = seed, True, False
     model.set_iterations(passes, passes, 2 * passes)
     for source, target in pairs:
         model.add_sentence_pair(source, target)
     model.start_training()
-    for _ in range(model.scheduled_iterations):
+    for done in range(model.scheduled_iterations):
+        report(done / model.scheduled_iterations)
         model.train()
     model.end_training()
 
