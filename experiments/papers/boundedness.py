@@ -17,9 +17,9 @@ from factorize.labelling.annotations.records import Example
 from factorize.labelling.classifier.features import COLUMN_PREFIX
 from factorize.labelling.classifier.training import FitSettings
 from factorize.labels import BOUNDED, UNBOUNDED
+from factorize.tenses.french import FRENCH
 from factorize.training import tables
 from factorize.training.ablation import ablation_plot
-from factorize.tenses.french import FRENCH
 from factorize.training.agreement import pair_agreements, tense_analysis
 from factorize.training.assessment import Assessment, assess
 from factorize.training.scores import Scores
