@@ -1,7 +1,7 @@
 """Refusing texts that would make a score or a sheet meaningless: shifted lines, and markup."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from factorize.evaluation import markup
 from factorize.evaluation.markup import Markup
@@ -9,11 +9,14 @@ from factorize.evaluation.texts import Text
 from factorize.forcing import refuse_unless_forced
 from factorize.options import Warn
 from factorize.text.language import other_language
-from factorize.text.pairing import describe_mispairing, find_mispairing
+from factorize.text.pairing import Mispairing, describe_mispairing, find_mispairing
 
 # A few odd lines are a system's own errors. Real systems have markup in under 1% of their lines.
 _MOST_ODD_SHARE, _MOST_ODD_LINES = 0.05, 2
 _QUOTED_CHARACTERS = 40
+_MOST_SHIFTED_SHARE, _MOST_SHIFTED_LINES = 0.02, 20
+_MARGIN = 2  # lines; the ends of a shifted stretch are known only roughly
+_LEFT_OUT = f"These lines, and {_MARGIN} on each side, are left out for all systems."
 
 
 def check_outputs(
@@ -24,10 +27,13 @@ def check_outputs(
     labels: Collection[str] = (),
     force: bool,
     warn: Warn,
+    leave_out: Callable[[range], None] | None = None,
 ) -> list[str]:
     """Refuse line-aligned texts that cannot be compared. With `force`, warn and give the faults.
 
     `source` is the English without factors, and `labels` are those that its factors had.
+    A caller that can do without some lines gives `leave_out`. It is called with the indices of each
+    short shifted stretch, which is then no fault.
     """
     reference, others = references[0], [*references[1:], *outputs]
     kinds = [markup.factors(labels), *markup.KINDS]
@@ -47,7 +53,15 @@ def check_outputs(
         ]
     if not faults:  # markup would hide which lines belong together
         for text in [source, *others] if source else others:
-            faults += _mispairing(text, reference)
+            stretches = _mispaired_stretches(text, reference)
+            if leave_out and _are_short_shifts(stretches, text):
+                warn(f"{describe_mispairing(stretches, reference.name, text.name)} {_LEFT_OUT}")
+                for each in stretches:
+                    leave_out(
+                        range(max(0, each.first_line - 1 - _MARGIN), each.last_line + _MARGIN)
+                    )
+            else:
+                faults += _mispairing(stretches, text, reference)
     forced = refuse_unless_forced(dict.fromkeys(faults), force, warn)
     for text in () if forced else others:
         if _is_many(len(found := _stray(markup.SEPARATORS, text, reference)), text):
@@ -96,12 +110,26 @@ def _around(seen: str, line: str) -> str:
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in quoted)
 
 
-def _mispairing(text: Text, reference: Text) -> Iterator[str]:
-    """A shift is never a system's own error, but a few lines that match nothing may be."""
+def _mispaired_stretches(text: Text, reference: Text) -> list[Mispairing]:
     times = Counter(text.lines)  # a system that breaks down may write one message again and again
-    stretches = find_mispairing(reference.lines, [s if times[s] < 3 else "" for s in text.lines])
-    lines = sum(each.last_line - each.first_line + 1 for each in stretches)
+    return find_mispairing(reference.lines, [s if times[s] < 3 else "" for s in text.lines])
+
+
+def _length(stretches: Sequence[Mispairing]) -> int:
+    return sum(each.last_line - each.first_line + 1 for each in stretches)
+
+
+def _are_short_shifts(stretches: Sequence[Mispairing], text: Text) -> bool:
+    """Whether the text soon falls into step again, as when a translator joins and splits lines."""
+    lines = len(text.lines)
+    return 0 < _length(stretches) <= min(_MOST_SHIFTED_LINES, _MOST_SHIFTED_SHARE * lines) and all(
+        each.offset is not None and each.last_line + _MARGIN < lines for each in stretches
+    )
+
+
+def _mispairing(stretches: Sequence[Mispairing], text: Text, reference: Text) -> Iterator[str]:
+    """A shift is never a system's own error, but a few lines that match nothing may be."""
     is_shifted = any(each.offset is not None for each in stretches)
     description = describe_mispairing(stretches, reference.name, text.name)
-    if description and (is_shifted or _is_many(lines, text)):
+    if description and (is_shifted or _is_many(_length(stretches), text)):
         yield description

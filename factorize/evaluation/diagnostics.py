@@ -47,11 +47,6 @@ def refuse_impossible(texts: Translations, settings: CompareSettings) -> None:
         )
     if settings.needs_tense:
         target_language(texts.language).load()
-    if not texts.has_reference.any():
-        raise FactorizeError(f"{texts.references[0].name}: every line is empty.")
-    for name, scores in texts.segment_scores.items():
-        if not (scores.rated & texts.has_reference).any():
-            raise FactorizeError(f"no line has a reference, and a score of {name} in every output.")
     if texts.source and len(texts.labels) > MAX_LABELS:
         raise FactorizeError(
             f"{texts.source.name}: {len(texts.labels):,} different labels, above the limit of "
@@ -64,6 +59,14 @@ def refuse_impossible(texts: Translations, settings: CompareSettings) -> None:
                     f"{text.name}:{number}: the line is above TER's limit of {MAX_TER_WORDS:,} "
                     f"words. Give one sentence a line, or leave out {option_name('--ter')}."
                 )
+
+
+def refuse_nothing_to_score(texts: Translations) -> None:
+    if not texts.has_reference.any():
+        raise FactorizeError(f"{texts.references[0].name}: every line is empty.")
+    for name, scores in texts.segment_scores.items():
+        if not (scores.rated & texts.has_reference).any():
+            raise FactorizeError(f"no line has a reference, and a score of {name} in every output.")
 
 
 def refuse_unmeasured_gates(measures: Mapping[str, Measure], settings: CompareSettings) -> None:

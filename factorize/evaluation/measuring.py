@@ -158,6 +158,7 @@ def _checked(texts: Translations, settings: CompareSettings, warn: Warn) -> Tran
     """Refuse what cannot be scored, and make the changes that were asked for."""
     diagnostics.refuse_impossible(texts, settings)
     source = texts.source and Text(texts.source.name, texts.english)
+    shifted: set[int] = set()
     check_outputs(
         texts.references,
         texts.outputs,
@@ -165,9 +166,12 @@ def _checked(texts: Translations, settings: CompareSettings, warn: Warn) -> Tran
         labels=texts.labels,
         force=settings.force,
         warn=warn,
+        leave_out=None if settings.force else shifted.update,
     )
     refuse_unless_forced(diagnostics.english_references(texts, settings), settings.force, warn)
     diagnostics.warn_of_texts(texts, warn)
+    texts = texts.without_references_at(shifted)
+    diagnostics.refuse_nothing_to_score(texts)
     texts = texts.detokenized() if settings.detokenize else texts
     return texts.normalized() if settings.normalize else texts
 

@@ -52,7 +52,12 @@ def read_translations(settings: CompareSettings, warn: Warn, system_name: str) -
     files = [(each.text, each.role) for each in inputs if isinstance(each.text, Path)]
     names = [each.system for each in inputs if isinstance(each.text, Path)]
     read = read_texts(
-        files, language=settings.language, field=settings.field, systems=names, warn=warn
+        files,
+        language=settings.language,
+        field=settings.field,
+        systems=names,
+        table_options=settings,
+        warn=warn,
     )
     of_files = map(_versions, (path for path, _ in files), read.of_file, read.columns)
     versions = [next(of_files) if isinstance(i.text, Path) else {"": i.text} for i in inputs]

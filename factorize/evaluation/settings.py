@@ -14,6 +14,7 @@ from factorize.evaluation import arguments
 from factorize.evaluation.arguments import Input, Runs
 from factorize.forcing import Force
 from factorize.formats.languages import base_language, language_code
+from factorize.formats.table_options import TableOptions
 from factorize.jobs.settings import Jobs
 from factorize.labelling.settings import ModelOptions
 from factorize.options import Option, as_optional_path, option_name
@@ -40,7 +41,7 @@ def _as_unmatched(choice: Unmatched | None) -> Unmatched:
 
 
 @frozen(kw_only=True, slots=False)
-class CompareSettings(ModelOptions):
+class CompareSettings(TableOptions, ModelOptions):
     reference: Annotated[
         Runs,
         Option("A human translation. Repeat it for several.", "FILE", parse=arguments.parse_files),

@@ -1,6 +1,6 @@
 """The texts of a comparison, and the changes that a user may ask for before they are scored."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -114,6 +114,14 @@ class Translations:
         ]
         return replace(restored, references=references)
 
+    def without_references_at(self, lines: Collection[int]) -> "Translations":
+        """Leave some lines out of every score, while the others keep their numbers."""
+        references = [
+            replace(text, lines=["" if n in lines else line for n, line in enumerate(text.lines)])
+            for text in self.references
+        ]
+        return replace(self, references=references)
+
     def normalized(self) -> "Translations":
         return self._with_each_line(plain_typography)
 
@@ -124,7 +132,7 @@ class Translations:
 
     def _with_each_line(self, change: Callable[[str], str]) -> "Translations":
         def changed(texts: Sequence[Text]) -> list[Text]:
-            return [Text(text.name, list(map(change, text.lines))) for text in texts]
+            return [replace(text, lines=list(map(change, text.lines))) for text in texts]
 
         systems = {name: changed(runs) for name, runs in self.systems.items()}
         return replace(self, references=changed(self.references), systems=systems)

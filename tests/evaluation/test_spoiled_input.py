@@ -109,3 +109,17 @@ def test_lines_without_a_reference_are_left_out(pair, tmp_path):
     assert "Line 21 " in (tmp_path / "report.html").read_text(encoding="utf-8")
     with_second = pair(reference=[[""] * 8 + FRENCH[8:], FRENCH])
     assert with_second.to_json()["subsets"]["all"]["sentences"] == 40
+
+
+def test_a_short_shift_that_ends_is_left_out(data, run):
+    folder = data / "system-outputs" / "wmt21-en-ru"
+    # The second translator joined lines 743 and 744, and split line 755.
+    first, second = (list(read_lines(folder / f"ref-{name}.ru.xz")) for name in "AB")
+    texts = {"reference": first, "baseline": None, "source": None}
+    found = run(**texts, system=second)
+    assert "are left out for all systems" in found.warnings[0]
+    scored = found.measurements.subsets["all"].lines
+    assert not scored[742:755].any()
+    assert scored.sum() > 980
+    with pytest.raises(FactorizeError, match="shifted by 1"):
+        run(**texts, system=[*first[:987], *first[988:], "Конец."])
