@@ -1,12 +1,13 @@
 """What became of each Simple Past verb in each system, and which system breaks more of them.
 
 Another tense than the reference's is often acceptable, so it is only called different. A verb
-counts as broken if it is left in English, has no tense, or cannot be found.
+is broken if it is left in English or has no tense. One that is not found may be missing, but good
+translators also reword many verbs.
 """
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -22,8 +23,9 @@ ENGLISH, NO_TENSE, MISSING = "english", "no_tense", "missing"
 NOT_COMPARED = "not_compared"  # the references do not show that the verb needs a tense
 
 WHOLE = SAME, OTHER_ASPECT, OTHER_TENSE
-# Each kind of broken verb, the surest first, as it is said after "verbs that are".
-BROKEN = {
+BROKEN = ENGLISH, NO_TENSE
+# The surest kind of fault comes first. Each is worded to follow "verbs that are".
+NOT_WHOLE = {
     ENGLISH: "left in English",
     NO_TENSE: "bare participles or infinitives",
     MISSING: "missing or reworded",
@@ -34,7 +36,7 @@ TITLES = {
     OTHER_TENSE: "Other tense",
     ENGLISH: "Left in English",
     NO_TENSE: "No tense",
-    MISSING: "Missing or reworded",
+    MISSING: "Not found",
     NOT_COMPARED: "Not compared",
 }
 _LATIN_WORD = re.compile("[a-zß-öø-ɏ]+")
@@ -52,29 +54,31 @@ class VerbOutcomes:
         counts = Counter(self.of_systems[system])
         return {kind: counts[kind] for kind in self.kinds}
 
-    def broken(self, system: str) -> int:
-        return sum(outcome in BROKEN for outcome in self.of_systems[system])
+    def count(self, system: str, kinds: Collection[str]) -> int:
+        return sum(outcome in kinds for outcome in self.of_systems[system])
 
     def whole_only_in(self, system: str, rival: str) -> list[int]:
-        """Give the places of the verbs that are whole in a system, and broken in its rival."""
+        """Give the places of the verbs that are whole in a system, and not in its rival."""
         pairs = enumerate(zip(self.of_systems[system], self.of_systems[rival], strict=True))
-        return [place for place, (own, theirs) in pairs if own in WHOLE and theirs in BROKEN]
+        return [place for place, (own, theirs) in pairs if own in WHOLE and theirs in NOT_WHOLE]
 
     def worse_kinds(self, system: str, rival: str, settings: Resampling) -> list[str]:
-        """Name the kinds of broken verb of which a system has significantly more than its rival."""
+        """Name the kinds of fault of which a system has significantly more than its rival."""
         return [
             kind
-            for kind in BROKEN
+            for kind in NOT_WHOLE
             if settings.is_significant(
-                settings.corrected(self._p_value(kind, system, rival) * len(BROKEN))
+                settings.corrected(self._p_value(kind, system, rival) * len(NOT_WHOLE))
             )
             and self.counts(system)[kind] > self.counts(rival)[kind]
         ]
 
-    def breaks_more(self, system: str, rival: str, settings: Resampling) -> bool:
-        """Whether a system has significantly more broken verbs of some kind, and more in all."""
-        has_more = self.broken(system) > self.broken(rival)
-        return has_more and bool(self.worse_kinds(system, rival, settings))
+    def has_more(
+        self, system: str, rival: str, kinds: Collection[str], settings: Resampling
+    ) -> bool:
+        """Whether a system has significantly more of one of these faults, and fewer whole verbs."""
+        is_worse = any(kind in kinds for kind in self.worse_kinds(system, rival, settings))
+        return is_worse and self.count(system, NOT_WHOLE) > self.count(rival, NOT_WHOLE)
 
     def _p_value(self, kind: str, system: str, rival: str) -> float:
         """Test by sentence, since a sentence that is cut short loses all of its verbs at once."""

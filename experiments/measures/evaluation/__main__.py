@@ -1,10 +1,11 @@
-"""Measure all of docs/results/evaluation.md."""
+"""Measure all of docs/results/evaluation.md, and make docs/report.png."""
 
 from experiments.benchmarks import compare as speed
-from experiments.measures.evaluation import broken_verbs, false_alarms, scores
+from experiments.measures.evaluation import broken_verbs, false_alarms, report_picture, scores
 
 if __name__ == "__main__":
     scores.main()
     broken_verbs.main()
     false_alarms.main()
+    report_picture.main()
     speed.publish_speed()

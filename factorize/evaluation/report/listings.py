@@ -16,9 +16,9 @@ from factorize.evaluation.report.tables import heading
 from factorize.evaluation.tense_accuracy import Rendering, TenseAccuracy, tense_of
 from factorize.evaluation.typography import plain_text
 from factorize.evaluation.verb_outcomes import (
-    BROKEN,
     ENGLISH,
     NO_TENSE,
+    NOT_WHOLE,
     OTHER_ASPECT,
     OTHER_TENSE,
     TITLES,
@@ -76,7 +76,7 @@ def _verbs_beside_reference(
     outcomes: VerbOutcomes, system: str
 ) -> Iterator[tuple[str, str, list[int]]]:
     name, own = verdict.in_prose(system), list(enumerate(outcomes.of_systems[system]))
-    broken = [place for place, outcome in own if outcome in BROKEN]
+    broken = [place for place, outcome in own if outcome in NOT_WHOLE]
     yield f"Verbs that are broken, missing or reworded in {name}", "worse", broken
     different = [place for place, outcome in own if outcome in (OTHER_ASPECT, OTHER_TENSE)]
     yield f"Verbs with a different aspect or tense in {name}", "unclear", different
@@ -92,7 +92,7 @@ def _verb_listing(
     def doubt(place: int) -> tuple[int, bool, float]:
         """The surest kinds of broken verb come first, then main tenses, then sure matches."""
         verb, own = tense.verbs[place], [outcomes.of_systems[name][place] for name in systems]
-        kind = min((rank for rank, each in enumerate(BROKEN) if each in own), default=0)
+        kind = min((rank for rank, each in enumerate(NOT_WHOLE) if each in own), default=0)
         matches = list(filter(None, [verb.reference, *(tense.shown(verb, s) for s in systems)]))
         weakest = min((each.confidence for each in matches), default=0)
         return kind, any(each.tense == OTHER for each in matches), -weakest
@@ -102,7 +102,7 @@ def _verb_listing(
             outcomes.of_systems[system][place],
             tense.shown(tense.verbs[place], system),
         )
-        return _lowered(TITLES[outcome]) if outcome in BROKEN else tense_of(rendering)
+        return _lowered(TITLES[outcome]) if outcome in NOT_WHOLE else tense_of(rendering)
 
     most = max(_LEAST_VERBS_A_LIST, _VERBS_A_LIST // len(found.texts.candidates))
     examples = []

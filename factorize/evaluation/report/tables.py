@@ -13,6 +13,7 @@ from factorize.evaluation.report.verdict import in_prose, percent
 from factorize.evaluation.resampling import Difference, Measure, Score
 from factorize.evaluation.subsets import DOMAIN, Subset
 from factorize.evaluation.texts import BASELINE, SYSTEM
+from factorize.evaluation.verb_outcomes import BROKEN, MISSING
 from factorize.formats.printing import NO_VALUE, Table, bracketed, p_text, signed
 
 _SIGNIFICANT = "*"
@@ -132,8 +133,11 @@ def _fault_counts(found: Measurements) -> dict[str, dict[str, int]]:
     """Count each system's broken verbs, as far as they could be told, and its failed lines."""
     counts = {}
     if outcomes := found.verb_outcomes:
-        title = BROKEN_VERBS if found.tense else "Verbs left in English"
-        counts[title] = {name: outcomes.broken(name) for name in found.texts.systems}
+        with_tenses = {BROKEN_VERBS: BROKEN, "Verbs not found": [MISSING]}
+        for title, kinds in (
+            with_tenses if found.tense else {"Verbs left in English": BROKEN}
+        ).items():
+            counts[title] = {name: outcomes.count(name, kinds) for name in found.texts.systems}
     failed = {name: failures.total(kinds) for name, (_, kinds) in found.failed_lines.items()}
     return counts | {FAILED_LINES: failed}
 
@@ -155,7 +159,7 @@ def summary(found: Measurements) -> Table:
             rows.append([fault, *(f"{counts[name]:,}" for name in systems), "", "", ""])
         return Table(title, header, rows)
     if len(systems) > 1:
-        title += f". Systems of one group are tied in {found.scales[found.ranking.measure].title}."
+        title += f", grouped by {found.scales[found.ranking.measure].title}"
     rows = [
         [
             heading(name),

@@ -26,8 +26,11 @@ def print_comparison(found: Measurements) -> None:
 
 def _reading_aids(found: Measurements) -> Iterator[str]:
     if found.tense and found.aspect:
-        yield "A broken verb is left in English, has no tense, or is missing or reworded."
-        yield f"Always choosing one aspect gives an aspect score of {found.aspect.constant:.3g}."
+        yield "A broken verb is left in English or has no tense. One not found may be reworded."
+        yield (
+            f"The aspect score is {found.aspect.constant:.3g} for a system that always chooses one "
+            "aspect. It does not rank good systems."
+        )
     if not found.settings.report:
         yield "--report FILE.html adds plots, more tables, and examples."
 

@@ -9,7 +9,7 @@ from factorize.evaluation.metrics import Scale
 from factorize.evaluation.ranking import WHOLE_VERBS
 from factorize.evaluation.resampling import TUNING_NOISE, TYPOGRAPHY, Difference
 from factorize.evaluation.texts import BASELINE, SYSTEM
-from factorize.evaluation.verb_outcomes import BROKEN
+from factorize.evaluation.verb_outcomes import NOT_WHOLE
 from factorize.formats.printing import p_phrase, signed
 
 _MOST_NAMES = 5
@@ -73,10 +73,10 @@ def choice(found: Measurements) -> str:
 
 
 def is_decided(found: Measurements) -> bool:
-    """Whether one system has the best scores, and does not pay for them with broken verbs."""
+    """Whether one system has the best scores, and does not pay for them with its verbs."""
     (best, *tied), outcomes = found.ranking.best, found.verb_outcomes
     return not tied and not any(
-        outcomes and outcomes.breaks_more(best, rival, found.resampling)
+        outcomes and outcomes.has_more(best, rival, NOT_WHOLE, found.resampling)
         for rival in _closest_rivals(found, best)
     )
 
@@ -266,7 +266,7 @@ def _counted_verbs(found: Measurements, system: str, rival: str, kinds: Sequence
     if not (kinds and found.verb_outcomes):
         return ""
     own, theirs = found.verb_outcomes.counts(system), found.verb_outcomes.counts(rival)
-    counted = [f"{BROKEN[kind]} ({own[kind]:,} against {theirs[kind]:,})" for kind in kinds]
+    counted = [f"{NOT_WHOLE[kind]} ({own[kind]:,} against {theirs[kind]:,})" for kind in kinds]
     return ", or ".join(counted)
 
 
