@@ -27,7 +27,8 @@ def check(settings: CheckSettings, as_json: JsonOption = False) -> None:
                 typer.echo(fault)
 
     summary = check_corpus(settings, report)
-    size = f"{summary.lines:,} lines, {summary.tokens:,} tokens"
+    lines = "1 line" if summary.lines == 1 else f"{summary.lines:,} lines"
+    size = f"{lines}, {summary.tokens:,} tokens"
     if as_json:
         verdict = {"ok": not summary.fault_count, "faults": list(map(asdict, listed))}
         print_json(verdict | vars(summary))

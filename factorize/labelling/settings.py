@@ -12,7 +12,9 @@ from factorize.formats.table_options import TableOptions
 from factorize.jobs.settings import JobsOrEveryCore
 from factorize.options import Option, PathName, Settings, as_paths
 
-MinConfidence = Annotated[float, Option("A less probable label becomes NULL.", min=0, max=1)]
+MinConfidence = Annotated[
+    float, Option("A label that is less probable than this becomes NULL.", min=0, max=1)
+]
 TextField = Annotated[
     str | None,
     Option("The field or column that holds the text, in JSON, Parquet or a table.", "NAME"),
@@ -28,7 +30,7 @@ def as_models(given: Iterable[PathName]) -> tuple[Path, ...]:
 @frozen(kw_only=True, slots=False)
 class TaggerOptions(Settings):
     tagger: Annotated[
-        Literal["builtin", "spacy", "treetagger"], Option("Who tags the parts of speech.")
+        Literal["builtin", "spacy", "treetagger"], Option("The part-of-speech tagger.")
     ] = "builtin"
     tagger_model: Annotated[
         str | None,
@@ -50,7 +52,7 @@ class ModelOptions(TaggerOptions):
 
 
 _Output = Annotated[Path, Option("Where to write; - is stdout.", "FILE", short="-o")]
-_FORMAT = Option("sockeye and marian write further files beside -o.")
+_FORMAT = Option("The format to write. sockeye and marian write further files beside the output.")
 _STANDARD_STREAM = Path("-")
 
 
@@ -58,7 +60,7 @@ _STANDARD_STREAM = Path("-")
 class LabelOptions(ModelOptions):
     tokenized: Annotated[bool, Option("The input is tokenised: keep its tokens.")] = False
     min_confidence: MinConfidence = 0.0
-    explain: Annotated[bool, Option("Give the features that decided each verb.")] = False
+    explain: Annotated[bool, Option("Say which features decided each label.")] = False
     force: Force = False
     jobs: JobsOrEveryCore = None
 
@@ -77,7 +79,7 @@ class LabelCorpusSettings(LabelOptions, TableOptions):
     format: Annotated[Literal["moses", "jsonl", "sockeye", "marian", "opennmt"], _FORMAT] = "moses"
     input_format: Annotated[
         Literal["text", "xml", "treetagger"] | None,
-        Option("Needed for TreeTagger's output, and for XML that is not named *.xml."),
+        Option("The input's format. Give it for TreeTagger's output, or XML not named *.xml."),
     ] = None
     field: TextField = None
 

@@ -30,7 +30,7 @@ class InputSettings(TableOptions):
     plain: Annotated[bool, Option("Leave out the factors, for the baseline system.")] = False
     format: Annotated[
         Literal["moses", "sockeye", "marian", "opennmt"] | None,
-        Option("Default: that of the prepared folder."),
+        Option("The format to write (default: that of the prepared folder)."),
     ] = None
     models: Annotated[
         tuple[Path, ...],

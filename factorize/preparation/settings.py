@@ -161,7 +161,9 @@ class PrepareSettings(ModelOptions, TableOptions):
     columns: Annotated[
         tuple[str | int, ...] | None,
         Option(
-            "The English and the target column, by name or from 1.", "A,B", parse=_typed_columns
+            "The English column and the target column, by name or by number from 1.",
+            "A,B",
+            parse=_typed_columns,
         ),
     ] = field(default=None, converter=_as_columns)
     language: Annotated[str, Option("The target language, as in fr, fra or French.", "CODE")] = (
@@ -189,11 +191,16 @@ class PrepareSettings(ModelOptions, TableOptions):
         str | None,
         Option("The corpus to draw the tune and test sets from (default: all).", "CORPUS"),
     ] = field(default=None, converter=_as_optional_name)
-    seed: Annotated[int, Option("Decides what is drawn.", "N")] = 1
+    seed: Annotated[int, Option("The seed of the random draw.", "N")] = 1
     documents: Annotated[
-        Path | None, _input_file("Each line's document. Tune and test sets get whole documents.")
+        Path | None,
+        _input_file(
+            "Each line's document, so that whole documents are drawn for tuning and testing."
+        ),
     ] = field(default=None, converter=as_optional_path)
-    by_document: Annotated[bool, Option("The same, with those that the corpus names.")] = False
+    by_document: Annotated[
+        bool, Option("Draw whole documents, as the corpus itself names them.")
+    ] = False
     tune_source: Annotated[Path | None, _input_file("Your own tune set, never filtered.")] = field(
         default=None, converter=as_optional_path
     )
@@ -215,7 +222,9 @@ class PrepareSettings(ModelOptions, TableOptions):
     clean: Annotated[bool, Option("Drop empty, overlong and badly proportioned pairs.")] = True
     min_tokens: Annotated[int, Option("The fewest tokens a side may have.", "N", min=0)] = 1
     max_tokens: Annotated[int, Option("The most tokens a side may have.", "N", min=1)] = 80
-    max_ratio: Annotated[float, Option("How many times longer one side may be.", "X")] = 9.0
+    max_ratio: Annotated[
+        float, Option("How many times longer than the other a side may be.", "X")
+    ] = 9.0
     filter: Annotated[
         bool | None,
         Option(
