@@ -67,3 +67,12 @@ def test_macro_f1_is_that_of_friedrich_and_gateva():
     scores = score(["telic"] * 1527 + ["atelic"] * 336, ["telic"] * 1863)
     assert (scores.accuracy, scores.macro_f1) == approx((0.820, 0.450), abs=5e-4)
     assert scores.confusion["atelic"] == {"atelic": 0, "telic": 336}
+
+
+@pytest.mark.parametrize(
+    "gains", [[1, 1, 1, 1, -1, 0], [1, 0.5, 0.5, -0.5, 1 / 3, 1, 1], [-1, -0.5, 0.5, 1], [0]]
+)
+def test_the_sign_flip_test_counts_every_choice_of_signs(gains):
+    sums = [abs(sum(signed)) for signed in product(*((gain, -gain) for gain in gains))]
+    as_great = sum(each >= abs(sum(gains)) - 1e-9 for each in sums)
+    assert statistics.sign_flip_test(gains) == approx(as_great / len(sums))

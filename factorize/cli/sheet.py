@@ -6,6 +6,7 @@ import typer
 
 from factorize.cli.building import add_command
 from factorize.cli.common import JsonOption, print_json, say, warn
+from factorize.formats.table_options import describe_columns
 from factorize.sheets.settings import ExportSettings, NewTableSettings, ScoreSettings
 
 
@@ -17,7 +18,10 @@ def new(settings: NewTableSettings) -> None:
     """
     from factorize.sheets.new_table import new_table
 
-    drawn = new_table(settings, warn)
+    table = new_table(settings, warn)
+    for sentence in describe_columns(table.columns):
+        say(sentence)
+    drawn = table.verbs
     lemmas = len({each.verb.lemma for each in drawn})
     say(f"Wrote {settings.output}: {len(drawn):,} verbs of {lemmas:,} lemmas, drawn at random.")
     _point_to_instructions(settings.output)
@@ -42,6 +46,8 @@ def export(settings: ExportSettings) -> None:
     from factorize.sheets.export import export_sheet
 
     exported = export_sheet(settings, warn)
+    for sentence in describe_columns(exported.columns):
+        say(sentence)
     paths, drawn = ", ".join(map(str, exported.paths)), sum(exported.counts.values())
     if precision := exported.precision:
         in_all = sum(exported.population.values())

@@ -37,7 +37,7 @@ from factorize.sheets.storing import (
     refuse_replacing,
     write_files,
 )
-from factorize.sheets.team import recipient_of, share_items, team_paths
+from factorize.sheets.team import items_of, recipient_of, share_items, team_paths
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class ExportedSheet:
     population: dict[str, int]  # the test set's verbs, counted in the same way
     rows: list[int]  # in each file
     precision: Precision | None  # of a sheet of errors
+    columns: dict[str, list[str]]  # those that were read, of each input that is a table
 
 
 def export_sheet(settings: ExportSettings, warn: Warn) -> ExportedSheet:
@@ -64,7 +65,8 @@ def export_sheet(settings: ExportSettings, warn: Warn) -> ExportedSheet:
     for path in paths:
         refuse_replacing(path, earlier_key.blank_fingerprints if earlier_key else ())
 
-    key = _draw(settings, warn)
+    test_set = read_segments(settings, warn)
+    key = _draw(test_set, settings, warn)
     files = _blank_files(key, paths)
     fingerprints = [fingerprint(files[path]) for path in paths]
     files[key_path] = replace(key, blank_fingerprints=fingerprints).to_json()
@@ -78,15 +80,16 @@ def export_sheet(settings: ExportSettings, warn: Warn) -> ExportedSheet:
     drawn = Counter(key.groups)
     counts = {group: drawn[group] for group in key.population}
     rows = list(map(len, key.team or [key.items]))
-    return ExportedSheet(paths, key_path, counts, key.population, rows, _precision(key, counts))
+    return ExportedSheet(
+        paths, key_path, counts, key.population, rows, _precision(key, counts), test_set.columns
+    )
 
 
 def _blank_files(key: Key, paths: Sequence[Path]) -> dict[Path, bytes]:
-    if not key.team:
-        return files_of(evaluation_form(key, range(1, len(key.items) + 1)), paths[0])
     files = {}
-    for evaluator, (path, items) in enumerate(zip(paths, key.team, strict=True), 1):
-        files |= files_of(evaluation_form(key, items, recipient_of(evaluator)), path)
+    for number, path in enumerate(paths, 1):
+        recipient = recipient_of(number) if key.team else ""
+        files |= files_of(evaluation_form(key, items_of(recipient, key), recipient), path)
     return files
 
 
@@ -98,8 +101,7 @@ def _precision(key: Key, counts: Mapping[str, int]) -> Precision | None:
     return forecast_precision(key.population, counts, comparisons)
 
 
-def _draw(settings: ExportSettings, warn: Warn) -> Key:
-    test_set = read_segments(settings, warn)
+def _draw(test_set: SegmentSet, settings: ExportSettings, warn: Warn) -> Key:
     draw = _draw_for_errors if settings.questions == "errors" else _draw_for_paper
     key = draw(test_set, settings, warn)
     if len(key.items) < settings.size:

@@ -17,7 +17,7 @@ from factorize.sheets.key import ADJUDICATOR, ErrorKey, Key, PaperKey, find_key,
 from factorize.sheets.layout import COMMENT, RIGHT, TRANSLATION_A, TRANSLATION_B
 from factorize.sheets.reading import FilledSheet, Judgement, judgements_of, read_sheet
 from factorize.sheets.settings import ScoreSettings
-from factorize.sheets.team import recipient_of
+from factorize.sheets.team import items_of, recipient_of
 from factorize.sheets.version_1 import recover_translations
 
 # People differ on some verbs. Sheets that answer this many rows without one difference are copies.
@@ -65,6 +65,7 @@ def _evaluation(sheets: Sequence[FilledSheet], settings: ScoreSettings, warn: Wa
     return Evaluation(
         key,
         judgements={name_of(sheet.path): judgements[sheet.path] for sheet in evaluators},
+        assigned={name_of(each.path): items_of(each.recipient, key) for each in evaluators},
         rulings=_rulings(adjudicators, judgements, len(key.items)),
         comments={name_of(sheet.path): _comments(sheet) for sheet in sheets},
         forced=[*key.forced, *forced],

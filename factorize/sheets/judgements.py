@@ -25,11 +25,12 @@ class Disagreement:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """What was written on the sheets of one export. Each sequence has one entry for each item."""
+    """What was written on the sheets of one export."""
 
     key: Key
-    judgements: Mapping[str, Sequence[Judgement]]  # by evaluator
-    rulings: Sequence[Judgement]  # the adjudicator's
+    judgements: Mapping[str, Sequence[Judgement]]  # by evaluator, one for each item
+    assigned: Mapping[str, Sequence[int]]  # by evaluator, the items of their blank sheet, from 1
+    rulings: Sequence[Judgement]  # the adjudicator's, one for each item
     comments: Mapping[str, Mapping[int, str]]  # by sheet, then by item from 1
     forced: list[str]  # the faults that --force passed over, at the export or since
 

@@ -12,6 +12,7 @@ from factorize.forcing import refuse_unless_forced
 from factorize.formats.files import refuse_overwriting
 from factorize.formats.lines import name_of
 from factorize.formats.sentences import read_sentences
+from factorize.formats.table_options import TableReading
 from factorize.formats.tables import fold
 from factorize.labelling.annotations.readers import MAX_SENTENCE_TOKENS, read_verb_rows, sentence_of
 from factorize.labelling.english import fault_of_form, fault_of_language
@@ -48,13 +49,20 @@ class DrawnVerb:
     verb: LabelledVerb
 
 
-def new_table(settings: NewTableSettings, warn: Warn) -> list[DrawnVerb]:
-    """Write the table, as xlsx or CSV, and give its verbs."""
+@dataclass(frozen=True)
+class NewTable:
+    verbs: list[DrawnVerb]
+    columns: dict[str, list[str]]  # those that were read, if the input is a table
+
+
+def new_table(settings: NewTableSettings, warn: Warn) -> NewTable:
+    """Write the table, as xlsx or CSV."""
     table = settings.output
     refuse_overwriting([table, instructions_path_for(table)], [settings.text, *settings.exclude])
     labeller = Labeller(LabelSettings(settings.tagger, settings.tagger_model, settings.models))
     excluded = {fold(sentence_of(row)) for path in settings.exclude for row in read_verb_rows(path)}
-    lines = _sample_english(settings, warn)
+    tables = TableReading(settings)
+    lines = _sample_english(settings, tables, warn)
     drawn = list(islice(_verbs_in(lines, excluded, labeller), settings.size))
     if not drawn:
         beside = " beside the excluded" if excluded else ""
@@ -69,12 +77,14 @@ def new_table(settings: NewTableSettings, warn: Warn) -> list[DrawnVerb]:
     files = files_of(annotation_form(rows, labeller.models[0].labels, settings.language), table)
     refuse_replacing(table, [fingerprint(files[table])])
     write_files(files)
-    return drawn
+    return NewTable(drawn, tables.columns)
 
 
-def _sample_english(settings: NewTableSettings, warn: Warn) -> list[NumberedLine]:
+def _sample_english(
+    settings: NewTableSettings, tables: TableReading, warn: Warn
+) -> list[NumberedLine]:
     name = name_of(settings.text)
-    sentences = read_sentences(settings.text, field=settings.field, warn=warn)
+    sentences = read_sentences(settings.text, field=settings.field, tables=tables, warn=warn)
     lines = sample_lines(sentences, SAMPLED_LINES, settings.seed)
     refuse_factors(sorted(lines), name)
     some = [line for _, line in lines[:1000]]

@@ -123,8 +123,8 @@ def score_paper(key: PaperKey, evaluation: Evaluation) -> PaperScores:
     evaluators = evaluation.judgements
     return PaperScores(
         len(key.items),
-        _tally(key, evaluation.settled),
-        {name: _tally(key, [[each] for each in own]) for name, own in evaluators.items()},
+        _tally(key, list(map(_Verb, key.items, evaluation.settled))),
+        {name: _tally(key, _verbs_of(name, key, evaluation)) for name in evaluators},
         [
             _agreement(names, evaluators, question)
             for names in combinations(evaluators, 2)
@@ -142,6 +142,11 @@ def score_paper(key: PaperKey, evaluation: Evaluation) -> PaperScores:
         ],
         evaluation.forced,
     )
+
+
+def _verbs_of(evaluator: str, key: PaperKey, evaluation: Evaluation) -> list[_Verb]:
+    judgements = evaluation.judgements[evaluator]
+    return [_Verb(key.items[n - 1], [judgements[n - 1]]) for n in evaluation.assigned[evaluator]]
 
 
 def _agreement(
@@ -200,8 +205,7 @@ def _true_label(item: PaperItem, judgement: Judgement, labels: Sequence[str]) ->
     return others[0] if len(others) == 1 else judgement.get(RIGHT_LABEL)
 
 
-def _tally(key: PaperKey, judgements: Sequence[Sequence[Judgement]]) -> Tally:
-    verbs = list(map(_Verb, key.items, judgements))
+def _tally(key: PaperKey, verbs: Sequence[_Verb]) -> Tally:
     identified = [
         _Verb(verb.item, accepting)
         for verb in verbs

@@ -15,6 +15,7 @@ from factorize.forcing import refuse_unless_forced
 from factorize.formats.languages import base_language
 from factorize.formats.lines import name_of
 from factorize.formats.sentences import read_parallel
+from factorize.formats.table_options import TableReading
 from factorize.formats.wmt import Role
 from factorize.labelling.factors.moses import looks_factored
 from factorize.labelling.labeller import LabelSettings, labeller_for
@@ -49,10 +50,12 @@ class SegmentSet:
     labels: list[str]  # all that its verbs could have
     language: str  # of the translations
     forced: list[str]  # the faults that --force passed over
+    columns: dict[str, list[str]]  # those that were read, of each file that is a table
 
 
 def read_segments(settings: ExportSettings, warn: Warn) -> SegmentSet:
-    source, *translations = _read_texts(settings, warn)
+    tables = TableReading(settings)
+    source, *translations = _read_texts(settings, tables, warn)
     language = settings.language or _language_of(translations[0])
     labelling = LabelSettings(settings.tagger, settings.tagger_model, settings.models)
     labelled = label_source(source.lines, source.name, labelling)
@@ -79,14 +82,14 @@ def read_segments(settings: ExportSettings, warn: Warn) -> SegmentSet:
     )
     rows = zip(labelled, source.lines, references, by_system, strict=True)
     segments = [Segment(number, *row) for number, row in enumerate(rows, 1)]
-    return SegmentSet(segments, labels, language, forced)
+    return SegmentSet(segments, labels, language, forced, tables.columns)
 
 
 def _language_of(reference: Text) -> str:
     return other_language(reference.lines, USUAL_LANGUAGE) or USUAL_LANGUAGE
 
 
-def _read_texts(settings: ExportSettings, warn: Warn) -> list[Text]:
+def _read_texts(settings: ExportSettings, tables: TableReading, warn: Warn) -> list[Text]:
     """Read the source, the reference, and each system's translation."""
     files: list[tuple[Path, Role]] = [
         (settings.source, "source"),
@@ -94,7 +97,9 @@ def _read_texts(settings: ExportSettings, warn: Warn) -> list[Text]:
     ]
     files += [(path, "translation") for path in settings.systems.values()]
     language = settings.language or USUAL_LANGUAGE
-    rows = list(read_parallel(files, language=language, field=settings.field, warn=warn))
+    rows = list(
+        read_parallel(files, language=language, field=settings.field, tables=tables, warn=warn)
+    )
     return [Text(name_of(path), [row[n] for row in rows]) for n, (path, _) in enumerate(files)]
 
 

@@ -11,6 +11,7 @@ from factorize.evaluation.arguments import parse_baseline, parse_named_files
 from factorize.evaluation.texts import BASELINE, SYSTEM
 from factorize.forcing import Force
 from factorize.formats.languages import language_code
+from factorize.formats.table_options import TableOptions
 from factorize.labelling.settings import ModelOptions, TextField
 from factorize.options import (
     Option,
@@ -37,7 +38,7 @@ def _refuse_other_formats(sheet: Path) -> None:
 
 
 @frozen(kw_only=True, slots=False)
-class _BlankSheetSettings(ModelOptions):
+class _BlankSheetSettings(ModelOptions, TableOptions):
     output: Annotated[Path, Option("The .xlsx or .csv to write.", "SHEET", short="-o")] = field(
         converter=as_path
     )

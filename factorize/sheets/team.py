@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
 
+from factorize.sheets.key import Key
+
 
 def share_items(
     groups: Sequence[str], evaluators: int, overlap: float, seed: int
@@ -29,6 +31,12 @@ def share_items(
 def recipient_of(evaluator: int) -> str:
     """Name a member of the team, counted from 1, in the codes of their rows."""
     return f"e{evaluator}"
+
+
+def items_of(recipient: str, key: Key) -> Sequence[int]:
+    """Give the items of a recipient's blank sheet. Without a team, those are all."""
+    members = {recipient_of(number): items for number, items in enumerate(key.team, 1)}
+    return members.get(recipient, range(1, len(key.items) + 1))
 
 
 def team_paths(sheet: Path, evaluators: int) -> list[Path]:

@@ -48,7 +48,7 @@ def score(*paths, warn=None, **options):
 
 
 def read_rows(path):
-    rows = read_table(path, {"Verb": (), "Label": ()})
+    rows = read_table(path, {"Verb": ()})
     return [dict(zip_longest(row.header.headings, row.cells, fillvalue="")) for row in rows]
 
 

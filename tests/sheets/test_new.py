@@ -23,7 +23,7 @@ def draw(tmp_path):
     def table(name="table.csv", lines=TEXT, warn=print, **options):
         write_lines(tmp_path / "text.en", lines)
         settings = NewTableSettings(text=tmp_path / "text.en", output=tmp_path / name, **options)
-        return new_table(settings, warn)
+        return new_table(settings, warn).verbs
 
     return table
 

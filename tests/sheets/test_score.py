@@ -167,6 +167,76 @@ def test_several_evaluators_give_kappa_and_one_vote_a_verb(tmp_path, sheets, cli
     assert "label 10 8 (80%) 0.58" in " ".join(cli("sheet", "score", *paths).stdout.split())
 
 
+def test_disagreements_count(tmp_path, sheets):
+    """Two sheets that accept 91% and 88% of the labels, and never reject the same one."""
+    rows = sheets.blank(bounded=50, unbounded=50, size=100)
+    labels = {"a.csv": "n" * 9 + "y" * 91, "b.csv": "y" * 88 + "n" * 12}
+    paths = [
+        sheets.save(tmp_path / name, sheets.fill(rows, [("yes", a, "same") for a in answers]))
+        for name, answers in labels.items()
+    ]
+    tally = sheets.score(*paths).overall
+    assert tally.label == Accuracy(89.5, 10.5, unanswered=0, disputed=21)
+    low, high = tally.rates["label"].interval
+    assert 80 < low < tally.rates["label"].rate == 89.5 < high < 95
+
+
+def test_the_label_accuracy_of_running_text_undoes_the_even_draw(tmp_path, sheets):
+    rows = sheets.blank(bounded=90, unbounded=10, size=20)
+    always_bounded = [("yes", "yes" if row["Label"] == "BOUNDED" else "no") for row in rows]
+    tally = sheets.score(sheets.save(tmp_path / "a.csv", sheets.fill(rows, always_bounded))).overall
+    assert tally.rates["label"].rate == 50
+    assert tally.rates["label_in_running_text"].rate == pytest.approx(90)
+    assert tally.commonest_label_in_running_text == 100
+
+
+def test_a_key_that_does_not_count_the_labels_gives_no_running_text(sheets):
+    tally = sheets.score(Path(__file__).parent / "version-2" / "sheet.csv").overall
+    assert tally.rates["label"] and tally.rates["label_in_running_text"] is None
+
+
+def test_an_adjudicator_settles_the_papers_questions(tmp_path, sheets):
+    rows = sheets.blank()
+    first = sheets.save(tmp_path / "a.csv", sheets.fill(rows, [("yes", "yes", "system")] * 2))
+    answers = [("yes", "yes", "system"), ("yes", "no", "baseline")]
+    second = sheets.save(tmp_path / "b.csv", sheets.fill(rows, answers))
+    scores = sheets.score(first, second, disputed=tmp_path / "d.csv", report=tmp_path / "r.html")
+    assert scores.overall.translation == Outcomes(1.5, 0, 0.5, unanswered=0, disputed=1)
+    assert "1.5 improved, 0.5 worsened" in (tmp_path / "r.html").read_text("utf-8")
+    (row,) = sheets.read(tmp_path / "d.csv")
+    assert row["The evaluators' answers"] == "Label right: no / yes. Better translation: A / B."
+
+    ruling = sheets.save(tmp_path / "d.csv", sheets.fill([row], [("", "no", "baseline")]))
+    tally = sheets.score(first, second, ruling).overall
+    assert (tally.label, tally.translation) == (Accuracy(1, 1, 0, 0), Outcomes(1, 0, 1, 0, 0))
+    assert (len(corrected(first, second)), len(corrected(first, second, ruling))) == (1, 2)
+
+
+@pytest.mark.parametrize("folder", ["version-1-blank", "version-2"])
+def test_an_earlier_sheet_can_go_to_an_adjudicator(tmp_path, sheets, folder):
+    shutil.copytree(Path(__file__).parent / folder, tmp_path, dirs_exist_ok=True)
+    rows = sheets.read(tmp_path / "sheet.csv")
+    paths = [
+        sheets.save(tmp_path / f"{answer}.csv", sheets.fill(rows, [("yes", answer, "same")] * 6))
+        for answer in ("yes", "no")
+    ]
+    sheets.score(*paths, disputed=tmp_path / "d.csv", report=tmp_path / "r.html")
+    ruled = sheets.fill(sheets.read(tmp_path / "d.csv"), [("", "yes")] * 6)
+    tally = sheets.score(*paths, sheets.save(tmp_path / "d.csv", ruled)).overall
+    assert tally.label == Accuracy(len(rows), 0, 0, 0)
+
+
+def test_rows_of_other_members_are_not_an_evaluators_unanswered(tmp_path, sheets, write_test_set):
+    exported = sheets.export(**write_test_set(), output=tmp_path / "s.csv", size=12, evaluators=2)
+    for path in exported.paths:
+        sheets.save(path, sheets.fill(sheets.read(path), [("yes", "yes", "system")] * 12))
+    scores = sheets.score(*exported.paths)
+    assert scores.overall.translation.improved == 12
+    assert [each.identification for each in scores.evaluators.values()] == [
+        Accuracy(7, 0, 0, 0)
+    ] * 2
+
+
 def test_disputed_verbs_are_listed_with_each_answer(tmp_path, sheets):
     rows = sheets.blank()
     agreed = ("yes", "yes", "system")
@@ -248,7 +318,7 @@ def test_answers_become_training_data(tmp_path, sheets):
     assert is_sheet(path) and not is_sheet(tmp_path / "source.txt")
 
 
-@pytest.mark.parametrize("folder", ["version-1", "version-2"])
+@pytest.mark.parametrize("folder", ["version-1", "version-2", "version-3"])
 def test_a_stored_sheet_is_still_scored(sheets, folder):
     tally = sheets.score(Path(__file__).parent / folder / "sheet.csv").overall
     assert (tally.label, tally.translation) == (Accuracy(1, 1, 0, 0), Outcomes(1, 1, 0, 0, 0))

@@ -1,6 +1,7 @@
 """The report on a sheet of errors."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from factorize.evaluation.marking import Piece
 from factorize.evaluation.report import charts
@@ -16,6 +17,14 @@ from factorize.sheets.page import Page, answers_text, example_of, listings_of, p
 from factorize.sheets.tables import agreement_table
 
 _COLOURS = dict(zip(FAULTS, ("#1f5f99", "#8fbfe3", "#e9a066", "#6b7480"), strict=True))
+_LEGEND_ABOVE: dict[str, Any] = {
+    "loc": "lower right",
+    "bbox_to_anchor": (1, 1),
+    "frameon": False,
+    "fontsize": 8.5,
+    "columnspacing": 1,
+    "handlelength": 1.2,
+}
 _METHOD = (
     "Evaluators judged one Simple Past verb in each translation, without knowing who wrote it. "
     "The human reference was among the translations. Most verbs were drawn from those on which "
@@ -51,6 +60,7 @@ def _plot(scores: ErrorScores) -> charts.Plot:
     with charts.report_style():
         axes = charts.new_axes(len(bars) + 1)
         charts.draw_stacked_bars(bars, _COLOURS, "Wrong verbs, in per cent", axes)
+        axes.legend(ncols=len(FAULTS), **_LEGEND_ABOVE)  # in one row, so that it reads in order
         for row, each in enumerate(scores.errors.values()):
             under_the_bar = row + 0.44
             axes.plot(each.interval, [under_the_bar] * 2, "|-", color=charts.INK, linewidth=1, ms=4)

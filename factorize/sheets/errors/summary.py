@@ -79,7 +79,17 @@ def _why_no_rates(scores: ErrorScores) -> str:
 def _choice(scores: ErrorScores) -> str:
     if best := best_system(scores):
         return f"The fewest wrong verbs are those of {in_prose(best)}."
-    return "The judgements do not show that one system has fewer wrong verbs than all the others."
+    better = [
+        each.system
+        for each in comparisons(scores)
+        if each.rival == scores.baseline and winner_of(each) == each.system
+    ]
+    if not better:
+        return "The judgements do not show which system is the best."
+    return (
+        f"{' and '.join(better)} {'beat' if better[1:] else 'beats'} the baseline, but the "
+        "judgements do not show which system is the best."
+    )
 
 
 def _finding(pair: Pair, scores: ErrorScores) -> str:
