@@ -21,8 +21,8 @@ from factorize.systems.texts import pieces
 from factorize.text.detokenizer import detokenize
 from factorize.text.escaping import split_tokens, unescape
 from factorize.text.lost_values import lost_numbers
+from factorize.text.number_styles import in_target_form
 from factorize.text.typography import ANGLE_QUOTES, Typography, punctuation_rules, usual_typography
-from factorize.text.values import in_target_form
 from factorize.text.verbatim import QUOTE_STAND_IN, Masked, mask, without_tags
 
 # Decoding slows down sharply with length, so a longer sentence is translated in pieces.

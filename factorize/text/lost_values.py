@@ -8,17 +8,16 @@ import re
 import unicodedata
 from collections import Counter
 
-from factorize.text.escaping import unescape
-from factorize.text.values import (
+from factorize.text.english_values import (
     HALF_OF_DAY,
     HOUR,
     PERCENT,
     SCALE,
     WORD_START,
-    NumberStyle,
     hour_and_minute,
-    number_style,
 )
+from factorize.text.escaping import unescape
+from factorize.text.number_styles import NumberStyle, number_style
 from factorize.text.verbatim import STAND_IN
 
 _VALUE = re.compile(
@@ -38,7 +37,7 @@ _NUMBER = re.compile(rf"{STAND_IN.pattern}|\d+")
 def lost_numbers(masked: str, tokens: str, language: str) -> set[str]:
     """Give the number of each value in a masked sentence that the decoder's tokens lack."""
     translation, style = unescape(tokens), number_style(language)
-    lost, in_words = set(), set()
+    lost, in_words = set[str](), set[str]()
     for value in _VALUE.finditer(masked):
         if value["time"]:
             translation, is_kept = _without_time(translation, value["time"])
@@ -87,7 +86,7 @@ def _has_sign_and_unit(translation: str, value: re.Match[str], style: NumberStyl
         spellings = ("%", style.percent) if style else ("%",)
     elif unit.isalpha():
         # Where the language's word is not known, no translation can be told to be wrong.
-        spellings = style.scales.get(unit, ("",)) if style else ("",)
+        spellings = style.scales.get(unit.lower(), ("",)) if style else ("",)
     has_dash = not value["dash"] or re.search(rf"[-−–] ?{value['number']}(?!\d)", translation)
     endings = "|".join(map(re.escape, spellings))
     has_unit = not unit or re.search(rf"(?<!\d){value['number']} ?(?:{endings})", translation)

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from itertools import pairwise
 
+from factorize.text.english_values import ZONE_OR_DAY
 from factorize.text.verbatim import blanked, find_pieces, has_words
 
 # Those of UN and legal text that Moses lacks, in any letter case.
@@ -51,6 +52,8 @@ def _ends_a_sentence(end: re.Match[str], *, is_first_word: bool) -> bool:
         return False
     if end["marks"] != ".":
         return True
+    if word.lower().endswith(("a.m", "p.m")):
+        return not re.fullmatch(ZONE_OR_DAY, following)
     always, before_a_number = _abbreviations()
     is_paragraph_number = is_first_word and _NUMBER.fullmatch(word)
     is_abbreviation = word in always or (word in before_a_number and _NUMBER.fullmatch(following))

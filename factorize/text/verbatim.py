@@ -7,7 +7,13 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from factorize.text.values import CURRENCY, HALF_OF_DAY, HOUR, PERCENT, SCALE, WORD_START
+from factorize.text.english_values import (
+    HALF_OF_DAY,
+    HOUR,
+    ODD_NUMBER,
+    takes_target_form,
+    value_pattern,
+)
 
 # It starts with a digit, so that the tokeniser treats `No.` before it as before a number.
 STAND_IN = re.compile(r"0(?:tag|sym|quote)[0-9]+x")
@@ -42,36 +48,6 @@ _FIGURE = rf"""
   | \+[0-9]{{1,3}}(?:[ ]\([0-9]++\))?(?:[ -][0-9]{{1,4}}\b){{2,6}}  # a telephone number
   | {HOUR}:[0-9:]{{5}}\s?{HALF_OF_DAY}                         # a time with seconds
 """
-# Amounts and numbers that `_value` does not take, since English arithmetic writes none so.
-_ODD_NUMBER = rf"""
-    (?<![0-9][ ])(?:{WORD_START}[-−])?{CURRENCY}[ ]?[0-9]++(?:[.,][0-9]++)*+\w*+
-  | {WORD_START}[-−+]?\.[0-9]++(?!\w)
-"""
-
-
-def _value(*, is_protected: bool) -> str:
-    """Give the pattern of the values that are hidden, and then written the target's way.
-
-    At first those are the values that a decoder cannot keep. It sees plain numbers, units and
-    times, which belong to phrases such as `le 31 mai`, until it has lost one.
-    """
-    separator = r"[, \u00a0]" if is_protected else ","
-    number = rf"(?:[0-9]{{1,3}}(?:{separator}[0-9]{{3}}(?![0-9]))++|[0-9]++)(?:\.[0-9]++)?+"
-    span = rf"{number}(?:[-–]{number})?+"
-    end = r"(?![\w/]|[.,:][0-9])"
-    sign = rf"{WORD_START}[-−–+±]" + ("[ ]?" if is_protected else "")
-    minutes = "(?:[.:][0-5][0-9])?" if is_protected else ":[0-5][0-9]"
-    start = "" if is_protected else r"(?=[0-9]++(?:[-–][0-9]++)?[.,][0-9])"
-    unit = rf"[ \u00a0]?(?:{PERCENT}|{SCALE}|[$€£¥](?![ ]?[0-9]))" if is_protected else "(?!)"
-    return rf"""
-        (?P<time>{HOUR}{minutes}\s?{HALF_OF_DAY})
-      | (?<![0-9][ ])(?:{sign})?{CURRENCY}[ ]?[-−]?{span}
-        (?:[ \u00a0]{SCALE}|m|bn)?+{end}(?![ \u00a0][0-9]{{3}}\b)
-      | (?<![0-9][.,])(?!{HOUR}\.[0-9]{{2}}\s?{HALF_OF_DAY})(?:{sign}|{start})(?P<number>{span})
-        (?:{unit}|(?:k?[mg]|[cm]m|m?l|bn|[KMGT]B)?+{end})
-    """
-
-
 # Words and placeholders, with the marks that join them. `_is_symbol` decides if it is language.
 _COMPOUND = rf"""
     (?:(?<![^\s("“'\[>])(?:[@\#]|[.~]{{0,2}}/))?
@@ -84,7 +60,7 @@ _CANDIDATE, _CANDIDATE_WHEN_PROTECTED = (
     re.compile(
         rf"""
         (?P<tag>{_TAG}) | (?P<whole>{_URL}|{_EMAIL}|{_FIGURE})
-      | (?P<value>{_value(is_protected=is_protected)}) | (?P<odd>{_ODD_NUMBER}) | {_COMPOUND}
+      | (?P<value>{value_pattern(is_protected=is_protected)}) | (?P<odd>{ODD_NUMBER}) | {_COMPOUND}
         """,
         re.VERBOSE,
     )
@@ -107,34 +83,6 @@ _RARE_NUMBER = re.compile(
     r"(?<![0-9][ ,])(?!(?:[12]?[0-9]|3[01]|(?:19|20)[0-9]{2})\b)[0-9]++(?![ ,][0-9])"
 )
 _WORD = re.compile("[A-Z]?[a-z]{3,}")
-
-# The point of `section 3.5`, `Python 3.11` and `at 10.30` is no decimal mark.
-_NUMBERED_THINGS = """
-    annex appendix art article box chap chapter clause criterion equation fig figure goal guideline
-    indicator item no note objective output page para paragraph part point principle provision
-    recommendation regulation release rule sect section see standard step subparagraph
-    subprogramme subsection table target version
-"""
-# These have a capital and are no name.
-_BEFORE_A_QUANTITY = """
-    A About Almost An Another Approximately Around At By For From In Just Nearly Of Only Over
-    Roughly Some The To Total With AUD CAD CHF CNY EUR GBP JPY RUB SDR SwF USD
-"""
-_BEFORE_A_LABEL = re.compile(
-    rf"""
-    \b(?: (?i:{"|".join(_NUMBERED_THINGS.split())})(?:e?s)?\.?
-        | (?!(?:{"|".join(_BEFORE_A_QUANTITY.split())})\b)[a-z]*+[A-Z]\w*+ )
-    \s(?:[0-9][0-9.]*+,?\s(?:(?:and|or|to)\s)?)*+$          # paragraphs 3.5, 3.6 and
-  | §\s?$
-    """,
-    re.VERBOSE,
-)
-_AT_A_TIME = re.compile(r"\b(?:at|until|till|before|after|from|to) [012]?[0-9]\.[0-5][0-9]$", re.I)
-_UNIT = re.compile(rf"\s?(?:{PERCENT}|{SCALE}|[$€£¥°]|(?:dollar|euro)s\b)", re.VERBOSE)
-_HEADING = re.compile(r"\W*+[0-9]++\.[0-9]++[.)]?\s*+[A-Z]")
-# In `from 3 to 6 p.m.`, the last words also tell that the first hour is in the afternoon.
-_FIRST_HOUR = re.compile(rf"(?<![\w.:]){HOUR}(?:[.:][0-9]{{2}})?\s?(?:[-–]|to|and|until)\s?$")
-_CHARACTERS_OF_CONTEXT = 80
 
 
 @dataclass(frozen=True)
@@ -160,22 +108,6 @@ def _is_symbol(found: re.Match[str]) -> bool:
     return compound.isupper() and any(len(part) == 1 for part in parts)
 
 
-def _is_value(found: re.Match[str]) -> bool:
-    """Tell `3.5 tonnes` from `section 3.5`. In doubt, the English form is the safer one."""
-    line, (start, end) = found.string, found.span()
-    context = max(0, start - _CHARACTERS_OF_CONTEXT)
-    if found["time"]:
-        return not _FIRST_HOUR.search(line, context, start)
-    if found[0] != found["number"] or "," in found[0] or _UNIT.match(line, end):
-        return bool(found["value"])
-    heading = _HEADING.match(line)
-    return not (
-        (heading and start < heading.end())
-        or _BEFORE_A_LABEL.search(line, context, start)
-        or _AT_A_TIME.search(line, context, end)
-    )
-
-
 def find_pieces(line: str, lost_numbers: Collection[str] = ()) -> Iterator[Piece]:
     """Find what a decoder must not see.
 
@@ -185,9 +117,12 @@ def find_pieces(line: str, lost_numbers: Collection[str] = ()) -> Iterator[Piece
         if found[0].isascii() and found[0].isalpha():
             continue
         is_whole = found["tag"] or found["whole"] or found["value"] or found["odd"]
-        has_lost_number = any(digits in lost_numbers for digits in re.findall("[0-9]+", found[0]))
-        if is_whole or has_lost_number or _is_symbol(found):
-            yield Piece(found.start(), found.end(), bool(found["tag"]), _is_value(found))
+        is_protected = lost_numbers and (
+            not any(map(str.isalpha, found[0]))
+            or any(digits in lost_numbers for digits in re.findall("[0-9]+", found[0]))
+        )
+        if is_whole or is_protected or _is_symbol(found):
+            yield Piece(found.start(), found.end(), bool(found["tag"]), takes_target_form(found))
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,12 @@
-"""Numbers, amounts and times of day: how English writes them, and how a target language does."""
+"""Writing English numbers, amounts and times of day as a target language does."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from factorize.formats.languages import base_language
+from factorize.text.english_values import CURRENCY, PERCENT, SCALE, hour_and_minute
 from factorize.text.typography import NO_BREAK_SPACE
 
-# The patterns are for `re.VERBOSE`.
-WORD_START = r"""(?<![^\s(\["“'‘>:=≈~])"""
-CURRENCY = r"[A-Z]{0,2}[$€£¥][A-Z]{0,2}"
-SCALE = r"(?:thousand|[mb]illion|trillion)\b"
-PERCENT = r"(?:%(?![\w(])|per[ ]?cent\b)"
-# The last stop of `p.m.` belongs to the sentence, if that ends there.
-HALF_OF_DAY = r"(?i:[ap](?:\.[ ]?)?m)(?!\w)(?:(?<=[. ]\w)\.(?=\s*+[a-z0-9,;:()–-]))?"
-HOUR = r"(?:1[0-2]|0?[1-9])"
-
-_TIME = re.compile(
-    rf"(?P<hour>{HOUR})(?:[.:](?P<minute>[0-5][0-9]))?\s?(?P<half>{HALF_OF_DAY})\.?", re.VERBOSE
-)
 _QUANTITY = re.compile(
     rf"""
     (?P<sign>[-−–+±]?\s?) (?:(?P<currency>{CURRENCY})\s?)?
@@ -37,7 +26,7 @@ class NumberStyle:
     percent: str  # the word that may stand for the sign
     time: str = "{hour}:{minute:02}"
     whole_hour: str = "{hour}:00"
-    singular_below_two: bool = field(default=False, kw_only=True)  # as in 1,5 million
+    singular_below_two: bool = False  # as in 1,5 million
 
 
 def _scales(million: str, billion: str, trillion: str) -> dict[str, tuple[str, ...]]:
@@ -80,14 +69,6 @@ def number_style(language: str) -> NumberStyle | None:
     return _STYLES.get(base_language(language))
 
 
-def hour_and_minute(english: str) -> tuple[int, int] | None:
-    """Read a time such as `4.45 p.m.` by the 24-hour clock."""
-    if not (time := _TIME.fullmatch(english)):
-        return None
-    is_afternoon = time["half"][0] in "pP"
-    return int(time["hour"]) % 12 + 12 * is_afternoon, int(time["minute"] or 0)
-
-
 def in_target_form(english: str, language: str, space_before: dict[str, str]) -> str:
     """Write a value as the language does. In French, `10,000` would be ten.
 
@@ -102,7 +83,7 @@ def in_target_form(english: str, language: str, space_before: dict[str, str]) ->
     assert parts, english
     number = re.sub(r"[,\s]", NO_BREAK_SPACE, parts["number"]).replace(".", ",")
     unit = parts["unit"]
-    scale = _SHORT_SCALES.get(unit, unit.strip()) if parts["currency"] else unit.strip()
+    scale = (_SHORT_SCALES.get(unit, unit) if parts["currency"] else unit).strip().lower()
     if scale in style.scales:
         singular, plural, *_ = style.scales[scale]
         is_singular = re.fullmatch(r"[01](,.*)?" if style.singular_below_two else "1", number)
