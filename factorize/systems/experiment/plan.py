@@ -16,7 +16,12 @@ from factorize.preparation.manifest import (
     read_manifest,
 )
 from factorize.systems import tense_score, texts
-from factorize.systems.delivery import Delivery, write_decoder_input, write_delivered
+from factorize.systems.delivery import (
+    Delivery,
+    write_checked,
+    write_decoder_input,
+    write_second_input,
+)
 from factorize.systems.engine import (
     THREADS,
     Call,
@@ -295,12 +300,18 @@ class Plan:
                 tuning_set = source["tune"], self.shared.target["tune"]
                 self._add(self.engine.tune(weights.parent, model, *tuning_set, seed=run))
             name = f"{split}/{system.name}-{run}"
-            decoding = self.engine.translate(
-                self.folder / "decodings" / name, model, weights, masked
+            first = self._decoded(name, model, weights, masked)
+            lost = self._file(
+                f"inputs/{name}.again", call(write_second_input, first, *english, "text")
             )
-            delivering = call(write_delivered, self._add(decoding) / "tokens", *english, "text")
+            second = self._decoded(f"{name}.again", model, weights, lost)
+            delivering = call(write_checked, [first, second], *english, "text")
             translations.append(self._file(f"translations/{name}", delivering))
         return translations
+
+    def _decoded(self, name: str, model: Model, weights: Path, text: Path) -> Path:
+        step = self.engine.translate(self.folder / "decodings" / name, model, weights, text)
+        return self._add(step) / "tokens"
 
     def _plan_comparison(self, system: System) -> Path:
         split, baseline = self.settings.evaluate_on, self.systems[0]

@@ -88,7 +88,7 @@ class VerbTools:
     tagger_sha256: str = ""  # part of a step's inputs, so that a changed tagger runs it again
 
 
-@step_version(2)
+@step_version(3)
 def project_split(
     source: Path, target: Path, tools: VerbTools, jobs: int, shards: str, output: str
 ) -> None:

@@ -99,10 +99,11 @@ class Moses:
 
     def train(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
         score = self.programs["score"]
+        keep_usable = phrases.keep_usable if source.factors == 1 else phrases.keep_usable_labelled
         actions: Actions = [
             self._lexicons(shared, source),
             self._extract(shared, source),
-            call(phrases.keep_usable, "extract", [source["tune"], source["test"]], "direct"),
+            call(keep_usable, "extract", [source["tune"], source["test"]], "direct"),
             sort("direct"),
             command(score, "direct", "lex.f2e", "direct.scored"),
             call(phrases.keep_frequent, "direct.scored", "direct.half"),
@@ -141,7 +142,9 @@ class Moses:
         if model.backoff:
             folders, factors = [*folders, model.backoff], [*factors, 1]
         tables = [(folder / "phrases", folder / "reordering") for folder in folders]
-        selecting = call(phrases.select_for, text, tables)
+        has_only_labelled_words = model.factors > 1 and not (model.backoff or model.tense)
+        select = phrases.select_for_labelled if has_only_labelled_words else phrases.select_for
+        selecting = call(select, text, tables)
         settings = factors, model.lm, self.search.pop_limit, weights
         if not model.tense:
             return [selecting, call(write_ini, *settings)]

@@ -70,7 +70,7 @@ def test_the_label_decides_the_tense(finished):
 def test_awkward_sentences_keep_their_lines_and_leak_no_label(finished):
     empty, unknown, unseen_label, long = translation(finished[1], "aspect")[-len(AWKWARD) :]
     assert (empty, unknown) == ("", "She danced [x]")
-    assert "signed" in unseen_label
+    assert "signed" not in unseen_label
     assert long.count("rapport") == 105
     if "backoff" in finished[3]:
         assert "signed" not in translation(finished[1], "backoff")[-2]
@@ -207,7 +207,9 @@ def test_the_slow_steps_of_the_first_release_are_kept(prepared, tmp_path, thot):
     )
     runner = Runner(plan.folder)
     unfinished = [runner.name(step) for step in plan.steps if not runner.is_finished(step)]
-    assert {name.partition("/")[0] for name in unfinished} == {
+    # A table of labelled words has gained the entries that stand in for unseen labels.
+    slow = {"models/aspect", "tuning/aspect-1"}
+    assert {name.partition("/")[0] for name in unfinished if name not in slow} == {
         "inputs",
         "decodings",
         "translations",
