@@ -98,8 +98,9 @@ def is_header(rows: list[list[str]], language: str | None, named: Collection[str
     if not below or _continues_a_column_of_values(first, below):
         return False
     like_the_first = sum(
-        _could_be_headings(_filled(row), _WORDS_IN_HEADING) and _shares_case(first, row)
+        _could_be_headings(_filled(row), _WORDS_IN_HEADING)
         for row in below
+        if "".join(row).islower() or not "".join(first).islower()
     )
     stands_out = is_short and 2 * like_the_first <= len(below)
     if stands_out and all(" " not in cell for cell in cells) and "_" in "".join(cells):
@@ -109,7 +110,9 @@ def is_header(rows: list[list[str]], language: str | None, named: Collection[str
         for cell in cells
         for word in words_of(cell)
     )
-    return None if stands_out or has_known_word else False
+    if has_known_word:
+        return None
+    return None if stands_out and not _has_words_of_its_columns(first, below) else False
 
 
 def _filled(row: list[str]) -> list[str]:
@@ -120,12 +123,14 @@ def _could_be_headings(cells: Sequence[str], most_words: int) -> bool:
     return all(len(c.split()) <= most_words and not c.endswith(_SENTENCE_ENDS) for c in cells)
 
 
-def _shares_case(first: list[str], row: list[str]) -> bool:
-    """Whether a row is all in lower case, or all in capitals, if the first one is."""
-    heading, text = "".join(first), "".join(row)
-    if heading.islower():
-        return text.islower()
-    return text.isupper() or not heading.isupper()
+def _has_words_of_its_columns(first: list[str], below: list[list[str]]) -> bool:
+    """Whether each cell is a phrase of words that its own column uses, as a document's title is."""
+    for column, cell in enumerate(first[:MAX_COLUMNS]):
+        words = words_of(cell)
+        used = words_of(" ".join(row[column] for row in below if column < len(row)))
+        if cell.strip() and (len(words) < 2 or not set(words).issubset(used)):
+            return False
+    return True
 
 
 def _continues_a_column_of_values(first: list[str], below: list[list[str]]) -> bool:

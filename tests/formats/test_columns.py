@@ -143,6 +143,7 @@ def test_a_first_row_that_could_be_a_header_is_asked_about(table, first):
     "rows",
     [
         [("Resumption of the session", "Reprise de la session"), *PAIRS],
+        [("The piano", "Le piano"), *PAIRS],
         [("Go!", "Va !"), *PAIRS],
         [("Open", "Ouvrir"), ("Save as", "Enregistrer sous"), ("Close", "Fermer")],
     ],
