@@ -36,6 +36,7 @@ class _Units(UnitReader):
         self._codes_of_file: dict[str, str] = {}
         self._codes_of_unit: dict[str, str] = {}
         self._code_id = ""
+        self._attributes: dict[str, str] = {}  # of the open unit or segment, and of its target
 
     def restart(self, open_tags: list[str], first_line: int) -> None:
         super().restart(open_tags, first_line)

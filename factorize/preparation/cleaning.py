@@ -104,7 +104,8 @@ def judge(sources: Sequence[str], targets: Sequence[str], limits: Limits) -> Dec
     source_lengths, target_lengths = token_counts(sources), token_counts(targets)
     decisions = _by_length(source_lengths, target_lengths, limits)
     # A whole clause of Chinese or Japanese is one token, so such a target only seems short.
-    for place in np.flatnonzero(np.isin(decisions, [Decision.TOO_SHORT, Decision.RATIO])):
+    seems_short = np.isin(decisions, [Decision.TOO_SHORT, Decision.RATIO])
+    for place in np.flatnonzero(seems_short).tolist():
         words = target_lengths[place] + _unspaced_words(targets[place])
         target_lengths[place] = min(words, limits.max_tokens)
     return _by_length(source_lengths, target_lengths, limits)

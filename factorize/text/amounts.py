@@ -26,7 +26,9 @@ _LARGE_SCALES = (
 _SCALE = "|".join(sorted([*_SMALL_SCALES, *_LARGE_SCALES], key=len, reverse=True))
 # 多 and 余 mean "more than", and stand between a number and its scale.
 _SCALED_PART = re.compile(rf"({_NUMBER})? ?[多余餘여]? ?({_SCALE})|({_NUMBER})")
-_SCALED_NUMBER = re.compile(rf"(?:(?:{_NUMBER}) ?[多余餘여]? ?(?:{_SCALE})+ ?){{1,8}}(?:\d+)?")
+_SCALED_NUMBER = re.compile(
+    rf"(?:(?:{_NUMBER}) ?[多余餘여]? ?(?:{_SCALE})+ ?){{1,8}}(?:{_NUMBER})?"
+)
 
 # How many of the usual metric units one English unit is.
 _METRIC_FACTORS = {

@@ -130,7 +130,9 @@ def _lengths_agree(left: np.ndarray, right: np.ndarray) -> bool:
 def _lines_by_stem(lines: Sequence[str]) -> dict[str, list[int]]:
     numbers = defaultdict(list)
     for number, line in enumerate(lines):
-        plain = _ACCENT.sub("", unicodedata.normalize("NFD", line[:_CHARACTERS_READ].lower()))
+        plain = line[:_CHARACTERS_READ].lower()
+        if not plain.isascii():
+            plain = _ACCENT.sub("", unicodedata.normalize("NFD", plain))
         for stem in dict.fromkeys(_STEM.findall(plain)):
             numbers[stem].append(number)
     return numbers

@@ -19,6 +19,7 @@ from factorize.text.amounts import amount_changed
         ("It cost 135 million.", "１億３５００万円だった。", "1億5300万円だった。"),
         ("It cost 3.5 billion.", "35억이 들었다.", "53억이 들었다."),
         ("Over 45,000 came.", "4万5千人が来た。", "4万6千人が来た。"),
+        ("Over 45,500 came.", "4만 5,500명이 왔다.", "4만 6,500명이 왔다."),
         ("Over 700,000 came.", "来了70多万人。", "来了80多万人。"),
         ("It cost 25 lakh.", "Il a coûté 2,5 millions.", "Il a coûté 3,5 millions."),
         ("Sales fell 30%.", "売上は3割減った。", "売上は4割減った。"),
