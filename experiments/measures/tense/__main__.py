@@ -1,7 +1,15 @@
-"""Measure everything in docs/results/tense.md."""
+"""Measure all of docs/results/tense.md but the conjugations, and run docs/tense.md's examples."""
 
-from experiments.measures.tense import matching, predictor, professionals, projection, recognition
+from experiments.measures.tense import (
+    examples,
+    matching,
+    predictor,
+    projection,
+    recognition,
+    russian_aspect,
+    wmt21,
+)
 
 if __name__ == "__main__":
-    for measure in (recognition, matching, professionals, projection, predictor):
+    for measure in (recognition, russian_aspect, matching, projection, wmt21, examples, predictor):
         measure.main()

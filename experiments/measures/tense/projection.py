@@ -14,6 +14,7 @@ import conllu
 
 from experiments.data import DATA, lines_of
 from experiments.measures.tense.recognition import gold_tense
+from experiments.measures.tense.russian_aspect import gold_past
 from experiments.results import publish
 from factorize.formats.printing import Table
 from factorize.tenses import LANGUAGES, TargetLanguage, target_language
@@ -24,6 +25,7 @@ from factorize.tenses.projection import (
     project_czech,
     project_tensed,
 )
+from factorize.tenses.russian import RUSSIAN
 from factorize.text.escaping import unescape
 from factorize.training.project import source_sentences
 
@@ -36,7 +38,8 @@ GoldLabel = Callable[[conllu.TokenList, conllu.Token], str | None]
 
 
 def trees(language: str) -> list[conllu.TokenList]:
-    return conllu.parse("\n".join(lines_of(f"treebanks/{language}_pud-ud-test.conllu.gz")) + "\n")
+    (path,) = DATA.glob(f"treebanks/{language}_pud-ud-test.conllu.*")
+    return conllu.parse("\n".join(lines_of(str(path))) + "\n")
 
 
 def _letters(text: str) -> int:
@@ -63,6 +66,9 @@ def predicate_of(tree: conllu.TokenList, word: conllu.Token) -> conllu.Token:
 def tense_label(language: TargetLanguage, tree: conllu.TokenList, word: conllu.Token) -> str | None:
     head = predicate_of(tree, word)
     helpers = [w for w in tree.filter(head=head["id"]) if w["deprel"].startswith(("aux", "cop"))]
+    if language is RUSSIAN:
+        pasts = filter(None, (gold_past(each, tree) for each in (head, *helpers)))
+        return language.past_boundedness.get(next(pasts, ""))
     finite = next((w for w in (*helpers, head) if "Mood" in (w["feats"] or {})), None)
     return language.past_boundedness.get(gold_tense(finite, language.code)) if finite else None
 
