@@ -203,7 +203,7 @@ def about_tuning_noise(texts: Translations) -> Iterator[str]:
     runs = [len({tuple(run.lines) for run in runs}) for runs in texts.systems.values()]
     if len(runs) > 1 and min(runs) == 1:
         yield (
-            "With one run on a side, or identical ones, tuning noise is not covered; it can be as "
+            "A system has only one distinct run, so tuning noise is not covered. It can be as "
             "large as a factor's effect."
         )
 

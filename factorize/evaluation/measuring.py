@@ -38,7 +38,7 @@ from factorize.evaluation.tense_accuracy import (
     translated_verbs,
 )
 from factorize.evaluation.texts import Text, Translations
-from factorize.evaluation.verb_outcomes import BROKEN, VerbOutcomes, verb_outcomes
+from factorize.evaluation.verb_outcomes import VerbOutcomes, verb_outcomes
 from factorize.forcing import refuse_unless_forced
 from factorize.options import Warn, option_name
 from factorize.tenses import target_language
@@ -134,9 +134,7 @@ def measure_systems(
     # The two scores of verbs reward a literal translation, so they choose no system.
     deciding = [*texts.segment_scores, *metrics.scales()]
     outcomes = verb_outcomes(texts, tense, shown)
-    breaks_more = (
-        partial(outcomes.has_more, kinds=BROKEN, settings=resampling) if outcomes else None
-    )
+    breaks_more = partial(outcomes.breaks_more, settings=resampling) if outcomes else None
     suffix = "|norm:typography" if settings.normalize else ""
     return Measurements(
         texts,

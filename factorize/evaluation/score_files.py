@@ -13,7 +13,7 @@ from factorize.errors import FactorizeError
 from factorize.evaluation.arguments import Input
 from factorize.formats.lines import name_of, read_lines
 from factorize.formats.stored import parse_json
-from factorize.formats.tables import MAX_ROWS, is_skipped, read_table
+from factorize.formats.tables import MAX_ROWS, fold, is_skipped, read_table
 
 UNRATED = math.nan
 
@@ -148,10 +148,18 @@ def _table(file: Path) -> list[ScoredOutput]:
 
 def _by_system(name: str, ratings: Iterable[_Rating]) -> list[ScoredOutput]:
     of_systems: dict[str, list[_Rating]] = defaultdict(list)
+    spellings: dict[str, str] = {}
     for rating in ratings:
         if not rating.system:
             raise FactorizeError(f"{rating.place}: this row names no system.")
+        if (spelling := spellings.setdefault(fold(rating.system), rating.system)) != rating.system:
+            raise FactorizeError(
+                f"{rating.place}: are {rating.system!r} and {spelling!r} one system? Spell them "
+                "alike, or make them differ in more than case and punctuation."
+            )
         of_systems[rating.system].append(rating)
+    if not of_systems:
+        raise FactorizeError(f"{name}: the table has no rows under its header.")
     return [_by_line(f"{name} ({system})", rows) for system, rows in of_systems.items()]
 
 
@@ -177,11 +185,12 @@ def _by_line(origin: str, ratings: Sequence[_Rating]) -> ScoredOutput:
 def _line_index(rating: _Rating, index_of_row: int) -> int:
     if rating.line is None:
         return index_of_row
-    if not (re.fullmatch(r"[1-9]\d{0,6}", rating.line) and int(rating.line) <= MAX_ROWS):
+    number = rating.line.removesuffix(".0")  # as pandas writes a column that has gaps
+    if not (re.fullmatch(r"[1-9]\d{0,6}", number) and int(number) <= MAX_ROWS):
         raise FactorizeError(
             f"{rating.place}: {rating.line[:40]!r} is not the number of a line. The first is 1."
         )
-    return int(rating.line) - 1
+    return int(number) - 1
 
 
 def _parsed(text: str) -> float | None:

@@ -73,11 +73,9 @@ class VerbOutcomes:
             and self.counts(system)[kind] > self.counts(rival)[kind]
         ]
 
-    def has_more(
-        self, system: str, rival: str, kinds: Collection[str], settings: Resampling
-    ) -> bool:
-        """Whether a system has significantly more of one of these faults, and fewer whole verbs."""
-        is_worse = any(kind in kinds for kind in self.worse_kinds(system, rival, settings))
+    def breaks_more(self, system: str, rival: str, settings: Resampling) -> bool:
+        """Whether a system has significantly more broken verbs of a kind, and fewer whole ones."""
+        is_worse = any(kind in BROKEN for kind in self.worse_kinds(system, rival, settings))
         return is_worse and self.count(system, NOT_WHOLE) > self.count(rival, NOT_WHOLE)
 
     def _p_value(self, kind: str, system: str, rival: str) -> float:

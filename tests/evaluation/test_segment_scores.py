@@ -100,7 +100,7 @@ def test_a_subset_without_ratings_has_no_score(run, tmp_path):
     [
         "new -1|new None|new -3|old\t-4|old\t-5|old\t-6|ref None|ref 0|ref None",
         "system mqm_avg_score seg_id|new\t-3.0 3|new\t-1.0 1|old\t-4 1|old\t-5 2|old\t-6 3",
-        "Ratings||System;Line;Score|new;1;-0,5|new;1;-1,5|new;3;-3|old;1;-4|old;2;|old;3;-6|",
+        "Ratings||System;Line;Score|new;1;-0,5|new;1;-1,5|new;3.0;-3|old;1;-4|old;2;|old;3;-6|",
         "sys\thyp\tscore\tseg_id|X\td\t-1\t1|X\tf\t-3\t3|Y\ta\t-4\t1|Y\tc\t-6\t3",
     ],
 )
@@ -116,6 +116,8 @@ def test_tables_with_a_system_on_each_row(tmp_path, table):
         ("system,seg_id,score|old,0,1|new,0,1", "scores:2: '0' is not the number of a line"),
         ("system,seg_id,score|old,4,1|new,4,1", "has 4 scores"),
         ("system,seg_id,score|old,1,1|new,2,1", "no line has a score of mqm for every output"),
+        ("system,seg_id,score|old,1,1|Old,2,1", "scores:3: are 'Old' and 'old' one system"),
+        ("system,seg_id,score", "no rows"),
         ("system,seg_id,score|old,1,good", "scores:2: 'good' is not a score"),
         ("system,line,translation,score|old,1,a,1|new,1,x,1", "new.fr:1: this is not the transl"),
         ("system\tseg_id\tcategory\tseverity|old\t1\tStyle\tMinor", "single MQM errors"),

@@ -43,6 +43,10 @@ def test_verbs_left_in_english_are_named_without_the_tenses(pair):
         _ = found.verbs
 
 
+def test_a_rival_without_any_words_casts_no_doubt(pair):
+    assert pair(baseline=[""] * SIZE, system=written("adopted")).choice.startswith("Choose the sys")
+
+
 def test_a_few_broken_verbs_are_chance(pair):
     found = pair(system=[*written("adopted")[:3], *REFERENCE[3:]])
     assert found.choice == "Choose the system: it beats the baseline in BLEU."

@@ -31,7 +31,7 @@ def _as_subject(name: str) -> str:
 def _listed(items: Sequence[str], conjunction: str = "and") -> str:
     if len(items) > _MOST_NAMES:
         items = [*items[: _MOST_NAMES - 1], f"{len(items) - _MOST_NAMES + 1} more"]
-    return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+    return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def _titles(found: Measurements, measures: Sequence[str]) -> str:
@@ -67,16 +67,17 @@ def choice(found: Measurements) -> str:
     (best,) = ranking.best
     reason, objections = _reason(found, best), list(_objections(found, best))
     if not is_decided(found):
-        return f"No clear choice: {in_prose(best)} {reason}, but {_listed(objections)}."
+        return f"No clear choice: {in_prose(best)} {reason}, but {', and '.join(objections)}."
     though = f", though {_listed(objections)}" if objections else ""
     return f"Choose {in_prose(best)}: it {reason}{though}."
 
 
 def is_decided(found: Measurements) -> bool:
     """Whether one system has the best scores, and does not pay for them with its verbs."""
-    (best, *tied), outcomes = found.ranking.best, found.verb_outcomes
+    best, *tied = found.ranking.best
+    # A rival that fails whole lines has few verbs left to break.
     return not tied and not any(
-        outcomes and outcomes.has_more(best, rival, NOT_WHOLE, found.resampling)
+        _worse_kinds(found, best, rival) and not found.worse_failures(rival, best)
         for rival in _closest_rivals(found, best)
     )
 
@@ -161,12 +162,11 @@ def _against_baseline(found: Measurements, system: str) -> Iterator[str]:
     yield _main_sentence(*_judged(found, first, system), _as_subject(system), in_prose(baseline))
 
     faults = [_more_broken_verbs(found, system, baseline), _more_failures(found, system, baseline)]
-    worse = f"has {', and '.join(filter(None, faults))}" if any(faults) else ""
-    if disagreements := list(_disagreements(found, system)):
-        yield f"But {_listed(disagreements)}."
-    if worse:
+    if any(faults):
         is_worse = judgement(*_judged(found, first, system)) == "worse"
-        yield f"{'It' if is_worse or disagreements else 'But it'} {worse}."
+        yield f"{'It' if is_worse else 'But it'} has {', and '.join(filter(None, faults))}."
+    if disagreements := _listed(list(_disagreements(found, system))):
+        yield f"{'Also,' if any(faults) else 'But'} {disagreements}."
     if fewer := _counted_verbs(found, system, baseline, _worse_kinds(found, baseline, system)):
         yield f"It has fewer verbs that are {fewer}."
     if "aspect" in found.measures:
