@@ -145,7 +145,6 @@ def _entry(found: Measurements, system: str) -> Figures:
         "verb_outcomes": _verb_outcomes(found, system),
         "notes": list(found.notes),
         "names": sides,
-        "inputs": verdict.inputs(found),
         "unrated": {
             name: int((texts.has_reference & ~scores.rated).sum())
             for name, scores in texts.segment_scores.items()

@@ -17,7 +17,7 @@ def print_comparison(found: Measurements) -> None:
     is_pair = found.texts.comparisons == 1
     paragraphs = [
         [*tables.footnotes(found, *shown), *_reading_aids(found), *found.notes],
-        [*_what_was_chosen(found), *verdict.signatures(found)],
+        [*what_was_chosen(found), *verdict.signatures(found)],
         list(verdict.verdicts(found).values()),
         [] if is_pair else [verdict.choice(found)],
     ]
@@ -35,7 +35,7 @@ def _reading_aids(found: Measurements) -> Iterator[str]:
         yield "--report FILE.html adds plots, more tables, and examples."
 
 
-def _what_was_chosen(found: Measurements) -> Iterator[str]:
+def what_was_chosen(found: Measurements) -> Iterator[str]:
     """Name the columns, parts of files and scores that were read."""
     texts = found.texts
     whole_files = {
