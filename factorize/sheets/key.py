@@ -61,7 +61,7 @@ class ErrorItem(Item):
     stratum: str
     # By letter, each distinct translation cut into parts, of which every second is the verb's.
     translations: dict[str, list[str]]
-    letters: dict[str, str]  # the letter of each system's translation, and of REFERENCE
+    letters: dict[str, str]  # the letter of each system, and of REFERENCE unless it is empty
 
     def translation(self, letter: str) -> MarkedSentence:
         return MarkedSentence(tuple(self.translations[letter]))

@@ -71,7 +71,15 @@ def read_segments(settings: ExportSettings, warn: Warn) -> SegmentSet:
             forced += refuse_unless_forced([fault], settings.force, warn)
 
     reference, *outputs = (_without_factors(text, labels) for text in translations)
-    forced += check_outputs([reference], outputs, source=english, force=settings.force, warn=warn)
+    shifted: set[int] = set()
+    forced += check_outputs(
+        [reference],
+        outputs,
+        source=english,
+        force=settings.force,
+        warn=warn,
+        leave_out=shifted.update,
+    )
     references, of_systems = reference.lines, [output.lines for output in outputs]
     if settings.questions == "errors":  # the reference hides among the systems
         references, *of_systems = _written_alike([references, *of_systems], language)
@@ -81,7 +89,7 @@ def read_segments(settings: ExportSettings, warn: Warn) -> SegmentSet:
         dict(zip(settings.systems, row, strict=True)) for row in zip(*of_systems, strict=True)
     )
     rows = zip(labelled, source.lines, references, by_system, strict=True)
-    segments = [Segment(number, *row) for number, row in enumerate(rows, 1)]
+    segments = [Segment(index + 1, *row) for index, row in enumerate(rows) if index not in shifted]
     return SegmentSet(segments, labels, language, forced, tables.columns)
 
 

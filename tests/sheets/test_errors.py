@@ -156,6 +156,13 @@ def test_an_empty_translation_is_still_asked_about(export, files, sheets):
     assert sum("(empty)" in row.values() for row in sheets.read(export().path)) == 1
 
 
+def test_an_empty_reference_is_not_asked_about(export, files, sheets, score):
+    lines = files["reference"].read_text("utf-8").partition("\n")[2]
+    files["reference"].write_text(f"\n{lines}", "utf-8")
+    (counts,) = score(judged(sheets.read(export().path))).evaluators.values()
+    assert (counts.rows, counts.references) == (40, 39)
+
+
 def test_unanswered_and_unfinished_rows_are_counted_and_left_out(filled, score):
     differing = [row for row in filled if row["Translation C"]]
     differing[0] |= dict.fromkeys(["Verb in A", "Verb in B", "Verb in C"], "")

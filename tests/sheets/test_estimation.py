@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from experiments.measures.sheets.simulation import Evaluators, equally_good, judged_sample
-from factorize.sheets.errors.rates import JudgedVerb, Sample
+from factorize.sheets.errors.rates import JudgedVerb, Sample, sample_of
 from factorize.sheets.errors.strata import OTHER_VERB, SAME_SENTENCE, SAME_VERB, allocate
 from factorize.sheets.estimation import Stratum, estimate, p_value_of_zero
 from factorize.sheets.team import share_items
@@ -58,6 +58,12 @@ def test_a_small_stratum_without_errors_is_not_taken_for_faultless():
     verbs += [verb(n, SAME_SENTENCE, "right", "right") for n in (30, 31)]
     rate = Sample(verbs, {OTHER_VERB: 30, SAME_SENTENCE: 970}).rate("system")
     assert rate.rate == 0 and rate.interval[1] > 50
+
+
+def test_only_a_tiny_stratum_may_go_without_answers():
+    verbs = [verb(1, OTHER_VERB, "form", "right")]
+    assert sample_of(verbs, {OTHER_VERB: 99, SAME_SENTENCE: 1}).rate("baseline").rate == 100
+    assert sample_of(verbs, {OTHER_VERB: 90, SAME_SENTENCE: 10}) is None
 
 
 def test_judging_every_verb_settles_the_rate_only_if_evaluators_agree():

@@ -16,6 +16,9 @@ from factorize.sheets.estimation import (
 )
 from factorize.sheets.layout import FAULTS, RIGHT
 
+# A tiny stratum may get a single row, and skipping that row should not cost the whole verdict.
+_LEAST_KNOWN_SHARE = 0.95
+
 
 @dataclass(frozen=True)
 class JudgedVerb:
@@ -127,6 +130,14 @@ class Sample:
                 by_sentence[verb.line] += weighted
                 by_verb += weighted**2
         return max(1.0, sum(each**2 for each in by_sentence.values()) / by_verb) if by_verb else 1.0
+
+
+def sample_of(verbs: Sequence[JudgedVerb], population: Mapping[str, int]) -> Sample | None:
+    """Give None if too many of the test set's verbs are in strata that have no judged verb."""
+    judged = {verb.stratum for verb in verbs}
+    known = {name: size for name, size in population.items() if name in judged}
+    is_enough = sum(known.values()) >= _LEAST_KNOWN_SHARE * sum(population.values())
+    return Sample(verbs, known) if is_enough else None
 
 
 def _judged_share(stratum: Stratum) -> float:

@@ -106,7 +106,7 @@ def blind_items(drawn: Sequence[SourceVerb], seed: int) -> list[ErrorItem]:
 
 def _item(verb: SourceVerb, chance: random.Random) -> ErrorItem:
     segment = verb.segment
-    texts = {**segment.outputs, REFERENCE: segment.reference}
+    texts = segment.outputs | ({REFERENCE: segment.reference} if segment.reference else {})
     distinct = list(dict.fromkeys(texts.values()))
     chance.shuffle(distinct)
     letter_of = dict(zip(distinct, TRANSLATION, strict=False))

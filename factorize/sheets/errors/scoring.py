@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from factorize.sheets.errors.rates import JudgedVerb, Sample
+from factorize.sheets.errors.rates import JudgedVerb, Sample, sample_of
 from factorize.sheets.judgements import Evaluation, EvaluatorAgreement, agreement_of
 from factorize.sheets.key import REFERENCE, ErrorItem, ErrorKey
 from factorize.sheets.layout import RIGHT, VERB_IN
@@ -83,7 +83,7 @@ class ErrorScores:
     verbs: int
     unanswered: int
     baseline: str | None
-    errors: dict[str, SystemErrors]  # empty if a stratum has no judged verb
+    errors: dict[str, SystemErrors]  # empty if a large stratum has no judged verb
     pairs: list[Pair]  # of which neither is the baseline
     strata: dict[str, StratumCounts]
     evaluators: dict[str, EvaluatorCounts]
@@ -97,7 +97,7 @@ def score_errors(key: ErrorKey, evaluation: Evaluation) -> ErrorScores:
     judged = list(judged_verbs(key, evaluation).values())
     drawn_in = Counter(item.stratum for item in key.items)
     judged_in = Counter(verb.stratum for verb in judged)
-    sample = Sample(judged, key.population) if judged_in.keys() == key.population.keys() else None
+    sample = sample_of(judged, key.population)
     return ErrorScores(
         verbs=len(key.items),
         unanswered=len(key.items) - len(judged),
@@ -121,7 +121,7 @@ def score_errors(key: ErrorKey, evaluation: Evaluation) -> ErrorScores:
 
 
 def answer_for(author: str, item: ErrorItem, judgement: Judgement) -> str | None:
-    return judgement.get(VERB_IN[item.letters[author]])
+    return judgement.get(VERB_IN[item.letters[author]]) if author in item.letters else None
 
 
 def is_finished(key: ErrorKey, item: ErrorItem, judgement: Judgement) -> bool:

@@ -105,6 +105,12 @@ def _finding(pair: Pair, scores: ErrorScores) -> str:
 
 
 def warnings_about(scores: ErrorScores) -> Iterator[str]:
+    for name, stratum in scores.strata.items():
+        if scores.errors and not stratum.judged:
+            yield (
+                f"no row is answered in which {name}, so the rates leave out those verbs: "
+                f"{stratum.verbs:,} of {verbs_in_all(scores):,}."
+            )
     for name, counts in scores.evaluators.items():
         if counts.often_rejects_reference:
             yield (

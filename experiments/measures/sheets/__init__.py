@@ -1,0 +1,1 @@
+"""What sheets of errors can tell, measured with scripted evaluators."""
