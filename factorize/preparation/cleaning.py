@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from hashlib import blake2b
+from itertools import compress, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -137,7 +138,7 @@ def drop_dirty(
         decisions[chosen[decisions[chosen] == Decision.TRAIN]] = reason
 
     def where(test: Callable[..., object], *sides: Sequence[str]) -> Iterable[int]:
-        return (place for place, found in enumerate(map(test, *sides)) if found)
+        return compress(count(), map(test, *sides))
 
     drop(Decision.EMPTY, where(lambda line: line.strip() in _NO_SOURCE, sources))
     drop(Decision.EMPTY, where(lambda line: line.strip() in _NO_TARGET, targets))
@@ -152,7 +153,9 @@ def drop_dirty(
     drop(Decision.UNTRANSLATED, where(is_copy, sources, targets))
     drop(Decision.LANGUAGE, foreign_lines(sources, SOURCE_LANGUAGE))
     drop(Decision.LANGUAGE, foreign_lines(targets, language))
-    drop(Decision.NUMBERS, where(amount_changed, sources, targets))
+    # Numbers take longest to compare, so pairs that are dropped already are spared.
+    kept = np.flatnonzero(decisions == Decision.TRAIN).tolist()
+    drop(Decision.NUMBERS, (n for n in kept if amount_changed(sources[n], targets[n])))
 
 
 def keys_of(texts: Iterable[str]) -> Keys:

@@ -24,6 +24,7 @@ _LARGE_SCALES = (
     | dict.fromkeys(["兆", "万亿", "萬億", "조"], 10**12)
 )
 _SCALE = "|".join(sorted([*_SMALL_SCALES, *_LARGE_SCALES], key=len, reverse=True))
+_ANY_SCALE = re.compile(_SCALE)
 # 多 and 余 mean "more than", and stand between a number and its scale.
 _SCALED_PART = re.compile(rf"({_NUMBER})? ?[多余餘여]? ?({_SCALE})|({_NUMBER})")
 _SCALED_NUMBER = re.compile(
@@ -49,6 +50,7 @@ _METRIC_FACTORS = {
 _FAHRENHEIT = r"degrees?|° ?F?|F|Fahrenheit"
 # A number or a range before its unit: "50 miles", "2 to 4 inches", "a 20-degree fall".
 _MEASURE = re.compile(
+    r"(?=\d)"  # which spares trying the rest at every letter
     rf"(?:({_NUMBER}) ?(?:to|and|or|by|x|[-–]) ?)?({_NUMBER})(?: million)?[ -]?"
     rf"({'|'.join([*_METRIC_FACTORS, _FAHRENHEIT])})(?![^\W\d])",
     re.IGNORECASE,
@@ -82,12 +84,13 @@ def amount_changed(english: str, translation: str) -> bool:
     """Whether each side has a number that the other lacks, in any unit or notation."""
     if not number_changed(english, translation):
         return False  # nearly all pairs end here
-    english, translation = _plain(english), _plain(translation)
-    english, translation = _without_regrouped(english, translation)
+    as_written = _plain(english), _plain(translation)
+    english, translation = _without_regrouped(*as_written)
     # A scale's character has other senses too, so the text is also tried as it stands.
     for source, target in {(english, translation), (_unscaled(english), _unscaled(translation))}:
         source, target = _without_conversions(source, target)
-        if not number_changed(source, _without_spelt_out(source, target)):
+        unexplained = source, _without_spelt_out(source, target)
+        if unexplained != as_written and not number_changed(*unexplained):
             return False
     return True
 
@@ -123,6 +126,8 @@ def _without_regrouped(english: str, translation: str) -> tuple[str, str]:
 
 def _unscaled(text: str) -> str:
     """Write 1億2500万 as 125000000."""
+    if not _ANY_SCALE.search(text):
+        return text
     return _SCALED_NUMBER.sub(lambda found: f"({_scaled_value(found[0]):f})", text)
 
 
@@ -138,8 +143,10 @@ def _scaled_value(written: str) -> Decimal:
 
 def _without_conversions(english: str, translation: str) -> tuple[str, str]:
     """Take each English measure whose metric value the translation has out of both texts."""
+    if not (measures := list(_measures(english))):
+        return english, translation
     numbers = [(found, _values(found[0])) for found in _ANY_NUMBER.finditer(translation)]
-    for place, metric_values in list(_measures(english)):
+    for place, metric_values in measures:
         for found, values in numbers:
             if any(_is_rounded(float(v), exact) for v in values for exact in metric_values):
                 english = _blanked(english, place)
@@ -180,5 +187,7 @@ def _without_spelt_out(english: str, translation: str) -> str:
     words = re.findall("[a-z]+", english.lower())
     implied = {str(_VALUE_OF_WORD[word]) for word in words if word in _VALUE_OF_WORD}
     implied.update(str(int(hundreds) + 1) for hundreds in _CENTURY.findall(english))
+    if not implied:
+        return translation
     implied.difference_update(_ANY_NUMBER.findall(english))
     return _ANY_NUMBER.sub(lambda found: "_" if found[0] in implied else found[0], translation)

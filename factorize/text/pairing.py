@@ -187,14 +187,14 @@ def _unrelated_in(scores: np.ndarray, left: Sequence[str]) -> Mispairing | None:
     usual_gaps = np.maximum(_GAP_AT_ONE_CHARACTER / np.sqrt(lengths), _GAP_FLOOR)
     # A likelihood for each pairing. The cap keeps one rare name from outweighing all other lines.
     fits = np.exp(np.minimum(scores / np.sqrt(np.outer(usual_gaps, usual_gaps)), 3))
-    own = fits.diagonal().copy()
-    np.fill_diagonal(fits, np.nan)
-    others = np.ma.masked_invalid(fits)
-    if not others.count():
+    own = fits.diagonal()
+    is_other = ~(np.isnan(fits) | np.eye(len(fits), dtype=bool))
+    if not is_other.any():
         return None
-    of_left, of_right = (others.mean(axis).filled(np.nan) for axis in (1, 0))
+    with np.errstate(invalid="ignore"):  # an empty line has no mean
+        of_left, of_right = (fits.sum(axis, where=is_other) / is_other.sum(axis) for axis in (1, 0))
     # How well two lines would fit by chance, given how well each fits the others.
-    by_chance = of_left * of_right / others.mean()
+    by_chance = of_left * of_right / fits.mean(where=is_other)
     evidence = np.maximum(np.log(by_chance / own), np.log(of_left / own) - _DISCOUNT_OF_ONE_SIDE)
     evidence = np.clip(evidence, -_MOST_EVIDENCE_OF_A_LINE, _MOST_EVIDENCE_OF_A_LINE)
     stretch, total = _best_stretch(np.nan_to_num(evidence - _TOLL_OF_A_LINE))
