@@ -6,8 +6,9 @@ The word lists are in russian.toml.
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -51,6 +52,7 @@ Parse = Any
 class _Word:
     text: str  # in lower case, with е for ё
     parses: tuple[Parse, ...] = ()  # the likeliest first
+    shares: Mapping[str, float] = field(default_factory=dict)  # by part of speech
     is_capitalised: bool = False
 
     @property
@@ -66,13 +68,13 @@ class _Word:
         return self.text.rstrip("аоы") in _LISTS["adjectives"]
 
     def read_as(self, *parts_of_speech: str) -> list[Parse]:
+        if self.shares.keys().isdisjoint(parts_of_speech):  # pymorphy3's tags are slow to ask
+            return []
         return [parse for parse in self.parses if parse.tag.POS in parts_of_speech]
 
     def share(self, *parts_of_speech: str) -> float:
         """How often the word is one of these, in the corpus that the dictionary was counted on."""
-        if not (some := self.read_as(*parts_of_speech)):
-            return 0
-        return float(sum(parse.score for parse in some) / sum(p.score for p in self.parses))
+        return sum(self.shares.get(part, 0) for part in parts_of_speech)
 
     def is_mostly(self, *parts_of_speech: str) -> bool:
         return self.share(*parts_of_speech) >= 0.5
@@ -88,7 +90,12 @@ def _analyse(analyser: Any, token: str) -> _Word:
     parses = [p for p in analyser.parse(text) if "Abbr" not in p.tag]  # it tries ё for each е
     if token.islower():  # `вели` is no name
         parses = [p for p in parses if _NAME_GRAMMEMES.isdisjoint(p.tag.grammemes)] or parses
-    return _Word(text.replace("ё", "е"), tuple(parses), token[0].isupper() and not token.isupper())
+    scores: dict[str, float] = defaultdict(float)
+    for parse in parses:
+        scores[str(parse.tag.POS)] += parse.score
+    shares = {part: score / sum(scores.values()) for part, score in scores.items()}
+    is_capitalised = token[0].isupper() and not token.isupper()
+    return _Word(text.replace("ё", "е"), tuple(parses), shares, is_capitalised)
 
 
 def _lemma(parse: Parse) -> str:
@@ -113,6 +120,8 @@ class _Sentence:
     def __init__(self, words: list[_Word], likely_verbs: Collection[int]) -> None:
         self.words = words
         self.likely_verbs = likely_verbs
+        # In a title such as `Совет Принял Текст`, a capital does not mark a name.
+        self.is_title = all(w.is_capitalised for w in words if w.parses and len(w.text) > 3)
         self.clause_of = [clause for clause in self._clauses() for _ in clause]
         self.sure_verbs = {
             index
@@ -143,31 +152,37 @@ class _Sentence:
 
     def _is_name(self, index: int) -> bool:
         word = self[index]
-        return word.is_foreign or (word.is_capitalised and self[index - 1].text[:1].isalnum())
+        follows_a_word = self[index - 1].text[:1].isalnum()
+        return word.is_foreign or (word.is_capitalised and follows_a_word and not self.is_title)
 
     def _is_finite(self, index: int) -> bool:
-        """`стали` is `became` or `of steel`, and `пила` is `drank` or `a saw`."""
         word = self[index]
         if not (verbs := word.read_as("VERB")) or self._is_name(index):
             return False
         if index in self.sure_verbs or self._is_be(index):
             return True
-        if word.read_as("PRTS", "INFN") and word.share("VERB") <= 0.5:  # `достигнут`, `есть`
+        if word.read_as("PRTS", "INFN") and word.share("VERB") <= 0.5:
+            # `достигнут` is a participle, but `мы приветствуем` is a present.
             return any(verb.tag.person == "1per" for verb in verbs) and self._has_subject(index)
-        if self._is_in_noun_phrase(index):
-            return False
+        return not self._is_in_noun_phrase(index) and self._is_verb_here(index, verbs)
+
+    def _is_verb_here(self, index: int, verbs: list[Parse]) -> bool:
+        """`стали` is `became` or `of steel`, and `пила` is `drank` or `a saw`.
+
+        The more often the word is a verb, the less its clause has to show.
+        """
+        word = self[index]
         is_plausible = word.share("VERB") >= _PLAUSIBLE_SHARE
-        before = self[self._before_adverbs(index)]
-        follows_pronoun = any(
-            _is_subject_of(pronoun, verb) for pronoun in before.read_as("NPRO") for verb in verbs
-        )
-        if follows_pronoun and (is_plausible or not self._has_rival(index)):
-            return True
-        if is_plausible and (self[index - 1].text == "не" or self[index + 1].is_mostly("INFN")):
-            return not self._has_rival(index) or word.is_mostly("VERB")
+        pronouns = self[self._before_adverbs(index)].read_as("NPRO")
+        follows_its_pronoun = any(_is_subject_of(p, verb) for p in pronouns for verb in verbs)
+        is_used_as_verb = self[index - 1].text == "не" or self[index + 1].is_mostly("INFN")
         if self._has_rival(index):
-            return False
-        if word.is_mostly("VERB") or (index in self.likely_verbs and is_plausible):
+            return (follows_its_pronoun and is_plausible) or (
+                is_used_as_verb and word.is_mostly("VERB")
+            )
+        if follows_its_pronoun or word.is_mostly("VERB"):
+            return True
+        if is_plausible and (is_used_as_verb or index in self.likely_verbs):
             return True
         is_past = any(verb.tag.tense == "past" for verb in verbs)
         return is_past and self._has_subject(index) and (is_plausible or self._is_only_verb(index))
@@ -236,11 +251,10 @@ class _Sentence:
         return is_whole and not has_predicate
 
     def _finite_verb(self, index: int) -> TargetVerb:
-        # Without its ё, the present `признаёт` is spelt like the future `признает`.
         parses = sorted(self[index].read_as("VERB"), key=lambda p: p.tag.mood != "indc")
-        parse = next((each for each in parses if each.tag.tense == "pres"), parses[0])
-        if parses[0].tag.tense == "past":
-            parse = parses[0]
+        parse = parses[0]
+        if parse.tag.tense == "futr":  # without its ё, the present `признаёт` is spelt like one
+            parse = next((each for each in parses if each.tag.tense == "pres"), parse)
         tense = PRESENT if parse.tag.tense == "pres" else OTHER
         if parse.tag.tense == "past" and not self._is_conditional(index):
             tense = self._aspect(index, [each for each in parses if each.tag.tense == "past"])

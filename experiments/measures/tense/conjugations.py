@@ -96,7 +96,7 @@ def misread(tables: Tables, some: Sequence[tuple[str, str, str]]) -> list[tuple[
     def is_right(clause: str) -> bool:
         return any(
             verb.finite and verb.indices[0] == 1 and verb.tense in tenses_of[clause]
-            for verb in read(clause.split(), likely_verbs={1})
+            for verb in read(clause.split(), {1})  # the second word is likely to be a verb
         )
 
     return [each for each in some if not is_right(each[0])]
