@@ -159,11 +159,11 @@ def _is_name(name: object) -> bool:
     return isinstance(name, str) and 0 < len(name.strip()) <= MAX_NAME_LENGTH and name.isprintable()
 
 
-def _domains(given: Input | None, reference: Text, kept: Sequence[bool]) -> list[str]:
+def _domains(file: Input | None, reference: Text, kept: Sequence[bool]) -> list[str]:
     """Read the name of each line's subset. A line without one belongs to none."""
-    if given is None:
+    if file is None:
         return []
-    text = Text(name_of(given), list(read_lines(given))) if isinstance(given, Path) else given
+    text = Text(name_of(file), list(read_lines(file))) if isinstance(file, Path) else file
     # In WMT's .docs files, a tab and the document's name follow the domain.
     written = [line.partition("\t")[0].strip() for line in text.lines]
     spellings: dict[str, str] = {}

@@ -11,7 +11,7 @@ from experiments.measures.evaluation import wmt14
 from experiments.results import publish
 from factorize.evaluation.compare import compare
 from factorize.evaluation.comparison import Comparison
-from factorize.evaluation.verb_outcomes import BROKEN, TITLES, WHOLE
+from factorize.evaluation.verb_outcomes import NOT_WHOLE, TITLES, WHOLE
 from factorize.formats.lines import read_lines
 from factorize.formats.printing import NO_VALUE, Table
 
@@ -76,7 +76,7 @@ def column(verbs: list[JudgedVerb], systems: list[str]) -> list[str]:
         verb[broken][1] and not verb[whole][1]
         for verb in verbs
         for whole, broken in permutations(systems, 2)
-        if verb[whole][0] in WHOLE and verb[broken][0] in BROKEN
+        if verb[whole][0] in WHOLE and verb[broken][0] in NOT_WHOLE
     ]
     return [*cells, share([wrong for _, wrong in answers]), share(confirmed)]
 

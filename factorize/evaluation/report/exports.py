@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from factorize.evaluation.marking import mark_verb
 from factorize.evaluation.measuring import Measurements
-from factorize.evaluation.report import verdict
+from factorize.evaluation.report import methods
 from factorize.evaluation.report.frame import split_mark
 from factorize.evaluation.report.tables import failure_tables, footnotes, metric_tables, overview
 from factorize.evaluation.report.verb_tables import confusion_tables, verb_tables
@@ -31,8 +31,8 @@ _SIGNED_FIGURES = re.compile(r"[-+]\d[\d.]*|\[[-+\d., ]+\]")
 
 def latex(found: Measurements) -> str:
     """Write the tables for `booktabs`. The first, the overview, explains itself in its caption."""
-    comments = ["Needs \\usepackage{booktabs}.", *verdict.signatures(found)]
-    explanation = [verdict.method(found)]
+    comments = ["Needs \\usepackage{booktabs}.", *methods.signatures(found)]
+    explanation = [methods.method(found)]
     if found.texts.has_several_runs:
         explanation.append("Scores are means over tuning runs.")
     if found.tense and (scored := found.tense.overall.scored):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from factorize.evaluation.measuring import Measurements
-from factorize.evaluation.report import tables, verb_tables, verdict
+from factorize.evaluation.report import methods, tables, verb_tables, verdict
 from factorize.evaluation.report.frame import render_page, templates_of
 from factorize.evaluation.report.listings import failure_listings, sentence_listings, verb_listings
 from factorize.evaluation.report.tables import heading
@@ -35,6 +35,7 @@ def render_report(found: Measurements, warnings: Sequence[str], title: str | Non
         "report.html",
         show=tables,
         say=verdict,
+        explain=methods,
         show_verbs=verb_tables,
         found=found,
         texts=found.texts,

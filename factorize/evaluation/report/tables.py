@@ -150,6 +150,8 @@ def summary(found: Measurements) -> Table:
     parts = [
         Part(long_title(found.scales[name]), "", found.scales[name], measure)
         for name, measure in found.measures.items()
+        # Several systems need a column for each measure, and this one matters least.
+        if name != "tense" or found.texts.comparisons == 1
     ]
     faults = _fault_counts(found)
     if found.texts.comparisons == 1:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from factorize.evaluation.measuring import Measurements
-from factorize.evaluation.report import tables, verdict
+from factorize.evaluation.report import methods, tables, verdict
 from factorize.formats.printing import print_table
 
 
@@ -17,7 +17,7 @@ def print_comparison(found: Measurements) -> None:
     is_pair = found.texts.comparisons == 1
     paragraphs = [
         [*tables.footnotes(found, *shown), *_reading_aids(found), *found.notes],
-        [*what_was_chosen(found), *verdict.signatures(found)],
+        [*what_was_chosen(found), *methods.signatures(found)],
         list(verdict.verdicts(found).values()),
         [] if is_pair else [verdict.choice(found)],
     ]
@@ -43,6 +43,6 @@ def what_was_chosen(found: Measurements) -> Iterator[str]:
         for text in (texts.source, *texts.references, *texts.outputs)
         if text and text.path
     }
-    for purpose, names in verdict.inputs(found).items():
+    for purpose, names in methods.inputs(found).items():
         if not whole_files.issuperset(names):
             yield f"Read as {purpose}: {', '.join(names)}"

@@ -154,7 +154,7 @@ def _alone(found: Measurements, system: str) -> Iterator[str]:
         constant = f"{found.aspect.constant:.3g}"
         yield f"Its aspect score is {score('aspect')}, where a constant would score {constant}."
     if found.tense and found.tense.overall.accuracy:
-        yield f"Its tense accuracy is {score('tense')}%, where {_constant(found)}."
+        yield f"Its tense accuracy is {score('tense')}%, where {tense_constant(found)}."
 
 
 def _against_baseline(found: Measurements, system: str) -> Iterator[str]:
@@ -243,7 +243,7 @@ def _tense_sentence(found: Measurements, system: str) -> str:
     sentence = f"Its tense accuracy is {tense.outcome} ({figures})"
     constant = found.tense and found.tense.overall.commonest_share
     if tense.outcome == "higher" and constant and tense.system.score < constant:
-        return f"{sentence}, though {_constant(found)}."
+        return f"{sentence}, though {tense_constant(found)}."
     if tense.outcome == "lower" and not _has_lower_aspect_score(
         found, system, found.texts.baseline or ""
     ):
@@ -251,7 +251,7 @@ def _tense_sentence(found: Measurements, system: str) -> str:
     return f"{sentence}."
 
 
-def _constant(found: Measurements) -> str:
+def tense_constant(found: Measurements) -> str:
     assert found.tense
     overall = found.tense.overall
     return f"always choosing {overall.commonest_tense} would score {overall.commonest_share:.1f}%"
@@ -312,59 +312,3 @@ def broken_gates(found: Measurements, systems: Sequence[str]) -> Iterator[str]:
         failed = _more_failures(found, system, found.texts.baseline or "")
         if failed and "failures" in gates:
             yield f"{_as_subject(system)} has {failed}."
-
-
-def tense_summary(found: Measurements) -> str:
-    """Say which verbs were scored, and what a constant would get on them."""
-    if not (found.tense and found.aspect):
-        return ""
-    tense, overall, counts = found.tense, found.tense.overall, found.aspect.verb_counts
-    matched = (
-        f"Of {overall.verbs:,} Simple Past verbs, {tense.matched_share():.0%} were matched with a "
-        f"{tense.language.name} verb in the reference."
-    )
-    if not overall.scored:
-        return f"{matched} None can be scored."
-    rule = {
-        "wrong": "A verb that is not found counts against the system",
-        "skip": "Verbs that are not found in every output are left out",
-    }
-    return (
-        f"{matched} The aspect score is the mean of two shares: how often a system has the "
-        "reference's aspect in the "
-        f"{counts['perfective']:,} perfective and the {counts['imperfective']:,} imperfective "
-        f"ones. Always choosing one aspect would score {found.aspect.constant:.3g}. The score "
-        "rewards a literal translation, so it does not rank good systems. Tense accuracy is the "
-        f"share of {len(overall.scored):,} verbs that have exactly the reference's tense, which is "
-        f"often a matter of style. {rule[tense.unmatched]}, and {_constant(found)}."
-    )
-
-
-def inputs(found: Measurements) -> dict[str, list[str]]:
-    """Name the file, and the column or part of it, that was read for each purpose."""
-    texts = found.texts
-    read = {"source": [texts.source.name]} if texts.source else {}
-    read["reference"] = [text.name for text in texts.references]
-    read |= {name: [run.name for run in runs] for name, runs in texts.systems.items()}
-    owners = [name for name, runs in texts.systems.items() for _ in runs]
-    for measure, scores in texts.segment_scores.items():
-        for owner, origin in zip(owners, scores.origins, strict=True):
-            read.setdefault(f"{measure} of {owner}", []).append(origin)
-    return read
-
-
-def signatures(found: Measurements) -> list[str]:
-    return [f"{found.scales[metric].title}|{text}" for metric, text in found.signatures.items()]
-
-
-def method(found: Measurements) -> str:
-    settings = found.resampling
-    drawing = f"{settings.samples:,} samples and seed {settings.seed}"
-    if len(found.texts.systems) == 1:
-        return f"Intervals come from a bootstrap, with {drawing}."
-    test = "the same samples" if settings.test == "bootstrap" else "approximate randomisation"
-    return (
-        f"Intervals come from a paired bootstrap with {drawing}, and the two-sided p from {test}. "
-        "Tests ignore typography, and are corrected for the number of systems and measures "
-        "(Bonferroni)."
-    )
