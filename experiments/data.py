@@ -1,4 +1,7 @@
-"""Where the public data lies, and which of it is held out from everything that ships."""
+"""Where the public data lies, and which of it is held out from everything that ships.
+
+`corpora.toml` says where each file comes from.
+"""
 
 import os
 from dataclasses import dataclass
@@ -11,9 +14,18 @@ ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("FACTORIZE_DATA", ROOT.parent / "shared" / "data"))
 # Results of slow steps, so that a recipe resumes where it stopped. Ignored by git.
 WORK = Path(os.environ.get("FACTORIZE_WORK", ROOT / ".work"))
+LABELS = ROOT / "experiments" / "labels"
+# Sentences that were written to test the models, so no recipe may learn them.
+EVERYDAY = LABELS / "written" / "everyday.tsv"
+FINDER_CASES = LABELS / "written" / "simple-past.tsv"
 
 UN_TRAINING = "parallel/un/un-test.en"
 UN_HELD_OUT = "parallel/un/un-dev.en"
+# Each has its lines in NAME.en.xz, and the document of each line in NAME.docs.xz.
+UN_REPORTS = {
+    name: f"parallel/un/reports/{name}"
+    for name in ("body-reports", "security-council-and-letters", "sg-reports", "upr")
+}
 EUROPARL = "parallel/europarl/europarl.en.xz"
 EUROPARL_FRENCH = "parallel/europarl/europarl.fr.xz"
 EUROPARL_SITTINGS = "parallel/europarl/europarl.docs.xz"
@@ -37,12 +49,24 @@ def lines_of(name: str) -> list[str]:
         return [line.rstrip("\r\n") for line in file]
 
 
+def _lines_of_every_nth_document(documents_file: str, nth: int) -> frozenset[int]:
+    """Line numbers of every nth document, starting with the nth."""
+    documents = lines_of(documents_file)
+    chosen = set(list(dict.fromkeys(documents))[nth - 1 :: nth])
+    return frozenset(number for number, each in enumerate(documents, 1) if each in chosen)
+
+
 @cache
 def held_out_europarl() -> frozenset[int]:
-    """Line numbers of every twentieth sitting, starting with the twentieth."""
-    sittings = lines_of(EUROPARL_SITTINGS)
-    held_out = set(list(dict.fromkeys(sittings))[19::20])
-    return frozenset(n for n, sitting in enumerate(sittings, 1) if sitting in held_out)
+    """Line numbers of every twentieth sitting."""
+    return _lines_of_every_nth_document(EUROPARL_SITTINGS, 20)
+
+
+def held_out_un_reports(collection: str) -> list[NumberedLine]:
+    """The lines of every tenth document in one of `UN_REPORTS`."""
+    lines = lines_of(f"{UN_REPORTS[collection]}.en.xz")
+    numbers = _lines_of_every_nth_document(f"{UN_REPORTS[collection]}.docs.xz", 10)
+    return [NumberedLine(number, lines[number - 1]) for number in sorted(numbers)]
 
 
 def fingerprint(text: str) -> str:
@@ -54,6 +78,7 @@ def fingerprint(text: str) -> str:
 def held_out_fingerprints() -> frozenset[str]:
     europarl = lines_of(EUROPARL)
     texts = lines_of(UN_HELD_OUT) + [europarl[n - 1] for n in held_out_europarl()]
+    texts += [line.text for name in UN_REPORTS for line in held_out_un_reports(name)]
     for treebank in HELD_OUT_TREEBANKS.values():
         texts += [
             line.removeprefix("# text = ")

@@ -3,7 +3,7 @@
 import csv
 from dataclasses import dataclass
 
-from experiments.data import EUROPARL, ROOT, UN_HELD_OUT, UN_TRAINING, lines_of
+from experiments.data import EUROPARL, LABELS, UN_HELD_OUT, UN_TRAINING, lines_of
 from factorize.text.tokenizer import tokenizer_for
 
 TEXT_OF = {
@@ -26,7 +26,7 @@ class MarkedSentence:
 def marked_sentences(name: str) -> list[MarkedSentence]:
     lines = lines_of(TEXT_OF[name])
     sentences: dict[int, MarkedSentence] = {}
-    with (ROOT / "experiments" / "labels" / f"{name}.tsv").open(encoding="utf-8") as file:
+    with (LABELS / f"{name}.tsv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t"):
             line = int(row["line"])
             if line not in sentences:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from experiments.data import DATA, HELD_OUT_TREEBANKS
+from experiments.data import EVERYDAY, HELD_OUT_TREEBANKS
 from experiments.results import publish
 from experiments.standoff import marked_sentences
 from experiments.treebanks import gold_sentences
@@ -16,7 +16,6 @@ from factorize.labelling.tagging import TaggedSentence, Tagger, load_tagger
 from factorize.labelling.tagging.verb_forms import is_past_tense
 from factorize.text.tokenizer import tokenizer_for
 
-EVERYDAY = DATA.parent / "cases" / "everyday.tsv"
 PLAIN_DEVELOPMENT = Path(__file__).with_name("plain-sentences.tsv")
 # `[word]` belongs to a group. A letter after it gives its label, which plays no part here.
 _BRACKETED = re.compile(r"\[([^]]+)\][BU]?")

@@ -8,6 +8,7 @@ from experiments.data import (
     EUROPARL,
     ROOT,
     UN_HELD_OUT,
+    UN_REPORTS,
     UN_TRAINING,
     fingerprint,
     held_out_europarl,
@@ -19,9 +20,11 @@ from experiments.papers.corpora import masc
 from experiments.recipes import dictionary
 from experiments.recipes.boundedness import labelled, pool, texts, written
 from experiments.recipes.boundedness.fitting import Design, Knowledge
+from experiments.recipes.tagger import texts as tagger_texts
 from factorize.formats.printing import markdown
 from factorize.labelling.annotations.records import Annotation
 from factorize.labelling.classifier.features import Features
+from factorize.labelling.tagging.verb_forms import is_past_tense
 from factorize.text.escaping import unescape
 
 PAGE = ROOT / "docs" / "results" / "boundedness.md"
@@ -40,6 +43,11 @@ def held_out(data):
     for name in ("en_ewt-ud-test", "en_pud-ud-test"):
         comments = [each for each in lines_of(f"treebanks/{name}.conllu.gz") if "# text =" in each]
         lines += [comment.partition("=")[2] for comment in comments]
+    for path in UN_REPORTS.values():
+        documents = lines_of(f"{path}.docs.xz")
+        tenth = set(list(dict.fromkeys(documents))[9::10])
+        of_lines = zip(lines_of(f"{path}.en.xz"), documents, strict=True)
+        lines += [line for line, document in of_lines if document in tenth]
     return set(map(fingerprint, lines))
 
 
@@ -49,7 +57,7 @@ def texts_of(annotations):
 
 def test_no_held_out_line_is_among_the_training_lines(held_out):
     assert held_out & set(map(fingerprint, lines_of(UN_TRAINING))), "the file repeats some"
-    for name in (UN_TRAINING, EUROPARL):
+    for name in (UN_TRAINING, EUROPARL, *(f"{path}.en.xz" for path in UN_REPORTS.values())):
         assert held_out.isdisjoint(fingerprint(line.text) for line in training_lines(name))
 
 
@@ -79,11 +87,13 @@ def test_no_held_out_line_reaches_the_dictionary(held_out):
 
 
 def test_no_held_out_line_reaches_the_tagger(held_out):
-    pytest.importorskip("torch", reason="the tagger's recipe imports torch")
-    from experiments.recipes.tagger import teacher
-
-    lines = [line for of_text in teacher.general_text().values() for line in of_text]
-    lines += [" ".join(sentence.words) for sentence in teacher.treebank_sentences()]
+    sources = [
+        *tagger_texts.general_text().values(),
+        *tagger_texts.text_other_than_europarl().values(),
+        [" ".join(sentence.words) for sentence in tagger_texts.treebank_sentences()],
+    ]
+    assert all(sources)
+    lines = [line for of_source in sources for line in of_source]
     assert held_out.isdisjoint(map(fingerprint, lines))
 
 
@@ -134,7 +144,14 @@ def test_knowledge_reaches_a_verb_that_no_example_has():
     assert [model.decide([verb]).label for verb in ("stop", "owe")] == ["A", "B"]
 
 
-def test_no_line_of_the_development_set_or_the_mixed_test_may_be_learnt(data):
-    for name in ("development", "mixed-test"):
+def test_no_line_of_the_development_set_or_the_tests_may_be_learnt(data):
+    for name in ("development", "mixed-test", "un-reports-test"):
         verbs = [each for each in labelled.single_verbs(name) if each.document != "news"]
         assert not any(map(labelled.may_be_learnt, texts_of(verbs)))
+
+
+def test_the_labels_of_the_un_reports_point_at_1000_distinct_verbs(data):
+    verbs = labelled.single_verbs("un-reports-test")
+    assert len({(verb.tokens, verb.positions) for verb in verbs}) == len(verbs) == 1000
+    first_words = [verb.tokens[verb.positions[0]].lower() for verb in verbs]
+    assert [word for word in first_words if not is_past_tense(word)] == []

@@ -1,16 +1,12 @@
-from pathlib import Path
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from experiments.data import FINDER_CASES
 from factorize.labelling.simple_past import find_groups, find_verbs
 from factorize.labelling.tagging import TaggedSentence, load_tagger
 
-CASES = [
-    line.split("\t")[:2]
-    for line in Path(__file__).with_name("simple-past.tsv").read_text("utf-8").splitlines()[1:]
-]
+CASES = [line.split("\t")[:2] for line in FINDER_CASES.read_text("utf-8").splitlines()[1:]]
 
 
 def groups_in(sentence, tagger):

@@ -4,22 +4,22 @@ import csv
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from experiments.cache import cached, fingerprint_of
-from experiments.data import ROOT, fingerprint, is_held_out
+from experiments.cache import cached
+from experiments.data import LABELS, fingerprint, is_held_out
 from experiments.papers.corpora import intercorp_study, masc_simple_past, sitent_without_masc
 from experiments.recipes.boundedness import written
 from experiments.recipes.boundedness.texts import text_lines
 from experiments.standoff import marked_sentences
 from factorize.formats.lines import read_lines
 from factorize.labelling.annotations.records import Annotation, Example, examples_of
-from factorize.labelling.classifier.model import SHIPPED_FOLDER
+from factorize.labelling.labeller import LabelSettings
+from factorize.labelling.pinning import tagger_sha256
 from factorize.labelling.tagging import load_tagger
 from factorize.labelling.tagging.verb_forms import past_lemma
 from factorize.text.escaping import unescape
 from factorize.text.tokenizer import tokenizer_for
 from factorize.training.standoff import MarkedVerb
 
-LABELS = ROOT / "experiments" / "labels"
 TEMPLATE_SEEDS = (0, 1, 2)
 
 
@@ -137,8 +137,7 @@ SETS: dict[str, Callable[[], list[Annotation]]] = {
 @cache
 def finder_fingerprint() -> str:
     """Hash all that decides which verbs are found in a sentence's tokens."""
-    files = sorted((SHIPPED_FOLDER / "tagger").iterdir())
-    return fingerprint_of(*(file for file in files if file.suffix != ".md"))
+    return tagger_sha256(LabelSettings())
 
 
 def tagged(annotations: Sequence[Annotation]) -> list[Example]:

@@ -43,7 +43,9 @@ def telicity_of(verb: MarkedVerb) -> str | None:
 
 def _template_lesson(example: Example) -> Lesson:
     """A template's kind decides. Only telic phrases are made into habits."""
-    if example.label == BOUNDED or example.document == "habit":
+    if example.document == "gestures":  # a smile is over at once, but has no goal to reach
+        label = "ATELIC"
+    elif example.label == BOUNDED or example.document == "habit":
         label = "TELIC"
     else:
         label = "STATIVE" if example.document in ("states", "scenes") else "ATELIC"

@@ -11,6 +11,7 @@ from experiments.data import (
     EUROPARL,
     HELD_OUT_TREEBANKS,
     TRAINING_TREEBANK,
+    UN_REPORTS,
     lines_of,
 )
 from experiments.papers.lexicons import WORDNET
@@ -22,6 +23,7 @@ FILES = {
     "novels": "parallel/novels/novels.en",
     "ntrex": "parallel/ntrex/ntrex.en",
     "news": "parallel/news-en-fr/newstest2008-2013.en.gz",
+    **{collection: f"{path}.en.xz" for collection, path in UN_REPORTS.items()},
 }
 TREEBANKS = {
     "ewt": TRAINING_TREEBANK,

@@ -6,18 +6,16 @@ import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from experiments.data import DATA, ROOT
+from experiments.data import EVERYDAY, FINDER_CASES, LABELS, ROOT
 from factorize.formats.lines import read_lines
 from factorize.labelling.annotations.records import Annotation
 from factorize.labels import BOUNDED, NULL, UNBOUNDED
 from factorize.text.tokenizer import tokenizer_for
 
-FOLDER = ROOT / "experiments" / "labels" / "written"
-EVERYDAY = DATA.parent / "cases" / "everyday.tsv"
-FINDER_CASES = DATA.parent / "cases" / "simple-past.tsv"
+FOLDER = LABELS / "written"
 DEMO = ROOT / "factorize" / "sample" / "source.en"
 SHORTEST_ECHO = 4  # tokens: a verb, two words and a full stop
-_LABELS = {"B": BOUNDED, "U": UNBOUNDED}
+_LABEL_OF_MARK = {"B": BOUNDED, "U": UNBOUNDED}
 _BRACKETS = re.compile(r"\[([^]]+)]([BU])")
 _MARK = re.compile(r"\|([BU])")
 _SLOT = re.compile(r"{(\w+)}")
@@ -58,6 +56,7 @@ TEMPLATES = {
     "happenings": [_ONCE, _ONCE, _HABIT],
     "changes": [_ONCE, _ONCE],
     "activities": [_PLAINLY_UNBOUNDED, _LASTING],
+    "gestures": [_ONCE, _LASTING[:3]],
     "processes": [_PLAINLY_UNBOUNDED, _LASTING],
     "states": [_PLAINLY_UNBOUNDED],
     "scenes": [_PLAINLY_UNBOUNDED],
@@ -87,7 +86,7 @@ def annotations(lines: Iterable[str]) -> list[Annotation]:
         tokens = tuple(tokenize(_MARK.sub("", line)))
         for mark in _MARK.finditer(line):
             position = len(tokenize(_MARK.sub("", line[: mark.start()]))) - 1
-            found.append(Annotation(tokens, (position,), _LABELS[mark[1]], section))
+            found.append(Annotation(tokens, (position,), _LABEL_OF_MARK[mark[1]], section))
     return found
 
 
@@ -144,7 +143,7 @@ def everyday_sentences() -> list[tuple[str, list[str], list[str]]]:
         factors = [NULL] * len(tokens)
         for mark in _BRACKETS.finditer(marked):
             position = len(tokenize(_BRACKETS.sub(r"\1", marked[: mark.start()])))
-            factors[position] = _LABELS[mark[2]]
+            factors[position] = _LABEL_OF_MARK[mark[2]]
         sentences.append((kind, tokens, factors))
     return sentences
 

@@ -11,7 +11,7 @@ import spacy
 import torch
 
 from experiments.cache import cached_path
-from experiments.data import EUROPARL, training_lines
+from experiments.data import EUROPARL
 from experiments.recipes.tagger import network, screen, train
 from experiments.recipes.tagger.mining import (
     doubts,
@@ -20,11 +20,12 @@ from experiments.recipes.tagger.mining import (
     in_the_past,
     with_late_particle,
 )
-from experiments.recipes.tagger.teacher import (
+from experiments.recipes.tagger.teacher import teach
+from experiments.recipes.tagger.texts import (
     AMBIGUOUS,
+    distinct_lines,
     general_text,
     sentences_of,
-    teach,
     treebank_sentences,
 )
 from factorize.labelling.tagging import TaggedSentence
@@ -60,7 +61,7 @@ def first_stage() -> Path:
 
 
 def _mined_from_europarl(tagger: BuiltinTagger, un: list[TaggedSentence]) -> list[TaggedSentence]:
-    lines = list(dict.fromkeys(line.text for line in training_lines(EUROPARL)))
+    lines = distinct_lines(EUROPARL)
     sentences = sentences_of(filter(AMBIGUOUS.search, lines))
     guessed = list(doubts(tagger, [words for words in sentences if len(words) <= MOST_MINED_WORDS]))
     # The teacher's time goes by the word, so doubt is weighed against length.

@@ -4,18 +4,13 @@ import random
 import re
 from collections.abc import Sequence
 
-from experiments.data import EUROPARL, is_held_out, training_lines
+from experiments.data import EUROPARL
 from experiments.recipes.tagger.mining import doubts
-from experiments.recipes.tagger.teacher import (
-    essays_and_articles,
-    general_text,
-    sentences_of,
-    teach,
-)
+from experiments.recipes.tagger.teacher import teach
+from experiments.recipes.tagger.texts import distinct_lines, sentences_of, text_other_than_europarl
 from factorize.labelling.tagging import TaggedSentence
 from factorize.labelling.tagging.builtin import BuiltinTagger
 
-UN_EXCERPTS = "parallel/un/un-train.en.xz"
 EUROPARL_SENTENCES = 30_000
 SHORT_WORDS = 16
 # How many sentences of each kind go to the teacher, which is slow.
@@ -26,28 +21,17 @@ _PAST_QUESTION = re.compile(r"\b([Dd]id|[Ww]as|[Ww]ere)\b.*\?")
 Sentences = list[list[str]]
 
 
-def _lines(name: str) -> list[str]:
-    return list(dict.fromkeys(line.text for line in training_lines(name)))
-
-
-def _other_than_europarl() -> dict[str, list[str]]:
-    return general_text() | {
-        "sitent": [line for line in essays_and_articles() if not is_held_out(line)],
-        "un-excerpts": _lines(UN_EXCERPTS),
-    }
-
-
 def running_text() -> Sentences:
     """Gather sentences as they come, with no choice by tense. Half of Europarl is enough."""
-    sources = [*_other_than_europarl().values(), _lines(EUROPARL)[::2]]
+    sources = [*text_other_than_europarl().values(), distinct_lines(EUROPARL)[::2]]
     return [words for lines in sources for words in sentences_of(lines)]
 
 
 def real_text() -> dict[str, Sentences]:
     """Gather the sentences of each source. Of Europarl, take only some that may be in the past."""
-    europarl = list(filter(_MAY_BE_PAST.search, _lines(EUROPARL)))
+    europarl = list(filter(_MAY_BE_PAST.search, distinct_lines(EUROPARL)))
     short = [line for line in europarl if line.count(" ") < SHORT_WORDS - 3]
-    lines = _other_than_europarl() | {
+    lines = text_other_than_europarl() | {
         "europarl": random.Random(1).sample(europarl, EUROPARL_SENTENCES),
         "europarl-short": short[::3],
         "europarl-questions": list(filter(_PAST_QUESTION.search, europarl)),

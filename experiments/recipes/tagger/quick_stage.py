@@ -12,7 +12,7 @@ import torch
 from experiments.cache import cached
 from experiments.recipes.tagger import network, train
 from experiments.recipes.tagger.later_text import Sentences, running_text
-from experiments.recipes.tagger.teacher import treebank_sentences
+from experiments.recipes.tagger.texts import treebank_sentences
 from factorize.labelling.simple_past import find_groups
 from factorize.labelling.tagging import TaggedSentence
 from factorize.labelling.tagging.builtin import QUICK_PREFIX, SHORT_PREFIX, BuiltinTagger, is_short

@@ -9,10 +9,11 @@ import numpy as np
 import torch
 
 from experiments.cache import cached
-from experiments.measures.finder import EVERYDAY, PLAIN_DEVELOPMENT, plain_sentences
+from experiments.data import EVERYDAY
+from experiments.measures.finder import PLAIN_DEVELOPMENT, plain_sentences
 from experiments.recipes.tagger import generated, mining, network, train
 from experiments.recipes.tagger.later_text import Sentences, real_text, taught_text
-from experiments.recipes.tagger.teacher import treebank_sentences
+from experiments.recipes.tagger.texts import treebank_sentences
 from factorize.labelling.tagging import TaggedSentence, word_codes
 from factorize.labelling.tagging.builtin import SHORT_PREFIX, SHORT_WORDS, BuiltinTagger, is_short
 from factorize.labelling.tagging.penn import penn_words

@@ -7,7 +7,7 @@ from lemminflect import getAllInflections, getAllLemmas
 
 from experiments.data import EUROPARL, TRAINING_TREEBANK, UN_TRAINING, lines_of, training_lines
 from experiments.recipes.tagger.generated import GRAMMAR
-from experiments.recipes.tagger.teacher import essays_and_articles
+from experiments.recipes.tagger.texts import essays_and_articles
 from factorize.formats.files import write_lines
 from factorize.labelling.tagging.verb_forms import TABLE
 
