@@ -13,6 +13,7 @@ TOP_LEVEL_FILES = {
     ".gitignore",
     "CHANGELOG.md",
     "CITATION.cff",
+    "CREDITS.md",
     "LICENSE",
     "README.md",
     "justfile",
