@@ -12,6 +12,8 @@ from xopen import xopen
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("FACTORIZE_DATA", ROOT.parent / "shared" / "data"))
+WORDNET = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
+NLTK_CORPORA = Path(os.environ.get("NLTK_DATA", Path.home() / "nltk_data")) / "corpora"
 # Results of slow steps, so that a recipe resumes where it stopped. Ignored by git.
 WORK = Path(os.environ.get("FACTORIZE_WORK", ROOT / ".work"))
 LABELS = ROOT / "experiments" / "labels"

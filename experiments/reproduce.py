@@ -3,8 +3,7 @@
 import argparse
 import importlib
 
-from experiments.data import DATA
-from experiments.papers.lexicons import WORDNET
+from experiments.data import DATA, WORDNET
 from factorize.errors import FactorizeError
 
 PARTS = {

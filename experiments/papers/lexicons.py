@@ -1,17 +1,13 @@
 """What is known of words apart from their sentences: WordNet, Gigaword, CELEX and Czech aspect."""
 
-import os
 import tarfile
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
-from experiments.data import lines_of
+from experiments.data import WORDNET, lines_of
 from experiments.papers.corpora import INTERCORP_PROJECTED
 from factorize.formats.lines import read_lines
-
-WORDNET = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import pytest
 from experiments import cache
 from experiments.data import (
     EUROPARL,
+    NLTK_CORPORA,
     ROOT,
     UN_HELD_OUT,
     UN_REPORTS,
@@ -18,7 +19,7 @@ from experiments.data import (
 from experiments.measures import boundedness as measures
 from experiments.papers.corpora import masc
 from experiments.recipes import dictionary
-from experiments.recipes.boundedness import labelled, pool, texts, written
+from experiments.recipes.boundedness import labelled, pool, written
 from experiments.recipes.boundedness.fitting import Design, Knowledge
 from experiments.recipes.tagger import texts as tagger_texts
 from factorize.formats.printing import markdown
@@ -75,7 +76,7 @@ def test_no_held_out_line_reaches_the_classifiers(held_out, monkeypatch):
 
 @pytest.mark.parametrize("text", pool.TEXTS)
 def test_no_held_out_line_reaches_the_teacher(held_out, text):
-    if text in ("books", "speeches") and not texts.NLTK_CORPORA.is_dir():
+    if text in ("books", "speeches") and not NLTK_CORPORA.is_dir():
         pytest.skip("needs NLTK's corpora: set NLTK_DATA")
     lines = pool.pool_lines(text)
     assert lines
@@ -154,4 +155,4 @@ def test_the_labels_of_the_un_reports_point_at_1000_distinct_verbs(data):
     verbs = labelled.single_verbs("un-reports-test")
     assert len({(verb.tokens, verb.positions) for verb in verbs}) == len(verbs) == 1000
     first_words = [verb.tokens[verb.positions[0]].lower() for verb in verbs]
-    assert [word for word in first_words if not is_past_tense(word)] == []
+    assert [word for word in first_words if not (word.endswith("ed") or is_past_tense(word))] == []

@@ -4,7 +4,8 @@ import textwrap
 from collections import defaultdict
 from pathlib import Path
 
-from experiments.papers.lexicons import WORDNET, most_frequent_sense
+from experiments.data import WORDNET
+from experiments.papers.lexicons import most_frequent_sense
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
 from factorize.labelling.classifier import features

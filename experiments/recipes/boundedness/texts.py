@@ -1,6 +1,5 @@
 """The English texts that stand-off labels point into or the teacher reads, as lists of lines."""
 
-import os
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -10,11 +9,12 @@ from experiments.data import (
     DEVELOPMENT_TREEBANK,
     EUROPARL,
     HELD_OUT_TREEBANKS,
+    NLTK_CORPORA,
     TRAINING_TREEBANK,
     UN_REPORTS,
+    WORDNET,
     lines_of,
 )
-from experiments.papers.lexicons import WORDNET
 from factorize.formats.lines import read_lines
 
 FILES = {
@@ -31,7 +31,6 @@ TREEBANKS = {
     "ewt-test": HELD_OUT_TREEBANKS["EWT test"],
     "pud": HELD_OUT_TREEBANKS["PUD"],
 }
-NLTK_CORPORA = Path(os.environ.get("NLTK_DATA", Path.home() / "nltk_data")) / "corpora"
 # Alice is left out, as the development set has lines of it.
 BOOKS = (
     *("austen-persuasion", "austen-sense", "bryant-stories", "burgess-busterbrown"),

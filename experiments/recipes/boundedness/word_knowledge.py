@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from experiments.cache import cached
+from experiments.data import WORDNET
 from experiments.papers.corpora import INTERCORP_PROJECTED
-from experiments.papers.lexicons import WORDNET, czech_aspect_counts
+from experiments.papers.lexicons import czech_aspect_counts
 from experiments.recipes.boundedness.fitting import Knowledge
 from factorize.formats.lines import read_lines
 from factorize.labelling.classifier.features import encoder
