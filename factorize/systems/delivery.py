@@ -200,13 +200,3 @@ def write_checked(
     """Turn the tokens of the first and second decoding into text, as `translate` does."""
     sentences = _sentences(raw, prepared, delivery)
     write_lines(Path(output), delivery.translated(sentences, _decoded_in(*tokens)))
-
-
-@step_version(3)
-def write_delivered(
-    tokens: Path, raw: Path, prepared: Path, delivery: Delivery, output: str
-) -> None:
-    """Turn the decoder's tokens into text."""
-    sentences = _sentences(raw, prepared, delivery)
-    translations = _tokens_of(sentences, _decoded_in(tokens))
-    write_lines(Path(output), delivery.delivered(sentences, translations))
