@@ -79,14 +79,14 @@ def export_sheet(settings: ExportSettings, warn: Warn) -> ExportedSheet:
 
     drawn = Counter(key.groups)
     counts = {group: drawn[group] for group in key.population}
-    rows = list(map(len, key.team or [key.items]))
+    rows = [len(items) for items in key.team] or [len(key.items)]
     return ExportedSheet(
         paths, key_path, counts, key.population, rows, _precision(key, counts), test_set.columns
     )
 
 
 def _blank_files(key: Key, paths: Sequence[Path]) -> dict[Path, bytes]:
-    files = {}
+    files: dict[Path, bytes] = {}
     for number, path in enumerate(paths, 1):
         recipient = recipient_of(number) if key.team else ""
         files |= files_of(evaluation_form(key, items_of(recipient, key), recipient), path)
