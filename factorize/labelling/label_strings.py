@@ -22,6 +22,8 @@ from factorize.text.tokenizer import INVISIBLE
 Span = tuple[int, int]
 # What the tokeniser takes as one piece: an escape, Moses' stand-in for full stops, or a character.
 _PIECE = re.compile("|".join([*ENTITIES.values(), "(?:DOT)+MULTI", "."]), re.DOTALL)
+# The end of `didn't`, which Moses splits off as `didn &apos;t`, or as `didn ’ t`.
+_END_OF_CONTRACTION = re.compile(r"(?<=n) *(?:['’‘ʼ´]|&apos;) *t\b", re.IGNORECASE)
 
 
 @with_keywords_of(LabelStringsSettings)
@@ -85,15 +87,14 @@ def _as_string(line: str | Sequence[str]) -> str:
 
 
 def _label_batch(task: _Task) -> list[LabelledSentence]:
-    given = task.batch.lines
     # `open` leaves a byte-order mark in the first line.
-    lines = [line.removeprefix("\ufeff") for line in given]
+    lines = [line.removeprefix("\ufeff") for line in task.batch.lines]
     sentences = labeller_for(task.settings).label_lines(
         lines, tokenized=task.tokenized, first_line=task.batch.first_line
     )
     return [
         _with_spans(sentence, line, task.tokenized) if sentence.verbs else sentence
-        for sentence, line in zip(sentences, given, strict=True)
+        for sentence, line in zip(sentences, task.batch.lines, strict=True)
     ]
 
 
@@ -101,10 +102,16 @@ def _with_spans(sentence: LabelledSentence, line: str, tokenized: bool) -> Label
     token_spans = _spans_of_given_tokens(line) if tokenized else _spans(sentence.tokens, line)
     verbs = []
     for verb in sentence.verbs:
-        spans = tuple(token_spans[index] for index in verb.indices)
+        spans = tuple(_whole_word(token_spans[index], line) for index in verb.indices)
         text = " ".join(line[start:end] for start, end in spans)
         verbs.append(replace(verb, text=text, spans=spans))
     return replace(sentence, verbs=tuple(verbs))
+
+
+def _whole_word(span: Span, line: str) -> Span:
+    """Widen the span of the token `didn` to the word `didn't`."""
+    ending = _END_OF_CONTRACTION.match(line, span[1])
+    return (span[0], ending.end()) if ending else span
 
 
 def _spans_of_given_tokens(line: str) -> list[Span]:

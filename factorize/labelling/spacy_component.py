@@ -19,6 +19,8 @@ from factorize.labels import NULL, LabelledVerb, Prediction
 # attributes, since only those move with their tokens in `Span.as_doc` and `Doc.from_docs`. spaCy
 # also moves the keys of tokens that were cut off, so each key names its word.
 _ASPECT, _VERBS = "factorize.aspect:", "factorize.verbs:"
+# spaCy's norms for the end of `didn't`, and of `didn ' t`.
+_ENDS_OF_CONTRACTION = ("not", "t")
 
 
 @Language.factory(
@@ -122,12 +124,13 @@ def _shifted(spans: Iterable[Sequence[int]], by: int) -> tuple[tuple[int, int], 
 
 
 def _token_indices(doc: Doc, spans: Iterable[Sequence[int]]) -> tuple[int, ...]:
-    """Find spaCy's tokens for Moses' ones: `didn` gives `did`, and `re-elected` both words."""
+    """Find spaCy's tokens in the spans: `didn't` gives `did`, and `re-elected` both words."""
     indices = []
     for start, end in spans:
         first, *others = doc.char_span(start, end, alignment_mode="expand")
         inside = [token for token in others if token.idx + len(token) <= end]
-        indices += [first.i, *(token.i for token in inside if not token.is_punct)]
+        words = (t for t in inside if not t.is_punct and t.norm_ not in _ENDS_OF_CONTRACTION)
+        indices += [first.i, *(token.i for token in words)]
     return tuple(dict.fromkeys(indices))
 
 

@@ -38,7 +38,27 @@ def test_spans_hold_the_verb_whatever_was_escaped_or_normalised(before, after, t
 def test_a_verb_keeps_its_own_spelling():
     line = "\ufeffR&D  wasn't sign\u00aded, and they saute\u0301ed it."
     (sentence,) = factorize.label([line])
-    assert [verb.text for verb in sentence.verbs] == ["wasn sign\u00aded", "saute\u0301ed"]
+    assert [verb.text for verb in sentence.verbs] == ["wasn't sign\u00aded", "saute\u0301ed"]
+
+
+@pytest.mark.parametrize(
+    ("line", "tokenized", "text"),
+    [
+        ("She didn't go.", False, "didn't go"),
+        ("She didn’t go.", False, "didn’t go"),
+        ("SHE DIDN'T GO.", False, "DIDN'T GO"),
+        ("They weren't ready.", False, "weren't"),
+        ("She did not go.", False, "did go"),
+        ("She didn &apos;t go .", True, "didn &apos;t go"),
+        ("She didn't go .", True, "didn't go"),
+        ("She won 'the cup' twice.", False, "won"),
+    ],
+)
+def test_a_contraction_stays_whole_in_the_text_of_a_verb(line, tokenized, text):
+    (sentence,) = factorize.label([line], tokenized=tokenized)
+    (verb,) = sentence.verbs
+    assert verb.text == text
+    assert " ".join(line[start:end] for start, end in verb.spans) == text
 
 
 def test_token_lists_are_kept_and_may_mix_with_strings():
