@@ -12,7 +12,7 @@ from experiments.cache import cached
 from experiments.data import ROOT
 from experiments.recipes.boundedness import student, teacher
 from experiments.recipes.boundedness.labelled import development_set
-from experiments.recipes.boundedness.lessons import Course, Lesson, scores_of
+from experiments.recipes.boundedness.trainer import Instance, Trainer, scores_of
 from experiments.recipes.boundedness.window import trained_weights
 from factorize.labelling.classifier.features import Features, Row, window
 from factorize.labelling.classifier.model import SHIPPED_FOLDER, AspectModel
@@ -27,18 +27,18 @@ def _rows(network: window.Network, verbs: Sequence[FoundVerb]) -> list[Row]:
     return list(map(Row, Features(["clause-2"]).rows(verbs), network.vectors(verbs)))
 
 
-def _students_labels(lessons: list[Lesson], is_all: bool) -> list[np.ndarray]:
-    """Label the development set with each of STUDENTS. The shipped encoder had all the lessons."""
-    network = window.Network(np.load(window.WEIGHTS) if is_all else trained_weights(lessons))
-    rows = _rows(network, [each.verb for each in lessons])
-    course = Course(lessons, teacher.LABELS, student.FEATURES, student.C, rows)
+def _students_labels(instances: list[Instance], is_all: bool) -> list[np.ndarray]:
+    """Label the development set with each of STUDENTS. The shipped encoder learnt from all."""
+    network = window.Network(np.load(window.WEIGHTS) if is_all else trained_weights(instances))
+    rows = _rows(network, [each.verb for each in instances])
+    trainer = Trainer(instances, teacher.LABELS, student.FEATURES, student.C, rows)
     development = _rows(network, [each.verb for each in development_set()])
-    models = course.blend(student.SHARE_WITHOUT_VECTOR), course.fit(reads_vector=False)
+    models = trainer.blend(student.SHARE_WITHOUT_VECTOR), trainer.fit(reads_vector=False)
     return [np.array(list(map(model.scores, development))).argmax(axis=1) for model in models]
 
 
 def main() -> None:
-    labelled, taught = teacher.labelled_lessons(student.IMPORTANCE), student.taught_lessons()
+    labelled, taught = teacher.labelled_instances(student.IMPORTANCE), student.distilled_instances()
     random.Random(1).shuffle(taught)
     counts = [round(share * len(taught)) for share in SHARES]
     by_count = [

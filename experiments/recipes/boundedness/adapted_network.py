@@ -18,30 +18,30 @@ GAIN = 2.0
 DROPOUT = 0.1
 
 
-class _FrozenProduct(torch.autograd.Function):
+class _FrozenLinear(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, inputs: torch.Tensor, product: Any, transposed: Any) -> torch.Tensor:
+    def forward(context: Any, inputs: torch.Tensor, linear: Any, transposed: Any) -> torch.Tensor:
         context.transposed = transposed
-        return product(inputs)
+        return linear(inputs)
 
     @staticmethod
     def backward(context: Any, gradient: torch.Tensor) -> tuple[torch.Tensor, None, None]:
         return context.transposed(gradient), None, None
 
 
-class _AdaptedProduct(nn.Module):
+class _AdaptedLinear(nn.Module):
     def __init__(self, weights: torch.Tensor, bias: torch.Tensor) -> None:
         super().__init__()
         outputs, inputs = weights.shape
-        self.product = quantised.Product(weights, bias)
-        self.transposed = quantised.Product(weights.T.contiguous(), torch.zeros(inputs))
+        self.linear = quantised.QuantisedLinear(weights, bias)
+        self.transposed = quantised.QuantisedLinear(weights.T.contiguous(), torch.zeros(inputs))
         # Gradients have no usual size, so it is calibrated to treat all their dimensions alike.
         self.transposed(torch.stack([torch.ones(outputs), -torch.ones(outputs)]))
         self.down = nn.Parameter(torch.empty(inputs, RANK).uniform_(-1, 1) / inputs**0.5)
         self.up = nn.Parameter(torch.zeros(RANK, outputs))
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        frozen = _FrozenProduct.apply(inputs, self.product, self.transposed)
+        frozen = _FrozenLinear.apply(inputs, self.linear, self.transposed)
         return torch.addmm(frozen, inputs @ self.down, self.up, alpha=GAIN)
 
 
@@ -56,12 +56,12 @@ class AdaptedNetwork(nn.Module):
         layers = roberta.requires_grad_(False).encoder.layer
         self.embeddings = roberta.embeddings
         self.lower = [quantised.Layer(layer) for layer in layers[:FROZEN_LAYERS]]
-        self.upper = [quantised.Layer(layer, _AdaptedProduct) for layer in layers[FROZEN_LAYERS:]]
+        self.upper = [quantised.Layer(layer, _AdaptedLinear) for layer in layers[FROZEN_LAYERS:]]
         self.adapters = nn.ModuleDict(
             {
-                f"{number}-{name}": product
+                f"{number}-{name}": linear
                 for number, layer in enumerate(self.upper, FROZEN_LAYERS)
-                for name, product in layer.products.items()
+                for name, linear in layer.linears.items()
             }
         )
         self.output = nn.Linear(roberta.config.hidden_size, 2)

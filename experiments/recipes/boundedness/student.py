@@ -3,7 +3,7 @@
 from functools import cache
 
 from experiments.recipes.boundedness import pool, teacher
-from experiments.recipes.boundedness.lessons import Course, Lesson, scores_of, taught
+from experiments.recipes.boundedness.trainer import Instance, Trainer, distilled, scores_of
 from factorize.labelling.classifier.features import Features
 from factorize.labelling.classifier.model import SHIPPED_FOLDER, AspectModel
 
@@ -15,21 +15,21 @@ IMPORTANCE = teacher.IMPORTANCE | {"more-templates": 0.3}
 TAUGHT_IMPORTANCE = 1.0
 
 
-def taught_lessons() -> list[Lesson]:
+def distilled_instances() -> list[Instance]:
     large = AspectModel.load(SHIPPED_FOLDER / "boundedness-large")
-    lessons = []
+    instances = []
     for text in pool.TEXTS:
         verbs = pool.pool_verbs(text)
-        lessons += taught(f"taught-{text}", verbs, scores_of(large, verbs), TAUGHT_IMPORTANCE)
-    return lessons
+        instances += distilled(f"taught-{text}", verbs, scores_of(large, verbs), TAUGHT_IMPORTANCE)
+    return instances
 
 
 @cache
-def all_lessons() -> list[Lesson]:
-    return teacher.labelled_lessons(IMPORTANCE) + taught_lessons()
+def all_instances() -> list[Instance]:
+    return teacher.labelled_instances(IMPORTANCE) + distilled_instances()
 
 
 def build() -> AspectModel:
-    return Course(all_lessons(), teacher.LABELS, FEATURES, C).boundedness_model(
+    return Trainer(all_instances(), teacher.LABELS, FEATURES, C).boundedness_model(
         SHARE_WITHOUT_VECTOR
     )

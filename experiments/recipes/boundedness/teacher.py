@@ -1,7 +1,7 @@
 """The recipe of `boundedness-large`."""
 
 from experiments.recipes.boundedness.labelled import training_set
-from experiments.recipes.boundedness.lessons import Course, Lesson, lessons_of
+from experiments.recipes.boundedness.trainer import Instance, Trainer, instances_of
 from factorize.labelling.classifier.features import Features
 from factorize.labelling.classifier.model import AspectModel
 from factorize.labels import BOUNDED, UNBOUNDED
@@ -26,14 +26,14 @@ IMPORTANCE = {
 }
 
 
-def labelled_lessons(importance: dict[str, float]) -> list[Lesson]:
+def labelled_instances(importance: dict[str, float]) -> list[Instance]:
     return [
-        lesson
+        instance
         for name in importance
-        for lesson in lessons_of(name, training_set(name), LABELS, importance[name])
+        for instance in instances_of(name, training_set(name), LABELS, importance[name])
     ]
 
 
 def build() -> AspectModel:
-    course = Course(labelled_lessons(IMPORTANCE), LABELS, FEATURES, C)
-    return course.boundedness_model(SHARE_WITHOUT_VECTOR)
+    trainer = Trainer(labelled_instances(IMPORTANCE), LABELS, FEATURES, C)
+    return trainer.boundedness_model(SHARE_WITHOUT_VECTOR)

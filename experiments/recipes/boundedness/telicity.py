@@ -12,7 +12,13 @@ from experiments.recipes.boundedness.labelled import (
     past_forms_of_sitent,
     training_set,
 )
-from experiments.recipes.boundedness.lessons import Course, Lesson, lessons_of, scores_of, taught
+from experiments.recipes.boundedness.trainer import (
+    Instance,
+    Trainer,
+    distilled,
+    instances_of,
+    scores_of,
+)
 from factorize.labelling.annotations.records import Example
 from factorize.labelling.classifier.features import Features
 from factorize.labelling.classifier.model import AspectModel
@@ -41,7 +47,7 @@ def telicity_of(verb: MarkedVerb) -> str | None:
     return label.upper() if label else None
 
 
-def _template_lesson(example: Example) -> Lesson:
+def _template_instance(example: Example) -> Instance:
     """A template's kind decides. Only telic phrases are made into habits."""
     if example.document == "gestures":  # a smile is over at once, but has no goal to reach
         label = "ATELIC"
@@ -49,29 +55,29 @@ def _template_lesson(example: Example) -> Lesson:
         label = "TELIC"
     else:
         label = "STATIVE" if example.document in ("states", "scenes") else "ATELIC"
-    return Lesson(
+    return Instance(
         "templates", example.verb, [each == label for each in LABELS], TEMPLATE_IMPORTANCE
     )
 
 
-def _related_lessons(
+def _related_instances(
     name: str, examples: list[Example], judge: AspectModel, importance: float
-) -> list[Lesson]:
+) -> list[Instance]:
     """Let a model choose among the classes that each related label leaves open."""
     verbs = [each.verb for each in examples]
     evidence = np.array([EVIDENCE[each.label] for each in examples])
-    return taught(name, verbs, scores_of(judge, verbs) + evidence, importance)
+    return distilled(name, verbs, scores_of(judge, verbs) + evidence, importance)
 
 
 def build() -> AspectModel:
     study = for_training(annotations_of(intercorp_study(), telicity_of))
-    lessons = lessons_of("intercorp", study, LABELS, 1.0)
-    lessons += map(_template_lesson, training_set("templates"))
-    judge = Course(lessons, LABELS, FEATURES, C).fit()
+    instances = instances_of("intercorp", study, LABELS, 1.0)
+    instances += map(_template_instance, training_set("templates"))
+    judge = Trainer(instances, LABELS, FEATURES, C).fit()
     sitent = for_training(annotations_of(past_forms_of_sitent(), lambda v: v.aspectual_class))
     in_the_past = [each for each in sitent if each.is_simple_past]
-    lessons += _related_lessons("sitent", in_the_past, judge, SITENT_IMPORTANCE)
+    instances += _related_instances("sitent", in_the_past, judge, SITENT_IMPORTANCE)
     for name, importance in RELATED.items():
-        lessons += _related_lessons(name, training_set(name), judge, importance)
-    course = Course(lessons, LABELS, FEATURES, C)
-    return course.finished(course.fit(), "telicity", course.cross_validated("intercorp"))
+        instances += _related_instances(name, training_set(name), judge, importance)
+    trainer = Trainer(instances, LABELS, FEATURES, C)
+    return trainer.finished(trainer.fit(), "telicity", trainer.cross_validated("intercorp"))

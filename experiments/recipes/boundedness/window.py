@@ -8,9 +8,9 @@ from rich.progress import track
 from scipy.special import softmax
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from experiments.recipes.boundedness.lessons import Lesson, scores_of
 from experiments.recipes.boundedness.muon import Muon
-from experiments.recipes.boundedness.student import all_lessons
+from experiments.recipes.boundedness.student import all_instances
+from experiments.recipes.boundedness.trainer import Instance, scores_of
 from experiments.recipes.boundedness.vectors import stored_vectors
 from experiments.recipes.boundedness.window_network import WindowNetwork
 from experiments.recipes.boundedness.window_words import vocabulary_and_vectors
@@ -29,15 +29,17 @@ HIDDEN_WORDS = 0.04  # this share is made unknown, so that no single word decide
 
 
 def build() -> dict[str, np.ndarray]:
-    return trained_weights(all_lessons())
+    return trained_weights(all_instances())
 
 
-def trained_weights(lessons: Sequence[Lesson]) -> dict[str, np.ndarray]:
-    lessons = [each for each in lessons if window.is_read(each.verb)]
-    verbs = [each.verb for each in lessons]
+def trained_weights(instances: Sequence[Instance]) -> dict[str, np.ndarray]:
+    instances = [each for each in instances if window.is_read(each.verb)]
+    verbs = [each.verb for each in instances]
     # A label is certain, and the teacher's doubt says more. So the two are averaged.
     teacher = AspectModel.load(SHIPPED_FOLDER / "boundedness-large")
-    chances = (softmax(scores_of(teacher, verbs), axis=1) + [each.targets for each in lessons]) / 2
+    chances = (
+        softmax(scores_of(teacher, verbs), axis=1) + [each.targets for each in instances]
+    ) / 2
     forms, pretrained = vocabulary_and_vectors(verbs)
     torch.manual_seed(1)
     network = WindowNetwork(pretrained, 1 + COMPONENTS)
@@ -45,7 +47,7 @@ def trained_weights(lessons: Sequence[Lesson]) -> dict[str, np.ndarray]:
         network,
         torch.tensor(window.Vocabulary(forms).windows(verbs)).long(),
         torch.tensor(chances[:, 1]).float(),
-        torch.tensor([each.importance for each in lessons]),
+        torch.tensor([each.importance for each in instances]),
         torch.tensor(principal_components(stored_vectors(verbs), COMPONENTS)),
     )
     return network.export(forms)

@@ -1,4 +1,4 @@
-"""The first stage: an LSTM and a screen, trained from nothing on EWT and the teacher's tags."""
+"""The first stage: an LSTM and a prefilter, trained from nothing on EWT and the teacher's tags."""
 
 import re
 from collections import Counter
@@ -12,7 +12,7 @@ import torch
 
 from experiments.cache import cached_path
 from experiments.data import EUROPARL
-from experiments.recipes.tagger import network, screen, train
+from experiments.recipes.tagger import network, prefilter, train
 from experiments.recipes.tagger.mining import (
     doubts,
     hardest,
@@ -93,10 +93,10 @@ def _train(sentences: list[TaggedSentence], epochs: int, folder: Path) -> None:
     blocks = train.with_known_tags(sentences, WordCoder(words, suffixes), tags)
     train.fit(lstm, blocks, tags, epochs=epochs, learning_rate=6e-3, weight_decay=0.05)
     vocabulary = {"words": words, "suffixes": suffixes}
-    # The screen reads the LSTM's word vectors, so those are saved first.
+    # The prefilter reads the LSTM's word vectors, so those are saved first.
     train.save(folder, vocabulary, tags, lstm.export())
-    of_screen, threshold = screen.train_screen(BuiltinTagger(folder), sentences)
-    train.save(folder, vocabulary, tags, lstm.export() | of_screen, screen_threshold=threshold)
+    of_prefilter, threshold = prefilter.train_prefilter(BuiltinTagger(folder), sentences)
+    train.save(folder, vocabulary, tags, lstm.export() | of_prefilter, screen_threshold=threshold)
 
 
 def _vocabulary(sentences: list[TaggedSentence]) -> tuple[list[str], list[str], np.ndarray]:

@@ -15,7 +15,7 @@ DROPOUT = 0.15
 
 
 class Network(nn.Module):
-    """The LSTM, with the word vectors that the screen also reads."""
+    """The LSTM, with the word vectors that the prefilter also reads."""
 
     def __init__(
         self,

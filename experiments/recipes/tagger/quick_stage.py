@@ -31,7 +31,7 @@ def quick_stage(folder: Path) -> None:
     tagger = BuiltinTagger(folder)
     tags = list(tagger.tags)
     vocabulary = json.loads((folder / "vocabulary.json").read_bytes())
-    screen_threshold = json.loads((folder / "config.json").read_bytes())["screen_threshold"]
+    threshold = json.loads((folder / "config.json").read_bytes())["screen_threshold"]
     training = _long_lines_that_pass(tagger)
     held_back = training[::HELD_BACK_EVERY]
     del training[::HELD_BACK_EVERY]
@@ -40,7 +40,7 @@ def quick_stage(folder: Path) -> None:
     of_first_stage = [array for name, array in tagger.weights.items() if not name.startswith(later)]
     inputs = *of_first_stage, training, WIDTH, EPOCHS
     tagger.weights |= cached("quick-lstm", partial(_quick_lstm, tagger, training), *inputs)
-    settings = {"screen_threshold": screen_threshold, "doubt_limit": _limit(tagger, held_back)}
+    settings = {"screen_threshold": threshold, "doubt_limit": _limit(tagger, held_back)}
     train.save(folder, vocabulary, tags, tagger.weights, **settings)
 
 

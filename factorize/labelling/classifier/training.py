@@ -62,14 +62,10 @@ def adapt(
     seen = sorted({name for row in rows for name in row})
     counts = _counts(rows, {name: number for number, name in enumerate(seen)})
     vectors = np.array([_vector_or_empty(row) for row in rows])
-    # The new verbs may bring vector sets that the base lacks. Those follow its own.
-    own = len(base.vector_weights)
-    added = vectors.shape[1] - own
-    # A long vector would take up the whole change, and carry it to verbs unlike the new ones.
-    # So the base's own vector may move a score only as easily as one named feature does.
-    freedom = np.ones(vectors.shape[1], np.float32)
-    freedom[:own] /= max(1, np.linalg.norm(vectors[:, :own], axis=1).mean())
+    freedom = _freedom_of_dimensions(vectors, len(base.vector_weights))
     vectors *= freedom
+    # The new verbs may bring vector sets that the base lacks. Those follow its own.
+    added = vectors.shape[1] - len(base.vector_weights)
     base = replace(base, weights=np.pad(base.weights, [(0, added), (0, 0)]))
     offsets = np.array([base.scores(row) for row in rows])
     gold = np.eye(len(base.labels))[[base.labels.index(label) for label in labels]]
@@ -91,6 +87,18 @@ def adapt(
     change = best.x.reshape(-1, len(base.labels))
     change[len(seen) :] *= freedom[:, None]
     return _changed(base, seen, change[:, 1:] - change[:, :1])
+
+
+def _freedom_of_dimensions(vectors: np.ndarray, base_dimensions: int) -> np.ndarray:
+    """Give the factor that scales each dimension while the change is fitted.
+
+    A long vector would take up the whole change, and carry it to verbs unlike the new ones.
+    So the base's own vector may move a score only as easily as one named feature does.
+    """
+    freedom = np.ones(vectors.shape[1], np.float32)
+    mean_length = np.linalg.norm(vectors[:, :base_dimensions], axis=1).mean()
+    freedom[:base_dimensions] /= max(1, mean_length)
+    return freedom
 
 
 def _vector_or_empty(row: Sequence[str]) -> np.ndarray:

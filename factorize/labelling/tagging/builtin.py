@@ -1,11 +1,13 @@
-"""The tagger that ships: a screen, a quick LSTM and a full one, each slower than the last.
+"""The tagger that ships: a prefilter, a quick LSTM and a full one, each slower than the last.
 
-Most lines hold no past verb, and the screen sees that from the words around each possible one.
+Most lines hold no past verb, and the prefilter sees that from the words around each possible one.
 Whether `adopted` is finite can hang on the whole sentence, so the LSTMs read all of it.
 The quick LSTM settles most of the lines that pass, and the full one reads those that it doubts.
 
 Short sentences cost little and read differently: `the shop closed in May` is a whole sentence,
 but in a long one it is often a noun phrase. They go straight to an LSTM of their own.
+
+In the stored files, the names of the prefilter's weights and threshold begin with `screen_`.
 """
 
 import json
@@ -32,7 +34,7 @@ from factorize.labelling.tagging.word_codes import (
 )
 
 FOLDER = Path(__file__).parents[2] / "models" / "tagger"
-# The words that the screen reads, counted from a possible past form.
+# The words that the prefilter reads, counted from a possible past form.
 WINDOW = np.arange(-4, 4)
 # The most words of a short sentence, and of a question that counts as one.
 SHORT_WORDS = 14
@@ -42,9 +44,9 @@ SHORT_PREFIX = "short_"
 QUICK_PREFIX = "quick_"
 # How much doubt about a tag counts. The first decides whether there is a group, the others its end.
 DOUBT_WEIGHTS = {"VBD": 1.0, "VBN": 0.3, "RP": 0.3}
-# How many go through the LSTM and the screen together. More would not fit the CPU's cache.
+# How many go through the LSTM and the prefilter together. More would not fit the CPU's cache.
 GROUP_SENTENCES = 128
-SCREEN_GROUP_WINDOWS = 256
+PREFILTER_GROUP_WINDOWS = 256
 
 Integers = NDArray[np.intp]
 
@@ -143,7 +145,7 @@ class BuiltinTagger(Tagger):
         passes = lengths <= SHORT_WORDS
         passes[numbers[codes[cued, CUE] == Cue.CERTAIN]] = True
         undecided = cued[~passes[numbers]]
-        passes[_sentences_at(self._screened(codes, lengths, undecided), lengths)] = True
+        passes[_sentences_at(self._prefiltered(codes, lengths, undecided), lengths)] = True
         return np.unique(numbers[passes[numbers]]).tolist()
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[TaggedSentence]:
@@ -187,20 +189,21 @@ class BuiltinTagger(Tagger):
         ends = np.cumsum(lengths)
         sentence = np.searchsorted(ends, centres, side="right")
         around = centres[:, None] + WINDOW
-        outside = (around < (ends - lengths)[sentence, None]) | (around >= ends[sentence, None])
+        starts = ends - lengths
+        is_past_the_ends = (around < starts[sentence, None]) | (around >= ends[sentence, None])
         vectors = self._embed(codes.take(around, axis=0, mode="clip"))
-        vectors[outside] = 0
+        vectors[is_past_the_ends] = 0
         return vectors.reshape(len(centres), len(WINDOW) * vectors.shape[2])
 
     def scores(self, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[Integers, Floats]]:
         """Yield, in blocks, words' places among all the words and the full LSTM's tag scores."""
         return self._lstm.scores(*self.encode(sentences), np.arange(len(sentences)))
 
-    def _screened(self, codes: Codes, lengths: Integers, centres: Integers) -> Integers:
+    def _prefiltered(self, codes: Codes, lengths: Integers, centres: Integers) -> Integers:
         """Keep the possible past forms that may be finite, judging by the words around them."""
         scores = np.empty(len(centres), np.float32)
-        for start in range(0, len(centres), SCREEN_GROUP_WINDOWS):
-            part = slice(start, start + SCREEN_GROUP_WINDOWS)
+        for start in range(0, len(centres), PREFILTER_GROUP_WINDOWS):
+            part = slice(start, start + PREFILTER_GROUP_WINDOWS)
             hidden = self.windows(codes, lengths, centres[part]) @ self.weights["screen_hidden"]
             hidden = np.maximum(hidden + self.weights["screen_bias"], 0)
             scores[part] = hidden @ self.weights["screen_output"]

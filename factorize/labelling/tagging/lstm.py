@@ -23,40 +23,56 @@ class Steps:
 
 
 class Lstm:
+    """The usual LSTM, rearranged for speed. For each word it computes
+
+        cell = forget_gate * cell + input_gate * candidate
+        output = output_gate * tanh(cell)
+
+    where each gate is a sigmoid and the candidate a tanh. As exp takes half the time of tanh,
+    both functions are written with it:
+
+        sigmoid(x) = 1 / (1 + exp(-x))
+        tanh(x) = 2 / (1 + exp(-2x)) - 1
+
+    The factors -1 and -2 are folded into the weights, so one call of exp gives all four
+    denominators, and dividing by a gate's denominator applies that gate. The cell is kept
+    multiplied by -2, ready for its own tanh.
+    """
+
     def __init__(self, weights: Floats, *, backwards: bool) -> None:
-        """Take weights of (gate × width, input + width + bias), in i f o g order."""
+        """Take weights of (4 × width, input + width + bias): three gates, then the candidate."""
         self.width, self._backwards = len(weights) // 4, backwards
         # A matrix for each gate, so that each gate's values lie together in memory.
         by_gate = weights.reshape(4, self.width, -1).transpose(0, 2, 1)
-        # sigmoid(x) = 1 / (1 + exp(-x)), and tanh(x) = 2 / (1 + exp(-2x)) - 1. So one call of exp,
-        # which takes half the time of tanh, serves all four gates.
         by_gate = by_gate * np.array([-1, -1, -1, -2], np.float32)[:, None, None]
         parts = np.split(by_gate, [-self.width - 1], axis=1)
-        self._of_input, self._of_state = map(np.ascontiguousarray, parts)
+        self._input_weights, self._state_weights = map(np.ascontiguousarray, parts)
 
-    @np.errstate(over="ignore")  # an infinite divisor closes its gate, as it should
+    @np.errstate(over="ignore")  # an infinite denominator closes its gate, as it should
     def read(self, steps: Steps, outputs: Floats, added: Floats | None = None) -> None:
         """Fill `outputs`, a row for each word. A row of `added` is added to a sentence's words."""
-        of_words = steps.vectors @ self._of_input
-        of_sentences = None if added is None else added @ self._of_input
+        word_terms = steps.vectors @ self._input_weights
+        sentence_terms = None if added is None else added @ self._input_weights
         # For each sentence: the last output, and a 1 for the bias.
         all_states = np.zeros((steps.active[0], self.width + 1), np.float32)
         all_states[:, -1] = 1
-        # The cells are kept times -2, ready for their own tanh.
         all_cells = np.zeros((steps.active[0], self.width), np.float32)
-        ranges = list(pairwise(accumulate(steps.active, initial=0)))
-        for start, end in reversed(ranges) if self._backwards else ranges:
-            states, cells = all_states[: end - start], all_cells[: end - start]
-            divisors = states @ self._of_state
-            divisors += of_words.take(steps.rows[start:end], axis=1)
-            if of_sentences is not None:
-                divisors += of_sentences[:, : end - start]
-            np.exp(divisors, out=divisors)
-            divisors += 1
-            admit, keep, emit, candidate = divisors
-            cells /= keep
-            cells += (2 - 4 / candidate) / admit
-            outputs[start:end] = states[:, :-1] = (2 / (np.exp(cells) + 1) - 1) / emit
+        step_bounds = list(pairwise(accumulate(steps.active, initial=0)))
+        for start, end in reversed(step_bounds) if self._backwards else step_bounds:
+            # The longest sentences come first, so those that reach this step are the first rows.
+            active = end - start
+            states, cells = all_states[:active], all_cells[:active]
+            exponents = states @ self._state_weights
+            exponents += word_terms.take(steps.rows[start:end], axis=1)
+            if sentence_terms is not None:
+                exponents += sentence_terms[:, :active]
+            denominators = np.exp(exponents, out=exponents)
+            denominators += 1
+            for_input, for_forget, for_output, for_candidate = denominators
+            cells /= for_forget
+            cells += (2 - 4 / for_candidate) / for_input  # -2 * candidate * input_gate
+            tanh_of_cells = 2 / (np.exp(cells) + 1) - 1
+            outputs[start:end] = states[:, :-1] = tanh_of_cells / for_output
 
 
 class BidirectionalLstm:

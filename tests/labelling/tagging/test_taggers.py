@@ -68,7 +68,7 @@ def test_the_full_lstm_reads_the_lines_that_the_quick_one_doubts(data):
     assert (given == tagger.tags[quick])[sure].all()
 
 
-def test_the_screen_passes_past_verbs_and_skips_plain_lines():
+def test_the_prefilter_passes_past_verbs_and_skips_plain_lines():
     aside = "as all of us in this house know , and as the minister knows too ,"
     lines = [f"{aside} {end}" for end in ("it is late .", "they left .", "it is finished .")]
     lines += ["", "it wasn &apos;t", "It is late ."]

@@ -33,7 +33,7 @@ NEARBY = 8
 # Each dimension's mean and deviation over training verbs: a few would otherwise drown the rest.
 # The figures are part of `roberta-1`, so they are never computed again: stored models rely on them.
 STATISTICS = Path(__file__).with_name("roberta_1.npy")
-# A pair of thin matrices, `LAYER-PRODUCT-down` and `-up`, for each matrix that `roberta-2` changes.
+# Two thin matrices, `LAYER-NAME-down` and `-up`, for each linear layer that `roberta-2` tunes.
 ADAPTERS = Path(__file__).parents[3] / "models" / "encoders" / "roberta-2.npz"
 
 LENGTH = 8.0  # of a typical vector, once it is standardised
@@ -137,8 +137,8 @@ class Encoder:
             for name in (name.removesuffix("-up") for name in stored if name.endswith("-up")):
                 down, up = (stored[f"{name}-{side}"].astype(np.float32) for side in ("down", "up"))
                 change = self._torch.from_numpy(up.T @ down.T).to(self._device)
-                number, product = name.split("-")
-                parts = layers[int(number)][product]
+                number, linear_name = name.split("-")
+                parts = layers[int(number)][linear_name]
                 for part, of_part in zip(parts, change.chunk(len(parts)), strict=True):
                     part.weight.data += of_part
 

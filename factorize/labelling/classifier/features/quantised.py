@@ -1,4 +1,4 @@
-"""RoBERTa's layers with 8-bit products, which an x86 CPU computes over twice as fast.
+"""RoBERTa's layers in 8-bit arithmetic, which an x86 CPU computes over twice as fast.
 
 Rounding magnifies the smallest difference. So each piece is rounded on a scale of its own, and
 passages lie end to end with no padding: no result depends on the rest of the batch.
@@ -24,7 +24,7 @@ def is_supported() -> bool:
 
 
 def linear_parts(layer: Any) -> dict[str, list[Any]]:
-    """Name the four products of a RoBERTa layer, each with the linear layers that it joins."""
+    """Name the four linear layers that are run, each with those of RoBERTa that it joins."""
     attention = layer.attention.self
     return {
         "project": [attention.query, attention.key, attention.value],
@@ -34,11 +34,11 @@ def linear_parts(layer: Any) -> dict[str, list[Any]]:
     }
 
 
-class Product:
-    """Stands for a linear layer. The first input calibrates it.
+class QuantisedLinear:
+    """A linear layer that multiplies in 8 bits. The first input calibrates it.
 
     A few dimensions of the input are always large, and would leave the others no precision.
-    So each is centred and evened out first, and the weights make up for that.
+    So each is centred and scaled first, and the weights make up for that.
     """
 
     def __init__(self, weights: torch.Tensor, bias: torch.Tensor) -> None:
@@ -53,7 +53,7 @@ class Product:
         weights = self._weights * spread
         self._steps = weights.abs().amax(1) / LARGEST_WEIGHT
         rounded = (weights / self._steps[:, None]).round_().to(torch.int8)
-        self._sums = rounded.sum(1) * self._steps
+        self._weight_sums = rounded.sum(1) * self._steps
         self._zeros = torch.zeros(len(weights), dtype=torch.long)
         self._weights = torch.ops.onednn.qlinear_prepack(rounded, None)
         self._is_calibrated = True
@@ -63,24 +63,46 @@ class Product:
             exact = torch.addmm(self._bias, inputs, self._weights.T)
             self._calibrate(inputs)
             return exact
-        evened = torch.addcmul(self._shift, inputs, self._gain)
-        lowest, highest = evened.amin(1, keepdim=True), evened.amax(1, keepdim=True)
+        smoothed = torch.addcmul(self._shift, inputs, self._gain)
+        lowest, highest = smoothed.amin(1, keepdim=True), smoothed.amax(1, keepdim=True)
         step = ((highest - lowest) / LARGEST_INPUT).clamp_(min=SMALLEST_STEP)
         zero = (-lowest / step).round_()
-        rounded = evened.mul_(1 / step).add_(zero + 0.5).clamp_(0, LARGEST_INPUT).to(torch.uint8)
-        sums = torch.ops.onednn.qlinear_pointwise(
-            *(rounded, 1.0, 0, self._weights, self._steps, self._zeros),
-            *(None, 1.0, 0, torch.float32, "none", [], ""),  # no bias, and floats come out
+        # The cast rounds down, so adding a half makes it round to the nearest.
+        rounded = smoothed.mul_(1 / step).add_(zero + 0.5).clamp_(0, LARGEST_INPUT).to(torch.uint8)
+        # Each input is about `step * (rounded - zero)`, so each output is
+        # `step * (rounded @ weights - zero * the sum of its weights) + bias`.
+        outputs = self._times_weights(rounded)
+        outputs.addcmul_(zero, self._weight_sums, value=-1)
+        return torch.addcmul(self._bias, outputs, step, out=outputs)
+
+    def _times_weights(self, rounded: torch.Tensor) -> torch.Tensor:
+        """Multiply integers by the weights, and give floats.
+
+        oneDNN takes one scale and zero point for the whole input, but ours differ from row to
+        row. So it is told to apply none, and the caller applies them and the bias.
+        """
+        return torch.ops.onednn.qlinear_pointwise(
+            rounded,
+            1.0,  # the input's scale
+            0,  # the input's zero point
+            self._weights,
+            self._steps,  # the weights' scales
+            self._zeros,  # the weights' zero points
+            None,  # the bias
+            1.0,  # the output's scale
+            0,  # the output's zero point
+            torch.float32,  # the output's type
+            "none",  # the activation to apply afterwards
+            [],  # its arguments
+            "",  # its algorithm
         )
-        sums.addcmul_(zero, self._sums, value=-1)
-        return torch.addcmul(self._bias, sums, step, out=sums)
 
 
 class Layer:
-    def __init__(self, layer: Any, product: Callable[..., Any] = Product) -> None:
-        """Take over a RoBERTa layer. `product` makes a function of weights and a bias."""
-        self.products = {
-            name: product(
+    def __init__(self, layer: Any, make_linear: Callable[..., Any] = QuantisedLinear) -> None:
+        """Take over a RoBERTa layer. `make_linear` makes a function of weights and a bias."""
+        self.linears = {
+            name: make_linear(
                 torch.cat([part.weight for part in parts]), torch.cat([part.bias for part in parts])
             )
             for name, parts in linear_parts(layer).items()
@@ -88,7 +110,7 @@ class Layer:
         self._norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
 
     def __call__(self, states: torch.Tensor, lengths: list[int]) -> torch.Tensor:
-        project, merge, widen, narrow = self.products.values()
+        project, merge, widen, narrow = self.linears.values()
         attended = torch.cat([_attend(each) for each in project(states).split(lengths)])
         states = self._norms[0](merge(attended).add_(states))
         return self._norms[1](narrow(gelu(widen(states))).add_(states))

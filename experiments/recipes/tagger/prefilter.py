@@ -1,4 +1,4 @@
-"""Train the screen that decides, from a window of words, whether a line is worth tagging."""
+"""Train the prefilter that decides, from a window of words, whether a line is worth tagging."""
 
 from itertools import chain
 
@@ -14,10 +14,10 @@ from factorize.labelling.tagging.word_codes import CUE, Cue
 RECALL = 0.998
 
 
-def train_screen(
+def train_prefilter(
     tagger: BuiltinTagger, sentences: list[TaggedSentence]
 ) -> tuple[dict[str, np.ndarray], float]:
-    """Return the screen's weights, and its threshold, set on a tenth of the text held back."""
+    """Return the prefilter's weights, and its threshold, set on a tenth of the text held back."""
     distinct = list({tuple(sentence.words): sentence for sentence in sentences}.values())
     random = np.random.default_rng(1)
     distinct = [distinct[i] for i in random.permutation(len(distinct))]
@@ -39,5 +39,5 @@ def train_screen(
     hidden, bias, output = model.coefs_[0], model.intercepts_[0], model.coefs_[1][:, 0]
     scores = np.maximum(windows[:cut] @ hidden + bias, 0) @ output
     threshold = float(np.quantile(scores[answers[:cut]], 1 - RECALL))
-    print(f"screen: {np.mean(scores[~answers[:cut]] > threshold):.1%} of non-finite forms pass")
+    print(f"prefilter: {np.mean(scores[~answers[:cut]] > threshold):.1%} of non-finite forms pass")
     return {"screen_hidden": hidden, "screen_bias": bias, "screen_output": output}, threshold

@@ -1,4 +1,4 @@
-"""Verbs with what a model should learn of each, and the fit that the three recipes share."""
+"""Training instances, and the trainer that the three classifiers' recipes share."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -23,19 +23,21 @@ SMALLEST_WEIGHT = 0.06
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Instance:
+    """A verb, with what a model should learn of it."""
+
     source: str
     verb: FoundVerb
     targets: Sequence[float]  # a probability for each label
     importance: float
 
 
-def lessons_of(
+def instances_of(
     source: str, examples: Sequence[Example], labels: Sequence[str], importance: float
-) -> list[Lesson]:
+) -> list[Instance]:
     """Take the examples' labels as certain."""
     return [
-        Lesson(source, each.verb, [label == each.label for label in labels], importance)
+        Instance(source, each.verb, [label == each.label for label in labels], importance)
         for each in examples
     ]
 
@@ -45,12 +47,12 @@ def scores_of(model: AspectModel, verbs: Sequence[FoundVerb]) -> np.ndarray:
     return np.array([model.scores(row) for row in rows_of(model.features, verbs)])
 
 
-def taught(
+def distilled(
     source: str, verbs: Sequence[FoundVerb], scores: np.ndarray, importance: float
-) -> list[Lesson]:
+) -> list[Instance]:
     """Take another model's scores as the truth, with all their doubt."""
     chances = softmax(scores, axis=1).tolist()
-    return [Lesson(source, *each, importance) for each in zip(verbs, chances, strict=True)]
+    return [Instance(source, *each, importance) for each in zip(verbs, chances, strict=True)]
 
 
 def _freedom(feature: str) -> float:
@@ -62,25 +64,25 @@ def _freedom(feature: str) -> float:
     return 0.6 if feature.startswith("class+") else 1.0
 
 
-class Course:
-    """Lessons, with the features and the penalty of the model that learns them."""
+class Trainer:
+    """Fits models to these instances, with one set of features and one penalty."""
 
     def __init__(
         self,
-        lessons: Sequence[Lesson],
+        instances: Sequence[Instance],
         labels: Sequence[str],
         features: Features,
         c: float,
         rows: Sequence[Sequence[str]] = (),
     ) -> None:
-        """`rows` replaces the lessons' features, to try an encoder that does not ship."""
-        self.lessons, self.labels, self.c = lessons, labels, c
-        self.sources = np.array([lesson.source for lesson in lessons])
-        self.targets = np.array([lesson.targets for lesson in lessons], float)
-        self.importance = np.array([lesson.importance for lesson in lessons])
+        """`rows` replaces the instances' features, to try an encoder that does not ship."""
+        self.instances, self.labels, self.c = instances, labels, c
+        self.sources = np.array([instance.source for instance in instances])
+        self.targets = np.array([instance.targets for instance in instances], float)
+        self.importance = np.array([instance.importance for instance in instances])
         self.design = Design(
             features,
-            rows or rows_of(features, [lesson.verb for lesson in lessons]),
+            rows or rows_of(features, [instance.verb for instance in instances]),
             knowledge_of_verbs(),
             _freedom,
         )
@@ -91,7 +93,7 @@ class Course:
     def blend(self, share_without_vector: float) -> AspectModel:
         """Average the weights of a fit with the encoder's vector and of one without.
 
-        The encoder was trained on these very lessons, so a single fit would trust it too far.
+        The encoder was trained on these very instances, so a single fit would trust it too far.
         """
         model, without = self.fit(), self.fit(reads_vector=False)
         weights = model.weights + share_without_vector * (without.weights - model.weights)
@@ -100,7 +102,7 @@ class Course:
     def cross_validated(self, source: str) -> HeldOutScores:
         """Score each verb of a source with a model that never saw its sentence."""
         scores = np.zeros_like(self.targets)
-        for fold in make_folds([tuple(each.verb.sentence.words) for each in self.lessons], FOLDS):
+        for fold in make_folds([tuple(each.verb.sentence.words) for each in self.instances], FOLDS):
             importance = self.importance.copy()
             importance[fold.test] = 0
             model = self.design.fit(self.labels, self.targets, importance, self.c)
