@@ -40,7 +40,7 @@ def lost_numbers(masked: str, tokens: str, language: str) -> set[str]:
     lost, in_words = set[str](), set[str]()
     for value in _VALUE.finditer(masked):
         if value["time"]:
-            translation, is_kept = _without_time(translation, value["time"])
+            translation, is_kept = _without_time(translation, value["time"], style)
             if not is_kept:
                 lost.add(value["time"])
         elif value["number"] and not _has_sign_and_unit(translation, value, style):
@@ -68,13 +68,15 @@ def _plain(number: str) -> str:
     return "".join(str(unicodedata.digit(digit)) for digit in number).lstrip("0")
 
 
-def _without_time(translation: str, english: str) -> tuple[str, bool]:
+def _without_time(translation: str, english: str, style: NumberStyle | None) -> tuple[str, bool]:
     """Take this time out of the translation, and tell whether it was there by the 24-hour clock."""
     time = hour_and_minute(english)
     assert time, english
     hour, minute = time
     hours = r"[ ]?(?:h|ч|Uhr)[^\W\d]*+"  # heures, horas, hodin, часов
-    written = rf"(?:[.:]|{hours}[ ]?){minute:02}" if minute else rf"(?:[.:]00|{hours}(?![ ]?\d))"
+    written = rf"{hours}[ ]?{minute:02}" if minute else rf"{hours}(?![ ]?\d)"
+    if not style or ":" in style.time:  # in French, `10.15` is only a copy of the English
+        written = rf"(?:{written}|[.:]{minute:02})"
     rest, count = re.subn(rf"(?<![\w.:])0?{hour}{written}(?!\d)", "", translation, count=1)
     return rest, bool(count)
 

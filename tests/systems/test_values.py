@@ -80,7 +80,7 @@ def test_a_line_without_words_never_meets_the_decoder(line):
         ("in 2000 and 2001", "en 2001 et 2002", {"2000"}),
         ("5 of 5", "5 sur", {"5"}),
         ("at 4.45 p.m.", "à 16 h 45 .", set()),
-        ("at 4.45 p.m.", "a las 16.45 horas", set()),
+        ("at 10.15 a.m.", "à 10.15 .", {"10.15 a.m"}),
         ("at 4.45 p.m.", "à 16 05", {"4.45 p.m"}),
         ("at 4.45 p.m.", "à 4 h 45", {"4.45 p.m"}),
         ("at 3 p.m.", "à 15 heures", set()),
@@ -96,6 +96,10 @@ def test_a_line_without_words_never_meets_the_decoder(line):
 )
 def test_only_a_changed_value_counts_as_lost(masked, tokens, lost):
     assert lost_numbers(masked, tokens, "fr") == lost
+
+
+def test_a_language_without_an_hour_sign_may_write_a_point():
+    assert not lost_numbers("at 4.45 p.m.", "a las 16.45 horas", "es")
 
 
 @pytest.mark.parametrize(
