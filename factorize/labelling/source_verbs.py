@@ -22,16 +22,25 @@ def label_source(
     lines: Sequence[str], name: str, settings: LabelSettings | None = None
 ) -> list[LabelledSentence]:
     settings = settings or LabelSettings()
-    factored = any(map(looks_factored, lines))
+    if any(map(looks_factored, lines)):
+        return factored_sentences(lines, name, settings)
     sentences: list[LabelledSentence] = []
     for batch in in_batches(lines):
-        if factored:
-            sentences += _as_given(batch.lines, name, batch.first_line, settings)
-        else:
-            sentences += labeller_for(settings).label_lines(
-                batch.lines, tokenized=False, name=name, first_line=batch.first_line
-            )
+        sentences += labeller_for(settings).label_lines(
+            batch.lines, tokenized=False, name=name, first_line=batch.first_line
+        )
     return sentences
+
+
+def factored_sentences(
+    lines: Sequence[str], name: str, settings: LabelSettings | None = None
+) -> list[LabelledSentence]:
+    """Group the labelled words of lines that are known to have factors, however short they are."""
+    return [
+        sentence
+        for batch in in_batches(lines)
+        for sentence in _as_given(batch.lines, name, batch.first_line, settings or LabelSettings())
+    ]
 
 
 def _as_given(

@@ -10,12 +10,13 @@ import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from factorize.jobs.store import version_of
 
 # Becomes a number when the action starts. It changes no result, so it must not redo a step.
 THREADS = "${THREADS}"
+MAX_N_BEST = 1000
 
 
 @dataclass(frozen=True)
@@ -129,12 +130,21 @@ class Search:
     restarts: int = 20
 
 
+class WholeVerbs(NamedTuple):
+    """What it takes to choose a translation whose verbs are whole. A step sees into a tuple."""
+
+    language: str
+    word_lists: Path  # for the language's lexicon, in JSON
+    n_best: int  # the number of translations of a sentence to choose among
+
+
 @dataclass(frozen=True)
 class TenseScore:
     """A further score on a table of bare words: whether a translation has the labelled tense."""
 
     table: Path
     weight: float  # as a multiple of the language model's
+    whole_verbs: WholeVerbs | None = None  # None in a system that scores only the finite word
 
 
 @dataclass(frozen=True)

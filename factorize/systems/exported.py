@@ -10,9 +10,9 @@ import msgspec
 from factorize.errors import FactorizeError
 from factorize.formats.files import check_format_version, write_text
 from factorize.formats.stored import read_json
-from factorize.systems.engine import Model, TenseScore
+from factorize.systems.engine import MAX_N_BEST, Model, TenseScore, WholeVerbs
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DESCRIPTION = "system.json"
 SOURCE = "source"  # the manifest, the truecaser and the labeller
 WEIGHTS = "weights"
@@ -31,6 +31,7 @@ class ExportedSystem:
     backoff: bool
     tense_weight: Annotated[float, msgspec.Meta(ge=0, le=100)] | None
     lm: str  # the name of its file or folder
+    n_best: Annotated[int, msgspec.Meta(ge=1, le=MAX_N_BEST)] | None = None  # format 1 lacks it
     files: dict[str, int] = field(default_factory=dict)  # sizes, which show a copy cut short
 
     def model(self, folder: Path) -> Model:
@@ -38,7 +39,11 @@ class ExportedSystem:
         model = Model(folder / "model", folder / self.lm, self.factors, backoff)
         if self.tense_weight is None:
             return model
-        return replace(model, tense=TenseScore(folder / "tense-scores", self.tense_weight))
+        whole_verbs = None
+        if self.n_best:
+            whole_verbs = WholeVerbs(self.language, folder / "word-lists.json", self.n_best)
+        tense = TenseScore(folder / "tense-scores", self.tense_weight, whole_verbs)
+        return replace(model, tense=tense)
 
     def save(self, folder: Path) -> None:
         """Describe the folder, once all else is in it. Users may edit the weights."""

@@ -4,21 +4,25 @@ A table built from labelled text splits its counts among the labels, and lacks e
 and label that it has not seen. This score leaves the baseline's table whole. It is learnt from the
 true tenses of the training set, and applied to the predicted tenses of the text to translate.
 
-Only a verb's finite word is scored, since `adopté` in `was adopted` suits every tense. So only that
-word may have a label in the text to translate.
+A phrase with a whole English verb must hold the whole translating verb. Where two phrases share
+`was later adopted`, the first must hold the auxiliary and the second the main verb. The labels of
+the text to translate tell these roles apart, as verb_roles.py describes.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from dataclasses import dataclass
+from itertools import groupby, islice
 from pathlib import Path
 
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_aligned, read_lines
+from factorize.jobs.store import step_version
 from factorize.labelling.factors.moses import split_factors
-from factorize.labels import NULL
+from factorize.labels import NULL, LabelledVerb
 from factorize.systems.engine import Step, call, sort
 from factorize.systems.phrases import BARS, MAX_PHRASE_LENGTH, bare, look_up, phrases_in
+from factorize.systems.verb_roles import BE, DO, MAIN, roles_in, split_label
 from factorize.text.escaping import split_tokens
 
 TABLE = "table"
@@ -26,8 +30,10 @@ TABLE = "table"
 # rare translations, whose few uses all happen to agree, over good ones.
 _ENOUGH = 0.8
 _LOWEST_SCORE = 0.02
-# `said ||| dit` has the passé composé only if another phrase supplies the auxiliary.
-_CREDIT_WITHOUT_AUXILIARY = 0.2
+# `said ||| dit` and `said ||| a` are a passé composé only if another phrase supplies the rest.
+_CREDIT_FOR_A_PART = 0.2
+_ANY_TENSE = "ANY"  # of `adopted ||| adopté` in a passive, whose auxiliary has the tense
+_SENTENCES_AT_ONCE = 2000
 
 Shares = dict[str, float]  # of each tense
 
@@ -35,26 +41,58 @@ Shares = dict[str, float]  # of each tense
 def learning_step(folder: Path, tenses: Path, target: Path, links: Path) -> Step:
     """Plan the table that `TenseTable` reads.
 
-    `tenses` is the training source as word|TENSE|N, where the translating verb starts at token N.
+    `tenses` is the training source, as `project_tenses` gives it.
     """
     listing = call(list_uses, tenses, target, links, "uses")
     return Step(folder, [listing, sort("uses"), call(average_uses, "uses", TABLE)], [TABLE])
 
 
+@dataclass(frozen=True)
+class _VerbWord:
+    """The finite word or the main verb of an English verb, with what its translation tells."""
+
+    position: int
+    role: str
+    tense: str
+    partner: int  # the position of the other of the two words, or its own
+    translation: range | None  # from the first word of the translating verb to its last
+
+    def credit(self, source: range, target: range) -> float:
+        """Tell how far a phrase pair holds the part of the translating verb that it should."""
+        if self.translation is None:
+            return 1.0
+        first, last = self.translation[0], self.translation[-1]
+        if self.partner in source:
+            fits = first in target and last in target
+        elif self.role == MAIN:  # the phrase before it supplies the auxiliary
+            fits = last in target and (first == last or first not in target)
+        else:
+            fits = first in target and last not in target
+        is_needed = first in target or last in target or self.role in (BE, DO)
+        return 1.0 if fits else _CREDIT_FOR_A_PART * is_needed
+
+    def shown_tense(self, source: range) -> str:
+        is_participle = self.translation is not None and len(self.translation) > 1
+        is_alone = self.role == MAIN and self.partner not in source
+        return _ANY_TENSE if is_participle and is_alone else self.tense
+
+
+def _verb_words(verbs: Iterable[LabelledVerb], projected: str) -> Iterator[_VerbWord]:
+    factors = split_factors(projected)[1]
+    for verb in verbs:
+        first, _, last = factors[verb.head][1].partition("-")
+        translation = range(int(first), int(last) + 1) if first else None
+        for position, role in roles_in(verb).items():
+            partner = verb.indices[0] if role == MAIN else verb.head
+            yield _VerbWord(position, role, verb.label, partner, translation)
+
+
 class _Sentence:
     """A training pair with a labelled verb."""
 
-    def __init__(self, source: str, target: str, links: str) -> None:
-        self.words, factors = split_factors(source)
-        self.tenses: dict[int, str] = {}  # by the position of the verb's first word
-        self._translated_at: dict[int, int] = {}
-        for position, (tense, start) in enumerate(factors):
-            if start.isdigit():
-                if int(start) in self._translated_at.values():
-                    continue  # a later word of the same verb
-                self._translated_at[position] = int(start)
-            if tense != NULL:
-                self.tenses[position] = tense
+    def __init__(self, source: str, target: str, links: str, verbs: Iterable[LabelledVerb]) -> None:
+        self.words = split_factors(source)[0]
+        self.verb_words = list(_verb_words(verbs, source))
         self.translation = split_tokens(target)
         self.targets_of: list[list[int]] = [[] for _ in self.words]
         self.sources_of: list[list[int]] = [[] for _ in self.translation]
@@ -63,9 +101,10 @@ class _Sentence:
             self.targets_of[i].append(j)
             self.sources_of[j].append(i)
 
-    def linked_words(self, position: int) -> tuple[str, ...]:
-        """Give a source word, followed by the target words that are linked to it."""
-        return self.words[position], *(self.translation[j] for j in self.targets_of[position])
+    def linked_words(self, word: _VerbWord) -> tuple[str, ...]:
+        """Give a source word and its role, followed by the target words that are linked to it."""
+        linked = (self.translation[j] for j in self.targets_of[word.position])
+        return self.words[word.position], word.role, *linked
 
     def phrases_around(self, position: int) -> Iterator[tuple[range, range]]:
         """Yield the source and target span of each phrase pair that holds this source word."""
@@ -77,11 +116,6 @@ class _Sentence:
     def pair_text(self, source: range, target: range) -> str:
         words = self.words[source.start : source.stop]
         return " ".join([*words, "|||", *self.translation[target.start : target.stop]])
-
-    def credit(self, position: int, target: range) -> float:
-        """Tell how far this part of the translation shows the verb's tense."""
-        start = self._translated_at.get(position)
-        return 1.0 if start is None or start in target else _CREDIT_WITHOUT_AUXILIARY
 
     def _translations_of(self, start: int, end: int) -> Iterator[range]:
         """Yield the target spans that Moses extracts for these source words (Och & Ney 2004)."""
@@ -104,10 +138,16 @@ class _Sentence:
 
 
 def _sentences(tenses: Path, target: Path, links: Path) -> Iterator[_Sentence]:
-    for lines in read_aligned(tenses, target, links):
-        has_verb = lines[0].count(f"|{NULL}|") < len(split_tokens(lines[0]))
-        if has_verb:
-            yield _Sentence(*lines)
+    from factorize.labelling.source_verbs import factored_sentences  # slow to import
+
+    def has_verb(lines: tuple[str, ...]) -> bool:
+        return lines[0].count(f"|{NULL}|") < len(split_tokens(lines[0]))
+
+    remaining = filter(has_verb, read_aligned(tenses, target, links))
+    while batch := list(islice(remaining, _SENTENCES_AT_ONCE)):
+        labelled = factored_sentences([source for source, _, _ in batch], str(tenses))
+        for (source, translation, linked), sentence in zip(batch, labelled, strict=True):
+            yield _Sentence(source, translation, linked, sentence.verbs)
 
 
 def _as_text(shares: Shares) -> str:
@@ -119,6 +159,7 @@ def _from_text(text: str) -> Shares:
     return {tense: float(share) for tense, share in (item.split("=") for item in text.split())}
 
 
+@step_version(2)
 def list_uses(tenses: Path, target: Path, links: Path, output: str) -> None:
     """List each use of a verb in a phrase pair, with its tense.
 
@@ -127,26 +168,29 @@ def list_uses(tenses: Path, target: Path, links: Path, output: str) -> None:
     """
     counts: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     for sentence in _sentences(tenses, target, links):
-        for position, tense in sentence.tenses.items():
-            counts[sentence.linked_words(position)][tense] += 1
+        for word in sentence.verb_words:
+            counts[sentence.linked_words(word)][word.tense] += 1
 
-    def uses_of(sentence: _Sentence, position: int) -> Iterator[str]:
-        similar = counts[sentence.linked_words(position)]
-        # Half a use is held back, so that a verb seen once is not taken for certain.
-        uses = similar.total() + 0.5
-        for source, span in sentence.phrases_around(position):
-            credit, place = sentence.credit(position, span), position - source.start
-            own = _as_text({sentence.tenses[position]: credit})
-            usual = _as_text({tense: credit * count / uses for tense, count in similar.items()})
+    def uses_of(sentence: _Sentence, word: _VerbWord) -> Iterator[str]:
+        similar = counts[sentence.linked_words(word)]
+        for source, span in sentence.phrases_around(word.position):
+            credit, shown = word.credit(source, span), word.shown_tense(source)
+            # The links of a participle say nothing of the tense of a longer phrase.
+            tenses = similar if word.role != MAIN else Counter({shown: similar.total()})
+            # Half a use is held back, so that a verb seen once is not taken for certain.
+            uses = similar.total() + 0.5
+            own = _as_text({shown: credit})
+            usual = _as_text({tense: credit * count / uses for tense, count in tenses.items()})
+            place = f"{word.position - source.start}{word.role}"
             yield f"{sentence.pair_text(source, span)} ||| {place} ||| {own} ||| {usual}"
 
     sentences = _sentences(tenses, target, links)
-    uses = (use for each in sentences for verb in each.tenses for use in uses_of(each, verb))
+    uses = (use for each in sentences for word in each.verb_words for use in uses_of(each, word))
     write_lines(Path(output), uses)
 
 
 def average_uses(uses: str, output: str) -> None:
-    """Write `source ||| target ||| place of the verb ||| share of each tense`.
+    """Write `source ||| target ||| place and role of the word ||| share of each tense`.
 
     The usual tenses count as one more use.
     """
@@ -169,19 +213,24 @@ class TenseTable:
     """The part of a table from `learning_step` that concerns some source phrases."""
 
     def __init__(self, table: Path, phrases: Iterable[bytes]) -> None:
-        self._shares: dict[tuple[bytes, bytes, int], Shares] = {}
+        self._shares: dict[tuple[bytes, bytes, str], Shares] = {}
         for line in look_up(phrases, table):
             source, target, place, shares = line.split(BARS)
-            self._shares[source, target, int(place)] = _from_text(shares.decode())
+            self._shares[source, target, place.decode()] = _from_text(shares.decode())
 
     def score(self, labelled: bytes, target: bytes) -> float:
         """Score a translation of a labelled phrase, from near 0 to 1 for the right tense."""
         source, score = bare(labelled), 1.0
-        for place, token in enumerate(labelled.split()):
-            tense = token.partition(b"|")[2].decode()
-            if tense and tense != NULL:
-                share = self._shares.get((source, target, place), {}).get(tense, 0)
-                score *= max(_LOWEST_SCORE, min(1, share / _ENOUGH))
+        labels = [split_label(token.partition(b"|")[2].decode()) for token in labelled.split()]
+        has_auxiliary = False
+        for place, (tense, role) in enumerate(labels):
+            # A phrase with both words of a verb is scored once, at the auxiliary.
+            if tense in ("", NULL) or (role == MAIN and has_auxiliary):
+                continue
+            has_auxiliary = role in (BE, DO)
+            shares = self._shares.get((source, target, f"{place}{role}"), {})
+            share = shares.get(tense, 0) + shares.get(_ANY_TENSE, 0)
+            score *= max(_LOWEST_SCORE, min(1, share / _ENOUGH))
         return score
 
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, starmap
+from itertools import chain, islice, pairwise, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from factorize.formats.lines import read_aligned, read_lines
 from factorize.jobs.store import step_version
 from factorize.labels import NULL
 from factorize.systems.delivery import WALL
-from factorize.systems.engine import Call, CorpusSide, Model, Search, Shared, Step, call
+from factorize.systems.engine import Call, CorpusSide, Model, Search, Shared, Step, WholeVerbs, call
 from factorize.systems.phrases import (
     BARS,
     MAX_PHRASE_LENGTH,
@@ -27,6 +27,8 @@ from factorize.systems.settings import refuse_windows
 from factorize.systems.tense_score import TenseTable, labellings_in
 from factorize.systems.texts import pieces
 from factorize.systems.tuning import Candidates, save_best, weight_lines
+from factorize.systems.verb_roles import source_verbs
+from factorize.systems.whole_verbs import COMPLETION_SCORE, Candidate, Chooser
 from factorize.systems.written import cut_short, require_room, require_whole_lines
 from factorize.text.escaping import split_tokens
 
@@ -107,7 +109,9 @@ class Thot:
 
     def translate(self, folder: Path, model: Model, weights: Path, text: Path) -> Step:
         preparing, folders, source = _decoder_inputs(model, text)
-        return Step(folder, [*preparing, call(translate, folders, weights, source)], ["tokens"])
+        whole_verbs = model.tense.whole_verbs if model.tense else None
+        decoding = call(translate, folders, weights, source, *filter(None, [whole_verbs]))
+        return Step(folder, [*preparing, decoding], ["tokens"])
 
 
 def _decoder_inputs(model: Model, text: Path) -> tuple[list[Call], list[Path], str | Path]:
@@ -117,7 +121,9 @@ def _decoder_inputs(model: Model, text: Path) -> tuple[list[Call], list[Path], s
     tables = model.tables / MODEL_FOLDER
     if not model.tense:
         return [], [model.lm, tables], text
-    scoring = call(apply_tense_score, tables, model.tense.table, model.tense.weight, text, "input")
+    tense = model.tense
+    arguments = tables, tense.table, tense.weight, text, "input"
+    scoring = call(apply_tense_score, *arguments, *filter(None, [tense.whole_verbs]))
     return [scoring], [model.lm], "input"
 
 
@@ -268,7 +274,14 @@ def _replace_phrases(tables: Path, rows: Iterable[str]) -> None:
 
 
 @step_version(2)
-def apply_tense_score(tables: Path, tenses: Path, weight: float, text: Path, output: str) -> None:
+def apply_tense_score(
+    tables: Path,
+    tenses: Path,
+    weight: float,
+    text: Path,
+    output: str,
+    whole_verbs: WholeVerbs | None = None,
+) -> None:
     """Copy the tables for a labelled text, with each count multiplied by its tense score.
 
     Thot takes no further feature. Only verbs keep their labels, so that its lexicons know the rest.
@@ -276,14 +289,25 @@ def apply_tense_score(tables: Path, tenses: Path, weight: float, text: Path, out
     write_lines(Path(output), (line.replace(f"|{NULL}", "") for line in read_lines(text)))
     labellings = labellings_in(output)
     scores, entries = TenseTable(tenses, labellings), _entries_for(output, tables)
+    chooser = Chooser.load(whole_verbs) if whole_verbs else None
+
+    def scored(phrase: bytes, source: bytes) -> dict[_Entry, float]:
+        known = {entry.target for entry in entries[source]}
+        completed = {
+            entry._replace(target=whole): COMPLETION_SCORE
+            for entry in entries[source]
+            for whole in (chooser.completions(phrase, entry.target) if chooser else ())
+            if whole not in known
+        }
+        return {entry: scores.score(phrase, entry.target) for entry in entries[source]} | completed
 
     def rows(phrase: bytes, source: bytes) -> Iterator[str]:
-        tense_scores = [scores.score(phrase, entry.target) for entry in entries[source]]
+        tense_scores = scored(phrase, source)
         words = source.split()
         # Without this phrase a word would be left in English, so its best tense must do.
         is_needed = len(words) == 1 or not all(word in entries for word in words)
-        best = max(tense_scores) if is_needed else 1
-        for entry, score in zip(entries[source], tense_scores, strict=True):
+        best = max(tense_scores.values()) if is_needed else 1
+        for entry, score in tense_scores.items():
             factor = (score / best) ** weight
             if is_needed or factor >= _LEAST_TENSE_FACTOR:
                 count = max(_LEAST_COUNT, entry.pair_count * factor)
@@ -336,6 +360,24 @@ def _words(translation: Any) -> str:
     return " ".join(token.partition("|")[0] for token in translation.target)
 
 
+def _candidate(translation: Any) -> Candidate:
+    """Thot counts source words from 1, and gives the end of each phrase in the target."""
+    sources = (range(first - 1, last) for first, last in translation.source_segmentation)
+    targets = starmap(range, pairwise([0, *translation.target_segment_cuts]))
+    return Candidate(split_tokens(_words(translation)), list(zip(sources, targets, strict=True)))
+
+
+def _with_whole_verbs(
+    decoder: Any, batches: Iterable[list[str]], whole_verbs: WholeVerbs
+) -> Iterator[str]:
+    chooser = Chooser.load(whole_verbs)
+    for batch in batches:
+        lists = decoder.translate_n_batch(batch, whole_verbs.n_best)
+        for sentence, found in zip(batch, lists, strict=True):
+            verbs = source_verbs(split_tokens(sentence))
+            yield " ".join(chooser.best(verbs, map(_candidate, found)))
+
+
 def read_weights(path: Path) -> list[float]:
     """Read a file that `tune` wrote."""
     try:
@@ -351,18 +393,21 @@ def read_weights(path: Path) -> list[float]:
 
 
 @step_version(2)
-def translate(folders: list[Path], weights: Path, source: str | Path) -> None:
+def translate(
+    folders: list[Path], weights: Path, source: str | Path, whole_verbs: WholeVerbs | None = None
+) -> None:
     """Translate with Thot."""
     model = _load(folders, source)  # the decoder does not keep it alive
     decoder = _decoder(model, read_weights(weights))
     # Thot keeps the phrases in their order, so it needs no walls.
     lines = [pieces(line.replace(WALL, ""), PIECE_TOKENS) for line in read_lines(Path(source))]
     sentences = [piece for line in lines for piece in line]
-    done = (
-        _words(translation)
-        for batch in _batches(sentences, "decoding")
-        for translation in decoder.translate_batch(batch)
-    )
+    batches = _batches(sentences, "decoding")
+    done: Iterator[str]
+    if whole_verbs:
+        done = _with_whole_verbs(decoder, batches, whole_verbs)
+    else:
+        done = (_words(best) for batch in batches for best in decoder.translate_batch(batch))
     write_lines(Path("tokens"), (" ".join(islice(done, len(line))) for line in lines))
 
 

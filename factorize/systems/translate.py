@@ -18,12 +18,12 @@ from factorize.preparation.new_text import Preparation
 from factorize.systems.delivery import Delivery
 from factorize.systems.engine import Engine, Search
 from factorize.systems.experiment.runner import run_actions
-from factorize.systems.experiment.systems import with_finite_labels
 from factorize.systems.exported import DESCRIPTION, SOURCE, WEIGHTS, ExportedSystem
 from factorize.systems.moses import Moses
 from factorize.systems.moses.installation import find_decoder
 from factorize.systems.settings import TranslateSettings
 from factorize.systems.thot import Thot
+from factorize.systems.verb_roles import with_finite_labels, with_roles
 from factorize.text.splitting import split_sentences
 from factorize.text.verbatim import without_tags
 
@@ -63,7 +63,7 @@ class Translator:
         prepare = preparation.factored if preparation.labelling else preparation.plain
         prepared = prepare(list(map(without_tags, raw)))
         if self.system.tense_weight is not None:
-            prepared = with_finite_labels(prepared)
+            prepared = with_roles(prepared) if self.system.n_best else with_finite_labels(prepared)
         sentences = list(map(self._delivery.for_decoder, raw, prepared))
         return iter(self._delivery.translated(sentences, self._decode))
 

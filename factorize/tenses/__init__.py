@@ -27,6 +27,9 @@ LANGUAGES = {
     "es": "Spanish",
     "ru": "Russian",
 }
+# How far the tense predictor favours the rarer aspect: 0 chooses each verb's likeliest tense, and
+# 1 lets both aspects weigh the same. It was chosen by blind judgements.
+DEFAULT_BALANCE = 0.5
 
 
 def has_tenses(code: str) -> bool:

@@ -30,7 +30,7 @@ from factorize.labelling.pinning import tagger_sha256
 from factorize.labelling.simple_past import FoundVerb, find_verbs
 from factorize.labelling.tagging import load_tagger
 from factorize.labels import BOUNDED, NULL, UNBOUNDED
-from factorize.tenses import target_language
+from factorize.tenses import DEFAULT_BALANCE, target_language
 from factorize.tenses.projection import SourceSentence, project_tensed
 from factorize.text.escaping import split_tokens
 
@@ -57,7 +57,7 @@ class TenseSettings:
     tagger: str = "builtin"
     tagger_model: str | None = None
     features: tuple[str, ...] = ("clause-1", "context-1")
-    balance: float = 1.0  # 0 chooses the likeliest tense, and 1 lets both aspects weigh the same
+    balance: float = DEFAULT_BALANCE
 
 
 @dataclass(frozen=True)
@@ -110,10 +110,10 @@ def project_tenses(
     workers: Workers | None = None,
     advance: Callable[[int], None] = lambda pairs: None,
 ) -> Iterator[str]:
-    """Give each pair's English as `word|TENSE|N`, where a verb has the tense of its translation.
+    """Give each pair's English as `word|TENSE|M-N`, where a verb has the tense of its translation.
 
-    N is where the translating verb begins among the target's tokens, or `-`. Each finished shard
-    is stored in `cache`, so a second run resumes.
+    The translating verb runs from token M of the target to token N. Without one, there is a `-`.
+    Each finished shard is stored in `cache`, so a second run resumes.
     """
     require_tense_support(settings.language)
     remaining = iter(pairs)
@@ -131,7 +131,7 @@ def _tools(settings: TenseSettings) -> tuple[str, ...]:
     return language.code, tagger_sha256(tagging), version("sil-thot"), *language.versions()
 
 
-@step_version(2)
+@step_version(3)
 def _project_shard(job: tuple[TenseSettings, tuple[str, ...]], shard: list[Pair]) -> list[str]:
     settings, _ = job
     language = target_language(settings.language)
@@ -145,9 +145,10 @@ def _project_shard(job: tuple[TenseSettings, tuple[str, ...]], shard: list[Pair]
     factors = [[f"{NULL}|{_NO_POSITION}"] * len(tokens) for tokens in english]
     for number, of_sentence in zip(with_verbs, projections, strict=True):
         for projection in of_sentence:
-            start = projection.translation[0] if projection.translation else _NO_POSITION
+            words = projection.translation
+            span = f"{words[0]}-{words[-1]}" if words else _NO_POSITION
             for position in projection.verb.positions:
-                factors[number][position] = f"{projection.label or NO_TENSE}|{start}"
+                factors[number][position] = f"{projection.label or NO_TENSE}|{span}"
     return [
         " ".join(map("|".join, zip(tokens, labels, strict=True)))
         for tokens, labels in zip(english, factors, strict=True)

@@ -57,6 +57,7 @@ def export_system(wanted: ExportSettings, say: Callable[[str], None], warn: Warn
             backoff=system.backoff,
             tense_weight=model.tense.weight if model.tense else None,
             lm=model.lm.name,
+            n_best=settings.n_best if model.tense and model.tense.whole_verbs else None,
         )
         with writing_to(output):
             _write(exported, model, weights, preparation, output)
@@ -113,6 +114,8 @@ def _write(
             _copy(model.backoff, copy.backoff)
         if model.tense and copy.tense:
             _copy(model.tense.table, copy.tense.table)
+            if model.tense.whole_verbs and copy.tense.whole_verbs:
+                _copy(model.tense.whole_verbs.word_lists, copy.tense.whole_verbs.word_lists)
         system.save(folder)
         folder.replace(output)
 

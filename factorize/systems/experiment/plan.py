@@ -15,7 +15,7 @@ from factorize.preparation.manifest import (
     Manifest,
     read_manifest,
 )
-from factorize.systems import tense_score, texts
+from factorize.systems import tense_score, texts, verb_roles, whole_verbs
 from factorize.systems.delivery import (
     Delivery,
     write_checked,
@@ -31,6 +31,7 @@ from factorize.systems.engine import (
     Shared,
     Step,
     TenseScore,
+    WholeVerbs,
     call,
 )
 from factorize.systems.experiment import results, systems
@@ -251,7 +252,13 @@ class Plan:
     def _tense_score(self) -> TenseScore:
         corpus = self._projected("train"), self.shared.target["train"], self.shared.links
         folder = self._add(tense_score.learning_step(self.folder / "tenses" / "scores", *corpus))
-        return TenseScore(folder / tense_score.TABLE, self.settings.tense_weight)
+        choosing = self._whole_verbs() if self.settings.whole_verbs else None
+        return TenseScore(folder / tense_score.TABLE, self.settings.tense_weight, choosing)
+
+    def _whole_verbs(self) -> WholeVerbs:
+        language = target_language(self.language).code
+        saving = call(whole_verbs.save_word_lists, language, "text")
+        return WholeVerbs(language, self._file("tenses/word-lists", saving), self.settings.n_best)
 
     def model(self, system: System) -> Model:
         """Plan all that the system's decoder reads, besides its weights."""
@@ -274,6 +281,8 @@ class Plan:
         """Name the files and folders that make up a system, with the weights of this run."""
         model = self.model(system)
         parts = [model.tables, model.backoff, model.lm, model.tense.table if model.tense else None]
+        if model.tense and model.tense.whole_verbs:
+            parts.append(model.tense.whole_verbs.word_lists)
         test_set = self.source(system.labels)["test"]
         return [*filter(None, parts), test_set, self.weights(system)[run - 1]]
 
@@ -282,8 +291,11 @@ class Plan:
         if not system.scores_tense:
             return source
         splits = list(_EVALUATED_SPLITS)
-        actions = [call(systems.keep_finite_labels, source[split], split) for split in splits]
-        step = Step(self.folder / "text" / f"{system.labels}.finite", [*actions], splits)
+        with_main_verbs = self.settings.whole_verbs
+        relabel = verb_roles.write_roles if with_main_verbs else verb_roles.write_finite_labels
+        actions = [call(relabel, source[split], split) for split in splits]
+        name = f"{system.labels}.{'roles' if with_main_verbs else 'finite'}"
+        step = Step(self.folder / "text" / name, [*actions], splits)
         return CorpusSide(self._add(step), source.factors)
 
     def _plan_runs(self, system: System) -> list[Path]:

@@ -19,9 +19,9 @@ from factorize.sheets.settings import ExportSettings
 from factorize.systems.experiment.plan import PREDICTOR_SUMMARY, Plan
 from factorize.systems.experiment.results import FIGURES, Figures
 from factorize.systems.experiment.runner import Runner
-from factorize.systems.experiment.settings import BALANCED, FORMAT_VERSION, ExperimentSettings
+from factorize.systems.experiment.settings import FORMAT_VERSION, ExperimentSettings
 from factorize.systems.experiment.systems import BASELINE, TENSE, System
-from factorize.tenses import target_language
+from factorize.tenses import DEFAULT_BALANCE, target_language
 
 # Steps replace their subfolders, so a folder without this mark must be empty.
 MARKER = ".factorize-experiment"
@@ -32,7 +32,7 @@ Say = Callable[[str], None]
 
 
 def _refuse_impossible(plan: Plan) -> None:
-    if plan.manifest.factor == TENSE and plan.settings.tense_balance != BALANCED:
+    if plan.manifest.factor == TENSE and plan.settings.tense_balance != DEFAULT_BALANCE:
         raise FactorizeError(
             f"--tense-balance: {plan.settings.prepared} has its tenses already. "
             "Prepare the corpus without --factor tense, and the experiment learns them."

@@ -9,11 +9,11 @@ from attrs import asdict, field, frozen
 from factorize.errors import FactorizeError
 from factorize.forcing import Force
 from factorize.options import Option, Settings
-from factorize.systems.engine import Search
+from factorize.systems.engine import MAX_N_BEST, Search
 from factorize.systems.settings import Alignment, Cores, MosesHome, PreparedFolder
+from factorize.tenses import DEFAULT_BALANCE
 
-FORMAT_VERSION = 2
-BALANCED = 1.0
+FORMAT_VERSION = 3
 _NOT_STORED = ("output", "jobs")
 
 
@@ -87,7 +87,16 @@ class ExperimentSettings(Settings):
             min=0,
             max=2,
         ),
-    ] = BALANCED
+    ] = DEFAULT_BALANCE
+    n_best: Annotated[
+        int,
+        Option(
+            "The tense system looks through so many of the decoder's best translations of a "
+            "sentence for one whose verbs are whole.",
+            min=1,
+            max=MAX_N_BEST,
+        ),
+    ] = 100
     evaluate_on: Annotated[
         Literal["test", "tune"],
         Option("Choose among systems on the tuning set, to keep the test set unseen."),
@@ -109,6 +118,8 @@ class ExperimentSettings(Settings):
     force: Force = False
     moses_home: MosesHome = None
     jobs: Cores = 1
+    # A run in format 1 or 2 measured a tense system without them, which `export` must then give.
+    whole_verbs: bool = True
 
     @property
     def search(self) -> Search:
@@ -129,4 +140,6 @@ class ExperimentSettings(Settings):
         values = stored["settings"] | {"output": str(output)}
         if stored["format_version"] == 1:
             values |= values.pop("search") | {"tense_balance": 0}
+        if stored["format_version"] < 3:
+            values["whole_verbs"] = False
         return msgspec.convert(values, cls, dec_hook=lambda kind, text: Path(text))

@@ -7,8 +7,9 @@ import random
 import re
 import shutil
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from factorize.errors import FactorizeError
 from factorize.formats.files import write_lines
@@ -20,6 +21,9 @@ from factorize.preparation.manifest import SPLITS
 from factorize.systems.texts import checked_factored_lines
 from factorize.tenses import target_language
 from factorize.text.escaping import split_tokens
+
+if TYPE_CHECKING:
+    from factorize.tenses.predictor import TenseSettings
 
 BASELINE = "baseline"
 ASPECT = "aspect"
@@ -87,8 +91,13 @@ class VerbTools:
     tagger_model: str | None = None
     tagger_sha256: str = ""  # part of a step's inputs, so that a changed tagger runs it again
 
+    def tense_settings(self) -> "TenseSettings":
+        from factorize.tenses.predictor import TenseSettings
 
-@step_version(3)
+        return TenseSettings(self.language, self.tagger, self.tagger_model)
+
+
+@step_version(4)
 def project_split(
     source: Path, target: Path, tools: VerbTools, jobs: int, shards: str, output: str
 ) -> None:
@@ -97,9 +106,9 @@ def project_split(
     The folder `shards` lies outside the step's own, so that a stopped run resumes from it.
     """
     from factorize.jobs.workers import local_workers
-    from factorize.tenses.predictor import TenseSettings, project_tenses
+    from factorize.tenses.predictor import project_tenses
 
-    settings = TenseSettings(tools.language, tools.tagger, tools.tagger_model)
+    settings = tools.tense_settings()
     pairs = ((english, translation) for english, translation in read_aligned(source, target))
     with local_workers(jobs) as workers:
         write_lines(Path(output), project_tenses(pairs, settings, Path(shards), workers))
@@ -121,9 +130,9 @@ def learn_predictor(
     projected: Path, tools: VerbTools, model: str, summary: str, balance: float
 ) -> None:
     """Train the classifier that predicts the tense from the English alone."""
-    from factorize.tenses.predictor import TenseSettings, train_tense_model
+    from factorize.tenses.predictor import train_tense_model
 
-    settings = TenseSettings(tools.language, tools.tagger, tools.tagger_model, balance=balance)
+    settings = replace(tools.tense_settings(), balance=balance)
     learnt = train_tense_model(read_lines(projected), Path(model), settings)
     write_lines(Path(summary), [learnt.summary])
 
@@ -149,23 +158,6 @@ def _relabelled(sentences: Sequence[LabelledSentence], labels: Sequence[str]) ->
             for index in verb.indices:
                 factors[index] = label
         yield " ".join(map("|".join, zip(sentence.tokens, factors, strict=True)))
-
-
-def with_finite_labels(lines: Sequence[str]) -> list[str]:
-    """Keep each verb's label on its first word alone, as the tense score needs it."""
-    from factorize.labelling.source_verbs import label_source
-
-    reduced = []
-    for line, sentence in zip(lines, label_source(lines, "the labelled text"), strict=True):
-        labels = {verb.indices[0]: verb.label for verb in sentence.verbs}
-        words = enumerate(split_factors(line)[0])
-        reduced.append(" ".join(f"{word}|{labels.get(i, NULL)}" for i, word in words))
-    return reduced
-
-
-def keep_finite_labels(labelled: Path, output: str) -> None:
-    """Keep the label of each verb's finite word."""
-    write_lines(Path(output), with_finite_labels(list(read_lines(labelled))))
 
 
 def shuffle_labels(labelled: list[Path]) -> None:

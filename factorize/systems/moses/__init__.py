@@ -23,6 +23,7 @@ from factorize.systems.engine import (
 )
 from factorize.systems.moses.ini import read_weights, save_best_weights, write_ini
 from factorize.systems.moses.installation import Installation
+from factorize.systems.moses.whole_verbs import add_completions, choose, n_best_options
 from factorize.systems.texts import concatenate, first_lines
 
 _KENLM_MAGIC = b"mmap lm "
@@ -149,7 +150,10 @@ class Moses:
         if not model.tense:
             return [selecting, call(write_ini, *settings)]
         scoring = call(tense_score.add_to_moses_table, text, model.tense.table, "phrases0")
-        return [selecting, scoring, call(write_ini, *settings, model.tense.weight)]
+        actions: Actions = [selecting, scoring]
+        if model.tense.whole_verbs:
+            actions.append(call(add_completions, model.tense.whole_verbs, "phrases0", "reordering"))
+        return [*actions, call(write_ini, *settings, model.tense.weight)]
 
     def tune(self, folder: Path, model: Model, source: Path, reference: Path, seed: int) -> Step:
         def actions(mert_seed: object) -> Actions:
@@ -181,9 +185,15 @@ class Moses:
         )
 
     def translate(self, folder: Path, model: Model, weights: Path, text: Path) -> Step:
-        options = "-config", "start.ini", "-threads", THREADS
-        decode = command(self.programs["moses"], *options, stdin=text, stdout="tokens")
-        return Step(folder, [*self._configure(model, text, weights), decode], ["tokens"])
+        moses = self.programs["moses"], "-config", "start.ini", "-threads", THREADS
+        actions = self._configure(model, text, weights)
+        if model.tense and (whole_verbs := model.tense.whole_verbs):
+            listing = n_best_options("n-best", whole_verbs.n_best)
+            actions.append(command(*moses, *listing, stdin=text, stdout="first"))
+            actions.append(call(choose, whole_verbs, text, "first", "n-best", "tokens"))
+        else:
+            actions.append(command(*moses, stdin=text, stdout="tokens"))
+        return Step(folder, actions, ["tokens"])
 
 
 def _shared_reordering(shared: Shared) -> Path:

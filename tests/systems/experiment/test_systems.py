@@ -55,8 +55,9 @@ def test_a_variant_named_tense_replaces_the_built_in_system(prepared, tmp_path):
         "tenses/train",
         "tenses/predictor",
         "tenses/scores",
-        "text/tense.finite",
-        "inputs/test/tense.finite",
+        "tenses/word-lists",
+        "text/tense.roles",
+        "inputs/test/tense.roles",
     }
     assert variant - built_in == {"models/tense", "inputs/test/tense"}
 
@@ -80,12 +81,6 @@ def test_a_changed_tagger_changes_the_inputs_of_the_steps_that_find_verbs(
     monkeypatch.setattr("factorize.systems.experiment.plan.tagger_sha256", lambda _: "another")
     changed = {folder for folder, after in arguments().items() if after != before[folder]}
     assert changed == {tmp_path / "tenses" / name for name in ("train", "predictor")}
-
-
-def test_the_decoder_sees_a_tense_on_the_finite_word_alone():
-    line = "it|NULL was|PC adopted|PC and|NULL they|NULL gave|PC up|PC .|NULL"
-    reduced = line.replace("adopted|PC", "adopted|NULL").replace("up|PC", "up|NULL")
-    assert systems.with_finite_labels([line, ""]) == [reduced, ""]
 
 
 def splits(prepared, suffix):
@@ -155,4 +150,5 @@ def test_stored_settings_of_format_1_keep_their_unbalanced_predictor(prepared, t
     values = {"prepared": str(prepared), "lm": None, "variants": {"a": "b"}, "search": search}
     read = ExperimentSettings.from_json({"format_version": 1, "settings": values}, tmp_path)
     assert (read.tense_balance, read.pop_limit, read.variants) == (0, 50, {"a": Path("b")})
+    assert not read.whole_verbs
     assert ExperimentSettings.from_json(read.as_json(), tmp_path).search == read.search

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import random
 import shutil
 import tarfile
@@ -138,6 +139,15 @@ def test_values_and_subtitles_survive_a_real_decoder(tense, tmp_path):
         assert value in sentence.replace("\u00a0", " ")
 
 
+def test_the_exported_system_needs_no_spacy(tense, cli, tmp_path):
+    write_lines(tmp_path / "spacy.py", ["raise ImportError('spaCy is not installed')"])
+    path = os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
+    options = ["--moses-home", tense.moses_home] if tense.moses_home else []
+    english, hidden = "Yesterday the judge signed a letter.\n", os.environ | {"PYTHONPATH": path}
+    done = cli("translate", tense.system, *options, stdin=english, env=hidden)
+    assert done.stdout == "Hier le juge a signé une lettre.\n"
+
+
 def test_an_overlong_sentence_loses_no_word(tense, tmp_path):
     (translation,) = translated(tense.system, tense.moses_home, ["the report " * 110], tmp_path)
     assert translation.count("rapport") == 110
@@ -161,6 +171,22 @@ def test_a_system_of_an_earlier_release_keeps_what_is_not_language(request, prog
     text = "\n".join(rest)
     for piece in *SYMBOLS, " %d ", " <b>le log</b>", "5\u00a0€", "\u00a0: «\u00a0le vote":
         assert piece in text
+
+
+@pytest.mark.parametrize("programs", ["stand_in_moses", "real_moses"])
+def test_a_tense_system_of_an_earlier_release_translates_as_it_did(request, programs, tmp_path):
+    with tarfile.open(HERE / "tense-system-v1.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    english = [
+        "Usually the judge of Lyon signed a letter.",
+        "Yesterday the mayor opened this file.",
+    ]
+    french = [
+        "Habituellement le juge de Lyon signait une lettre.",
+        "Hier le maire a ouvert ce dossier.",
+    ]
+    home = request.getfixturevalue(programs)
+    assert translated(tmp_path / "system", home, english, tmp_path) == french
 
 
 @pytest.mark.parametrize(
@@ -193,7 +219,7 @@ def test_plain_text_is_refused_by_a_system_whose_corpus_came_tokenised(baseline,
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
-        ("system.json", lambda text: text.replace('version": 1', 'version": 9'), "Upgrade"),
+        ("system.json", lambda text: text.replace('version": 2', 'version": 9'), "Upgrade"),
         ("system.json", lambda text: text.replace('"factors": 1', '"factors": null'), "factors"),
         ("system.json", lambda text: "[]", "damaged"),
         ("system.json", lambda text: "[" * 100_000, "nests deeper"),

@@ -174,14 +174,27 @@ def decode(tokens, tables):
 
 
 def moses():
-    sections, tables = read_configuration(parse("-config=", "-threads#").config)
-    for line in sys.stdin:
+    listing = ["-include-segmentation-in-n-best", "-print-alignment-info-in-n-best"]
+    n_best = None
+    if "-n-best-list" in sys.argv:
+        start = sys.argv.index("-n-best-list")
+        _, n_best, size, distinct = (sys.argv.pop(start) for _ in range(4))
+        require(int(size) and distinct == "distinct" and set(listing) < set(sys.argv), "n-best")
+    given = parse("-config=", "-threads#", "-n-best-factor#", *listing)
+    sections, tables = read_configuration(given.config)
+    candidates = []
+    for number, line in enumerate(sys.stdin):
         line = line.replace("<wall/>", "") if "xml-input" in sections else line
         require(not re.search(r"[<\[]", line), f"a character that is not escaped: {line}")
         tokens = [token.split("|") for token in line.split()]
         factors = len(sections["input-factors"])
         require(all(len(token) >= factors for token in tokens), f"too few factors: {line}")
-        print(*decode(tokens, tables), "")
+        words = " ".join(decode(tokens, tables))
+        print(words, "")
+        one_phrase = f"0-{len(tokens) - 1}=0-{len(words.split()) - 1}" if tokens else ""
+        candidates.append([str(number), f"{words} ", "LM0= 0", "0", one_phrase, ""])
+    if n_best:
+        write(n_best, candidates)
 
 
 def mert_moses():
