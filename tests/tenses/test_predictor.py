@@ -31,10 +31,10 @@ PAIRS = [
     ("prices fell .", "la chute des prix ."),
 ]
 PROJECTED = [
-    "the|NULL|- Council|NULL|- adopted|PC|2 the|NULL|- report|NULL|- .|NULL|-",
+    "the|NULL|- Council|NULL|- adopted|PC|2-3 the|NULL|- report|NULL|- .|NULL|-",
     "",
     "it|NULL|- is|NULL|- late|NULL|- .|NULL|-",
-    "the|NULL|- text|NULL|- was|IMP|2 long|NULL|- .|NULL|-",
+    "the|NULL|- text|NULL|- was|IMP|2-2 long|NULL|- .|NULL|-",
     "prices|NULL|- fell|OTHER|- .|NULL|-",
 ]
 needs_french = pytest.mark.skipif(
@@ -61,7 +61,9 @@ def test_an_interrupted_projection_resumes_at_the_unfinished_shard(tmp_path, mon
 def test_a_changed_translation_is_projected_again(tmp_path):
     list(project_tenses(PAIRS[:1], FRENCH, tmp_path))
     changed = [(PAIRS[0][0], "le Conseil adoptait le rapport .")]
-    assert list(project_tenses(changed, FRENCH, tmp_path)) == [PROJECTED[0].replace("PC", "IMP")]
+    assert list(project_tenses(changed, FRENCH, tmp_path)) == [
+        PROJECTED[0].replace("PC|2-3", "IMP|2-2")
+    ]
 
 
 @needs_french
