@@ -4,13 +4,15 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from factorize.evaluation.typography import plain_typography, same_words
 from factorize.labels import BOUNDED, NULL, UNBOUNDED, LabelledSentence
 from factorize.text.escaping import split_tokens, unescape
 from factorize.text.preprocessed import looks_lowercased, looks_tokenized
+
+if TYPE_CHECKING:  # `--help` imports this module, and must not wait for numpy
+    import numpy as np
 
 # The names of systems that were given none.
 BASELINE, SYSTEM = "baseline", "system"
@@ -27,14 +29,16 @@ class Text:
 class SegmentScores:
     """What another program, or people, gave each line of each output."""
 
-    of_outputs: np.ndarray  # by output and line; NaN where a line was not rated
+    of_outputs: "np.ndarray"  # by output and line; NaN where a line was not rated
     origins: Sequence[str]  # where each output's scores were read
     counts_errors: bool  # whether their files show that lower is better
     are_matched_by_order: bool
 
     @property
-    def rated(self) -> np.ndarray:
+    def rated(self) -> "np.ndarray":
         """Whether each line has a score in every output."""
+        import numpy as np
+
         return ~np.isnan(self.of_outputs).any(axis=0)
 
 
@@ -68,8 +72,10 @@ class Translations:
         return [run for runs in self.systems.values() for run in runs]
 
     @cached_property
-    def has_reference(self) -> np.ndarray:
+    def has_reference(self) -> "np.ndarray":
         """Whether each line has a reference that is not empty. Only these lines are scored."""
+        import numpy as np
+
         return np.any([[bool(line.strip()) for line in text.lines] for text in self.references], 0)
 
     @property
