@@ -75,7 +75,8 @@ def _without_time(translation: str, english: str, style: NumberStyle | None) -> 
     hour, minute = time
     hours = r"[ ]?(?:h|ч|Uhr)[^\W\d]*+"  # heures, horas, hodin, часов
     written = rf"{hours}[ ]?{minute:02}" if minute else rf"{hours}(?![ ]?\d)"
-    if not style or ":" in style.time:  # in French, `10.15` is only a copy of the English
+    # In French, which writes `10 h 15`, `10.15` is only a copy of the English.
+    if not style or style.time.startswith("{hour}:"):
         written = rf"(?:{written}|[.:]{minute:02})"
     rest, count = re.subn(rf"(?<![\w.:])0?{hour}{written}(?!\d)", "", translation, count=1)
     return rest, bool(count)
