@@ -120,7 +120,7 @@ def tokenized(lines: Sequence[str], language: str, settings: TextSettings) -> li
     return [" ".join(split_tokens(escape_reserved(line))) for line in lines]
 
 
-@step_version(5)
+@step_version(6)
 def tokenize_pairs(job: Tokenizing, batch: RawPairs) -> TokenizedPairs:
     source_language, target_language = job.text.languages
     raw_sources, raw_targets = batch.sources, batch.targets

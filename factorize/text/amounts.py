@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -29,6 +30,37 @@ _ANY_SCALE = re.compile(_SCALE)
 _SCALED_PART = re.compile(rf"({_NUMBER})? ?[多余餘여]? ?({_SCALE})|({_NUMBER})")
 _SCALED_NUMBER = re.compile(
     rf"(?:(?:{_NUMBER}) ?[多余餘여]? ?(?:{_SCALE})+ ?){{1,8}}(?:{_NUMBER})?"
+)
+
+# The words for large numbers in the languages of Europe and in Arabic, with their powers of ten.
+# A billion is 10**9 or 10**12 by country, so either is accepted outside English.
+_ENGLISH_POWERS = {"million": 6, "billion": 9, "bn": 9, "trillion": 12}
+_POWERS_OF_WORD = {
+    r"mil{1,2}[ijyh]?(?:[oóõ]|ão)\w*|mio\b|mln\b|м[иі]л[лиь]*[ой]\w*|млн|مليون\w*|ملايين": (6,),
+    r"mil{1,2}[ijy]i?[aá]r\w*|mrd\b|mld\b|mds?\b|м[иі]л[лиь]*[ая]рд\w*|млрд|مليار\w*": (9,),
+    r"bil{1,2}[ijyh]?(?:[oóõ]|ão)\w*": (9, 12),
+    r"tril{1,2}[ijyh]?(?:[oóõ]|ão)\w*|триллион\w*|трлн|تريليون\w*": (12, 18),
+}
+_ENGLISH_LARGE_NUMBER = re.compile(
+    rf"(?=\d)({_NUMBER})[ -]?({'|'.join(_ENGLISH_POWERS)})s?\b", re.IGNORECASE
+)
+_LARGE_WORD = "|".join(_POWERS_OF_WORD)
+# As in 5 milliards, 5 mil millones and 5 millones de millones.
+_LARGE_NUMBER = re.compile(
+    rf"(?=\d)({_NUMBER}) ?(mil |mille )?(?:de )?({_LARGE_WORD})(?: (?:de )?({_LARGE_WORD}))?",
+    re.IGNORECASE,
+)
+_SPLIT_DECIMALS = re.compile(r"(?<!\d)\d{1,3}[,.] \d")  # corpora have 1, 5 for 1,5
+# The metric unit that takes the place of an English one, in the same languages and in East Asia.
+_METRIC_UNITS = {
+    r"miles?|mph": r"kms?|(?:k|qu|ch)il[oóô]m\w+|км|километр\w*|كم|كيلومتر\w*|公里|千米|キロ",
+    r"feet|foot|ft": r"m|m[eèé]t(?:re|er|ro|ri)\w*|м|метр\w*|متر\w*|أمتار|米|メートル",
+    r"inch(?:es)?": r"cm|[cz]ent[ií]m\w+|см|сантиметр\w*|سم|厘米|センチ",
+    r"pounds?|lbs?": r"kg|kilos?|kilogram\w*|кг|килограмм\w*|公斤|千克|キロ",
+    r"acres?": r"he[ck]t[aá]r\w*|га|гектар\w*|هكتار\w*|公顷|ヘクタール",
+}
+_SIGN_OF_SCALE_OR_UNIT = re.compile(
+    rf"[0-9][ -]?(?:{'|'.join([*_ENGLISH_POWERS, *_METRIC_UNITS])})"
 )
 
 # How many of the usual metric units one English unit is.
@@ -82,6 +114,10 @@ _CENTURY = re.compile(r"\b(\d\d)\d0s\b")
 
 def amount_changed(english: str, translation: str) -> bool:
     """Whether each side has a number that the other lacks, in any unit or notation."""
+    if _SIGN_OF_SCALE_OR_UNIT.search(english):
+        plain = _plain(english), _plain(translation)
+        if _scale_changed(*plain) or _unit_swapped(*plain):
+            return True
     if not number_changed(english, translation):
         return False  # nearly all pairs end here
     as_written = _plain(english), _plain(translation)
@@ -93,6 +129,55 @@ def amount_changed(english: str, translation: str) -> bool:
         if unexplained != as_written and not number_changed(*unexplained):
             return False
     return True
+
+
+def _scale_changed(english: str, translation: str) -> bool:
+    """Whether a number kept its digits but not its size, as 5 billion and 5 millions.
+
+    Nothing is concluded from a word for a large number that is not known here.
+    """
+    if _SPLIT_DECIMALS.search(english) or _SPLIT_DECIMALS.search(translation):
+        return False
+    stated = {
+        value * 10 ** _ENGLISH_POWERS[word.lower()]
+        for number, word in _ENGLISH_LARGE_NUMBER.findall(english)
+        for value in _values(number)[:1]
+    }
+    large = list(_large_numbers(translation))
+    lost = stated.difference(*large, *map(_values, _ANY_NUMBER.findall(translation)))
+    known = stated.union(*_large_numbers(english), *map(_values, _ANY_NUMBER.findall(english)))
+    added = (value for values in large if known.isdisjoint(values) for value in values)
+    return not set(map(_significant_digits, lost)).isdisjoint(map(_significant_digits, added))
+
+
+def _large_numbers(translation: str) -> Iterator[list[Decimal]]:
+    """Give the possible values of each number that has a word or a character for its size."""
+    for number, thousand, *words in _LARGE_NUMBER.findall(translation):
+        values = [value * (1000 if thousand else 1) for value in _values(number)]
+        for word in filter(None, words):
+            name = next(each for each in _POWERS_OF_WORD if re.fullmatch(each, word, re.IGNORECASE))
+            values = [value * 10**power for value in values for power in _POWERS_OF_WORD[name]]
+        yield values
+    for written in _SCALED_NUMBER.findall(translation):
+        yield [_scaled_value(written)]
+
+
+def _significant_digits(value: Decimal) -> tuple[int, ...]:
+    return value.normalize().as_tuple().digits
+
+
+def _unit_swapped(english: str, translation: str) -> bool:
+    """Whether a measure got a metric unit but kept its number, as 10 miles and 10 km."""
+    counts = Counter(_ANY_NUMBER.findall(english))
+    # What a translator converted explains a number, whichever measure it came from.
+    english, translation = _without_conversions(english, translation)
+    for english_unit, metric_unit in _METRIC_UNITS.items():
+        measures = re.findall(rf"({_NUMBER})[ -]?(?:{english_unit})\b", english)
+        metric = re.findall(rf"({_NUMBER}) ?(?:{metric_unit})(?![a-zà-ÿа-я'’])", translation)
+        unconverted = {_values(number)[0] for number in measures if counts[number] == 1}
+        if any(value and value in unconverted for each in metric for value in _values(each)):
+            return True
+    return False
 
 
 def _plain(text: str) -> str:

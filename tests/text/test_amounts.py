@@ -45,10 +45,50 @@ def test_any_number_in_ten_thousands(value):
     assert not amount_changed(f"It cost {value:,} yen.", f"{written}円だった。")
 
 
-PIECES = st.lists(st.sampled_from([*"0159,. -万千億多٣²½'", "000", " miles", "ft", "°F"]))
+PIECES = st.lists(
+    st.sampled_from([*"0159,. -万千億多٣²½'", "000", " miles", "ft", "°F", "km", "bn"])
+)
 
 
 @given(PIECES.map("".join), PIECES.map("".join))
 def test_any_text_is_judged_and_never_differs_from_itself(english, translation):
     assert amount_changed(english, translation) in (True, False)
     assert not amount_changed(english, english)
+
+
+@pytest.mark.parametrize(
+    ("english", "right", "wrong"),
+    [
+        ("It earned 5 billion.", "Elle a gagné 5 milliards.", "Elle a gagné 5 millions."),
+        ("It earned £1.5bn.", "Elle a gagné 1 500 millions.", "Elle a gagné 1,5 million."),
+        ("It earned 5 million.", "Ganó 5 millones.", "Ganó 5 mil millones."),
+        ("It earned 2 trillion.", "Ganó 2 billones.", "Ganó 2.000 millones."),
+        ("It earned 7 billion.", "Она получила 7 млрд.", "Она получила 7 миллионов."),
+        ("It earned 7 million.", "ربحت ٧ ملايين.", "ربحت ٧ مليارات."),
+        ("It had 3 million people.", "该市有300万人。", "该市有3万人。"),
+        ("It earned 5 billion.", "赚了50亿。", "赚了5亿。"),
+        ("He walked 10 miles.", "Il a marché 10 miles (16 km).", "Il a marché 10 km."),
+        ("He walked 10 miles.", "他走了10英里。", "他走了10公里。"),
+        ("A 30-foot wall.", "Un mur de 30 pieds.", "Un mur de 30 mètres."),
+        ("It weighed 40 lbs.", "Он весил 40 фунтов.", "Он весил 40 кг."),
+    ],
+)
+def test_the_same_digits_with_another_scale_or_unit_are_another_amount(english, right, wrong):
+    assert not amount_changed(english, right)
+    assert amount_changed(english, wrong)
+
+
+@pytest.mark.parametrize(
+    ("english", "translation"),
+    [
+        ("It rose from 5 million to 5 billion.", "De 5 millions à 5 milliards."),
+        ("It earned 5 billion.", "Ilipata bilioni 5."),
+        ("It cost 0.6 billion.", "Il a coûté 0, 6 milliard."),
+        ("It earned 5 billion.", "Ganhou 5 bilhões."),
+        ("We ran 10 miles, and then 10 km.", "Nous avons couru 10 miles, puis 10 km."),
+        ("We ran 10 miles, then 16 miles.", "Nous avons couru 16 km, puis 26 km."),
+        ("It fell 3 feet in a minute.", "Il a baissé de 3 pieds par minute."),
+    ],
+)
+def test_a_scale_or_unit_that_may_be_right_is_no_change(english, translation):
+    assert not amount_changed(english, translation)
