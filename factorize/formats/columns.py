@@ -14,7 +14,6 @@ from factorize.formats.headings import (
     NOT_A_SENTENCE,
     OUTPUT,
     REFERENCE,
-    ROLES,
     SOURCE,
     TARGET,
     TEXT,
@@ -26,6 +25,7 @@ from factorize.formats.headings import (
 from factorize.formats.languages import base_language, is_language, matching
 from factorize.formats.wmt import Role
 from factorize.options import option_name
+from factorize.text.language import english_of
 
 _COLUMNS_SHOWN = 20
 _CHARACTERS_SHOWN = 30
@@ -45,7 +45,7 @@ def pair_columns(grid: Grid, language: str, given: Sequence[str | int] | None) -
         if len(chosen) != 2 or chosen[0] == chosen[1]:
             raise FactorizeError(f"{option} needs two different columns, such as 2,3 or src,ref.")
         return chosen
-    if len(grid.headings) < 2:
+    if len(grid.headings) < 2 and not grid.nested:
         raise FactorizeError(
             f"{grid.name}: it has one column only. Put a tab between the English and its "
             "translation, or a header such as en,fr above other separators. One language a file "
@@ -72,17 +72,6 @@ def pair_columns(grid: Grid, language: str, given: Sequence[str | int] | None) -
     return sources + targets
 
 
-def language_column(grid: Grid, text_column: int) -> int | None:
-    """Find the column, such as `source_lang`, in which each row names this text's language."""
-    role = role_of(grid.headings[text_column])
-    roles = SOURCE if role in SOURCE else ROLES - SOURCE if role in ROLES else set()
-    for column, heading in enumerate(grid.headings):
-        words = set(words_of(heading))
-        if words & roles and words & {"lang", "language", "locale"}:
-            return column
-    return None
-
-
 def sentence_column(
     grid: Grid,
     role: Role,
@@ -107,7 +96,9 @@ def sentence_column(
     elif not found and not (found := _headed(grid, REFERENCE)):
         found = _headed(grid, TARGET)
     if not any(grid.headings) and len(texts) == 2:
-        found = texts[:1] if role == "source" else texts[1:]
+        english = english_of(*map(grid.cells, texts))
+        if english is not None:
+            found = [texts[english if role == "source" else 1 - english]]
     if (
         role == "reference"
         and len(found) == 1
@@ -120,7 +111,8 @@ def sentence_column(
             found = []
     if len(found) != 1 and spare_field:
         return _given_column(grid, spare_field)
-    if not found and len(texts) == 1 and not _names_other_side(grid.headings[texts[0]], role):
+    is_only_text = len(texts) == 1 and not grid.nested
+    if not found and is_only_text and not _names_other_side(grid.headings[texts[0]], role):
         found = texts
     if len(found) != 1:
         remedy = (
@@ -141,8 +133,10 @@ def output_column(grid: Grid, language: str | None, system: str, field: str | No
     if field:
         return _given_column(grid, field)
     texts = _text_columns(grid, 1)
-    if len(texts) != 1 or (
-        len(grid.headings) > 1 and _names_test_set(grid.headings[texts[0]], language)
+    if (
+        len(texts) != 1
+        or grid.nested
+        or (len(grid.headings) > 1 and _names_test_set(grid.headings[texts[0]], language))
     ):
         remedy = f"Name it with {option_name('--field')}."
         _refuse(grid, "cannot tell which field holds the translation", remedy)
@@ -203,9 +197,17 @@ def _is_about_as_long(grid: Grid, column: int, target: int) -> bool:
 def _in_language(grid: Grid, language: str) -> list[int]:
     codes = [language_of(heading) or "" for heading in grid.headings]
     meant = matching(codes, language)
-    found = [column for column, code in enumerate(codes) if code in meant]
     # `id` and `no` are codes of languages too.
+    found = [n for n, code in enumerate(codes) if code in meant and not _holds_numbers(grid, n)]
     return [column for column in found if _texts_in(grid, column)] or found
+
+
+def _holds_numbers(grid: Grid, column: int) -> bool:
+    """Whether a column has numbers or identifiers such as `doc-12`. JSON's are sampled as ""."""
+    cells = list(filter(None, grid.cells(column)))
+    if not cells:
+        return grid.headings[column].casefold() in ("id", "no")
+    return all(NOT_A_SENTENCE.fullmatch(cell) and not cell.isalpha() for cell in cells)
 
 
 def _headed(grid: Grid, words: set[str]) -> list[int]:
@@ -274,4 +276,11 @@ def _refuse(grid: Grid, cause: str, remedy: str) -> NoReturn:
             listing.append(heading[:_CHARACTERS_SHOWN])
         else:
             listing.append(f"{title} ({(heading or grid.cells(column)[0])[:_CHARACTERS_SHOWN]!r})")
+    if grid.nested:
+        lists = ", ".join(name[:_CHARACTERS_SHOWN] for name in grid.nested[:_COLUMNS_SHOWN])
+        unread = (
+            f"The text nested in {lists} cannot be read. To use it, write one row for each "
+            "sentence or pair, with each text in a field of its own."
+        )
+        remedy = f"{remedy} {unread}" if set(grid.headings) - set(grid.nested) else unread
     raise FactorizeError(f"{grid.name}: {cause}. It has: {', '.join(listing)}. {remedy}")

@@ -7,12 +7,14 @@ from typing import Literal
 
 from factorize.errors import FactorizeError
 from factorize.formats.archives import File, Member, in_language, list_members, some_names
-from factorize.formats.columns import language_column, pair_columns
+from factorize.formats.columns import pair_columns
 from factorize.formats.lines import name_of
 from factorize.formats.memories import Languages
 from factorize.formats.opening import GRIDS, KIND_OF_SUFFIX, MEMORIES, Opened, open_file
 from factorize.formats.opus import xces_pairs
 from factorize.formats.pairs import AlignedText, is_rereadable
+from factorize.formats.recovery import WholeFileError
+from factorize.formats.row_languages import language_column
 from factorize.formats.table_options import TableReading
 from factorize.formats.units import Pair, flawed, report_flaws
 from factorize.options import Warn, option_name
@@ -146,6 +148,8 @@ def _until_fault(pairs: Iterator[Pair]) -> Iterator[Pair]:
     """Count a damaged memory as one flaw, so that it does not stop the others of its archive."""
     try:
         yield from pairs
+    except WholeFileError:
+        raise
     except FactorizeError as error:
         yield flawed(1, f"{error} The rest of this file is left out.")
 
@@ -161,21 +165,20 @@ def _grid_pairs(
     texts = pair_columns(grid, language, columns)
     for column in texts:
         tables.note_column(grid.name, grid.title(column))
-    stated = {side: language_column(grid, column) for side, column in enumerate(texts)}
-    code_columns = {side: column for side, column in stated.items() if column is not None}
-    for line, cells, flaw in grid.read([*texts, *code_columns.values()]):
+    found = (language_column(grid, each, is_source=not side) for side, each in enumerate(texts))
+    stating = {side: each for side, each in enumerate(found) if each}
+    for line, cells, flaw in grid.read([*texts, *(each.column for each in stating.values())]):
         if flaw:
             yield flawed(line, f"{grid.name}:{line}: {flaw}")
         elif not cells:
             yield Pair(line, "", "")
-        elif not code_columns:
+        elif not stating:
             yield Pair(line, cells[0], cells[1])
         else:  # such an export mixes directions and languages
-            codes = dict(zip(code_columns, cells[2:], strict=True))
-            sides = enumerate(languages.wanted)
-            yield languages.pair(
-                line, {codes.get(n) or usual: cells[n] or "" for n, usual in sides}
-            )
+            codes = list(languages.wanted)
+            for (side, stated), cell in zip(stating.items(), cells[2:], strict=True):
+                codes[side] = stated.code_in(cell or "") or codes[side]
+            yield languages.pair(line, {code: cells[n] or "" for n, code in enumerate(codes)})
 
 
 def _one_language(opened: Opened) -> FactorizeError:

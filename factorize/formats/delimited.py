@@ -6,7 +6,7 @@ from itertools import chain
 
 from factorize.errors import FactorizeError
 from factorize.formats.grid import SAMPLED_ROWS, Grid, Row, take_sample
-from factorize.formats.headings import find_header, first_full_row, is_header
+from factorize.formats.headings import find_header, first_full_row, is_header, is_second_header
 from factorize.formats.lines import peek
 from factorize.formats.rows import SEPARATORS, NumberedCells, split_rows, trial_rows
 from factorize.formats.table_options import TableOptions
@@ -29,7 +29,10 @@ def delimited_grid(
     rows = split_rows(lines, separator, name, options, is_csv=is_csv)
     first_rows = take_sample(rows, lambda row: sum(map(len, row[1])))
     header_line, header = header_of(first_rows, name, language, named, options)
-    sample = [cells for line, cells in first_rows if line > header_line and any(cells)]
+    below = [(line, cells) for line, cells in first_rows if line > header_line and any(cells)]
+    sample = [cells for _, cells in below]
+    is_in_doubt = header and sample and not (options and options.header)
+    second_header = below[0][0] if is_in_doubt and is_second_header(sample, language) else None
     _refuse_row_names(header, sample, f"{name}:{header_line}")
     headings = [on_one_line(cell) for cell in header[: _filled_width(header)]]
     if separator == "\t" or not headings:
@@ -42,7 +45,9 @@ def delimited_grid(
         for line, cells in chain(first_rows, rows):
             if line <= header_line or (header and cells == header):  # joined files repeat it
                 continue
-            if not cells:
+            if line == second_header:
+                yield Row(line, (), _second_header_flaw(options))
+            elif not cells:
                 yield Row(line, (), "its quotes do not pair up. Double those inside a cell.")
             elif not any(map(str.strip, cells)):
                 yield Row(line, ())
@@ -56,6 +61,12 @@ def delimited_grid(
                 yield Row(line, [on_one_line(cell) if "\n" in cell else cell for cell in chosen])
 
     return Grid(name, headings, sample, read)
+
+
+def _second_header_flaw(options: TableOptions | None) -> str:
+    flaw = "it looks like a second row of headings. Delete it"
+    one_row = option_name("--header", "header=True")
+    return f"{flaw}, or give {one_row} if the header is one row." if options else f"{flaw}."
 
 
 def _find_separator(

@@ -29,6 +29,7 @@ class Grid:
     headings: list[str]  # one for each column, empty without a header
     sample: list[list[str]]
     read: Callable[[Sequence[int]], Iterator[Row]]  # these columns of every row, once
+    nested: Sequence[str] = ()  # the fields with text in a list or an object, which is not read
 
     def __post_init__(self) -> None:
         if len(self.headings) > MAX_COLUMNS:

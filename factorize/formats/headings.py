@@ -105,14 +105,28 @@ def is_header(rows: list[list[str]], language: str | None, named: Collection[str
     stands_out = is_short and 2 * like_the_first <= len(below)
     if stands_out and all(" " not in cell for cell in cells) and "_" in "".join(cells):
         return True
-    has_known_word = any(
+    if _has_known_word(cells, language):
+        return None
+    return None if stands_out and not _has_words_of_its_columns(first, below) else False
+
+
+def is_second_header(rows: list[list[str]], language: str | None) -> bool:
+    """Whether the first of the rows below a header names the columns again, in other words."""
+    first, *below = map(_filled, rows)
+    if len(first) < 2 or not _could_be_headings(first, _WORDS_IN_LONG_HEADING):
+        return False
+    if len(_meanings(first, rows, language, ())) > 1:
+        return True
+    like_the_first = sum(_could_be_headings(row, _WORDS_IN_LONG_HEADING) for row in below)
+    return 2 * like_the_first < len(below) and _has_known_word(first, language)
+
+
+def _has_known_word(cells: Sequence[str], language: str | None) -> bool:
+    return any(
         word in ROLES | TEXT or (len(word) > 3 and _meaning_of(word, language))
         for cell in cells
         for word in words_of(cell)
     )
-    if has_known_word:
-        return None
-    return None if stands_out and not _has_words_of_its_columns(first, below) else False
 
 
 def _filled(row: list[str]) -> list[str]:

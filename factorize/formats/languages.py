@@ -82,6 +82,13 @@ def is_language(code: str, language: str) -> bool:
     return bool(matching([code], language))
 
 
+def is_registered(written: str) -> bool:
+    """Whether this names a language that exists. `find_language` takes any two letters."""
+    import langcodes
+
+    return find_language(written) is not None and langcodes.tag_is_valid(base_language(written))
+
+
 def is_script(word: str) -> bool:
     """Whether this is the code of a script, such as `Latn` or `Hebr`."""
     if len(word) != 4 or not word.isalpha():

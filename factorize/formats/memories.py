@@ -7,6 +7,7 @@ from functools import lru_cache
 from factorize.errors import FactorizeError
 from factorize.formats.inline_codes import Code, reference_to, without_codes
 from factorize.formats.languages import matching
+from factorize.formats.segment_states import names_state
 from factorize.formats.units import Pair, Withheld
 from factorize.formats.xml_stream import XmlReader, on_one_line
 from factorize.options import option_name
@@ -42,6 +43,8 @@ _ICU = re.compile(r"\{\s*[\w.]+\s*,\s*(?:plural|select|selectordinal|choice)\s*,
 _ICU_ARGUMENT = re.compile(r"\{\s*([\w.]+)\s*,\s*(?:number|date|time)\s*(?:,[^{}]*)?\}")
 _UNKNOWN_MARK = re.compile("\2([^\3]*)\3")  # in collected text, as XML cannot hold these
 _SIGN_OF_MARKUP = re.compile("[\0\2{}]")
+
+_NAMES_OF_PROPERTY = ("type", "prop-type", "context-type", "category", "key", "name")
 
 _CHARACTERS_QUOTED = 600
 _CODE_PIECES_KEPT = 100
@@ -81,10 +84,6 @@ class Languages:
             self._any_untranslated = True
         return Pair(line, source, target)
 
-    def wanted_codes(self, codes: tuple[str, ...]) -> list[str]:
-        """Choose those of a unit's language codes whose texts are read."""
-        return [code for code in _chosen_codes(codes, self.wanted) if code is not None]
-
     def require_a_pair(self, name: str) -> None:
         if self._any_complete:
             return
@@ -107,7 +106,7 @@ class Languages:
 
 @lru_cache(maxsize=1000)
 def _chosen_codes(codes: tuple[str, ...], wanted: tuple[str, str]) -> Sequence[str | None]:
-    """Of several variants of a language, the first is taken."""
+    """If both sides of an XLIFF unit or a row are in one language, the first is taken."""
     return [next(iter(matching(codes, language)), None) for language in wanted]
 
 
@@ -118,6 +117,7 @@ class UnitReader(XmlReader[Pair]):
         super().__init__(name, encoding=encoding)
         self.languages = languages
         self.unit_line = 0
+        self.state_name = ""
         self._codes: list[Code] = []
 
     def restart(self, open_tags: list[str], first_line: int) -> None:
@@ -157,6 +157,16 @@ class UnitReader(XmlReader[Pair]):
             super().add_text(text)
         elif len(self._hidden_text) < _CODE_PIECES_KEPT:
             self._hidden_text.append(text)
+
+    def start_state(self, tag: str, attributes: dict[str, str]) -> bool:
+        """Start to collect an element's text if that is a state, and say whether it is.
+
+        It may be named <status>, or be a property of that kind, as <prop type="x-status"> is.
+        """
+        names = (tag, *(attributes.get(each, "") for each in _NAMES_OF_PROPERTY))
+        self.state_name = next(filter(names_state, names), "")
+        self.collecting = bool(self.state_name)
+        return self.collecting
 
     def add_unknown_mark(self, name: str) -> None:
         self.add_text(f"\2{name}\3")

@@ -33,11 +33,13 @@ def parquet_grid(file: File, blocks: Iterable[bytes], name: str) -> Grid:
         expanded = sum(stored.row_group(group).total_byte_size for group in groups)
         check_expansion(name, compressed=size, expanded=expanded)
         # Columns go by their places, since a name may be repeated or hold a dot.
-        places = [
-            place
+        strings = [
+            (place, column)
             for place, column in enumerate(table.schema)
-            if column.logical_type.type == "STRING" and column.max_repetition_level == 0
+            if column.logical_type.type == "STRING"
         ]
+        places = [place for place, column in strings if not column.max_repetition_level]
+        lists = {each.path.partition(".")[0] for _, each in strings if each.max_repetition_level}
         if not places:
             raise FactorizeError(f"{name}: none of its columns holds one text a row.")
         headings = [table.schema.column(place).path for place in places]
@@ -70,7 +72,7 @@ def parquet_grid(file: File, blocks: Iterable[bytes], name: str) -> Grid:
         [(text or "")[:_CHARACTERS_SAMPLED] for text in islice(texts(place), _BATCH_ROWS)]
         for place in places[:MAX_COLUMNS]
     ]
-    return Grid(name, headings, list(map(list, zip(*starts, strict=False))), read)
+    return Grid(name, headings, list(map(list, zip(*starts, strict=False))), read, sorted(lists))
 
 
 def _seekable(file: File, blocks: Iterable[bytes]) -> IO[bytes]:

@@ -17,6 +17,7 @@ from factorize.formats.xml_stream import on_one_line
 _NO_OBJECT = "it is not a valid JSON object, or nests too deep."
 _STARTS_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[")
 _SPACE = re.compile(r"[ \t\r\n]*")
+_UNSPACED_PHRASE = re.compile("[\u0e00-\U0003ffff]{6}")  # in the scripts of East Asia
 
 # A field's name, or its place from 1 in a record that is an array itself.
 _Key = str | int
@@ -45,7 +46,12 @@ def json_grid(
             f"{name}:1: {_NO_OBJECT} Give one object a line, or one array of objects. "
             "`jq .data` takes an array out of the field `data`."
         )
-    values = ([fields.get(key) for key in keys] for _, fields in sampled)
+    values = [[_unwrapped(fields.get(key)) for key in keys] for _, fields in sampled]
+    nested = [
+        _printable(str(key))
+        for key, column in zip(keys, zip(*values, strict=True), strict=True)
+        if any(map(_nests_phrases, column))
+    ]
     sample = [[value if isinstance(value, str) else "" for value in row] for row in values]
     headings = ["" if isinstance(key, int) else _printable(key) for key in keys]
     if keys and not any(headings):
@@ -59,13 +65,12 @@ def json_grid(
         for line, fields in chain(sampled, records):
             yield _row(line, fields, chosen)
 
-    return Grid(name, headings, sample, read)
+    return Grid(name, headings, sample, read, nested)
 
 
 def cell_of(value: Any) -> str | None:
     """Give a value as one line of text. Raises ValueError, with the cause, if it is no text."""
-    if isinstance(value, list) and len(value) == 1:
-        value = value[0]
+    value = _unwrapped(value)
     if isinstance(value, list | dict | bytes):
         raise ValueError("it holds a list, an object or bytes")
     if value is None or value != value:  # pandas writes NaN for an empty cell
@@ -73,6 +78,25 @@ def cell_of(value: Any) -> str | None:
     text = str(value)
     text.encode()  # JSON can spell half a character
     return on_one_line(text) if "\n" in text or "\r" in text else text
+
+
+def _unwrapped(value: Any) -> Any:
+    """Take the item out of a list of one, as tools that can give several outputs write it."""
+    while isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    return value
+
+
+def _nests_phrases(value: Any) -> bool:
+    """Whether a list or an object has more than single words anywhere inside it."""
+    unseen = [value] if isinstance(value, list | dict) else []
+    while unseen:
+        item = unseen.pop()
+        if isinstance(item, list | dict):
+            unseen.extend(item.values() if isinstance(item, dict) else item)
+        elif isinstance(item, str) and (" " in item.strip() or _UNSPACED_PHRASE.search(item)):
+            return True
+    return False
 
 
 def _printable(key: str) -> str:
@@ -102,12 +126,15 @@ def _fields(record: Any) -> dict[_Key, Any]:
 
 
 def _row(line: int, fields: dict[_Key, Any], chosen: list[_Key]) -> Row:
-    try:
-        return Row(line, [cell_of(fields[key]) for key in chosen])
-    except KeyError as error:
-        return Row(line, (), f"it has no field {error}." if fields else _NO_OBJECT)
-    except ValueError as error:
-        return Row(line, (), f"a field is not text ({error}).")
+    cells = []
+    for key in chosen:
+        if key not in fields:
+            return Row(line, (), f"it has no field {key!r}." if fields else _NO_OBJECT)
+        try:
+            cells.append(cell_of(fields[key]))
+        except ValueError as error:
+            return Row(line, (), f"the field {key!r} is not text ({error}).")
+    return Row(line, cells)
 
 
 class _ArrayReader:

@@ -20,6 +20,10 @@ _CONTROL = re.compile(
 _CONTROLS_AS_SPACES = bytes(32 if b < 32 and b not in b"\t\n\r" else b for b in range(256))
 
 
+class WholeFileError(FactorizeError):
+    """A unit shows that its file cannot be read as asked, so dropping the unit would not help."""
+
+
 def read_units(
     blocks: Iterator[bytes], unit_tags: bytes, new_reader: Callable[[str | None], UnitReader]
 ) -> Iterator[Pair]:
@@ -41,7 +45,7 @@ def read_units(
                     f"{reader.name}:{line}: this unit is not closed. Look for its end tag."
                 )
         except FactorizeError as error:
-            if not (around_unit and unit_start.match(piece)):
+            if isinstance(error, WholeFileError) or not (around_unit and unit_start.match(piece)):
                 raise  # a fault in the header is no unit's
             yield from reader.records
             yield flawed(line, str(error))

@@ -19,6 +19,7 @@ from factorize.formats.archives import (
 )
 from factorize.formats.columns import output_column, sentence_column
 from factorize.formats.documents import read_document, read_documents
+from factorize.formats.languages import base_language
 from factorize.formats.lines import (
     name_of,
     require_one_stdin,
@@ -28,6 +29,7 @@ from factorize.formats.lines import (
 )
 from factorize.formats.memories import Languages
 from factorize.formats.opening import GRIDS, MEMORIES, Opened, open_file
+from factorize.formats.row_languages import language_column
 from factorize.formats.table_options import TableOptions, TableReading
 from factorize.formats.units import report_flaws
 from factorize.formats.wmt import Role
@@ -265,9 +267,19 @@ def _column_of_grid(opened: Opened, request: _Request) -> Iterator[str]:
             holds_systems=request.holds_systems,
         )
     request.tables.note_column(grid.name, grid.title(column))
-    for row in grid.read([column]):
+    stated = language_column(grid, column, is_source=request.role == "source")
+    first_code = ""
+    for row in grid.read([column, stated.column] if stated else [column]):
         if row.flaw:
             raise FactorizeError(f"{grid.name}:{row.line}: {row.flaw}")
+        if stated and row.cells and (code := stated.code_in(row.cells[1] or "")):
+            first_code = first_code or code
+            if base_language(code) != base_language(first_code):
+                raise FactorizeError(
+                    f"{grid.name}:{row.line}: the column {grid.title(stated.column)} says that "
+                    f"this text is in {code}, and an earlier one in {first_code}. Give a file "
+                    "with the rows of one language pair."
+                )
         if row.cells:
             yield row.cells[0] or ""
         elif len(grid.headings) == 1:  # the empty cell of a lone column is an empty sentence

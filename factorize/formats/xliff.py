@@ -8,10 +8,19 @@ from factorize.formats.inline_codes import Code, is_angular_name
 from factorize.formats.languages import is_language
 from factorize.formats.memories import Languages, UnitReader
 from factorize.formats.recovery import read_units
-from factorize.formats.segment_states import unconfirmed_state
+from factorize.formats.segment_states import State, names_state, states_in, unconfirmed_state
 from factorize.formats.units import Pair
 
 _SIDES = ("source", "seg-source", "target")
+# These hold suggestions, terms and earlier versions, whose states are not the translation's.
+_OTHER_TEXTS = (
+    "alt-trans",
+    "matches",
+    "glossary",
+    "changetrack",
+    "historical-unit",
+    "insertedmatch",
+)
 _WHOLE = ""  # in place of a segment's id
 # Phrase writes a code as its number, and {j} where two segments were joined.
 _PHRASE_CODE = re.compile(r"\{(\d+|j)\}")
@@ -36,29 +45,30 @@ class _Units(UnitReader):
         self._codes_of_file: dict[str, str] = {}
         self._codes_of_unit: dict[str, str] = {}
         self._code_id = ""
-        self._attributes: dict[str, str] = {}  # of the open unit or segment, and of its target
+        self._states_of_unit: list[State] = []
+        self._state_in_attributes = ""  # of an element that may give its state as text instead
 
     def restart(self, open_tags: list[str], first_line: int) -> None:
         super().restart(open_tags, first_line)
         self._texts_depth = 0  # of the element that holds the sides
         self._side = ""
         self._segment, self._segment_depth = _WHOLE, 0
-        self._definition_depth = 0
+        self._definition_depth = self._state_depth = self._other_text_depth = 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if self.depth == 1 and tag != "xliff":
             self.fail(f"not XLIFF, as it starts with <{tag}>.")
         if self._side:
             self._start_in_side(tag, attributes)
-        elif self._definition_depth:
+        elif self._definition_depth or self._state_depth or self._other_text_depth:
             return
         elif self.unit_depth:
             self._start_in_unit(tag, attributes)
         elif tag in ("trans-unit", "unit", "segment"):
             self.open_unit()
-            self._codes_of_unit = {}
+            self._codes_of_unit, self._states_of_unit = {}, states_in(attributes)
             if tag != "unit":
-                self._open_texts(attributes)
+                self._open_texts()
         elif tag in ("xliff", "file"):
             self._start_file(attributes)
         elif tag == "tag":  # Trados: <tag id="1"><ph>the code</ph></tag>
@@ -75,15 +85,19 @@ class _Units(UnitReader):
         self._codes_of_file = {}
 
     def _start_in_unit(self, tag: str, attributes: dict[str, str]) -> None:
-        # Suggestions, in <alt-trans> or <mtc:match>, have sides and codes too, but deeper.
-        if tag in _SIDES and self._texts_depth and self.depth == self._texts_depth + 1:
+        if tag in _OTHER_TEXTS:
+            self._other_text_depth = self.depth
+        elif tag in _SIDES and self._texts_depth and self.depth == self._texts_depth + 1:
             self._side, self.collecting, self._texts[tag] = tag, True, {}
             if tag == "target":
-                self._attributes = self._attributes | attributes
+                self._target_language = attributes.get("xml:lang", "")
+                self._add_states(_WHOLE, states_in(attributes))
         elif tag == "segment" and not self._texts_depth:
-            self._open_texts(attributes)
+            self._open_texts()
+            self._add_states(_WHOLE, states_in(attributes))
         elif tag == "seg" and self._texts_depth:  # Trados' record of a segment
-            self._trados_states[attributes.get("id", "")] = attributes.get("conf", "Unspecified")
+            level = attributes.get("conf", "Unspecified")
+            self._add_states(attributes.get("id", ""), [("conf", level)])
         elif tag == "data" and self.depth == self.unit_depth + 2:
             self._code_id = attributes.get("id", "")
             self._start_definition()
@@ -91,6 +105,18 @@ class _Units(UnitReader):
             self._code_id = attributes.get("id", "")
         elif tag == "content" and self.depth == self.unit_depth + 3:
             self._start_definition()
+        else:
+            states = states_in(attributes)
+            self._states_of_unit += states
+            if not any(names_state(name) for name, _ in states) and self.start_state(
+                tag, attributes
+            ):
+                self._state_depth = self.depth
+                self._state_in_attributes = attributes.get("value") or " ".join(attributes.values())
+
+    def _add_states(self, segment: str, states: list[State]) -> None:
+        if states:
+            self._states.setdefault(segment, []).extend(states)
 
     def _start_in_side(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "mrk" and attributes.get("mtype") == "seg" and not self._segment_depth:
@@ -100,11 +126,15 @@ class _Units(UnitReader):
             self._segment_depth, self.collecting = self.depth, True
         else:
             self.start_inline(tag, attributes)
+        if tag in ("mrk", "sm"):
+            self._add_states(
+                self._segment if self._segment_depth else _WHOLE, states_in(attributes)
+            )
 
-    def _open_texts(self, attributes: dict[str, str]) -> None:
-        self._texts_depth, self.unit_line, self._attributes = self.depth, self.line, attributes
+    def _open_texts(self) -> None:
+        self._texts_depth, self.unit_line, self._target_language = self.depth, self.line, ""
         self._texts: dict[str, dict[str, str]] = {}  # by side, then by segment
-        self._trados_states: dict[str, str] = {}  # by segment
+        self._states: dict[str, list[State]] = {}  # by segment
 
     def _start_definition(self) -> None:
         self._definition_depth, self.collecting = self.depth, True
@@ -114,6 +144,12 @@ class _Units(UnitReader):
             codes = self._codes_of_unit if self.unit_depth else self._codes_of_file
             codes.setdefault(self._code_id, self.take_raw_text())
             self._definition_depth = 0
+        elif self.depth == self._other_text_depth:
+            self._other_text_depth = 0
+        elif self.depth == self._state_depth:
+            state = self.take_text() or self._state_in_attributes
+            self._states_of_unit.append((self.state_name, state))
+            self._state_depth = 0
         elif self.depth == self._segment_depth:
             self._texts[self._side][self._segment] = self.take_text()
             self._segment_depth, self.collecting = 0, True
@@ -166,7 +202,7 @@ class _Units(UnitReader):
         # A file need not name its target language.
         wanted = self.languages.wanted
         others = (each for each in wanted if not is_language(self._source_code, each))
-        target_code = self._target_code or self._attributes.get("xml:lang") or next(others, "")
+        target_code = self._target_code or self._target_language or next(others, "")
         for segment, source in sources.items():
             collected = {target_code: targets.get(segment, ""), self._source_code: source}
             if self._is_phrase:
@@ -190,7 +226,8 @@ class _Units(UnitReader):
         )
 
     def _unconfirmed_state(self, segment: str) -> str | None:
-        states = self._trados_states
-        levels = [states[segment]] if segment in states else states.values()
-        stated = [self._attributes, *({"conf": level} for level in levels)]
-        return next(filter(None, map(unconfirmed_state, stated)), None)
+        # A segment with no record of its own answers for all, as the ids may not match.
+        has_record = segment != _WHOLE and segment in self._states
+        keys = (_WHOLE, segment) if has_record else self._states
+        own = [state for key in keys for state in self._states.get(key, ())]
+        return unconfirmed_state(self._states_of_unit + own)

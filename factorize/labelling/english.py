@@ -22,7 +22,7 @@ _LEAST_TOKENIZED_SHARE = 0.05
 # About a fifth of the words of English prose are these.
 _ENGLISH_WORD = re.compile(r"\b(?:the|and|of|to|it|was|were|had|did|[a-z]{2,}ed)\b")
 _LEAST_ENGLISH_SHARE = 0.05
-_CHARACTERS_TO_JUDGE = 1000
+_CHARACTERS_TO_JUDGE = 200
 _CHARACTERS_READ = 50_000
 
 

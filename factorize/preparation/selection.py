@@ -9,6 +9,7 @@ from itertools import chain
 import numpy as np
 
 from factorize.forcing import refuse_unless_forced
+from factorize.formats.table_options import describe_columns
 from factorize.formats.units import Pair
 from factorize.jobs.batches import BatchStore
 from factorize.labelling.pinning import PinnedLabelling
@@ -72,7 +73,8 @@ class Selector:
         self._warn = warn
         self._forced: list[str] = []
         self._languages_forced: set[str] = set()  # by corpus
-        self._columns: list[dict[str, list[str]]] = []  # each corpus fills its own as it is read
+        # By corpus, each of which fills its own as it is read.
+        self._columns: dict[str, dict[str, list[str]]] = {}
 
     def select(self, pinned: PinnedLabelling | None) -> Selection:
         """Read and tokenise everything, and draw the splits. `pinned` serves --test-with."""
@@ -97,7 +99,7 @@ class Selector:
             },
             typography=learn_typography(habits, self._settings.language),
             forced=self._forced,
-            columns={file: read for each in self._columns for file, read in each.items()},
+            columns={file: read for each in self._columns.values() for file, read in each.items()},
         )
 
     def _refuse(self, *faults: str | None) -> None:
@@ -105,9 +107,9 @@ class Selector:
 
     def _open(self, corpus: Corpus) -> OpenCorpus:
         opened = open_corpus(corpus, self._settings, self._warn)
-        self._columns.append(opened.columns)
+        self._columns[corpus.name] = opened.columns
         if fault := wrong_languages(opened, self._settings.language):
-            self._refuse(fault)
+            self._refuse(self._with_columns(fault, corpus))
             self._languages_forced.add(corpus.name)
         return opened
 
@@ -176,7 +178,12 @@ class Selector:
         decisions = tokenized.decisions[tokenized.spans[corpus.name]]
         blank_rows = sum(batch.blank_rows for batch in _facts_of(corpus, tokenized, facts))
         limits = self._settings.limits or Limits()
-        return describe_mostly_dropped(corpus, decisions, blank_rows, limits)
+        fault = describe_mostly_dropped(corpus, decisions, blank_rows, limits)
+        return fault and self._with_columns(fault, corpus)
+
+    def _with_columns(self, fault: str, corpus: Corpus) -> str:
+        """Add which columns were read, since the wrong ones are a likely cause."""
+        return "\n".join([fault, *describe_columns(self._columns[corpus.name])])
 
     def _describe_overlap(self, tune: Keys, test: Keys) -> str | None:
         sentences = np.unique(test)

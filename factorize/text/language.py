@@ -32,6 +32,8 @@ _CLOSE_LANGUAGES = [
 _NO_LANGUAGE = "zxx"
 _CHARACTERS_READ = 300
 _LINES_READ = 1000
+_CHARACTERS_OF_A_TEXT = 5000
+_LEAD_IN_COMMON_WORDS = 5
 # Names, codes and addresses belong to no language, and a line needs this many letters besides.
 _FEWEST_LETTERS = 12
 _WORD = re.compile(r"[(«“\"]?([^\W\d_]+(?:['’-][^\W\d_]+)*)\W*")
@@ -65,6 +67,17 @@ def other_language(lines: Sequence[str], language: str) -> str | None:
         return None  # the usual case, which need not wait for the identifier
     found = Counter(foreign_lines(sentences, language).values())
     return found.most_common(1)[0][0] if 2 * found.total() > len(sentences) else None
+
+
+def english_of(first: Sequence[str], second: Sequence[str]) -> int | None:
+    """Give 0 or 1 for the one of two texts that is English, or None if that is not plain."""
+    common = common_words("en")
+    signs = [sum(not common.isdisjoint(line.split()) for line in each) for each in (first, second)]
+    if max(signs) > _LEAD_IN_COMMON_WORDS * min(signs) and 4 * max(signs) >= len(first):
+        return signs.index(max(signs))  # the usual case, which need not wait for the identifier
+    starts = (" ".join(each)[:_CHARACTERS_OF_A_TEXT] for each in (first, second))
+    is_english = [_identifier().classify(start)[0] in _identified_as("en") for start in starts]
+    return is_english.index(True) if sum(is_english) == 1 else None
 
 
 def _learn_common_words(lines: Sequence[str], language: str) -> frozenset[str]:

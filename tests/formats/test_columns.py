@@ -171,3 +171,74 @@ def test_the_summaries_and_the_manifest_name_the_columns(table, tmp_path, cli):
         assert f"Read the columns English and French of {path}." in printed
         manifest = json.loads((tmp_path / "o/manifest.json").read_text())
         assert manifest["columns"] == {str(path): ["English", "French"]}
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("pairs", [PAIRS, [("Nobody came home.", "Personne n'est rentré.")]])
+def test_of_two_columns_without_a_header_the_english_one_is_the_source(table, pairs, step):
+    path = table("", [pair[::step] for pair in pairs])
+    assert list(read_sentences(path)) == [english for english, _ in pairs]
+    assert list(read_sentences(path, "reference")) == [french for _, french in pairs]
+
+
+def test_two_columns_without_a_header_that_are_both_french_are_asked_about(table):
+    with pytest.raises(FactorizeError, match=r"which field holds the reference.*--field"):
+        list(read_sentences(table("", [row[1:] for row in ROWS]), "reference"))
+
+
+@pytest.mark.parametrize("second", ["Source text,Translated text", "English,French", "Text,Texte"])
+def test_a_second_row_of_headings_is_no_pair(table, second):
+    path = table(f"en,fr\n{second}", PAIRS)
+    pairs = list(read_pairs(path, "fr", warn=lambda _: None))
+    assert "a.csv:2: it looks like a second row of headings" in pairs[0].flaw
+    assert [pair[1:3] for pair in pairs[1:]] == PAIRS
+    assert texts(path, header=True) == [tuple(second.split(",")), *PAIRS]
+
+
+def test_a_short_pair_below_the_header_is_a_pair(table):
+    for rows in [("Chapter one", "Chapitre un"), *PAIRS], [("Input", "Entrée"), ("Open", "Ouvrir")]:
+        assert texts(table("en,fr", rows)) == rows
+
+
+@pytest.mark.parametrize("start", ["", "doc-"])
+def test_row_numbers_are_not_indonesian(table, start):
+    path = table("id,en,ms", [(f"{start}{n}", *pair) for n, pair in enumerate(PAIRS)])
+    with pytest.raises(FactorizeError, match=r"which columns hold en and id\. It has: id, en, ms"):
+        list(read_pairs(path, "id"))
+
+
+def test_a_refused_corpus_says_which_columns_were_read(table, tmp_path, cli):
+    path = table("en,fr", [(english, "#NOM?") for english, _ in PAIRS])
+    options = ["--no-label", "--jobs", "1", "-o", tmp_path / "o"]
+    result = cli("prepare", "--corpus", path, *options, status=1)
+    assert "3 of its 3 pairs are bad. In 3, a side is empty." in result.stderr
+    assert f"Read the columns en and fr of {path}." in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("heading", "french", "spanish"),
+    [
+        ("lp", "en-fr", "en-es"),
+        ("lp", "en-fr_FR", "en-es_MX"),
+        ("task", "eng_Latn-fra_Latn", "eng_Latn-spa_Latn"),
+        ("direction", "EN>FR", "EN>ES"),
+        ("Language pair", "English-French", "English-Spanish"),
+        ("lang", "fr-CA", "es"),
+    ],
+)
+def test_a_row_that_names_other_languages_is_no_pair(table, heading, french, spanish):
+    path = table(f"src,ref,{heading}", [(*PAIRS[0], french), ("He left.", "Se fue.", spanish)])
+    assert texts(path) == [PAIRS[0], ("He left.", None)]
+    assert list(read_sentences(path)) == [PAIRS[0][0], "He left."]
+    with pytest.raises(FactorizeError, match=rf"a\.csv:3: the column {heading} says"):
+        list(read_sentences(path, "reference"))
+
+
+def test_a_row_in_the_other_direction_is_turned_round(table):
+    path = table("src,ref,lp", [(*PAIRS[0], "en-fr"), (*PAIRS[1][::-1], "fr-en")])
+    assert texts(path) == PAIRS[:2]
+
+
+@pytest.mark.parametrize("value", ["en-US", "en-us", "en-gb", "to-do"])
+def test_a_column_that_only_looks_like_a_language_pair_is_passed_over(table, value):
+    assert texts(table("src,ref,tag", [(*pair, value) for pair in PAIRS])) == PAIRS

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from factorize.errors import FactorizeError
 from factorize.formats.corpus import read_pairs
 from factorize.formats.records import json_grid
+from factorize.formats.sentences import read_sentences
 
 CASES = Path(__file__).with_name("cases")
 ENGLISH, FRENCH = ["It rained.", "We left early."], ["Il a plu.", "Nous sommes partis tôt."]
@@ -62,6 +63,45 @@ def test_a_damaged_array_is_refused(tmp_path, ending, message):
         texts(path)
 
 
+def write_lines(path, records):
+    path.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+    return path
+
+
+@pytest.mark.parametrize("nest", [lambda text: [text], lambda text: [[text]]])
+def test_a_list_of_one_text_is_a_field_like_any_other(tmp_path, nest):
+    records = [{"target": text, "resps": nest(text.upper())} for text in FRENCH]
+    path = write_lines(tmp_path / "a.jsonl", records)
+    with pytest.raises(FactorizeError, match=r"It has: target, resps\. Name it with --field"):
+        list(read_sentences(path, "translation"))
+    assert list(read_sentences(path, "translation", field="resps")) == list(map(str.upper, FRENCH))
+
+
+@pytest.mark.parametrize("nest", [lambda text: [text, text], lambda text: [{"content": text}]])
+def test_the_only_plain_field_is_not_read_unasked_beside_nested_text(tmp_path, nest):
+    path = write_lines(tmp_path / "a.jsonl", [{"target": t, "choices": nest(t)} for t in FRENCH])
+    with pytest.raises(FactorizeError, match="nested in choices"):
+        list(read_sentences(path, "translation"))
+    assert list(read_sentences(path, "translation", field="target")) == FRENCH
+
+
+def test_a_list_of_tokens_is_no_other_text(tmp_path):
+    path = write_lines(tmp_path / "a.jsonl", [{"mt": t, "tokens": t.split()} for t in FRENCH])
+    assert list(read_sentences(path, "translation")) == FRENCH
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"data": [{"en": english, "fr": french} for english, french in PAIRS]},
+        {"data": [{"role": "user", "content": text} for text in PAIRS[0]]},
+    ],
+)
+def test_pairs_in_a_nested_list_are_refused_by_its_name(tmp_path, record):
+    with pytest.raises(FactorizeError, match=r"It has: data\. The text nested in data cannot"):
+        texts(write_lines(tmp_path / "a.json", [record]))
+
+
 @pytest.fixture
 def parquet(tmp_path):
     arrow, writer = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
@@ -98,3 +138,9 @@ def test_parquet_with_a_repeated_name(parquet):
 def test_parquet_with_a_dot_in_a_name(parquet, names):
     scores = [{"a.b": "x", "n": [1]}, None]
     assert texts(parquet(["text", *names], [scores, FRENCH, ENGLISH])) == PAIRS
+
+
+def test_parquet_with_outputs_in_a_list(parquet):
+    path = parquet(["target", "resps"], [FRENCH, [[text] for text in FRENCH]])
+    with pytest.raises(FactorizeError, match="nested in resps"):
+        list(read_sentences(path, "translation"))

@@ -128,6 +128,16 @@ def test_a_file_with_no_usable_translation_says_why(tmp_path):
         version_1(unit(on_unit='m:confirmed="0"')),
         version_1(unit(after='<sdl:seg-defs><sdl:seg id="1" origin="mt"/></sdl:seg-defs>')),
         version_1(unit("Save Changes", "Save Changes", on_target='state="final"')),
+        version_1(unit(on_target='state="translated" state-qualifier="leveraged-tm"')),
+        version_1(unit(on_target='state="final" equiv-trans="no"')),
+        version_1(unit(target='<mrk mtype="seg" MadCap:segmentStatus="Draft">Il courut.</mrk>')),
+        version_1(unit(after='<iws:data><iws:status translation_status="pending"/></iws:data>')),
+        version_1(unit(on_unit='v:workflowStage="2"', on_target='state="translated"')),
+        version_1(unit(after='<v:status match="fuzzy"/>')),
+        version_1(unit(after="<v:review-state>open</v:review-state>")),
+        version_1(unit(after='<prop-group><prop prop-type="status">new</prop></prop-group>')),
+        version_2().replace("<unit>", '<unit v:status="draft">'),
+        version_2().replace("<unit>", '<unit><mda:meta type="status">draft</mda:meta>'),
         version_2(on_segment='state="initial"'),
         version_2(on_segment='state="translated" subState="tool:machine"'),
     ],
@@ -145,7 +155,11 @@ def test_an_unconfirmed_translation_is_withheld_but_from_a_systems_output(text):
         version_1(unit(on_target='state="signed-off" state-qualifier="fuzzy-match"')),
         version_1(unit(on_target='state-qualifier="exact-match"')),
         version_1(unit(on_unit='mq:status="ManuallyConfirmed" mq:percent="72"')),
-        version_1(unit(on_unit='m:confirmed="2"')),
+        version_1(unit(on_target='state-qualifier="id-match"')),
+        version_1(unit(on_unit='m:confirmed="2" mq:autosplitjoinstate="0"')),
+        version_1(unit(after='<iws:status lock_status="locked" translation_status="finished"/>')),
+        version_1(unit(after='<alt-trans><target state="new">Il fuit.</target></alt-trans>')),
+        version_1(unit(after='<mq:historical-unit mq:status="NotStarted"/>')),
         version_1(unit(target='<mrk mtype="term">Il</mrk> courut.')),
         version_2(on_segment='state="reviewed" subState="tool:machine"'),
         version_2(target='<sm id="m" type="comment"/>Il<em startRef="m"/> <mrk>courut</mrk>.'),
@@ -227,6 +241,7 @@ def test_a_memory_is_held_to_the_same_rules(tmp_path):
         tu("Paid on <ph>{1}</ph>."),
         tu("{b&gt;Paid&lt;b}."),
         tu("Paid.", '<prop type="x-ConfirmationLevel">Draft</prop>'),
+        tu("Paid.", '<prop type="x-vendor-status">Unheard</prop>'),
         tu("{n, plural, other {Paid}}"),
         tu('<hi type="x-struck">Paid</hi>'),
     ]
@@ -235,9 +250,41 @@ def test_a_memory_is_held_to_the_same_rules(tmp_path):
         ("Paid on {}.", "Paid on {}."),
         ("Paid.", "Paid."),
         "unconfirmed",
+        "unconfirmed",
         "markup",
         "markup",
     ]
+
+
+@pytest.fixture
+def memory(tmp_path):
+    def read(language, *versions, source=""):
+        sides = "".join(
+            f'<tuv xml:lang="{code}"><seg>{text}</seg></tuv>' for code, text in versions
+        )
+        text = f'<tmx><header srclang="{source}"/><body><tu>{sides}</tu></body></tmx>'
+        (tmp_path / "a.tmx").write_text(text, "utf-8")
+        (pair,) = read_pairs(tmp_path / "a.tmx", language, warn=lambda _: None)
+        return outcome(pair)
+
+    return read
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_order_of_a_memorys_variants_decides_nothing(memory, step):
+    english = [("en-GB", "A lorry."), ("en-US", "A truck.")][::step]
+    french = [("fr-FR", "Un mail."), ("fr-CA", "Un courriel.")][::step]
+    mail, lorry = ("en", "An email."), ("fr", "Un camion.")
+    with pytest.raises(FactorizeError, match=r"^\S+a\.tmx:1: .* fr-.. and fr-..\. .*--language"):
+        memory("fr", mail, *french)
+    assert memory("fr-CA", mail, *french) == ("An email.", "Un courriel.")
+    assert memory("fr", mail, *french, ("fr", "Un message.")) == ("An email.", "Un message.")
+    assert memory("fr", mail, ("fr-FR", "Un mot."), ("fr-BE", "Un mot."))[1] == "Un mot."
+    with pytest.raises(FactorizeError, match=r"en-.. and en-..\. .*srclang"):
+        memory("fr", *english, lorry)
+    assert memory("fr", *english, lorry, source="EN-US") == ("A truck.", "Un camion.")
+    with pytest.raises(FactorizeError, match="several texts in fr"):
+        memory("fr", mail, lorry, ("fr", "Un mot."))
 
 
 @pytest.mark.parametrize("flaw", ["R&D", "<g>", "&nbsp;", "a < b", "<!--", '<x id="'])
