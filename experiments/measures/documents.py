@@ -1,60 +1,131 @@
-"""Measure what `translate` keeps of UN text, and its BLEU, time and memory, for one system."""
+"""Measure what `translate` keeps of UN text, with systems that are trained as in the tutorial.
+
+Run `python -m experiments.tutorial` first. The engine `moses` needs MOSES_HOME.
+"""
 
 import argparse
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
-import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from sacrebleu import corpus_bleu
 
-from experiments.data import UN_HELD_OUT, lines_of
+from experiments import tutorial
+from experiments.data import DATA, ROOT, UN_HELD_OUT, lines_of
+from experiments.results import publish
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
+from factorize.formats.printing import Table
+from factorize.labelling.source_verbs import read_source
+from factorize.text.numbers import unmatched_numbers
+
+REFERENCE = "parallel/un/un-dev.fr"
+_MOSES_WEIGHTS = ROOT / "experiments" / "measures" / "translation" / "weights" / "baseline-1.ini"
 
 
-def symbols_in(line: str) -> list[str]:
-    """Find them by another rule than the product's: a URL, or a slash beside a digit."""
-    words = (word.strip("()[]\"'.,;:*") for word in line.split())
-    return [word for word in words if re.search(r"www\.|://|@|/.*[0-9]|[0-9].*/", word)]
+@dataclass(frozen=True)
+class Sentence:
+    english: str
+    reference: str
+    verbs: list[set[str]]  # the words of each Simple Past verb
 
 
-def translate(command: list[str], lines: list[str]) -> list[str]:
-    """Also print the CPU seconds, and the peak memory of the largest process."""
-    with tempfile.TemporaryDirectory() as folder:
-        source, output = Path(folder, "source"), Path(folder, "output")
-        write_lines(source, lines)
-        process = subprocess.Popen([*command, source, "-o", output])
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise SystemExit("the translation failed.")
-        seconds, size = usage.ru_utime + usage.ru_stime, source.stat().st_size
-        print(f"{len(lines)} lines, {size} bytes: {seconds:.0f} s, {usage.ru_maxrss // 1024} MB")
-        return list(read_lines(output))
+@dataclass(frozen=True)
+class Translation:
+    lines: list[str]
+    cpu_seconds: float
+    megabytes: int  # the peak memory of the largest process
+
+
+def translate(run: str, system: str, sentences: Sequence[Sentence]) -> Translation:
+    """Export a system from an experiment in the tutorial's folder, and translate with it."""
+    folder = tutorial.FOLDER / f"{run}-{system}"
+    shutil.rmtree(folder, ignore_errors=True)
+    tutorial.run(f"factorize export {run} --system {system} -o {folder.name}")
+    source, output = folder.with_suffix(".en"), folder.with_suffix(".fr")
+    write_lines(source, (sentence.english for sentence in sentences))
+    arguments: list[str | Path] = [folder, source, "--no-split", "-o", output]
+    process = subprocess.Popen([sys.executable, "-m", "factorize", "translate", *arguments])
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit("the translation failed.")
+    seconds = usage.ru_utime + usage.ru_stime
+    return Translation(list(read_lines(output)), seconds, usage.ru_maxrss // 1024)
+
+
+def sentences_with_simple_past() -> Iterator[Sentence]:
+    held_out = shlex.quote(str(DATA / UN_HELD_OUT))
+    tutorial.run(f"factorize prepare-input prepared {held_out} -o un-dev.factored")
+    labelled = read_source(tutorial.FOLDER / "un-dev.factored")
+    for *pair, each in zip(lines_of(UN_HELD_OUT), lines_of(REFERENCE), labelled, strict=True):
+        if verbs := [{each.tokens[index].lower() for index in verb.indices} for verb in each.verbs]:
+            yield Sentence(pair[0], pair[1], verbs)
+
+
+def verbs_left_in_english(sentences: Sequence[Sentence], translation: Sequence[str]) -> int:
+    """Count the verbs with a word in the translation, unless the reference has that word too."""
+
+    def words(line: str) -> set[str]:
+        return set(re.findall(r"[\w-]+", line.lower()))
+
+    return sum(
+        bool(verb & (words(line) - words(sentence.reference)))
+        for sentence, line in zip(sentences, translation, strict=True)
+        for verb in sentence.verbs
+    )
+
+
+def counts_of(english: Sequence[str], translation: Sequence[str]) -> list[str]:
+    """Count the lines that lack a number or have a new one, by `compare`'s rule."""
+    lost, added = zip(*map(unmatched_numbers, english, translation), strict=True)
+    return [str(sum(map(bool, numbers))) for numbers in (lost, added)]
+
+
+def table_of(sentences: Sequence[Sentence], translations: dict[str, Translation]) -> Table:
+    english = [sentence.english for sentence in sentences]
+    reference = [sentence.reference for sentence in sentences]
+    with_numbers = sum(bool(re.search("[0-9]", line)) for line in english)
+    measures = [
+        f"Verbs left in English, of {sum(len(sentence.verbs) for sentence in sentences):,}",
+        f"Lines that lack a number, of {with_numbers:,} with one",
+        f"Lines with a number that the English lacks, of {len(english):,}",
+        "BLEU",
+        "CPU seconds",
+        "Memory, MB",
+    ]
+    columns = [
+        [
+            str(verbs_left_in_english(sentences, each.lines)),
+            *counts_of(english, each.lines),
+            f"{corpus_bleu(each.lines, [reference]).score:.1f}",
+            f"{each.cpu_seconds:.0f}",
+            str(each.megabytes),
+        ]
+        for each in translations.values()
+    ]
+    of_reference = ["", *counts_of(english, reference), "", "", ""]
+    rows = [list(row) for row in zip(measures, *columns, of_reference, strict=True)]
+    return Table("", ["Measure", *(f"`{name}`" for name in translations), "The reference"], rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("system", help="an English-French folder from `factorize export`")
-    parser.add_argument("--program", default=f"{shlex.quote(sys.executable)} -m factorize")
-    parser.add_argument("--only", action="append", choices=["symbols", "tenth", "bleu"])
-    arguments = parser.parse_args()
-    command = [*shlex.split(arguments.program), "translate", arguments.system]
-    parts = arguments.only or ["symbols", "tenth", "bleu"]
-    if "symbols" in parts:
-        lines = list(filter(symbols_in, lines_of("parallel/un/un-train.en.xz")))
-        pairs = zip(lines, translate(command, lines), strict=True)
-        lost = [s for a, b in pairs for s in symbols_in(a) if b.count(s) < a.count(s)]
-        total = sum(len(symbols_in(line)) for line in lines)
-        print(f"symbols and URLs kept: {total - len(lost)} of {total}; lost: {lost[:20]}")
-    if "tenth" in parts:
-        translate(command, lines_of(UN_HELD_OUT)[::10])
-    if "bleu" in parts:
-        output = translate(command, lines_of(UN_HELD_OUT))
-        print(corpus_bleu(output, [lines_of("parallel/un/un-dev.fr")]))
+    parser.add_argument("engine", choices=["thot", "moses"])
+    engine = parser.parse_args().engine
+    run, system = "run", "tense"
+    if engine == "moses":
+        run, system = "moses", "shared-weights"
+        options = f"--system {system} --weights {shlex.quote(str(_MOSES_WEIGHTS))} --pop-limit 50"
+        tutorial.run(f"factorize experiment prepared -o {run} {options}")
+    sentences = list(sentences_with_simple_past())
+    translations = {name: translate(run, name, sentences) for name in ("baseline", system)}
+    publish("documents", engine, table_of(sentences, translations))
 
 
 if __name__ == "__main__":

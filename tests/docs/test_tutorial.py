@@ -3,16 +3,17 @@
 import random
 import re
 import shlex
-import zipfile
+import subprocess
+from itertools import chain
 
 import pytest
 from typer.testing import CliRunner
 
-from experiments.data import ROOT
+from experiments import tutorial
 from factorize.cli import app
 from tests.systems.experiment.test_translate import corpus
 
-PAGE = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
+PAGE = tutorial.PAGE.read_text("utf-8")
 # In place of the page's own options, to suit a corpus of 200 pairs.
 SMALLER = {
     "prepare": {"--train-size": "160", "--tune-size": "10", "--test-size": "20", "--jobs": "1"},
@@ -25,14 +26,15 @@ def test_the_tutorial(tmp_path, monkeypatch, spacy_model):
     pytest.importorskip("thot", reason="needs the thot extra")
     monkeypatch.chdir(tmp_path)
     english, french = zip(*random.Random(2).sample(list(corpus()), 200), strict=True)
-    with zipfile.ZipFile("en-fr.txt.zip", "w") as download:
-        download.writestr("README", "Corpus Name: MultiUN\n")
-        download.writestr("MultiUN.en-fr.en", "\n".join(english) + "\n")
-        download.writestr("MultiUN.en-fr.fr", "\n".join(french) + "\n")
-    (tmp_path / "report.en").write_text("Usually the judge of Lyon signed a letter.\n")
+    tutorial.write_download(tmp_path, english, french)
 
-    for command in re.findall(r"^\$ factorize (.+)", PAGE, re.MULTILINE):
-        words = shlex.split(command)
+    commands = list(chain(*tutorial.commands_by_block().values()))
+    assert commands == re.findall(r"^\$ (.+)", PAGE, re.MULTILINE)
+    for command in commands:
+        program, *words = shlex.split(command)
+        if program != "factorize":
+            subprocess.run(command, shell=True, check=True)
+            continue
         for option, value in SMALLER.get(words[0], {}).items():
             if option in words:
                 words[words.index(option) + 1] = value
@@ -43,5 +45,6 @@ def test_the_tutorial(tmp_path, monkeypatch, spacy_model):
 
     (report,) = re.findall(r"`(run/\S+\.html)`", PAGE)
     assert (tmp_path / report).is_file()
-    translation = (tmp_path / "report.fr").read_text("utf-8")
-    assert translation == "Habituellement le juge de Lyon signait une lettre.\n"
+    first, second = (tmp_path / "report.fr").read_text("utf-8").replace("\u00a0", " ").splitlines()
+    assert "le rapport (A/55/12)" in first and first.endswith("16 h 45.")
+    assert second.endswith("4 000 $.")
