@@ -156,6 +156,7 @@ class Model:
     factors: int = 1  # of each token of the input, counting the word
     backoff: Path | None = None  # the tables of bare words, for phrases that the first ones lack
     tense: TenseScore | None = None
+    word_classes: Path | None = None  # a folder from `Engine.class_model`
 
 
 class Engine(Protocol):
@@ -170,6 +171,14 @@ class Engine(Protocol):
         ...
 
     def shared_steps(self, shared: Shared) -> list[Step]: ...
+
+    def class_model(self, folder: Path, shared: Shared) -> Step | None:
+        """Build a language model over word classes, if the engine can use one."""
+        ...
+
+    def weighs_word_classes(self, weights: Path) -> bool:
+        """Tell whether these weights were tuned with such a model."""
+        ...
 
     def train(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
         """Build tables of the phrases that the tuning and test sets can use."""

@@ -31,12 +31,16 @@ class ExportedSystem:
     backoff: bool
     tense_weight: Annotated[float, msgspec.Meta(ge=0, le=100)] | None
     lm: str  # the name of its file or folder
-    n_best: Annotated[int, msgspec.Meta(ge=1, le=MAX_N_BEST)] | None = None  # format 1 lacks it
+    # Format 1 lacks the next two.
+    n_best: Annotated[int, msgspec.Meta(ge=1, le=MAX_N_BEST)] | None = None
+    word_classes: bool = False
     files: dict[str, int] = field(default_factory=dict)  # sizes, which show a copy cut short
 
     def model(self, folder: Path) -> Model:
         backoff = folder / "backoff" if self.backoff else None
         model = Model(folder / "model", folder / self.lm, self.factors, backoff)
+        if self.word_classes:
+            model = replace(model, word_classes=folder / "word-classes")
         if self.tense_weight is None:
             return model
         whole_verbs = None

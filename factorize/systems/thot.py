@@ -91,6 +91,12 @@ class Thot:
         lm = self.language_model(shared)
         return [Step(lm.parent, [call(count_ngrams, shared.lm_texts)], [lm.name])]
 
+    def class_model(self, folder: Path, shared: Shared) -> None:
+        """Thot takes one language model only."""
+
+    def weighs_word_classes(self, weights: Path) -> bool:
+        return False
+
     def train(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
         corpus = source["train"], shared.target["train"], shared.links
         training = train if source.factors == 1 else train_labelled

@@ -4,23 +4,26 @@ import argparse
 import os
 from pathlib import Path
 
-from attrs import evolve
-
 import factorize
-from experiments.data import WORK
-from experiments.measures.translation import tables
-from experiments.measures.translation.corpus import MERT_SENTENCES, TRAINING_PAIRS, write_corpus
+from experiments.data import WORK, lines_of
+from experiments.measures.translation import tables, trials
+from experiments.measures.translation.corpus import (
+    MERT_SENTENCES,
+    STORED_WEIGHTS,
+    TRAINING_PAIRS,
+    write_corpus,
+)
+from experiments.measures.translation.judging import ask_about_test_set, store_answers
 from factorize.systems.experiment.plan import Plan
 from factorize.systems.experiment.run import run_experiment
 from factorize.systems.experiment.settings import ExperimentSettings
 from factorize.systems.experiment.systems import ORACLE_TENSE, SHUFFLED, TENSE
 
 FOLDER = WORK / "translation"
-# Three MERT runs of the baseline, with these settings. `--tune` runs MERT anew.
-STORED_WEIGHTS = tuple(sorted(Path(__file__).with_name("weights").glob("baseline-*.ini")))
-# Pairs of --tense-balance and --tense-weight. The default balance is last, so its predictor stays.
-TRIALS = ((0.0, 4.0), (0.5, 4.0), (1.5, 4.0), (1.0, 2.0), (1.0, 4.0), (1.0, 6.0), (1.0, 8.0))
 SYSTEMS = (TENSE, "shared-weights", SHUFFLED, ORACLE_TENSE)
+JUDGED_VERBS = 400
+# The first run of version 0.3.0's tense system, on this test set.
+EARLIER_TENSE = "judged/europarl/balance-1.fr.xz"
 
 
 def prepare(output: Path, jobs: int) -> None:
@@ -29,23 +32,11 @@ def prepare(output: Path, jobs: int) -> None:
     factorize.prepare(output=output, train_size=TRAINING_PAIRS, filter=False, jobs=jobs, **files)
 
 
-def try_tense_options(settings: ExperimentSettings) -> None:
-    """Translate the tuning set with each balance and weight, in the first run."""
-    on_tuning_set = evolve(
-        settings, systems=(TENSE,), evaluate_on="tune", runs=1, weights=settings.weights[:1]
-    )
-    trials = {}
-    for balance, weight in TRIALS:
-        trial = evolve(on_tuning_set, tense_balance=balance, tense_weight=weight)
-        trials[balance, weight] = run_experiment(Plan(trial))[TENSE]
-    tables.print_trials(trials)
-
-
 def main() -> None:
-    parts = ("prepare", "trials", "test")
+    parts = ("prepare", "trials", "test", "answers")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts, help="run just this part")
-    parser.add_argument("--system", action="append", choices=SYSTEMS, help="test just this system")
+    parser.add_argument("--system", action="append", choices=SYSTEMS, help="the default is tense")
     parser.add_argument("--tune", action="store_true", help="tune the baseline anew")
     parser.add_argument("--alignment", type=Path, help="the word links of an earlier run")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
@@ -54,7 +45,7 @@ def main() -> None:
         prepared=FOLDER / "prepared",
         output=FOLDER / "run",
         moses_home=Path(os.environ["MOSES_HOME"]) if "MOSES_HOME" in os.environ else None,
-        systems=tuple(given.system or SYSTEMS),
+        systems=tuple(given.system or [TENSE]),
         alignment=given.alignment,
         tune_size=MERT_SENTENCES,
         iterations=8,
@@ -67,9 +58,19 @@ def main() -> None:
     if "prepare" in chosen:
         prepare(settings.prepared, given.jobs)
     if "trials" in chosen:
-        try_tense_options(settings)
+        translations = trials.translate_tuning_set(settings, trials.TRIALS)
+        trials.ask_about_differences(settings, translations, "fr", "trials")
     if "test" in chosen:
-        tables.publish_gains(run_experiment(Plan(settings)))
+        plan = Plan(settings)
+        tables.publish_gains(run_experiment(plan))
+        earlier = {"tense of 0.3.0": lines_of(EARLIER_TENSE)}
+        ask_about_test_set(plan, "europarl", JUDGED_VERBS, earlier)
+    if "answers" in chosen:
+        store_answers("trials")
+        store_answers("europarl")
+        defaults = settings.tense_balance, settings.tense_weight, settings.n_best
+        trials.publish_trials("trials", defaults)
+        tables.publish_wrong_verbs("europarl")
 
 
 if __name__ == "__main__":

@@ -31,6 +31,8 @@ TOKENS = range(5, 31)  # of a tuning or test sentence
 TRAINING_PAIRS = 350_000
 MERT_SENTENCES = 500
 TEST_SENTENCES_WITHOUT_VERB = 500
+# Three MERT runs of the baseline on this split. `--tune` runs MERT anew.
+STORED_WEIGHTS = tuple(sorted(Path(__file__).with_name("weights").glob("baseline-*.ini")))
 
 
 def _short_sentences(lines: list[int]) -> tuple[list[int], list[int]]:

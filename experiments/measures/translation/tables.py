@@ -1,8 +1,11 @@
 """The tables of docs/results/translation.md."""
 
+from experiments.measures.translation.judging import FAULTS, REFERENCE, RIGHT, read_judgements
 from experiments.results import publish
-from factorize.formats.printing import Table, bracketed, p_text, print_table, signed
+from factorize.formats.printing import Table, bracketed, p_text, signed
+from factorize.statistics import proportion_interval, sign_test
 from factorize.systems.experiment.results import ASPECT_SCORE, TENSE_ACCURACY, Figures, measures
+from factorize.systems.experiment.systems import TENSE
 
 PAGE = "translation"
 
@@ -17,7 +20,7 @@ def _change(difference: Figures) -> str:
 
 
 def publish_gains(systems: dict[str, Figures]) -> None:
-    """Publish each measure for each system, and what became of the verbs."""
+    """Publish each measure for each system."""
     differences = {name: dict(measures(figures)) for name, figures in systems.items()}
     first = next(iter(systems.values()))
     constants = {
@@ -38,28 +41,20 @@ def publish_gains(systems: dict[str, Figures]) -> None:
     header = ["Measure", "System", "Score", "Change", "p", "Verdict"]
     publish(PAGE, "scores", Table("", header, rows))
 
-    fates = {"baseline": first["aspect"]["fates"]["baseline"]}
-    fates |= {
-        f"`{name}`": figures["aspect"]["fates"]["system"] for name, figures in systems.items()
-    }
-    verbs = "{perfective:,} perfective and {imperfective:,} imperfective verbs"
-    header = [
-        verbs.format(**first["aspect"]["verbs"]),
-        "Right",
-        "Wrong aspect",
-        "Other form",
-        "Not found",
-    ]
-    rows = [[name, *(f"{count:,}" for count in counts.values())] for name, counts in fates.items()]
-    publish(PAGE, "fates", Table("", header, rows))
 
-
-def print_trials(trials: dict[tuple[float, float], Figures]) -> None:
-    """Print the tuning set's scores for each balance and weight."""
-    rows = []
-    for (balance, weight), figures in sorted(trials.items()):
-        differences = dict(measures(figures))
-        scores = (_score(differences[name], "system") for name in (ASPECT_SCORE, TENSE_ACCURACY))
-        rows.append([f"{balance:g}", f"{weight:g}", *scores, _change(differences["BLEU"])])
-    header = ["`--tense-balance`", "`--tense-weight`", ASPECT_SCORE, TENSE_ACCURACY]
-    print_table(Table("", [*header, "Change in BLEU"], rows))
+def publish_wrong_verbs(name: str) -> None:
+    """Publish each system's share of wrong verbs, from the stored judgements of random verbs."""
+    judged, rows = read_judgements(name), []
+    for system in list(judged[0])[2:]:
+        answers = [row[system] for row in judged]
+        wrong = len(answers) - answers.count(RIGHT)
+        low, high = proportion_interval(wrong, len(answers))
+        shares = [f"{100 * n / len(answers):.1f}" for n in (wrong, *map(answers.count, FAULTS))]
+        test = ["", "", ""]
+        if system not in (TENSE, REFERENCE):
+            better = sum(row[TENSE] == RIGHT != row[system] for row in judged)
+            worse = sum(row[TENSE] != RIGHT == row[system] for row in judged)
+            test = [str(better), str(worse), p_text(sign_test(better, worse))]
+        rows.append([system, shares[0], f"{100 * low:.1f} to {100 * high:.1f}", *shares[1:], *test])
+    header = [f"{len(judged)} verbs, %", "Wrong", "95% interval", *FAULTS]
+    publish(PAGE, name, Table("", [*header, "Only `tense` right", "Only it right", "p"], rows))

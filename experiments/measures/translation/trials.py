@@ -1,14 +1,11 @@
 """Choosing the tense system's settings on the tuning set, by blind judgements."""
 
-from pathlib import Path
-
 from attrs import evolve
 from sacrebleu import corpus_bleu
-from scipy.stats import binomtest
 
 from experiments.measures.translation.judging import (
     FAULTS,
-    JUDGEMENTS,
+    REFERENCE,
     RIGHT,
     Translations,
     read_judgements,
@@ -18,6 +15,7 @@ from experiments.measures.translation.judging import (
 from experiments.results import publish
 from factorize.formats.lines import read_lines
 from factorize.formats.printing import Table, p_text
+from factorize.statistics import sign_test
 from factorize.systems.experiment.plan import Plan
 from factorize.systems.experiment.run import own_folder
 from factorize.systems.experiment.runner import Runner
@@ -55,16 +53,16 @@ def translate_tuning_set(settings: ExperimentSettings, trials: list[Trial]) -> T
         with own_folder(plan.folder):
             Runner(plan.folder, print).run(steps, settings.jobs)
         translations[name_of(trial)] = list(read_lines(plan.translations[TENSE][0]))
-    return translations | {"reference": list(read_lines(plan.reference))}
+    return translations | {REFERENCE: list(read_lines(plan.reference))}
 
 
 def ask_about_differences(
-    settings: ExperimentSettings, translations: Translations, language: str, folder: Path
+    settings: ExperimentSettings, translations: Translations, language: str, round_name: str
 ) -> None:
     """Write questions on the sentences in which the trials' verbs are not all the same."""
     reader = target_language(language)
     words_of_verbs = []
-    for name in translations.keys() - {"reference"}:
+    for name in translations.keys() - {REFERENCE}:
         lines = [line.replace("'", "' ").split() for line in translations[name]]
         words_of_verbs.append(
             [
@@ -74,22 +72,22 @@ def ask_about_differences(
         )
     differs = [len(set(of_line)) > 1 for of_line in zip(*words_of_verbs, strict=True)]
     verbs = verbs_in(list(read_lines(settings.prepared / "tune.raw.en")))
-    write_questions(folder, [verb for verb in verbs if differs[verb.line - 1]], translations)
+    write_questions(round_name, [verb for verb in verbs if differs[verb.line - 1]], translations)
     for name, lines in translations.items():
-        print(f"{name}: BLEU {corpus_bleu(lines, [translations['reference']]).score:.2f}")
+        print(f"{name}: BLEU {corpus_bleu(lines, [translations[REFERENCE]]).score:.2f}")
 
 
 def publish_trials(name: str, chosen: Trial) -> None:
     """Publish the stored judgements of each trial, beside those of the chosen one."""
-    rows = read_judgements(JUDGEMENTS / f"{name}.tsv")
+    rows = read_judgements(name)
     default, table = name_of(chosen), []
     for trial in list(rows[0])[2:]:
         answers = [row[trial] for row in rows]
         better = sum(row[trial] == RIGHT != row[default] for row in rows)
         worse = sum(row[trial] != RIGHT == row[default] for row in rows)
-        test = [str(better), str(worse), p_text(binomtest(better, better + worse or 1).pvalue)]
+        test = [str(better), str(worse), p_text(sign_test(better, worse))]
         wrong = [len(answers) - answers.count(RIGHT), *map(answers.count, FAULTS)]
-        is_compared = trial not in (default, "reference")
+        is_compared = trial not in (default, REFERENCE)
         label = f"**{trial}**" if trial == default else trial
         table.append([label, *map(str, wrong), *(test if is_compared else ["", "", ""])])
     header = [f"{len(rows)} verbs", "Wrong", *FAULTS, "Better", "Worse", "p"]

@@ -57,6 +57,7 @@ def export_system(wanted: ExportSettings, say: Callable[[str], None], warn: Warn
             backoff=system.backoff,
             tense_weight=model.tense.weight if model.tense else None,
             lm=model.lm.name,
+            word_classes=bool(model.word_classes),
             n_best=settings.n_best if model.tense and model.tense.whole_verbs else None,
         )
         with writing_to(output):
@@ -110,6 +111,8 @@ def _write(
         _copy(weights, folder / WEIGHTS)
         _copy(model.tables, copy.tables)
         _copy(model.lm, copy.lm)
+        if model.word_classes and copy.word_classes:
+            _copy(model.word_classes, copy.word_classes)
         if model.backoff and copy.backoff:
             _copy(model.backoff, copy.backoff)
         if model.tense and copy.tense:

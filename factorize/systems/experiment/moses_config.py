@@ -12,10 +12,11 @@ from factorize.systems.moses import installation
 from factorize.systems.moses.installation import find_moses, path_for_moses
 from factorize.systems.settings import MosesConfigSettings
 from factorize.systems.texts import align_corpus, concatenate, copy_links, count_factors
+from factorize.systems.word_classes import CLASSES, cluster_words
 
 
 def write_configs(settings: MosesConfigSettings, say: Callable[[str], None]) -> Path:
-    """Write the configurations and the word alignment, and return the folder's real path."""
+    """Write the configurations, word links and word classes. Return the real folder."""
     prepared, output = settings.prepared, settings.output
     manifest, layout = read_prepared(prepared)
     folder, moses = path_for_moses(output), find_moses(settings.moses_home)
@@ -48,6 +49,7 @@ def write_configs(settings: MosesConfigSettings, say: Callable[[str], None]) -> 
     if manifest.monolingual:
         values["lm_text"] = str(folder / f"lm-text.{layout.target_language}")
         concatenate([target, layout.monolingual], values["lm_text"])
+    cluster_words(target, str(folder / CLASSES))
     for name in installation.NAMES:
         write_text(folder / name, installation.filled(name, values))
     for system in installation.EMS_SYSTEMS:

@@ -101,6 +101,7 @@ class Plan:
         self.shared = self._plan_shared()
         for step in self.engine.shared_steps(self.shared):
             self._add(step)
+        self.word_classes = self._plan_word_classes()
         self.translations = {system.name: self._plan_runs(system) for system in self.systems}
         self.reference = _existing(self.layout.raw(settings.evaluate_on, self.language))
         self.comparisons = {
@@ -175,6 +176,19 @@ class Plan:
             [target["train"], *further],
             _existing(settings.lm) if settings.lm else None,
         )
+
+    def _plan_word_classes(self) -> Path | None:
+        is_wanted = self.settings.word_classes
+        tuned_with = {self.engine.weighs_word_classes(path) for path in self.settings.weights}
+        if len(tuned_with) > 1 or (tuned_with == {True} and not is_wanted):
+            raise FactorizeError(
+                "--weights: a file was tuned with word classes, and so has a weight LM1. Give only "
+                "such files, and leave out --no-word-classes, or give only files without LM1."
+            )
+        if not is_wanted or tuned_with == {False}:
+            return None
+        step = self.engine.class_model(self.folder / "word-classes", self.shared)
+        return self._add(step) if step else None
 
     def source(self, labels: str) -> CorpusSide:
         """Plan the English with these labels."""
@@ -265,9 +279,12 @@ class Plan:
         factors = self.source(system.labels).factors
         lm = self.engine.language_model(self.shared)
         if system.scores_tense:
-            return Model(self._tables(BASELINE), lm, factors, tense=self._tense_score())
+            tables, tense = self._tables(BASELINE), self._tense_score()
+            return Model(tables, lm, factors, tense=tense, word_classes=self.word_classes)
         backoff = self._tables(BASELINE) if system.backoff else None
-        return Model(self._tables(system.labels), lm, factors, backoff)
+        return Model(
+            self._tables(system.labels), lm, factors, backoff, word_classes=self.word_classes
+        )
 
     def weights(self, system: System) -> list[Path]:
         """Name the file of weights for each of the system's runs."""
@@ -280,7 +297,9 @@ class Plan:
     def parts_of(self, system: System, run: int) -> list[Path]:
         """Name the files and folders that make up a system, with the weights of this run."""
         model = self.model(system)
-        parts = [model.tables, model.backoff, model.lm, model.tense.table if model.tense else None]
+        parts = [model.tables, model.backoff, model.lm, model.word_classes]
+        if model.tense:
+            parts.append(model.tense.table)
         if model.tense and model.tense.whole_verbs:
             parts.append(model.tense.whole_verbs.word_lists)
         test_set = self.source(system.labels)["test"]

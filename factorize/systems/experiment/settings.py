@@ -104,6 +104,13 @@ class ExperimentSettings(Settings):
     lm: Annotated[Path | None, Option("Your own language model: ARPA or KenLM binary.", "FILE")] = (
         None
     )
+    word_classes: Annotated[
+        bool,
+        Option(
+            "Give every system of Moses a second language model, over classes of words. "
+            "With --weights, it is used if they were tuned with it."
+        ),
+    ] = True
     alignment: Alignment = None
     tune_size: Annotated[
         int, Option("Tune on the first so many sentences of the tuning set.", min=1)
@@ -141,5 +148,5 @@ class ExperimentSettings(Settings):
         if stored["format_version"] == 1:
             values |= values.pop("search") | {"tense_balance": 0}
         if stored["format_version"] < 3:
-            values["whole_verbs"] = False
+            values |= {"whole_verbs": False, "word_classes": False}
         return msgspec.convert(values, cls, dec_hook=lambda kind, text: Path(text))

@@ -7,7 +7,7 @@ reuses stale files, ignores a factor that it is not told of, and scores every ph
 from dataclasses import dataclass
 from pathlib import Path
 
-from factorize.systems import phrases, tense_score
+from factorize.systems import phrases, tense_score, word_classes
 from factorize.systems.engine import (
     THREADS,
     Call,
@@ -21,7 +21,7 @@ from factorize.systems.engine import (
     command,
     sort,
 )
-from factorize.systems.moses.ini import read_weights, save_best_weights, write_ini
+from factorize.systems.moses.ini import CLASS_LM_WEIGHT, read_weights, save_best_weights, write_ini
 from factorize.systems.moses.installation import Installation
 from factorize.systems.moses.whole_verbs import add_completions, choose, n_best_options
 from factorize.systems.texts import concatenate, first_lines
@@ -60,18 +60,36 @@ class Moses:
             Step(reordering.parent, reordering_actions, [reordering.name]),
         ]
 
+    def class_model(self, folder: Path, shared: Shared) -> Step:
+        classes, lm = word_classes.CLASSES, word_classes.CLASS_LM
+        # Without the 4-grams and longer ones that occur once, the model is several times smaller.
+        pruning = "--prune", "0", "0", "0", "1"
+        actions: Actions = [
+            call(word_classes.cluster_words, shared.target["train"], classes),
+            call(word_classes.write_as_classes, shared.lm_texts, classes, "text"),
+            self._estimate(word_classes.ORDER, *pruning),
+            command(self.programs["build_binary"], "lm.arpa", lm),
+        ]
+        return Step(folder, actions, [classes, lm])
+
+    def weighs_word_classes(self, weights: Path) -> bool:
+        return CLASS_LM_WEIGHT in read_weights(weights)
+
+    def _estimate(self, order: int, *options: str) -> Command:
+        return command(
+            self.programs["lmplz"],
+            *("--order", str(order), "--memory", "1G", "--temp_prefix", "."),
+            "--discount_fallback",  # applies only to a text too small to estimate discounts
+            *options,
+            stdin="text",
+            stdout="lm.arpa",
+        )
+
     def _lm_actions(self, shared: Shared, output: str) -> Actions:
         given, binarise = shared.users_lm, self.programs["build_binary"]
         if given is None:
-            estimate = command(
-                self.programs["lmplz"],
-                *("--order", "3", "--memory", "1G", "--temp_prefix", "."),
-                "--discount_fallback",  # applies only to a text too small to estimate discounts
-                stdin="text",
-                stdout="lm.arpa",
-            )
             joining = call(concatenate, shared.lm_texts, "text")
-            return [joining, estimate, command(binarise, "lm.arpa", output)]
+            return [joining, self._estimate(order=3), command(binarise, "lm.arpa", output)]
         with given.open("rb") as file:
             if file.read(len(_KENLM_MAGIC)) == _KENLM_MAGIC:
                 return [call(_link, given, output)]
@@ -145,15 +163,21 @@ class Moses:
         tables = [(folder / "phrases", folder / "reordering") for folder in folders]
         has_only_labelled_words = model.factors > 1 and not (model.backoff or model.tense)
         select = phrases.select_for_labelled if has_only_labelled_words else phrases.select_for
-        selecting = call(select, text, tables)
-        settings = factors, model.lm, self.search.pop_limit, weights
-        if not model.tense:
-            return [selecting, call(write_ini, *settings)]
-        scoring = call(tense_score.add_to_moses_table, text, model.tense.table, "phrases0")
-        actions: Actions = [selecting, scoring]
-        if model.tense.whole_verbs:
-            actions.append(call(add_completions, model.tense.whole_verbs, "phrases0", "reordering"))
-        return [*actions, call(write_ini, *settings, model.tense.weight)]
+        actions: Actions = [call(select, text, tables)]
+        settings: list[object] = [factors, model.lm, self.search.pop_limit, weights]
+        if tense := model.tense:
+            actions.append(call(tense_score.add_to_moses_table, text, tense.table, "phrases0"))
+            if tense.whole_verbs:
+                actions.append(call(add_completions, tense.whole_verbs, "phrases0", "reordering"))
+        # An argument that is not needed is left out, so that stored steps without it stay finished.
+        if tense or model.word_classes:
+            settings.append(tense.weight if tense else None)
+        if model.word_classes:
+            selected = [f"phrases{number}" for number in range(len(tables))]
+            classes = model.word_classes / word_classes.CLASSES
+            actions.append(call(word_classes.add_classes, classes, selected))
+            settings.append(model.word_classes / word_classes.CLASS_LM)
+        return [*actions, call(write_ini, *settings)]
 
     def tune(self, folder: Path, model: Model, source: Path, reference: Path, seed: int) -> Step:
         def actions(mert_seed: object) -> Actions:

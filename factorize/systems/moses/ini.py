@@ -11,6 +11,8 @@ from factorize.systems.tuning import save_best, weight_lines
 
 Weights = dict[str, list[float]]
 
+CLASS_LM_WEIGHT = "LM1"
+_UNTUNED_CLASS_LM = [0.25]
 _PHRASE_SCORES = 4
 # Those of train-model.perl.
 UNTUNED: Weights = {
@@ -54,16 +56,24 @@ def write_ini(
     pop_limit: int,
     weights_from: Path | None,
     tense_weight: float | None = None,
+    class_lm: Path | None = None,
 ) -> None:
     """Write the decoder's configuration, start.ini, with cube pruning.
 
     `factors` counts those of each table's source words. A second table is the back-off; where
     the weights come from a system without one, it takes the first table's. The tense
-    score is a table's fifth, and weights without one get `tense_weight` times the LM's.
+    score is a table's fifth, and weights without one get `tense_weight` times that of the
+    language models together. With `class_lm`, the tables' target words have their classes.
     """
     weights = read_weights(weights_from) if weights_from else dict(UNTUNED)
+    fluency = weights["LM0"][0]
+    further_models = []
+    if class_lm:
+        fluency += weights.setdefault(CLASS_LM_WEIGHT, _UNTUNED_CLASS_LM)[0]
+        Path("classes.bin").symlink_to(class_lm)
+        further_models.append(f"KENLM name={CLASS_LM_WEIGHT} factor=1 path=classes.bin")
     if tense_weight is not None and len(weights["TranslationModel0"]) == _PHRASE_SCORES:
-        fifth = tense_weight * weights["LM0"][0]
+        fifth = tense_weight * fluency
         weights["TranslationModel0"] = [*weights["TranslationModel0"], fifth]
     Path("lm.bin").symlink_to(lm)  # a path in the configuration cannot hold a space
     scores = len(weights["TranslationModel0"])
@@ -72,7 +82,8 @@ def write_ini(
         weights.setdefault(f"TranslationModel{number}", weights["TranslationModel0"])
         tables.append(
             f"PhraseDictionaryMemory name=TranslationModel{number} num-features={scores} "
-            f"path=phrases{number} input-factor={','.join(map(str, range(width)))} output-factor=0"
+            f"path=phrases{number} input-factor={','.join(map(str, range(width)))} "
+            f"output-factor={'0,1' if class_lm else 0}"
         )
     sections: dict[str, list[object]] = {
         "input-factors": [*range(factors[0])],
@@ -94,6 +105,7 @@ def write_ini(
             "type=wbe-msd-bidirectional-fe-allff input-factor=0 output-factor=0",
             "Distortion",
             "KENLM name=LM0 factor=0 path=lm.bin",
+            *further_models,
         ],
     }
     lines: list[str] = []

@@ -60,6 +60,14 @@ def test_the_plain_commands_use_the_factor(trained, system):
     assert follows_the_labels(work / system / "test.fr", prepared) == (system != "baseline")
 
 
+def test_the_plain_commands_take_word_classes(configured):
+    prepared, work = configured
+    done = run_script(work, "aspect+classes")
+    assert done.returncode == 0, done.stderr[-2000:]
+    assert "LM1=" in (work / "aspect+classes" / "tuning" / "moses.ini").read_text()
+    assert follows_the_labels(work / "aspect+classes" / "test.fr", prepared)
+
+
 def test_stale_files_are_never_reused(trained, cli):
     prepared, work = trained
     assert "would reuse its old files" in run_script(work, "aspect").stderr

@@ -145,10 +145,25 @@ def test_verdicts_are_corrected_for_the_systems_that_a_user_could_choose(prepare
     assert [each.rivals for each in judged] == [2, 2, 2]
 
 
+def test_given_weights_decide_whether_there_are_word_classes(prepared, tmp_path, stand_in_moses):
+    without = Path(__file__).parents[1] / "moses" / "checked" / "baseline.ini"
+    tuned_with = tmp_path / "weights"
+    tuned_with.write_text(without.read_text() + "LM1= 0.1\n")
+
+    def classes(**options):
+        folders = {"prepared": prepared, "output": tmp_path / "run", "moses_home": stand_in_moses}
+        return Plan(ExperimentSettings(**folders, **options)).word_classes
+
+    assert classes() and classes(weights=(tuned_with,))
+    assert not (classes(word_classes=False) or classes(weights=(without,)))
+    with pytest.raises(FactorizeError, match="tuned with word classes"):
+        classes(weights=(tuned_with, without))
+
+
 def test_stored_settings_of_format_1_keep_their_unbalanced_predictor(prepared, tmp_path):
     search = {"tune_size": 9, "iterations": 3, "pop_limit": 50, "restarts": 2}
     values = {"prepared": str(prepared), "lm": None, "variants": {"a": "b"}, "search": search}
     read = ExperimentSettings.from_json({"format_version": 1, "settings": values}, tmp_path)
     assert (read.tense_balance, read.pop_limit, read.variants) == (0, 50, {"a": Path("b")})
-    assert not read.whole_verbs
+    assert not (read.whole_verbs or read.word_classes)
     assert ExperimentSettings.from_json(read.as_json(), tmp_path).search == read.search

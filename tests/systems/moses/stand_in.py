@@ -63,6 +63,10 @@ def aligned(source, target, links):
 
 
 def lmplz():
+    if "--prune" in sys.argv:
+        start = sys.argv.index("--prune")
+        require(all(map(str.isdigit, sys.argv[start + 1 :])), "--prune takes counts")
+        del sys.argv[start:]
     given = parse("--order#", "--memory=", "--temp_prefix=", "--discount_fallback")
     words = set(sys.stdin.read().split())
     require(given.order and words and not words & {"<s>", "</s>", "<unk>"}, "unusable text")
@@ -155,6 +159,11 @@ def read_configuration(path):
             rows = [line.split(BARS) for line in lines(feature["path"])]
             require(all(len(row[2].split()) == len(own) for row in rows), "scores do not fit")
         if kind == "PhraseDictionaryMemory":
+            width = feature["output-factor"].count(",") + 1
+            for row in rows:
+                words = [word.split("|") for word in row[1].split()]
+                require(all(len(word) == width for word in words), "target factors do not fit")
+                row[1] = " ".join(word[0] for word in words)
             rows.sort(key=lambda row: sum(map(float, row[2].split()[2:])))
             tables.append((feature["input-factor"].count(",") + 1, dict(row[:2] for row in rows)))
     require(len(tables) == len(sections["mapping"]), "a table without its decoding step")

@@ -41,10 +41,11 @@ def all_steps(home, folder):
     moses = Moses(Installation(home), Search(iterations=2, restarts=1))
     source, target = CorpusSide(folder / "en"), CorpusSide(folder / "fr")
     shared = Shared(folder, source, target, folder / "links", [target["train"]], None)
-    model = Model(folder / "model", moses.language_model(shared))
+    model = Model(folder / "model", moses.language_model(shared), word_classes=folder / "classes")
     weights = folder / "tuning" / "weights"
     return [
         *moses.shared_steps(shared),
+        moses.class_model(model.word_classes, shared),
         moses.train(model.tables, shared, source),
         moses.train_unfiltered(folder / "unfiltered", shared, source),
         moses.tune(weights.parent, model, source["tune"], target["tune"], seed=1),
