@@ -29,7 +29,7 @@ LANGUAGES = {
 }
 # How far the tense predictor favours the rarer aspect: 0 chooses each verb's likeliest tense, and
 # 1 lets both aspects weigh the same. It was chosen by blind judgements.
-DEFAULT_BALANCE = 0.5
+DEFAULT_BALANCE = 0.25
 
 
 def has_tenses(code: str) -> bool:

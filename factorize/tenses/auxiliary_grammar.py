@@ -16,7 +16,7 @@ from factorize.tenses.reader import FINITE_TAG, VerbReader
 
 _AUXILIARY = "perfect_auxiliary", "passive_auxiliary"
 _ENDS = frozenset({"", ".", ",", ";", "!", "?", ")"})
-_GOVERNOR_REACH = 4  # words from what governs a clause to its `que`
+_GOVERNOR_REACH = 5  # words from a governor to its `que`, as in `dommage , cependant , que`
 
 
 def _by_word(table: Mapping[str, str]) -> dict[str, str]:
@@ -251,7 +251,9 @@ class _Sentence:
         for index in range(opening - 1, opening - 1 - _GOVERNOR_REACH, -1):
             if self._is(reader[index], "governs_subjunctive"):
                 return index in reader.finite or not self._is_in_noun_phrase(index)
-            if not reader[index].is_a("adv", "filler"):
+            is_in_aside = reader[index].text == "," and reader[index - 1].is_a("adv", "filler")
+            opens_aside = reader[index].text == "," and index < opening - 1
+            if not (reader[index].is_a("adv", "filler") or is_in_aside or opens_aside):
                 break
         return False
 

@@ -109,6 +109,7 @@ def test_another_past_is_better_than_a_broken_verb(chooser):
         ("il est dommage qu' il n' [était] pas là", "il est dommage qu' il n' ait pas été là"),
         ("jusqu' à ce qu' il [a signé]", "jusqu' à ce qu' il ait signé"),
         ("ils [ont opposé] à la loi", "ils se sont opposés à la loi"),
+        ("dommage , déjà , qu' il [a signé]", "dommage , déjà , qu' il ait signé"),
         ("j' [ai abstenu]", "je me suis abstenu"),
     ],
 )
