@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from factorize.evaluation import markup
+from factorize.evaluation import affixes, markup
+from factorize.evaluation.failures import repeated_lines
 from factorize.evaluation.markup import Markup
 from factorize.evaluation.texts import Text
 from factorize.forcing import refuse_unless_forced
@@ -51,9 +52,12 @@ def check_outputs(
             for text in references
             if looks_english(text)
         ]
+    if not faults:  # a known kind of markup has the better message
+        faults += [fault for text in others for fault in _affixes(text, reference)]
     if not faults:  # markup would hide which lines belong together
         for text in [source, *others] if source else others:
-            stretches = _mispaired_stretches(text, reference)
+            failed = set() if text is source else repeated_lines(text, [reference], english=[])
+            stretches = _mispaired_stretches(text.emptied_at(failed), reference)
             if leave_out and _are_short_shifts(stretches, text):
                 warn(f"{describe_mispairing(stretches, reference.name, text.name)} {_LEFT_OUT}")
                 for each in stretches:
@@ -64,7 +68,7 @@ def check_outputs(
                 faults += _mispairing(stretches, text, reference)
     forced = refuse_unless_forced(dict.fromkeys(faults), force, warn)
     for text in () if forced else others:
-        if _is_many(len(found := _stray(markup.SEPARATORS, text, reference)), text):
+        if is_many(len(found := _stray(markup.SEPARATORS, text, reference)), text):
             warn(f"{_described(markup.SEPARATORS, found, text)} They are taken as they stand.")
     return forced
 
@@ -74,7 +78,8 @@ def looks_english(text: Text) -> bool:
     return other_language(text.lines, "fr") == "en"
 
 
-def _is_many(count: int, text: Text) -> bool:
+def is_many(count: int, text: Text) -> bool:
+    """Whether so many odd lines are a fault of the file, rather than a few slips."""
     lines = len(text.lines)
     return count > min(max(_MOST_ODD_LINES, _MOST_ODD_SHARE * lines), lines / 2)
 
@@ -86,9 +91,21 @@ def _markup(text: Text, reference: Text, kinds: Sequence[Markup]) -> Iterator[st
     for kind in (*kinds, *only_in_most_lines):
         found = _stray(kind, text, reference)
         is_in_most = 2 * len(found) > len(text.lines)
-        if is_in_most if kind in only_in_most_lines else _is_many(len(found), text):
+        if is_in_most if kind in only_in_most_lines else is_many(len(found), text):
             yield f"{_described(kind, found, text)} {kind.remedy}"
             return
+
+
+def _affixes(text: Text, reference: Text) -> Iterator[str]:
+    for edge, name in [(affixes.FIRST_TOKEN, "opening"), (affixes.LAST_TOKEN, "ending")]:
+        if found := affixes.lines_with_affix(text.lines, reference.lines, edge):
+            line = text.lines[found[0]].strip()
+            start, end = line[:_QUOTED_CHARACTERS], line[-_QUOTED_CHARACTERS:]
+            quoted = _printable(start if edge == affixes.FIRST_TOKEN else end)
+            yield (
+                f"{text.name}:{found[0] + 1}: most lines share an {name} that the reference "
+                f"lacks, as in “{quoted}”. Give the translation alone."
+            )
 
 
 def _stray(kind: Markup, text: Text, reference: Text) -> dict[int, str]:
@@ -106,7 +123,10 @@ def _described(kind: Markup, found: dict[int, str], text: Text) -> str:
 
 def _around(seen: str, line: str) -> str:
     start = max(0, line.find(seen) - _QUOTED_CHARACTERS // 3)
-    quoted = line[start : start + _QUOTED_CHARACTERS]
+    return _printable(line[start : start + _QUOTED_CHARACTERS])
+
+
+def _printable(quoted: str) -> str:
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in quoted)
 
 
@@ -131,5 +151,5 @@ def _mispairing(stretches: Sequence[Mispairing], text: Text, reference: Text) ->
     """A shift is never a system's own error, but a few lines that match nothing may be."""
     is_shifted = any(each.offset is not None for each in stretches)
     description = describe_mispairing(stretches, reference.name, text.name)
-    if description and (is_shifted or _is_many(_length(stretches), text)):
+    if description and (is_shifted or is_many(_length(stretches), text)):
         yield description

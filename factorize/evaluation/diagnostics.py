@@ -6,7 +6,6 @@ import numpy as np
 
 from factorize.errors import FactorizeError
 from factorize.evaluation.aspect import AspectScore
-from factorize.evaluation.checks import looks_english
 from factorize.evaluation.metrics import Counts, Scale
 from factorize.evaluation.resampling import Measure
 from factorize.evaluation.settings import CompareSettings
@@ -129,20 +128,6 @@ def _are_opposed(first: np.ndarray, second: np.ndarray) -> bool:
     return bool(np.corrcoef(first, second)[0, 1] * len(first) ** 0.5 < -_SURELY_REVERSED)
 
 
-def english_references(texts: Translations, settings: CompareSettings) -> Iterator[str]:
-    """Find the source given as a reference, when there is no source to show it."""
-    if texts.source or settings.language == "en":
-        return
-    english = list(filter(looks_english, texts.references))
-    others = [*texts.references, *texts.outputs]
-    if english and (settings.language or any(other_language(t.lines, "en") for t in others)):
-        yield (
-            f"{english[0].name} looks English, but the translations are into another language. "
-            f"If it is the source, give it to {option_name('--source')}. If English is the "
-            f"target, set {option_name('--language')} to en."
-        )
-
-
 def about_unrated_lines(texts: Translations) -> Iterator[str]:
     for name, segments in texts.segment_scores.items():
         if unrated := int((texts.has_reference & ~segments.rated).sum()):
@@ -176,8 +161,9 @@ def _warn_of_empty_references(texts: Translations, warn: Warn) -> None:
         if empty := [index for index, line in enumerate(text.lines) if not line.strip()]:
             left_out = int((~texts.has_reference[empty]).sum())
             warn(
-                f"{text.name}:{empty[0] + 1}: this reference has empty lines, {len(empty):,} in "
-                f"all. Lines without any reference are left out of every score ({left_out:,})."
+                f"{text.name}:{empty[0] + 1}: this reference has lines that are empty or hold a "
+                f"missing value such as nan, {len(empty):,} in all. Lines without any reference "
+                f"are left out of every score ({left_out:,})."
             )
 
 

@@ -1,7 +1,7 @@
 """The lines that a system plainly failed to translate, which an average hides."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from factorize.evaluation.markup import SEPARATORS
@@ -9,6 +9,7 @@ from factorize.evaluation.resampling import Resampling, sign_test
 from factorize.evaluation.texts import Text
 from factorize.text.dirt import is_copy
 from factorize.text.language import foreign_lines
+from factorize.text.missing_values import is_missing_translation
 from factorize.text.numbers import numbers_differ
 
 # A line counts under the first kind that fits it.
@@ -27,6 +28,7 @@ _LEAST_GAP = 20
 _LOOP = re.compile(r"(?:^| )((?:[^ ]{1,40} ){1,8}?)\1{3}")  # a phrase four times in a row
 # A line that stands for so many different sentences, and resembles none, translates none.
 _LEAST_REPEATS = 3
+_WORD = re.compile(r"\w+")
 # So many failures of a kind that the baseline never has are no chance: 2 ** -5 is 3%.
 _NEW_FAILURES = 5
 
@@ -38,7 +40,7 @@ def failed_lines(
 ) -> FailedLines:
     """Find an output's failures. What a reference does too is none. `english` may be empty."""
     foreign = foreign_lines(output.lines, language)
-    repeated = _repeated_lines(output, references, english)
+    repeated = repeated_lines(output, references, english)
     found: FailedLines = {kind: [] for kind in KINDS}
     for number, line in enumerate(output.lines):
         wanted = [text.lines[number] for text in references if text.lines[number]]
@@ -52,20 +54,41 @@ def failed_lines(
     return found
 
 
-def _repeated_lines(output: Text, references: Sequence[Text], english: Sequence[str]) -> set[int]:
+def repeated_lines(output: Text, references: Sequence[Text], english: Sequence[str]) -> set[int]:
     """Find one answer that is given to different sentences, such as a model's refusal."""
+    sources, repeated = english or references[0].lines, set()
+    word_counts = Counter(word for line in output.lines for word in set(_WORD.findall(line)))
     places: dict[str, list[int]] = defaultdict(list)
     for number, line in enumerate(output.lines):
-        if len(references[0].lines[number]) >= _LEAST_GAP:  # short replies may share a translation
-            places[line].append(number)
-    sources, repeated = english or references[0].lines, set()
-    for line, numbers in places.items():
+        reference = references[0].lines[number]
+        if len(reference) >= _LEAST_GAP:  # short replies may share a translation
+            places[_fixed_part(line, f"{sources[number]} {reference}", word_counts)].append(number)
+    for numbers in places.values():
         if len(numbers) < _LEAST_REPEATS:
             continue
-        unlike = [n for n in numbers if not any(_resembles(line, r.lines[n]) for r in references)]
+        unlike = [
+            n
+            for n in numbers
+            if not any(_resembles(output.lines[n], text.lines[n]) for text in references)
+        ]
         if len({sources[n] for n in unlike}) >= _LEAST_REPEATS:
             repeated.update(unlike)
     return repeated
+
+
+def _fixed_part(line: str, expected: str, word_counts: Counter[str]) -> str:
+    """Leave out what varies in a stock answer, such as a request's id or the time.
+
+    These are numbers, and words that no other line has, unless the `expected` text has them too.
+    If too little is left to know an answer by, the whole line is given.
+    """
+    expected_words = set(_WORD.findall(expected))
+    fixed = " ".join(
+        word
+        for word in _WORD.findall(line)
+        if word in expected_words or (word.isalpha() and word_counts[word] > 1)
+    )
+    return fixed if len(fixed) >= _LEAST_GAP else line
 
 
 def _resembles(line: str, reference: str) -> bool:
@@ -77,7 +100,7 @@ def _resembles(line: str, reference: str) -> bool:
 def _kind(
     line: str, wanted: Sequence[str], source: str, *, is_repeated: bool, is_foreign: bool
 ) -> str | None:
-    if not line:
+    if not line or is_missing_translation(line):
         return "empty"
     if is_copy(source, line) and not any(is_copy(source, each) for each in wanted):
         return "copied"

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from factorize.errors import PYTHON, FactorizeError
-from factorize.evaluation import diagnostics, failures
+from factorize.evaluation import diagnostics, failures, references
 from factorize.evaluation.aspect import AspectScore, aspect_score
 from factorize.evaluation.checks import check_outputs
 from factorize.evaluation.metrics import (
@@ -157,6 +157,7 @@ def measure_systems(
 def _checked(texts: Translations, settings: CompareSettings, warn: Warn) -> Translations:
     """Refuse what cannot be scored, and make the changes that were asked for."""
     diagnostics.refuse_impossible(texts, settings)
+    texts = references.without_missing_values(texts)
     source = texts.source and Text(texts.source.name, texts.english)
     shifted: set[int] = set()
     check_outputs(
@@ -168,8 +169,12 @@ def _checked(texts: Translations, settings: CompareSettings, warn: Warn) -> Tran
         warn=warn,
         leave_out=None if settings.force else shifted.update,
     )
-    refuse_unless_forced(diagnostics.english_references(texts, settings), settings.force, warn)
+    refuse_unless_forced(references.english_references(texts, settings), settings.force, warn)
+    if not texts.rivals:  # an experiment made its outputs itself
+        refuse_unless_forced(references.references_among_outputs(texts), settings.force, warn)
     diagnostics.warn_of_texts(texts, warn)
+    texts = references.without_copies_of_source(texts, warn)
+    refuse_unless_forced(references.partly_english_references(texts), settings.force, warn)
     texts = texts.without_references_at(shifted)
     diagnostics.refuse_nothing_to_score(texts)
     texts = texts.detokenized() if settings.detokenize else texts

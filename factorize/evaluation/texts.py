@@ -24,6 +24,10 @@ class Text:
     lines: Sequence[str]
     path: Path | None = field(default=None, compare=False)  # of the file, if it holds this alone
 
+    def emptied_at(self, indices: Collection[int]) -> "Text":
+        lines = ["" if index in indices else line for index, line in enumerate(self.lines)]
+        return replace(self, lines=lines)
+
 
 @dataclass(frozen=True, eq=False)
 class SegmentScores:
@@ -122,11 +126,7 @@ class Translations:
 
     def without_references_at(self, lines: Collection[int]) -> "Translations":
         """Leave some lines out of every score, while the others keep their numbers."""
-        references = [
-            replace(text, lines=["" if n in lines else line for n, line in enumerate(text.lines)])
-            for text in self.references
-        ]
-        return replace(self, references=references)
+        return replace(self, references=[text.emptied_at(lines) for text in self.references])
 
     def normalized(self) -> "Translations":
         return self._with_each_line(plain_typography)

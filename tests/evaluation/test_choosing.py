@@ -13,6 +13,7 @@ SIZE = 60
 SOURCE = [f"The miller said that the wheel of mill {n} was broken again." for n in range(SIZE)]
 REFERENCE = [f"Le meunier a dit que la roue du moulin {n} était cassée." for n in range(SIZE)]
 OUTPUT = [line.replace("dit", "déclaré") for line in REFERENCE]
+BETTER = REFERENCE[:50] + OUTPUT[50:]
 PAIR = "--reference reference --baseline baseline --system system"
 
 
@@ -62,7 +63,7 @@ def test_the_measures_share_the_risk_of_a_false_alarm(pair):
 
 
 def test_comets_json_is_matched_by_its_translations(pair, tmp_path):
-    scored = {"b.fr": (REFERENCE, 0.9), "a.fr": (OUTPUT, 0.7)}
+    scored = {"b.fr": (BETTER, 0.9), "a.fr": (OUTPUT, 0.7)}
     content = {
         name: [{"src": "…", "mt": line, "ref": "…", "COMET": score} for line in lines]
         for name, (lines, score) in scored.items()
@@ -70,7 +71,7 @@ def test_comets_json_is_matched_by_its_translations(pair, tmp_path):
     path = tmp_path / "comet.json"
     path.write_text(json.dumps(content, ensure_ascii=False, indent=4), encoding="utf-8")
     for given in (path, [path, path]):
-        found = pair(system=REFERENCE, scores={"comet": given})
+        found = pair(system=BETTER, scores={"comet": given})
         assert found.difference("comet").delta == pytest.approx(0.2)
     with pytest.raises(FactorizeError, match="system:3: this is not the translation"):
         pair(system=[*REFERENCE[:2], *OUTPUT[2:]], scores={"comet": path})
@@ -132,7 +133,7 @@ def test_a_chain_of_small_steps_is_one_group_whose_end_is_not_the_best(ranked):
 
 
 def test_another_measure_breaks_a_tie_or_objects(ranked):
-    outputs = {"a": OUTPUT, "b": REFERENCE}
+    outputs = {"a": OUTPUT, "b": BETTER}
     assert ranked(outputs, comet=[0.801, 0.8]).choice == (
         "Choose b: it ties for the lead in comet, and wins that tie in BLEU."
     )
@@ -173,7 +174,7 @@ def test_each_kind_of_failure_is_found(pair, tmp_path):
 
 def test_what_the_reference_does_too_is_no_failure(pair):
     reference = [SOURCE[0], "Non non non non non.", "Le moulin 1999 était cassé.", *REFERENCE[3:]]
-    found = pair(reference=reference, system=reference, source=SOURCE).to_json()
+    found = pair(reference=reference, system=reference[:3] + OUTPUT[3:], source=SOURCE).to_json()
     assert not any(found["lines"]["system"]["failed"].values())
 
 

@@ -54,7 +54,8 @@ def test_a_few_broken_verbs_are_chance(pair):
 
 def test_a_word_that_the_reference_has_too_is_not_left_in_english(pair):
     quoting = written("a voté « adopted » pour")
-    assert pair(reference=quoting, system=quoting).to_json()["verb_outcomes"]["worse"] == []
+    found = pair(reference=quoting, system=written("vote « adopted » pour"))
+    assert found.to_json()["verb_outcomes"]["worse"] == []
 
 
 def test_whole_verbs_break_a_tie(pair):
@@ -73,7 +74,7 @@ def test_each_outcome_is_listed_apart(pair, tense_extra, tmp_path):
         ("a adopté", "adopta"),
     ]
     before, after = (
-        [written(change[side])[n] for n, change in enumerate(changes)] + REFERENCE[6:]
+        [written(change[side])[n] for n, change in enumerate(changes)] + REFERENCE[6:-1] + POOR[-1:]
         for side in (0, 1)
     )
     found = pair(baseline=before, system=after, tense=True, report=tmp_path / "report.html")
@@ -111,7 +112,8 @@ def test_each_outcome_is_listed_apart(pair, tense_extra, tmp_path):
 
 def test_a_verb_that_a_translator_rewords_too_is_not_missing(pair, tense_extra):
     reworded = [f"Adoption du rapport {n} ce matin devant tous les ministres." for n in range(SIZE)]
-    found = pair(reference=[REFERENCE, reworded], system=reworded, tense=True)
+    system = [line.replace("matin", "soir") for line in reworded]
+    found = pair(reference=[REFERENCE, reworded], system=system, tense=True)
     assert {verb["system_outcome"] for verb in found.verbs} == {"not_compared"}
 
 
