@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from inspect import signature
 from pathlib import Path
 from typing import Generic, TypeVar, get_type_hints
 
@@ -40,8 +41,15 @@ def _save(work: Work, result: bytes) -> None:
 
 def _compute(step: Callable[[Job, Batch], Result], job: Job, task: tuple[Work, bytes]) -> bytes:
     _, encoded_batch = task
-    _, batch_type, _ = get_type_hints(step).values()
-    return msgpack.encode(step(job, msgpack.decode(encoded_batch, type=batch_type)))
+    batch = msgpack.decode(encoded_batch, type=_batch_type(step))
+    return msgpack.encode(step(job, batch))
+
+
+def _batch_type(step: Callable[[Job, Batch], Result]) -> type[Batch]:
+    """Give the type that a step declares for its batch, since the encoded bytes do not name it."""
+    _job_parameter, batch_parameter = signature(step).parameters
+    batch_type: type[Batch] = get_type_hints(step)[batch_parameter]
+    return batch_type
 
 
 def _compute_and_save(
