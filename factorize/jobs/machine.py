@@ -1,6 +1,9 @@
 """How many worker processes this machine has room for."""
 
+import math
+import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from factorize.jobs.settings import MAX_JOBS
@@ -15,27 +18,64 @@ def usable_cores(gigabytes_each: float) -> int:
 
     Room for one more is kept for the main process.
     """
-    import joblib
     import psutil
 
     memory = min([psutil.virtual_memory().available, *_memory_limits()])
     fitting = int(memory / (gigabytes_each * 1e9)) - 1
-    # Unlike `os.cpu_count`, joblib heeds a container's quota and the process's affinity.
-    return max(1, min(joblib.cpu_count(), fitting, _MOST_PROCESSES))
+    return max(1, min(allowed_cores(), fitting, _MOST_PROCESSES))
 
 
-def _memory_limits() -> list[int]:
-    """Read the limits in bytes that Docker, Kubernetes or Slurm put on this process, on Linux."""
+def allowed_cores() -> int:
+    """Count the cores that the machine, a container and Slurm allow this process."""
+    import joblib
+
+    # joblib heeds the process's affinity, but of the cgroups' quotas only the topmost.
+    limits = [joblib.cpu_count(), *_cpu_quotas()]
+    # Slurm sets this if the job asked for cores, though not every cluster holds the job to them.
+    requested = os.environ.get("SLURM_CPUS_PER_TASK", "")
+    if requested.isdecimal() and int(requested) > 0:
+        limits.append(int(requested))
+    return min(limits)
+
+
+def _cpu_quotas() -> Iterator[int]:
+    """Give each quota in cores, rounded up. A quota is the CPU time allowed in each period."""
+    for group in _cgroups("cpu"):
+        version_2 = _values(group / "cpu.max")
+        version_1 = _values(group / "cpu.cfs_quota_us") + _values(group / "cpu.cfs_period_us")
+        match version_2 or version_1:
+            case [quota, period] if quota.isdecimal():  # "max" and "-1" mean no limit
+                yield math.ceil(int(quota) / int(period))
+
+
+def _memory_limits() -> Iterator[int]:
+    """Give each limit in bytes."""
+    for group in _cgroups("memory"):
+        limits = _values(group / "memory.max") or _values(group / "memory.limit_in_bytes")
+        yield from (int(limit) for limit in limits if limit != "max")
+
+
+def _cgroups(controller: str) -> Iterator[Path]:
+    """Give the folders through which Docker, Kubernetes or Slurm limit this process, on Linux.
+
+    These are its own group and all above it, since a limit holds for every group below.
+    """
     if not _OWN_CGROUPS.exists():
-        return []
-    files = []
+        return
     for line in _OWN_CGROUPS.read_text().splitlines():
         _, controllers, name = line.split(":", 2)
+        if not controllers:  # version 2 has one tree for all controllers
+            tree = _CGROUP_ROOT
+        elif controller in controllers.split(","):
+            tree = _CGROUP_ROOT / controller
+        else:
+            continue
         group = Path(name.lstrip("/"))
-        for level in (group, *group.parents):  # a limit holds for every group below it
-            if not controllers:  # version 2 of cgroups
-                files.append(_CGROUP_ROOT / level / "memory.max")
-            elif "memory" in controllers.split(","):
-                files.append(_CGROUP_ROOT / "memory" / level / "memory.limit_in_bytes")
-    limits = [file.read_text().strip() for file in files if file.is_file()]
-    return [int(limit) for limit in limits if limit != "max"]
+        yield from (tree / level for level in (group, *group.parents))
+
+
+def _values(file: Path) -> list[str]:
+    try:
+        return file.read_text().split()
+    except OSError:  # the group has no such file, or a container hides it
+        return []

@@ -22,6 +22,14 @@ from threadpoolctl import threadpool_limits
 
 Result = TypeVar("Result")
 
+# numpy reads the first, torch the next two, and the encoder's tokeniser the last.
+_THREAD_VARIABLES = (
+    "OPENBLAS_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "RAYON_NUM_THREADS",
+)
+
 
 @contextmanager
 def process_pool(size: int) -> Iterator[ProcessPoolExecutor]:
@@ -72,11 +80,18 @@ def _children_deaf_to_terminal() -> Iterator[None]:
 def _set_up_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # for Windows, where signals cannot be blocked
     threading.Thread(target=_exit_when_parent_dies, daemon=True).start()
-    # Threads inside numpy would compete with the other workers, and slow all of them severalfold.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the libraries that are yet to be imported
-    threadpool_limits(1, user_api="blas")  # for those that the user's program has imported
+    _compute_on_one_thread()
     # A batch is many small lists and no cycle, which Python would otherwise search again and again.
     gc.set_threshold(100_000)
+
+
+def _compute_on_one_thread() -> None:
+    """A library's own threads would compete with the other workers, and slow all severalfold."""
+    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))  # for libraries yet to be imported
+    # The user's program, which each worker imports first, may have loaded some already.
+    threadpool_limits(1)
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)
 
 
 def _exit_when_parent_dies() -> None:

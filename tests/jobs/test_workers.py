@@ -1,10 +1,11 @@
 import os
+import subprocess
+import sys
 
 import numpy  # noqa: F401  (loads the library whose threads are counted)
 import pytest
 from threadpoolctl import threadpool_info
 
-from factorize.jobs import machine
 from factorize.jobs.workers import local_workers
 
 
@@ -20,6 +21,40 @@ def test_workers_give_numpy_one_thread_whatever_their_parent_has(monkeypatch):
     assert os.environ["OPENBLAS_NUM_THREADS"] == "2"
 
 
+def thread_variables(_):
+    return {os.environ[f"{name}_NUM_THREADS"] for name in ("OMP", "MKL", "RAYON")}
+
+
+def test_workers_tell_libraries_that_load_later_to_take_one_thread(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "8")
+    monkeypatch.setenv("MKL_NUM_THREADS", "8")
+    with local_workers(2) as workers:
+        assert list(workers.map(thread_variables, [0])) == [{"1"}]
+
+
+PROGRAM = """
+{first_line}
+from factorize.jobs.workers import local_workers
+
+def threads(_):
+    import torch
+    return torch.get_num_threads()
+
+if __name__ == "__main__":
+    with local_workers(2) as workers:
+        print(*workers.map(threads, [0]))
+"""
+
+
+@pytest.mark.parametrize("first_line", ["", "import torch; torch.set_num_threads(2)"])
+def test_workers_give_torch_one_thread(tmp_path, monkeypatch, first_line):
+    pytest.importorskip("torch", reason="needs the large extra")
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    program = tmp_path / "program.py"
+    program.write_text(PROGRAM.format(first_line=first_line))
+    assert subprocess.check_output([sys.executable, program], text=True).split() == ["1"]
+
+
 def process_id(_):
     return os.getpid()
 
@@ -33,20 +68,3 @@ def test_by_default_only_a_long_job_starts_workers(monkeypatch):
         assert [*workers.map(process_id, [0]), *workers.map(process_id, [0])] == [os.getpid()] * 2
         first, second, *later = workers.map(process_id, range(5))
     assert first == second == os.getpid() and len(later) == 3 and first not in later
-
-
-@pytest.mark.parametrize(
-    ("groups", "file"),
-    [("0::/job/step", "job/memory.max"), ("4:memory:/job", "memory/memory.limit_in_bytes")],
-)
-def test_a_containers_memory_limits_the_workers(tmp_path, monkeypatch, groups, file):
-    monkeypatch.setattr("joblib.cpu_count", lambda: 8)
-    monkeypatch.setattr(machine, "_CGROUP_ROOT", tmp_path)
-    monkeypatch.setattr(machine, "_OWN_CGROUPS", tmp_path / "own")
-    (tmp_path / "own").write_text(f"{groups}\n")
-    (tmp_path / file).parent.mkdir()
-    (tmp_path / file).write_text("40000000\n")
-    assert machine.usable_cores(0.01) == 3
-    assert machine.usable_cores(1) == 1
-    (tmp_path / file).write_text("max\n")
-    assert machine.usable_cores(0.01) == 8

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from factorize.errors import FactorizeError, import_extra
+from factorize.jobs.machine import allowed_cores
 from factorize.labelling.simple_past import FoundVerb
 
 NAME = "FacebookAI/roberta-base"
@@ -110,6 +111,8 @@ class Encoder:
     def __init__(self, folder: str | None, adapted: bool = False, exact: bool = False) -> None:
         self._torch = import_extra("torch", extra="large", needed_for="the encoder")
         import_extra("transformers", extra="large", needed_for="the encoder")
+        if self._torch.get_num_threads() > (cores := allowed_cores()):
+            self._torch.set_num_threads(cores)  # torch knows of no quota, and nothing of Slurm
         if folder and not Path(folder, "config.json").is_file():
             raise _unusable(folder, "it holds no config.json")
         try:
