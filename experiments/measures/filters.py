@@ -95,7 +95,10 @@ def losses() -> Table:
     rows = []
     for name, sources, targets, language, first in texts():
         decisions = filtered(sources, targets, language)
-        good = [is_good[name, first + place] for place in sample_of_dropped(decisions)]
+        sample = [(name, first + place) for place in sample_of_dropped(decisions)]
+        if not all(each in is_good for each in sample):
+            raise SystemExit(f"{VERDICTS} lacks pairs of {name}. Judge those that --read prints.")
+        good = [is_good[each] for each in sample]
         share = np.count_nonzero(decisions) / len(sources)
         judged = [f"{sum(good)} of {len(good)}", f"{share * sum(good) / len(good):.2%}"]
         rows.append([name, f"{len(sources):,}", f"{share:.2%}", by_reason(decisions), *judged])
