@@ -78,21 +78,35 @@ def score(settings: ScoreSettings, as_json: JsonOption = False) -> None:
     from factorize.formats.printing import print_table
     from factorize.sheets.score import score_sheets
 
-    scores = score_sheets(settings, warn)
-    if as_json:
-        print_json(scores.to_json())
-    else:
-        for table in scores.tables:
-            print_table(table)
-        typer.echo(scores.verdict)
+    warnings: list[str] = []
+    try:
+        scores = score_sheets(settings, warnings.append)
+        if as_json:
+            print_json(scores.to_json())
+        else:
+            for table in scores.tables:
+                print_table(table)
+            if scores.remarks:
+                typer.echo("\n".join([*scores.remarks, ""]))
+            typer.echo(scores.verdict)
+    finally:
+        for warning in warnings:  # after the verdict, where the tables cannot push them away
+            warn(warning)
     if settings.report:
         say(f"Wrote {settings.report}.")
-    if settings.disputed and scores.rows_in_dispute:
-        say(f"Wrote {settings.disputed}, with the rows in dispute: {scores.rows_in_dispute:,}.")
-        _point_to_instructions(settings.disputed)
-        say("Once an adjudicator has filled it in, score it together with the evaluators' sheets.")
-    elif settings.disputed:
-        say(f"No row is in dispute, so {settings.disputed} was not written.")
+    if settings.disputed:
+        _describe_disputed(settings.disputed, scores.rows_in_dispute, scores.rows_to_judge_again)
+
+
+def _describe_disputed(sheet: Path, in_dispute: int, to_judge_again: int) -> None:
+    if not in_dispute + to_judge_again:
+        say(f"No row is in dispute, so {sheet} was not written.")
+        return
+    say(f"Wrote {sheet}, with one row for each verb in dispute: {in_dispute:,}.")
+    if to_judge_again:
+        say(f"It also has the verbs that rest on a reported evaluator alone: {to_judge_again:,}.")
+    _point_to_instructions(sheet)
+    say("Once an adjudicator has filled it in, score it together with the evaluators' sheets.")
 
 
 sheet = typer.Typer(

@@ -1,13 +1,14 @@
-"""A sheet of the rows in dispute, for an adjudicator."""
+"""The rows in dispute: a sheet of them for an adjudicator, and how many are settled."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 from factorize.errors import FactorizeError
 from factorize.evaluation.marking import readable
-from factorize.sheets.forms import evaluation_form
+from factorize.sheets.forms import TEXTS, evaluation_form
 from factorize.sheets.judgements import Disagreement, Evaluation
-from factorize.sheets.key import ADJUDICATOR, Key, PaperKey
+from factorize.sheets.key import ADJUDICATOR, ErrorKey, Key, PaperKey
 from factorize.sheets.layout import BETTER, as_cell
 from factorize.sheets.reading import outcome_of
 from factorize.sheets.storing import files_of, fingerprint, refuse_replacing
@@ -23,6 +24,33 @@ def disputed_rows(evaluation: Evaluation) -> dict[int, str]:
     for item, of_item in lines.items():
         of_item += (f"“{readable(text)}”" for text in evaluation.comments_on(item).values())
     return {item: as_cell(" ".join(of_item)) for item, of_item in lines.items()}
+
+
+def rows_to_judge_again(items: Iterable[int]) -> dict[int, str]:
+    """Give what the adjudicator is told of rows whose doubtful answers would only sway them."""
+    return dict.fromkeys(items, TEXTS["adjudicator"]["judge_again"])
+
+
+def disputes_remark(evaluation: Evaluation) -> str:
+    """Count the disputes and the adjudicator's work. It is empty if no verb was judged twice."""
+    disagreements = list(evaluation.disagreements())
+    disputed = {each.item for each in disagreements}
+    unsettled = {each.item for each in evaluation.open_disagreements()}
+    ruled = {item for item, ruling in enumerate(evaluation.rulings, 1) if ruling}
+    sentences = []
+    if disputed:
+        is_of_errors = isinstance(evaluation.key, ErrorKey)
+        where = f" (in {len(disagreements):,} of their translations)" if is_of_errors else ""
+        sentences += [
+            f"Verbs on which evaluators differ: {len(disputed):,}{where}.",
+            f"Settled by an adjudicator: {len(disputed - unsettled):,}.",
+            f"Still in dispute: {len(unsettled):,}.",
+        ]
+    elif any(judgements[1:] for judgements in evaluation.settled):
+        sentences.append("The evaluators differ on no verb.")
+    if others := ruled - disputed:
+        sentences.append(f"Undisputed verbs that an adjudicator judged again: {len(others):,}.")
+    return " ".join(sentences)
 
 
 def _as_written(disagreement: Disagreement, key: Key) -> list[str]:
@@ -42,6 +70,6 @@ def adjudicators_files(key: Key, rows: dict[int, str], path: Path) -> dict[Path,
             f"{path}: a key of version 1 does not hold the translations that this sheet would "
             "show. Put the blank sheet beside its key."
         )
-    files = files_of(evaluation_form(key, rows, ADJUDICATOR, rows), path)
+    files = files_of(evaluation_form(key, sorted(rows), ADJUDICATOR, rows), path)
     refuse_replacing(path, [fingerprint(files[path])])
     return files

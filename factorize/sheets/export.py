@@ -69,7 +69,8 @@ def export_sheet(settings: ExportSettings, warn: Warn) -> ExportedSheet:
     key = _draw(test_set, settings, warn)
     files = _blank_files(key, paths)
     fingerprints = [fingerprint(files[path]) for path in paths]
-    files[key_path] = replace(key, blank_fingerprints=fingerprints).to_json()
+    names = [name_of(Path(path.name)) for path in paths] if key.team else []
+    files[key_path] = replace(key, team_files=names, blank_fingerprints=fingerprints).to_json()
     if earlier_key and earlier_key.code != key.code:
         # Copies of the earlier sheet may be with evaluators, and only this key can score them.
         kept = key_path.with_name(f"{settings.output.stem}.{earlier_key.code}{KEY_SUFFIX}")

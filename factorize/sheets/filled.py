@@ -62,6 +62,9 @@ def _evaluation(sheets: Sequence[FilledSheet], settings: ScoreSettings, warn: Wa
     faults += _copies(evaluators, judgements)
     forced = refuse_unless_forced(faults, settings.force, warn)
     _warn_of_absent_evaluators(key, evaluators, warn)
+    for sheet in adjudicators:
+        if not any(judgements[sheet.path]):
+            warn(f"{sheet.path}: this adjudicator's sheet has no answers, so it settles nothing.")
     return Evaluation(
         key,
         judgements={name_of(sheet.path): judgements[sheet.path] for sheet in evaluators},
@@ -86,11 +89,13 @@ def _key_of(sheet: FilledSheet, settings: ScoreSettings) -> tuple[Path, Key]:
 
 def _warn_of_absent_evaluators(key: Key, sheets: Sequence[FilledSheet], warn: Warn) -> None:
     present = {sheet.recipient for sheet in sheets}
-    if absent := [n for n in range(1, len(key.team) + 1) if recipient_of(n) not in present]:
-        warn(
-            f"the export had {len(key.team)} files, and the rows of those not given count as "
-            f"unanswered: number {', '.join(map(str, absent))}."
-        )
+    for number in range(1, len(key.team) + 1):
+        if recipient_of(number) not in present:
+            name = key.team_files[number - 1] if key.team_files else f"the file ending in -{number}"
+            warn(
+                f"{name} is one of the export's {len(key.team)} files, but was not given. "
+                "Its rows count as unanswered, unless another evaluator has answered them."
+            )
 
 
 def _rulings(sheets: Sequence[FilledSheet], judgements: Judgements, items: int) -> list[Judgement]:

@@ -83,6 +83,7 @@ class _BaseKey:
     # The verbs that could have been drawn, by label or by stratum.
     population: dict[str, int] = field(default_factory=dict)
     team: list[list[int]] = field(default_factory=list)  # the items of each evaluator's own file
+    team_files: list[str] = field(default_factory=list)  # the names of those files as exported
     blank_fingerprints: list[str] = field(default_factory=list)  # of the sheets as exported
     forced: list[str] = field(default_factory=list)  # the faults that the export went on with
 
@@ -108,7 +109,7 @@ class _BaseKey:
 
 
 # These fields change no score, so the same draw has the same code from any folder.
-_RECORDS = ("seed", "files", "blank_fingerprints", "forced")
+_RECORDS = ("seed", "files", "team_files", "blank_fingerprints", "forced")
 
 
 @dataclass(frozen=True, kw_only=True)

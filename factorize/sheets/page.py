@@ -12,6 +12,7 @@ from factorize.sheets.judgements import Evaluation
 
 # A page stays small enough to be sent by mail, whatever the size of the sheet.
 _EXAMPLES_A_LIST = 100
+ROWS_A_TABLE = 1000
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Page:
     listings: Sequence[Listing]
     method: str
     meanings: Mapping[str, str] = field(default_factory=dict)  # of the answers
+    reported_evaluators: Sequence[str] = ()  # warnings that are never folded away
+    long_tables: Sequence[Table] = ()  # shown folded
 
 
 def pieces_of(sentence: MarkedSentence, kind: str) -> list[Piece]:

@@ -1,18 +1,20 @@
 """`sheet score --report`: one page that can be sent on, in the frame of `compare`'s."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from factorize.evaluation.marking import Piece
 from factorize.evaluation.report import charts
 from factorize.evaluation.report.frame import ShownSentence, render_page
 from factorize.formats.printing import SIGNIFICANCE_LEVEL
 from factorize.sheets import summary
+from factorize.sheets.adjudication import disputes_remark
 from factorize.sheets.errors.page import error_page
 from factorize.sheets.errors.scoring import ErrorScores
 from factorize.sheets.judgements import Evaluation, answers_to
 from factorize.sheets.key import BASELINE, SYSTEM, ErrorKey, PaperKey
 from factorize.sheets.layout import BETTER, IMPROVED, REFERENCE, TRANSLATION, WORSENED
-from factorize.sheets.page import Page, answers_text, example_of, listings_of
+from factorize.sheets.page import ROWS_A_TABLE, Page, answers_text, example_of, listings_of
 from factorize.sheets.scoring import OUTCOMES, PaperScores, Tally
 from factorize.sheets.tables import agreement_table
 
@@ -40,20 +42,15 @@ def render_report(
         title=page.title,
         page=page,
         warnings=warnings,
-        disputes=_disputes_remark(evaluation),
+        disputes=disputes_remark(evaluation)
+        or "No verb was judged twice, so agreement could not be measured.",
+        long_tables=[
+            (replace(each, rows=each.rows[:ROWS_A_TABLE]), len(each.rows))
+            for each in page.long_tables
+            if each.rows
+        ],
         files=key.files,
         forced=key.forced,
-    )
-
-
-def _disputes_remark(evaluation: Evaluation) -> str:
-    if not any(judgements[1:] for judgements in evaluation.settled):
-        return "No verb was judged twice, so agreement could not be measured."
-    disputed = {each.item for each in evaluation.disagreements()}
-    settled = disputed - {each.item for each in evaluation.open_disagreements()}
-    return (
-        f"Verbs on which evaluators differ: {len(disputed):,}. "
-        f"Of those, settled by an adjudicator: {len(settled):,}."
     )
 
 

@@ -9,8 +9,14 @@ from factorize.formats.files import refuse_overwriting
 from factorize.formats.printing import Table
 from factorize.options import Warn
 from factorize.sheets import summary as paper_summary
-from factorize.sheets.adjudication import adjudicators_files, disputed_rows
+from factorize.sheets.adjudication import (
+    adjudicators_files,
+    disputed_rows,
+    disputes_remark,
+    rows_to_judge_again,
+)
 from factorize.sheets.errors import summary as error_summary
+from factorize.sheets.errors.evaluators import items_to_judge_again
 from factorize.sheets.errors.scoring import ErrorScores, SystemErrors, score_errors
 from factorize.sheets.filled import read_evaluations
 from factorize.sheets.judgements import Evaluation
@@ -27,8 +33,10 @@ class SheetScores:
     verdict: str
     errors: dict[str, SystemErrors]  # by system; empty for the paper's questions
     rows_in_dispute: int  # that no adjudicator has settled
+    rows_to_judge_again: int  # the other rows that rest on a reported evaluator alone
     figures: PaperScores | ErrorScores = field(repr=False)
     tables: list[Table] = field(repr=False)
+    remarks: list[str] = field(repr=False)  # between the tables and the verdict
 
     def to_json(self) -> dict[str, Any]:
         """Give what `factorize sheet score --json` prints."""
@@ -49,12 +57,15 @@ def score_sheets(settings: ScoreSettings, warn: Warn) -> SheetScores:
 
     refuse_overwriting([settings.report, settings.disputed], [*settings.sheets, settings.key])
     evaluation = _only_evaluation(settings, keep_and_warn)
-    disputed = disputed_rows(evaluation)
-    scores = _scores(evaluation, len(disputed), keep_and_warn)
+    scores, for_adjudicator = _scores(evaluation, keep_and_warn)
+    if isinstance(scores.figures, ErrorScores):
+        # These are not kept, since the report has its own place for them.
+        for warning in error_summary.reported_evaluators(scores.figures):
+            warn(warning)
 
     files: dict[Path, bytes] = {}
-    if settings.disputed and disputed:
-        files |= adjudicators_files(evaluation.key, disputed, settings.disputed)
+    if settings.disputed and for_adjudicator:
+        files |= adjudicators_files(evaluation.key, for_adjudicator, settings.disputed)
     if settings.report:
         from factorize.sheets.report import render_report  # matplotlib is slow to import
 
@@ -74,17 +85,35 @@ def _only_evaluation(settings: ScoreSettings, warn: Warn) -> Evaluation:
     return first
 
 
-def _scores(evaluation: Evaluation, rows_in_dispute: int, warn: Warn) -> SheetScores:
-    key = evaluation.key
+def _scores(evaluation: Evaluation, warn: Warn) -> tuple[SheetScores, dict[int, str]]:
+    """Give the scores, and the rows for an adjudicator."""
+    key, disputed = evaluation.key, disputed_rows(evaluation)
+    remarks = [remark] if (remark := disputes_remark(evaluation)) else []
     if isinstance(key, ErrorKey):
         errors = score_errors(key, evaluation)
         for warning in error_summary.warnings_about(errors):
             warn(warning)
-        verdict = "\n".join(error_summary.verdict_lines(errors))
-        tables = error_summary.score_tables(errors)
-        return SheetScores(verdict, errors.errors, rows_in_dispute, errors, tables)
+        doubtful = rows_to_judge_again(items_to_judge_again(errors.evaluators))
+        scores = SheetScores(
+            verdict="\n".join(error_summary.verdict_lines(errors)),
+            errors=errors.errors,
+            rows_in_dispute=len(disputed),
+            rows_to_judge_again=len(doubtful.keys() - disputed.keys()),
+            figures=errors,
+            tables=error_summary.score_tables(errors),
+            remarks=[*remarks, *error_summary.lists_remark(errors)],
+        )
+        return scores, disputed | doubtful
     paper = score_paper(key, evaluation)
     for warning in paper_summary.uncounted_answers(paper):
         warn(warning)
-    tables = paper_summary.score_tables(paper)
-    return SheetScores(paper_summary.verdict(paper), {}, rows_in_dispute, paper, tables)
+    scores = SheetScores(
+        verdict=paper_summary.verdict(paper),
+        errors={},
+        rows_in_dispute=len(disputed),
+        rows_to_judge_again=0,
+        figures=paper,
+        tables=paper_summary.score_tables(paper),
+        remarks=remarks,
+    )
+    return scores, disputed

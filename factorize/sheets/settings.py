@@ -215,7 +215,11 @@ class ScoreSettings(Settings):
     ] = field(default=None, converter=as_optional_path)
     disputed: Annotated[
         Path | None,
-        Option("Write the rows on which evaluators differ, for an adjudicator.", "SHEET"),
+        Option(
+            "Write a sheet for an adjudicator, with the rows on which evaluators differ, and those "
+            "that rest on a reported evaluator alone.",
+            "SHEET",
+        ),
     ] = field(default=None, converter=as_optional_path)
     force: Force = False
 

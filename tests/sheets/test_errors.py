@@ -1,6 +1,7 @@
 """Sheets of `--questions errors`, filled in by evaluators who see only the sheet."""
 
 import json
+import re
 import shutil
 import subprocess
 from collections import Counter
@@ -142,6 +143,17 @@ def test_a_refused_export_writes_nothing(tmp_path, export, options, message):
     assert not list(tmp_path.glob("sheet*"))
 
 
+def test_the_better_system_is_always_named_first(export, files, sheets, cli):
+    candidates = {"worse": files["baseline"], "twin": files["system"]}
+    path = export(baseline={"old": files["system"]}, system=None, candidate=candidates).path
+    shown = cli("sheet", "score", sheets.save(path, judged(sheets.read(path)))).stdout
+    findings = [line.partition(":")[0] for line in shown.splitlines() if " gets " in line]
+    assert findings == [f"{name} gets fewer verbs wrong than worse" for name in ("old", "twin")]
+    assert re.search(r"old against worse +-35.0 +\[-\d+.\d, -\d+.\d\]", shown)
+    for heading in "allow for testing several pairs", "p, rounded up", "grouped by how the systems":
+        assert heading in shown
+
+
 def test_typography_does_not_give_the_reference_away(export, files, sheets):
     files["reference"].write_text("L’équipe a dit « oui » – seule.\n" * 40, "utf-8")
     for system in ANSWERS:
@@ -228,7 +240,7 @@ def test_a_team_shares_the_rows_and_may_agree_on_all(export, sheets):
 
     warnings = []
     assert sheets.score(*exported.paths[:2], warn=warnings.append).unanswered == 10
-    assert "number 3" in warnings[0]
+    assert warnings[0].startswith("sheet-3.csv is one of the export's 3 files, but was not given")
     with pytest.raises(FactorizeError, match="looks like a copy"):
         sheets.score(exported.path, shutil.copy(exported.path, exported.path.with_stem("again")))
     with pytest.raises(FactorizeError, match="may hold someone's answers"):

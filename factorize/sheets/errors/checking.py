@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from factorize.sheets.errors.scoring import is_finished
+from factorize.sheets.errors.answers import is_finished
 from factorize.sheets.key import ErrorKey
 from factorize.sheets.layout import RIGHT, VERB_IN
 from factorize.sheets.reading import FilledSheet, Judgement

@@ -30,8 +30,10 @@ _METHOD = (
     "The human reference was among the translations. Most verbs were drawn from those on which "
     "the systems differ, and the rates weigh them back to the whole test set. A verb's answer is "
     "the mean of its evaluators', unless an adjudicator gave one. Intervals and p-values come from "
-    "a score test, and differences are corrected for their number (Bonferroni). They do not cover "
-    "a bias that all the evaluators share."
+    "a score test. With more than two systems, Bonferroni's method makes the test of each pair "
+    "stricter, since one of several could succeed by chance. Each p is rounded up, so that no "
+    "result looks surer than it is. The intervals do not cover a bias that all the evaluators "
+    "share."
 )
 
 
@@ -52,6 +54,8 @@ def error_page(scores: ErrorScores, key: ErrorKey, evaluation: Evaluation) -> Pa
         listings=listings_of(evaluation, examples, groups),
         method=_METHOD,
         meanings={fault: TEXTS["errors"]["answers"][fault] for fault in FAULTS},
+        reported_evaluators=list(summary.reported_evaluators(scores)),
+        long_tables=[summary.disputes_table(scores), summary.comments_table(scores)],
     )
 
 

@@ -1,20 +1,17 @@
-"""From the answers on sheets of errors to each system's rate, and to how the evaluators did."""
+"""From the answers on sheets of errors to each system's rate, and all the other figures."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from factorize.sheets.errors.answers import is_finished
+from factorize.sheets.errors.evaluators import EvaluatorCounts, evaluator_counts
 from factorize.sheets.errors.rates import JudgedVerb, Sample, sample_of
 from factorize.sheets.judgements import Evaluation, EvaluatorAgreement, agreement_of
-from factorize.sheets.key import REFERENCE, ErrorItem, ErrorKey
+from factorize.sheets.key import ErrorKey
 from factorize.sheets.layout import RIGHT, VERB_IN
 from factorize.sheets.reading import Judgement
-from factorize.statistics import proportion_interval
-
-# Professional translators get up to one verb in twenty wrong. An evaluator is reported who surely
-# rejects twice as many.
-_USUAL_REJECTIONS = 0.1
 
 
 @dataclass(frozen=True)
@@ -46,15 +43,6 @@ class StratumCounts:
     verbs: int  # in the test set
     drawn: int
     judged: int
-
-
-@dataclass(frozen=True)
-class EvaluatorCounts:
-    rows: int  # in which every system's translation has an answer
-    unfinished_items: list[int]  # in which only some have
-    references: int  # that were judged
-    references_rejected: int
-    often_rejects_reference: bool
 
 
 @dataclass(frozen=True)
@@ -108,7 +96,7 @@ def score_errors(key: ErrorKey, evaluation: Evaluation) -> ErrorScores:
             name: StratumCounts(size, drawn_in[name], judged_in[name])
             for name, size in key.population.items()
         },
-        evaluators={name: _counts_of(key, own) for name, own in evaluation.judgements.items()},
+        evaluators=evaluator_counts(key, evaluation),
         agreement=list(_agreement(evaluation.judgements)),
         disputed=list(_disputes(key, evaluation)),
         comments=[
@@ -118,15 +106,6 @@ def score_errors(key: ErrorKey, evaluation: Evaluation) -> ErrorScores:
         ],
         forced=evaluation.forced,
     )
-
-
-def answer_for(author: str, item: ErrorItem, judgement: Judgement) -> str | None:
-    return judgement.get(VERB_IN[item.letters[author]]) if author in item.letters else None
-
-
-def is_finished(key: ErrorKey, item: ErrorItem, judgement: Judgement) -> bool:
-    """Whether it judges every system. Other rows are left out, so that all have the same verbs."""
-    return all(answer_for(system, item, judgement) for system in key.systems)
 
 
 def judged_verbs(key: ErrorKey, evaluation: Evaluation) -> dict[int, JudgedVerb]:
@@ -158,21 +137,6 @@ def _pairs(key: ErrorKey, sample: Sample) -> Iterator[Pair]:
         if key.baseline not in (rival, system):
             change = sample.difference(system, rival, comparisons=len(pairs))
             yield Pair(system, rival, change.delta, change.interval, change.p_value)
-
-
-def _counts_of(key: ErrorKey, judgements: Sequence[Judgement]) -> EvaluatorCounts:
-    begun = {n: (key.items[n - 1], each) for n, each in enumerate(judgements, 1) if each}
-    unfinished = [number for number, row in begun.items() if not is_finished(key, *row)]
-    of_references = list(filter(None, (answer_for(REFERENCE, *row) for row in begun.values())))
-    rejected = sum(answer != RIGHT for answer in of_references)
-    least_share, _ = proportion_interval(rejected, len(of_references))
-    return EvaluatorCounts(
-        rows=len(begun) - len(unfinished),
-        unfinished_items=unfinished,
-        references=len(of_references),
-        references_rejected=rejected,
-        often_rejects_reference=least_share > _USUAL_REJECTIONS,
-    )
 
 
 def _agreement(evaluators: Mapping[str, Sequence[Judgement]]) -> Iterator[EvaluatorAgreement]:

@@ -1,6 +1,6 @@
 """The scores of a sheet of errors as tables, a verdict and warnings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from factorize.evaluation.marking import readable
 from factorize.formats.printing import (
@@ -12,7 +12,10 @@ from factorize.formats.printing import (
     p_text,
     signed,
 )
+from factorize.options import option_name
+from factorize.sheets.errors.evaluators import KAPPA_NEAR_CHANCE, EvaluatorCounts
 from factorize.sheets.errors.scoring import ErrorScores, Pair
+from factorize.sheets.judgements import MEAN
 from factorize.sheets.key import BASELINE, SYSTEM
 from factorize.sheets.layout import FAULTS
 from factorize.sheets.tables import (
@@ -29,7 +32,10 @@ def in_prose(system: str) -> str:
 
 
 def comparisons(scores: ErrorScores) -> list[Pair]:
-    """List the tests against the baseline, and then those between the other systems."""
+    """List the tests against the baseline, and then those between the other systems.
+
+    In each, `system` is the one with fewer wrong verbs, so that all read in the same direction.
+    """
     against_baseline = [
         Pair(name, scores.baseline, each.delta, each.delta_interval, each.p_value)
         for name, each in scores.errors.items()
@@ -38,18 +44,23 @@ def comparisons(scores: ErrorScores) -> list[Pair]:
         and each.delta_interval
         and each.p_value is not None
     ]
-    return [*against_baseline, *scores.pairs]
+    return list(map(_better_first, [*against_baseline, *scores.pairs]))
 
 
-def winner_of(pair: Pair) -> str | None:
-    if pair.p_value >= SIGNIFICANCE_LEVEL:
-        return None
-    return pair.system if pair.delta < 0 else pair.rival
+def _better_first(pair: Pair) -> Pair:
+    if pair.delta <= 0:
+        return pair
+    low, high = pair.delta_interval
+    return Pair(pair.rival, pair.system, -pair.delta, (-high, -low), pair.p_value)
+
+
+def _is_significant(pair: Pair) -> bool:
+    return pair.p_value < SIGNIFICANCE_LEVEL
 
 
 def best_system(scores: ErrorScores) -> str | None:
     """Name the system that has significantly fewer errors than each of the others, if one has."""
-    winners = list(map(winner_of, comparisons(scores)))
+    winners = [each.system for each in comparisons(scores) if _is_significant(each)]
     rivals = len(scores.errors) - 1
     return next((name for name in scores.errors if winners.count(name) == rivals), None)
 
@@ -62,8 +73,25 @@ def verdict_lines(scores: ErrorScores) -> list[str]:
     if len(tests) == 1:
         lines = [_finding(tests[0], scores)]
     else:
-        lines = [_choice(scores), *(_finding(each, scores) for each in tests if winner_of(each))]
+        significant = filter(_is_significant, tests)
+        lines = [_choice(scores), *(_finding(each, scores) for each in significant)]
+    if doubted := _doubted_sheets(scores):
+        lines.append(
+            f"This may be wrong, since it counts doubtful answers in {', '.join(doubted)}."
+        )
     return [*lines, FORCED_REMARK] if scores.forced else lines
+
+
+def _doubted_sheets(scores: ErrorScores) -> list[str]:
+    """Name the reported evaluators who have answers that nobody has confirmed or replaced."""
+    disputing = {
+        name for each in scores.disputed if each.counted_as == MEAN for name in each.answers
+    }
+    return [
+        name
+        for name, counts in scores.evaluators.items()
+        if counts.is_reported and (counts.sole_items or name in disputing)
+    ]
 
 
 def _why_no_rates(scores: ErrorScores) -> str:
@@ -82,22 +110,21 @@ def _choice(scores: ErrorScores) -> str:
     better = [
         each.system
         for each in comparisons(scores)
-        if each.rival == scores.baseline and winner_of(each) == each.system
+        if each.rival == scores.baseline and _is_significant(each)
     ]
-    if not better:
+    if not better or not scores.baseline:
         return "The judgements do not show which system is the best."
     return (
-        f"{' and '.join(better)} {'beat' if better[1:] else 'beats'} the baseline, but the "
-        "judgements do not show which system is the best."
+        f"{' and '.join(better)} {'beat' if better[1:] else 'beats'} {in_prose(scores.baseline)}, "
+        "but the judgements do not show which system is the best."
     )
 
 
 def _finding(pair: Pair, scores: ErrorScores) -> str:
     system, rival = in_prose(pair.system), in_prose(pair.rival)
-    if winner := winner_of(pair):
+    if _is_significant(pair):
         subject = system.capitalize() if system != pair.system else system
-        direction = "fewer" if winner == pair.system else "more"
-        finding = f"{subject} gets {direction} verbs wrong than {rival}"
+        finding = f"{subject} gets fewer verbs wrong than {rival}"
     else:
         finding = f"The judgements do not show a difference between {system} and {rival}"
     ours, theirs = (scores.errors[name].rate for name in (pair.system, pair.rival))
@@ -112,17 +139,43 @@ def warnings_about(scores: ErrorScores) -> Iterator[str]:
                 f"{stratum.verbs:,} of {verbs_in_all(scores):,}."
             )
     for name, counts in scores.evaluators.items():
-        if counts.often_rejects_reference:
-            yield (
-                f"{name}: this evaluator finds a fault in {counts.references_rejected:,} of "
-                f"{counts.references:,} verbs of the human reference. Check the answers and the "
-                "reference, or score without this sheet."
-            )
         if items := counts.unfinished_items:
             yield (
                 f"{name}: a row counts only if each system's translation in it has an answer. Rows "
                 f"that are answered in part: {len(items):,}, the first being item {items[0]}."
             )
+
+
+def reported_evaluators(scores: ErrorScores) -> Iterator[str]:
+    """Give a warning for each evaluator whose answers are doubtful."""
+    for name, counts in scores.evaluators.items():
+        if counts.is_reported:
+            remedy = (
+                f"Verbs that rest on this evaluator alone: {len(counts.sole_items):,}. Have an "
+                f"adjudicator judge them again with {option_name('--disputed')}, or score without "
+                "this sheet."
+                if counts.sole_items
+                else "No verb rests on this evaluator alone."
+            )
+            yield f"{name}: this evaluator {', and '.join(_doubts(counts))}. {remedy}"
+
+
+def _doubts(counts: EvaluatorCounts) -> Iterator[str]:
+    if counts.often_rejects_reference:
+        yield (
+            f"finds a fault in {counts.references_rejected:,} of {counts.references:,} verbs of "
+            "the human reference"
+        )
+    if counts.finds_few_faults:
+        yield (
+            f"finds a fault in {counts.shared_faults:,} of {counts.shared_translations:,} shared "
+            f"translations, where the others find {counts.shared_faults_of_others:,.0f}"
+        )
+    elif counts.agrees_with_nobody:  # which mostly follows from finding few faults
+        yield (
+            "agrees with no other much more often than chance would "
+            f"(kappa below {KAPPA_NEAR_CHANCE})"
+        )
 
 
 def rates_table(scores: ErrorScores) -> Table:
@@ -153,8 +206,10 @@ def differences_table(scores: ErrorScores) -> Table:
         ]
         for each in comparisons(scores)
     ]
-    title = "Differences, in points" + (", corrected for their number" if rows[1:] else "")
-    return Table(title, ("Systems", "Change", "95% interval", "p"), rows)
+    title = "Differences, in points"
+    if rows[1:]:
+        title += " (the intervals and p allow for testing several pairs)"
+    return Table(title, ("Systems", "Difference", "95% interval", "p, rounded up"), rows)
 
 
 def strata_table(scores: ErrorScores) -> Table:
@@ -162,7 +217,8 @@ def strata_table(scores: ErrorScores) -> Table:
         [name.capitalize(), f"{counts.verbs:,}", f"{counts.drawn:,}", f"{counts.judged:,}"]
         for name, counts in scores.strata.items()
     ]
-    return Table("Verbs", ("Between the systems", "In the test set", "Drawn", "Judged"), rows)
+    title = "Verbs, grouped by how the systems' translations differ"
+    return Table(title, ("Group", "In the test set", "Drawn", "Judged"), rows)
 
 
 def evaluators_table(scores: ErrorScores) -> Table:
@@ -173,12 +229,20 @@ def evaluators_table(scores: ErrorScores) -> Table:
     return Table("Evaluators", ("Sheet", "Rows answered", "Reference found wrong"), rows)
 
 
-def _comments_table(scores: ErrorScores) -> Table:
+def _authors_by_letter(letters: Mapping[str, str]) -> str:
+    """Write who wrote each translation: `A: reference; B: new, old`."""
+    return "; ".join(
+        f"{letter}: {', '.join(author for author in letters if letters[author] == letter)}"
+        for letter in sorted(set(letters.values()))
+    )
+
+
+def comments_table(scores: ErrorScores) -> Table:
     rows = [
         [
             str(each.item),
             around_verb(each.sentence),
-            ", ".join(sorted(f"{letter} {author}" for author, letter in each.letters.items())),
+            _authors_by_letter(each.letters),
             each.evaluator,
             readable(each.comment),
         ]
@@ -187,7 +251,7 @@ def _comments_table(scores: ErrorScores) -> Table:
     return Table("Comments", ("Item", "Verb", "Translations", "Sheet", "Comment"), rows)
 
 
-def _disputes_table(scores: ErrorScores) -> Table:
+def disputes_table(scores: ErrorScores) -> Table:
     rows = [
         [
             str(each.item),
@@ -202,10 +266,18 @@ def _disputes_table(scores: ErrorScores) -> Table:
     return Table("Translations on which evaluators differ", header, rows)
 
 
+def lists_remark(scores: ErrorScores) -> list[str]:
+    """Point to the comments and disputes, which are too long for a terminal."""
+    if not scores.comments and not scores.disputed:
+        return []
+    return [
+        f"Comments: {len(scores.comments):,}. "
+        "The comments and the disputes are listed by --report and --json."
+    ]
+
+
 def score_tables(scores: ErrorScores) -> list[Table]:
     tables = [
-        _comments_table(scores),  # these two come first, as they may be long
-        _disputes_table(scores),
         evaluators_table(scores),
         agreement_table(scores.agreement, "Translations"),
         strata_table(scores),
