@@ -126,6 +126,14 @@ def parse_files(options: list[Path]) -> list[Path]:
     return options
 
 
+def parse_system(options: list[Path]) -> list[Path]:
+    for option in options:
+        _, has_name, file = str(option).partition("=")
+        if has_name and not os.path.lexists(option) and _expanded(file).is_file():
+            raise FactorizeError(f"--system takes no name. Write --candidate {option}.")
+    return options
+
+
 def parse_named_files(options: list[str]) -> dict[str, list[Path]]:
     files: dict[str, list[Path]] = {}
     for option in options:

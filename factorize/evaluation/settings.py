@@ -59,7 +59,7 @@ class CompareSettings(TableOptions, ModelOptions):
         Option(
             "The system's output. Repeat it for each tuning run.",
             "FILE",
-            parse=arguments.parse_files,
+            parse=arguments.parse_system,
         ),
     ] = attrs.field(default=None, converter=arguments.as_system)
     candidate: Annotated[

@@ -53,6 +53,21 @@ def test_an_outside_score_leads_and_gates(command, files, tmp_path):
     assert "significantly better" in command(f"{options} --lower-is-better COMET").stdout
 
 
+def test_a_score_that_is_no_metric_reads_as_a_score(command, files, tmp_path):
+    files(reference=REFERENCE, baseline=OUTPUT, system=OUTPUT)
+    write_lines(tmp_path / "old", map(str, around(2, 1)))
+    write_lines(tmp_path / "new", map(str, around(4, 2)))
+    printed = " ".join(command(f"{PAIR} --scores human=old --scores human=new").stdout.split())
+    assert "in the human score (p" in printed
+    assert "Read as the human scores of baseline: old" in printed
+
+
+def test_a_named_system_is_sent_to_candidate(command, files):
+    files()
+    with pytest.raises(FactorizeError, match="Write --candidate new=system"):
+        command("--reference reference --baseline old=baseline --system new=system")
+
+
 def test_the_measures_share_the_risk_of_a_false_alarm(pair):
     def risks(**options):
         measures = pair(**options).measurements.measures.values()

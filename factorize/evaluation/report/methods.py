@@ -39,7 +39,7 @@ def inputs(found: Measurements) -> dict[str, list[str]]:
     owners = [name for name, runs in texts.systems.items() for _ in runs]
     for measure, scores in texts.segment_scores.items():
         for owner, origin in zip(owners, scores.origins, strict=True):
-            read.setdefault(f"{measure} of {owner}", []).append(origin)
+            read.setdefault(f"the {measure} scores of {owner}", []).append(origin)
     return read
 
 

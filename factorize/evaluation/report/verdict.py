@@ -13,6 +13,8 @@ from factorize.evaluation.verb_outcomes import NOT_WHOLE
 from factorize.formats.printing import p_phrase, signed
 
 _MOST_NAMES = 5
+# A name with one of these in it needs no word "score" after it.
+_METRICS = ("bleu", "chrf", "comet", "metricx", "mqm", "score")
 
 
 def percent(level: float) -> str:
@@ -35,7 +37,22 @@ def _listed(items: Sequence[str], conjunction: str = "and") -> str:
 
 
 def _titles(found: Measurements, measures: Sequence[str]) -> str:
-    return _listed([name if name == WHOLE_VERBS else found.scales[name].title for name in measures])
+    return _listed(
+        [name if name == WHOLE_VERBS else _noun(found.scales[name]) for name in measures]
+    )
+
+
+def _is_unit(scale: Scale) -> bool:
+    """One says "2 BLEU" and "0.1 COMET", but not "2 human" for a score that the user named so."""
+    return any(name in scale.title.casefold() for name in _METRICS) or scale.title == "TER"
+
+
+def _noun(scale: Scale) -> str:
+    return scale.title if _is_unit(scale) else f"{scale.title} score"
+
+
+def _amount(figure: str, scale: Scale) -> str:
+    return f"{figure} {scale.title}" if _is_unit(scale) else f"{figure} in the {_noun(scale)}"
 
 
 def judgement(scale: Scale, difference: Difference) -> str:
@@ -90,7 +107,7 @@ def _closest_rivals(found: Measurements, best: str) -> list[str]:
 
 def _reason(found: Measurements, best: str) -> str:
     ranking = found.ranking
-    first = found.scales[ranking.measure].title
+    first = _noun(found.scales[ranking.measure])
     if ranking.tie_breakers:
         tie_breakers = _titles(found, ranking.tie_breakers)
         return f"ties for the lead in {first}, and wins that tie in {tie_breakers}"
@@ -146,7 +163,7 @@ def _alone(found: Measurements, system: str) -> Iterator[str]:
         return f"{found.measures[measure].scores[system].score:.{found.scales[measure].digits}f}"
 
     of_lines = [*found.texts.segment_scores, *found.signatures]
-    scores = _listed([f"{score(name)} {found.scales[name].title}" for name in of_lines])
+    scores = _listed([_amount(score(name), found.scales[name]) for name in of_lines])
     yield f"{_as_subject(system)} scores {scores}."
     if _is_below_constant(found, system):
         yield f"Its aspect score is {score('aspect')}, {_below_constant(found)}."
@@ -181,13 +198,13 @@ def _disagreements(found: Measurements, system: str) -> Iterator[str]:
     for measure in (*found.texts.segment_scores, *found.signatures):
         scale, difference = _judged(found, measure, system)
         if (said := judgement(scale, difference)) not in (by_first, "unclear"):
-            yield f"its {scale.title} is significantly {said} ({_delta(scale, difference)})"
+            yield f"its {_noun(scale)} is significantly {said} ({_delta(scale, difference)})"
 
 
 def _main_sentence(scale: Scale, difference: Difference, system: str, baseline: str) -> str:
     if not difference.delta and not difference.deltas.any():
-        return f"{system} and {baseline} have the same {scale.title}."
-    change, p_value = f"{_delta(scale, difference)} {scale.title}", p_phrase(difference.p_value)
+        return f"{system} and {baseline} have the same {_noun(scale)}."
+    change, p_value = _amount(_delta(scale, difference), scale), p_phrase(difference.p_value)
     if (said := judgement(scale, difference)) != "unclear":
         amount = change.lstrip("+-")
         return f"{system} is significantly {said} than {baseline}, by {amount} ({p_value})."
