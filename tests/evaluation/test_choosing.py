@@ -97,7 +97,7 @@ def test_metricx_predictions(pair, tmp_path):
     write_lines(tmp_path / "x.jsonl", records)
     write_lines(tmp_path / "y.jsonl", [record.replace("2.5", "3.5") for record in records])
     found = pair(scores={"x": [tmp_path / "x.jsonl", tmp_path / "y.jsonl"]})
-    assert "significantly worse than the baseline, by 1.00 x" in found.verdict
+    assert "significantly worse than the baseline, by 1.00 in the x score" in found.verdict
 
 
 def test_a_mute_rival_raises_no_objection(pair):
