@@ -4,13 +4,16 @@ import argparse
 import os
 from pathlib import Path
 
+from attrs import evolve
+
 import factorize
 from experiments.data import WORK, lines_of
-from experiments.measures.translation import tables, trials
+from experiments.measures.translation import tables, trials, word_classes
 from experiments.measures.translation.corpus import (
     MERT_SENTENCES,
     STORED_WEIGHTS,
     TRAINING_PAIRS,
+    WEIGHTS_WITHOUT_CLASSES,
     write_corpus,
 )
 from experiments.measures.translation.judging import ask_about_test_set, store_answers
@@ -33,7 +36,7 @@ def prepare(output: Path, jobs: int) -> None:
 
 
 def main() -> None:
-    parts = ("prepare", "trials", "test", "answers")
+    parts = ("prepare", "classes", "trials", "test", "answers")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts, help="run just this part")
     parser.add_argument("--system", action="append", choices=SYSTEMS, help="the default is tense")
@@ -57,8 +60,11 @@ def main() -> None:
     chosen = given.only or parts
     if "prepare" in chosen:
         prepare(settings.prepared, given.jobs)
+    if "classes" in chosen:
+        word_classes.publish_gain(settings)
     if "trials" in chosen:
-        translations = trials.translate_tuning_set(settings, trials.TRIALS)
+        without_classes = evolve(settings, weights=WEIGHTS_WITHOUT_CLASSES)
+        translations = trials.translate_tuning_set(without_classes, trials.TRIALS)
         trials.ask_about_differences(settings, translations, "fr", "trials")
     if "test" in chosen:
         plan = Plan(settings)

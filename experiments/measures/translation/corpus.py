@@ -33,6 +33,9 @@ MERT_SENTENCES = 500
 TEST_SENTENCES_WITHOUT_VERB = 500
 # Three MERT runs of the baseline on this split. `--tune` runs MERT anew.
 STORED_WEIGHTS = tuple(sorted(Path(__file__).with_name("weights").glob("baseline-*.ini")))
+WEIGHTS_WITHOUT_CLASSES = tuple(
+    path.parent / "without-classes" / path.name for path in STORED_WEIGHTS
+)
 
 
 def _short_sentences(lines: list[int]) -> tuple[list[int], list[int]]:
