@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from factorize.sheets.score import SheetScores
     from factorize.training.train import TrainingResult, train
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Comparison",
     "ExportedSheet",

@@ -68,10 +68,14 @@ class _VerbWord:
             fits = last in target and (first == last or first not in target)
         else:
             fits = first in target and last not in target
-        is_needed = first in target or last in target or self.role in (BE, DO)
-        return 1.0 if fits else _CREDIT_FOR_A_PART * is_needed
+        if fits:
+            return 1.0
+        # An auxiliary may have no word of its own in the translation: `did not ||| ne`.
+        is_a_part = first in target or last in target or self.role in (BE, DO)
+        return _CREDIT_FOR_A_PART if is_a_part else 0.0
 
     def shown_tense(self, source: range) -> str:
+        """Give the tense that a phrase shows. A participle without its auxiliary suits any."""
         is_participle = self.translation is not None and len(self.translation) > 1
         is_alone = self.role == MAIN and self.partner not in source
         return _ANY_TENSE if is_participle and is_alone else self.tense

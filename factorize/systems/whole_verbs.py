@@ -144,8 +144,9 @@ class Chooser:
         for linked, near in places:
             around = [each for each in free if not near.isdisjoint(each.verb.indices)]
             with_link = [each for each in around if not linked.isdisjoint(each.verb.indices)]
-            finite = [each for each in (*with_link, *around) if each.verb.finite]
-            chosen = next(iter([*finite, *with_link, *around]), None)
+            ranked = [*with_link, *around]
+            finite = [each for each in ranked if each.verb.finite]
+            chosen = next(iter(finite or ranked), None)
             if chosen:
                 free.remove(chosen)
             yield chosen

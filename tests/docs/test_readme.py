@@ -11,6 +11,7 @@ import pytest
 
 from experiments.command_reference import PAGE, reference
 from experiments.data import ROOT
+from experiments.measures.translation.judging import RIGHT, read_judgements
 from factorize.demo import SAMPLE
 
 README = (ROOT / "README.md").read_text("utf-8")
@@ -34,6 +35,30 @@ def test_console_blocks(block, tmp_path):
     script = "\n".join(line.removeprefix("$ ") for line in lines if line.startswith("$ "))
     shown = {line for line in lines if not line.startswith("$ ")}
     assert shown <= set(run("sh", "-ec", script, cwd=tmp_path).splitlines())
+
+
+@pytest.mark.parametrize(
+    ("heading", "page"),
+    [
+        ("| Translation |", "translation"),
+        ("| Finding Simple Past groups", "finder"),
+        ("| Right boundedness labels", "boundedness"),
+    ],
+)
+def test_the_figures_of_a_table_are_those_of_its_results_page(heading, page):
+    table = README[README.index(heading) :].partition("\n\n")[0]
+    figures = set(re.findall(r"\| (\d+\.\d+) (?=\|)", table))
+    results = (ROOT / "docs" / "results" / f"{page}.md").read_text("utf-8")
+    assert figures and figures <= set(re.findall(r"\d+\.\d+", results))
+
+
+def test_the_headline_is_the_share_of_wrong_verbs_in_the_stored_judgements():
+    judged = read_judgements("europarl")
+    tense, baseline = (
+        100 * sum(row[system] != RIGHT for row in judged) / len(judged)
+        for system in ("tense", "baseline")
+    )
+    assert f"gets {tense:.1f}% of these verbs wrong on Europarl, and {baseline:.1f}% w" in README
 
 
 def test_the_python_block(tmp_path):

@@ -12,7 +12,7 @@ from factorize.tenses.predictor import TenseSettings, balanced, score_tenses, te
 
 TENSES = WORK / "translation" / "run" / "tenses"
 SETTINGS = TenseSettings("fr")
-BALANCES = (0, 0.5, 1, 1.5)
+BALANCES = (0, 0.25, 0.5, 1)
 
 
 def main() -> None:

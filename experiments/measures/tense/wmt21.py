@@ -28,8 +28,7 @@ def compared_with(reference: str) -> dict[str, Any]:
     *candidates, baseline = (name for name in RANKED if name != reference)
     files = [f"{reference}.ru.xz", f"{baseline}.ru.xz"]
     files += [*(f"{name}={name}.ru.xz" for name in candidates), "source.en.xz"]
-    # Lines 744 to 754 of ref-B are out of step with the source, which `compare` would refuse.
-    options = ["--json", "--force", "--jobs", "1"]
+    options = ["--json", "--jobs", "1"]
     command = ["just", "--justfile", str(ROOT / "justfile"), "mt-eval", *files, *options]
     results: dict[str, Any] = json.loads(subprocess.check_output(command, cwd=FOLDER))["candidates"]
     return results
