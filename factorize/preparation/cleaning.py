@@ -15,6 +15,7 @@ from factorize.preparation.settings import SOURCE_LANGUAGE, Limits
 from factorize.text.amounts import amount_changed
 from factorize.text.dirt import entity_in, has_words, is_copy, mojibake_in, tag_in
 from factorize.text.language import foreign_lines
+from factorize.text.missing_values import is_missing_source, is_missing_translation
 
 # Each of these has one entry for each pair.
 Keys = NDArray[np.uint64]
@@ -44,12 +45,6 @@ DROP_REASONS = {
     "not_sampled": "beyond --train-size",
 }
 
-# What spreadsheets, pandas, R and databases write for a missing value. "None" may be English.
-_NO_SOURCE = {"nan", "NaN", "<NA>", "NULL", "\\N"}
-# Google Sheets shows "Loading..." while a formula fetches its translation.
-_NO_TARGET = {*_NO_SOURCE, "NA", "N/A", "None", "null", "undefined", "Loading..."}
-# A spreadsheet's error in any of its languages: #NAME?, #NOM?, #¡VALOR!, #N/A, #Н/Д or Err:502.
-_CELL_ERROR = re.compile(r"#[^\sa-z]{1,20}[!?]|#[^\sa-z]{1,4}/[^\sa-z]|#NV|Err ?:\d{3}")
 # A paragraph's number or letter: 12. or 3.1 or (b) or iv), with or without a tokeniser's spaces.
 _NUMBERING = re.compile(
     r"\W*(?:(?:\d{1,4}(?:\.\d{1,3})*|[a-zA-Z]|[ivxl]{2,6}|[IVXL]{2,6}) ?[.)](?!\d)\W*"
@@ -143,8 +138,8 @@ def drop_dirty(
     def where(test: Callable[..., object], *sides: Sequence[str]) -> Iterable[int]:
         return compress(count(), map(test, *sides))
 
-    drop(Decision.EMPTY, where(lambda line: _is_missing(line, _NO_SOURCE), sources))
-    drop(Decision.EMPTY, where(lambda line: _is_missing(line, _NO_TARGET), targets))
+    drop(Decision.EMPTY, where(is_missing_source, sources))
+    drop(Decision.EMPTY, where(is_missing_translation, targets))
     for reason, test in (
         (Decision.MOJIBAKE, mojibake_in),
         (Decision.HTML, tag_in),
@@ -159,11 +154,6 @@ def drop_dirty(
     # Numbers take longest to compare, so pairs that are dropped already are spared.
     kept = np.flatnonzero(decisions == Decision.TRAIN).tolist()
     drop(Decision.NUMBERS, (n for n in kept if amount_changed(sources[n], targets[n])))
-
-
-def _is_missing(line: str, missing_values: set[str]) -> bool:
-    cell = line.strip()
-    return cell in missing_values or _CELL_ERROR.fullmatch(cell) is not None
 
 
 def keys_of(texts: Iterable[str]) -> Keys:

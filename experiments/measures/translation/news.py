@@ -23,7 +23,7 @@ NEWS = {
     "es": "parallel/news-en-es/newstest2008-2013.{}.xz",
     "ru": "parallel/news-en-ru/newstest2012-2020.{}.xz",
 }
-SPANISH_TRIALS = [(1, 6, 100), (0.5, 6, 100), (0.25, 6, 100), (0, 6, 100)]
+SPANISH_TRIALS: list[trials.Trial] = [(1, 6, 100), (0.5, 6, 100), (0.25, 6, 100), (0, 6, 100)]
 RUSSIAN_VERBS = 200
 
 

@@ -63,11 +63,11 @@ def ask_about_differences(
     reader = target_language(language)
     words_of_verbs = []
     for name in translations.keys() - {REFERENCE}:
-        lines = [line.replace("'", "' ").split() for line in translations[name]]
+        sentences = [line.replace("'", "' ").split() for line in translations[name]]
         words_of_verbs.append(
             [
                 tuple(words[i] for verb in verbs if verb.finite for i in verb.indices)
-                for words, verbs in zip(lines, reader.verbs(lines), strict=True)
+                for words, verbs in zip(sentences, reader.verbs(sentences), strict=True)
             ]
         )
     differs = [len(set(of_line)) > 1 for of_line in zip(*words_of_verbs, strict=True)]
