@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise, starmap
+from itertools import chain, islice, pairwise, starmap, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -129,7 +129,8 @@ def _decoder_inputs(model: Model, text: Path) -> tuple[list[Call], list[Path], s
         return [], [model.lm, tables], text
     tense = model.tense
     arguments = tables, tense.table, tense.weight, text, "input"
-    scoring = call(apply_tense_score, *arguments, *filter(None, [tense.whole_verbs]))
+    completing = (tense.whole_verbs, model.lm) if tense.whole_verbs else ()
+    scoring = call(apply_tense_score, *arguments, *completing)
     return [scoring], [model.lm], "input"
 
 
@@ -279,6 +280,12 @@ def _replace_phrases(tables: Path, rows: Iterable[str]) -> None:
             Path(MODEL_FOLDER, file.name).symlink_to(file)
 
 
+def _vocabulary(lm: Path) -> set[str]:
+    """List the words that the language model knows. Its file starts with them."""
+    rows = map(split_tokens, read_lines(lm / Path(LM).name))
+    return {row[0] for row in takewhile(lambda row: len(row) == 3, rows)}
+
+
 @step_version(2)
 def apply_tense_score(
     tables: Path,
@@ -287,6 +294,7 @@ def apply_tense_score(
     text: Path,
     output: str,
     whole_verbs: WholeVerbs | None = None,
+    lm: Path | None = None,
 ) -> None:
     """Copy the tables for a labelled text, with each count multiplied by its tense score.
 
@@ -296,6 +304,8 @@ def apply_tense_score(
     labellings = labellings_in(output)
     scores, entries = TenseTable(tenses, labellings), _entries_for(output, tables)
     chooser = Chooser.load(whole_verbs) if whole_verbs else None
+    # The language model finds an unknown word likelier than most, so it would choose a rare `avez`.
+    vocabulary = _vocabulary(lm) if lm else set()
 
     def scored(phrase: bytes, source: bytes) -> dict[_Entry, float]:
         known = {entry.target for entry in entries[source]}
@@ -303,7 +313,7 @@ def apply_tense_score(
             entry._replace(target=whole): COMPLETION_SCORE
             for entry in entries[source]
             for whole in (chooser.completions(phrase, entry.target) if chooser else ())
-            if whole not in known
+            if whole not in known and whole.partition(b" ")[0].decode() in vocabulary
         }
         return {entry: scores.score(phrase, entry.target) for entry in entries[source]} | completed
 

@@ -7,7 +7,7 @@ from factorize.errors import FactorizeError
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
 from factorize.systems import thot
-from factorize.systems.engine import Model, Search, TenseScore
+from factorize.systems.engine import Model, Search, TenseScore, WholeVerbs
 from factorize.systems.tuning import Candidates
 
 
@@ -107,3 +107,17 @@ def test_a_verb_with_no_translation_in_its_tense_is_still_translated(corpus, tmp
     thot.train(*files, None)
     french = ["il courut", "il renonça"]
     assert decoded(tmp_path, monkeypatch, text, TenseScore(scores, weight=6)) == french
+
+
+def test_a_participle_gets_an_auxiliary_that_the_language_model_knows(
+    corpus, tmp_path, monkeypatch
+):
+    files = corpus([("he ran", "il a couru", "0-0 1-1 1-2"), ("signed", "signé", "0-0")] * 3)
+    text, scores, lists = tmp_path / "text", tmp_path / "scores", tmp_path / "lists"
+    write_lines(text, ["France|NULL signed|PC"])
+    write_lines(scores, ["signed ||| signé ||| 0 ||| PC=0.20"])
+    write_lines(lists, ['{"verb": ["avoir", "signer"], "noun": [], "adj": [], "adv": []}'])
+    thot.count_ngrams([files[1]])
+    thot.train(*files, None)
+    tense = TenseScore(scores, 6, WholeVerbs("fr", lists, n_best=1))
+    assert decoded(tmp_path, monkeypatch, text, tense) == ["France a signé"]
