@@ -6,7 +6,7 @@ They take a raw sentence and its prepared tokens, since a control has labels onl
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from factorize.errors import FactorizeError
@@ -20,7 +20,7 @@ from factorize.preparation.worker import tokenized
 from factorize.systems.texts import pieces
 from factorize.text.detokenizer import detokenize
 from factorize.text.escaping import split_tokens, unescape
-from factorize.text.lost_values import lost_numbers
+from factorize.text.lost_values import broken_words, lost_numbers
 from factorize.text.number_styles import in_target_form
 from factorize.text.typography import ANGLE_QUOTES, Typography, punctuation_rules, usual_typography
 from factorize.text.verbatim import QUOTE_STAND_IN, Masked, mask, without_tags
@@ -32,7 +32,11 @@ WALL = "<wall/>"
 _QUOTE = re.compile(r"(?<!\S)&quot;(?![^\s|])")
 # A single quote opens after a space and closes before one. Between them, it is an apostrophe.
 _IN_SINGLE_QUOTES = re.compile(r"(?<![^\s(“])['‘]([^\W\d](?:[^'‘’]|['’]\w){0,200}+)(?<!\s)['’]")
-_WALLED = re.compile(r"(?<!\S)0(?:tag|quote)\S+")
+_WALLED = re.compile(r"0(?:tag|quote)\S+")
+_MARK = re.compile(r"[.,?!]+")
+_NUMBER = re.compile(r"[-−]?[0-9.,]+")
+_LINKS = ("and", "or", "to")
+_UNIT_WORDS = ("%", "per", "cent", "percent", "thousand", "million", "billion", "trillion")
 
 Decode = Callable[[list[str]], Sequence[str]]  # gives a line of tokens for each line
 
@@ -63,31 +67,35 @@ class Delivery:
             manifest.typography or usual_typography(language),
         )
 
-    def for_decoder(self, raw: str, prepared: str, lost: Collection[str] = ()) -> Sentence:
+    def for_decoder(
+        self, raw: str, prepared: str, lost: Collection[str] = (), broken: Collection[str] = ()
+    ) -> Sentence:
         """Hide what is not language. `prepared` may have labels, and may lack the tags.
 
-        `lost` holds the numbers that a first translation has lost.
+        `lost` holds the numbers that a first translation has lost, and `broken` the words that
+        it has cut at their apostrophe.
         """
-        source, tokens = _with_double_quotes(mask(raw, lost)), prepared
+        source, tokens = _with_double_quotes(mask(raw, lost, broken)), prepared
         if prepared and source.text != raw.strip():
             (plain,) = tokenized([source.text], SOURCE_LANGUAGE, self.text)
             tokens = " ".join(_as_prepared(split_tokens(plain), source, raw, prepared))
         lines = pieces(_QUOTE.sub(QUOTE_STAND_IN, tokens), MAX_SENTENCE_TOKENS)
-        walled = [_WALLED.sub(rf"{WALL} \g<0> {WALL}", line) for line in lines]
-        return Sentence(raw, prepared, source, walled)
+        return Sentence(raw, prepared, source, [_with_walls(line, source) for line in lines])
 
     def to_translate_again(
         self, sentences: Sequence[Sentence], translations: Sequence[str]
     ) -> dict[int, Sentence]:
-        """Hide the values of each sentence whose tokens have lost one. The keys are positions."""
-        return {
-            position: self.for_decoder(sentence.raw, sentence.prepared, lost)
-            for position, (sentence, tokens) in enumerate(zip(sentences, translations, strict=True))
-            if (lost := lost_numbers(sentence.source.text, tokens, self.text.language))
-        }
+        """Hide the values and words that each translation has spoilt. The keys are positions."""
+        again = {}
+        for position, (sentence, tokens) in enumerate(zip(sentences, translations, strict=True)):
+            lost = lost_numbers(sentence.source.text, tokens, self.text.language)
+            broken = broken_words(sentence.source.text, tokens)
+            if lost or broken:
+                again[position] = self.for_decoder(sentence.raw, sentence.prepared, lost, broken)
+        return again
 
     def translated(self, sentences: Sequence[Sentence], decode: Decode) -> list[str]:
-        """Translate the sentences, and then those that have lost a value once more."""
+        """Translate the sentences, and then those with a spoilt value or word once more."""
         first = _tokens_of(sentences, decode)
         again = self.to_translate_again(sentences, first)
         second = dict(zip(again, _tokens_of(list(again.values()), decode), strict=True))
@@ -124,6 +132,40 @@ def _with_double_quotes(source: Masked) -> Masked:
         text=_IN_SINGLE_QUOTES.sub(r'"\1"', source.text),
         outline=_IN_SINGLE_QUOTES.sub(r'"\1"', source.outline),
     )
+
+
+def _with_walls(line: str, source: Masked) -> str:
+    """Hold tags, quotes and values in place. A decoder moves unknown words freely."""
+    tokens = split_tokens(line)
+    words = [token.partition("|")[0].lower() for token in tokens]
+    gaps = {*_gaps_at_tags_and_quotes(words), *_gaps_at_linked_values(words, source)}
+    for gap in sorted(gaps, reverse=True):
+        tokens.insert(gap, WALL)
+    return " ".join(tokens)
+
+
+def _gaps_at_tags_and_quotes(words: list[str]) -> Iterator[int]:
+    """Give both sides of each, and keep the stop of `a mistake."` last. Gap 0 is before word 0."""
+    for place, word in enumerate(words):
+        if _WALLED.match(word):
+            yield from (place, place + 1)
+            if place and _MARK.fullmatch(words[place - 1]):
+                yield place - 1
+
+
+def _gaps_at_linked_values(words: list[str], source: Masked) -> Iterator[int]:
+    """Keep each of several values on its own side of the `or` in `$40 or $50`."""
+    values = {
+        stand_in
+        for stand_in, piece in source.hidden.items()
+        if piece.is_value or _NUMBER.fullmatch(piece.text)
+    }
+    if len(values) < 2:
+        return
+    without_units = [(place, word) for place, word in enumerate(words) if word not in _UNIT_WORDS]
+    for (_, left), (place, right) in pairwise(without_units):
+        if (left in values and right in _LINKS) or (left in _LINKS and right in values):
+            yield place
 
 
 def _decoder_lines(sentences: Iterable[Sentence]) -> list[str]:
@@ -178,22 +220,24 @@ def _decoded_in(*outputs: Path) -> Decode:
     return lambda lines: list(read_lines(next(remaining)))
 
 
-@step_version(3)
+@step_version(4)
 def write_decoder_input(raw: Path, prepared: Path, delivery: Delivery, output: str) -> None:
     """Hide symbols, addresses and tags from the decoder."""
     write_lines(Path(output), _decoder_lines(_sentences(raw, prepared, delivery)))
 
 
+@step_version(2)
 def write_second_input(
     tokens: Path, raw: Path, prepared: Path, delivery: Delivery, output: str
 ) -> None:
-    """List the sentences whose translation has lost a value, with their values hidden."""
+    """List the sentences whose translation has spoilt a value or word, with that hidden."""
     sentences = _sentences(raw, prepared, delivery)
     again = delivery.to_translate_again(sentences, _tokens_of(sentences, _decoded_in(tokens)))
     # A step must leave some text. So if no value was lost, one line is decoded and never read.
     write_lines(Path(output), _decoder_lines(again.values()) or _decoder_lines(sentences)[:1])
 
 
+@step_version(2)
 def write_checked(
     tokens: list[Path], raw: Path, prepared: Path, delivery: Delivery, output: str
 ) -> None:

@@ -1,4 +1,4 @@
-"""Finding the values of an English sentence that a decoder has changed or left out.
+"""Finding the values and names of an English sentence that a decoder has changed or left out.
 
 A phrase table pairs whatever stood side by side in its corpus, so it may give `16 05` for
 `4.45 p.m.`, one year for another, or `millions` for `billion`.
@@ -18,7 +18,7 @@ from factorize.text.english_values import (
 )
 from factorize.text.escaping import unescape
 from factorize.text.number_styles import NumberStyle, number_style
-from factorize.text.verbatim import STAND_IN
+from factorize.text.verbatim import STAND_IN, WORD_WITH_APOSTROPHE
 
 _VALUE = re.compile(
     rf"""
@@ -59,6 +59,16 @@ def lost_numbers(masked: str, tokens: str, language: str) -> set[str]:
     expected = {number[-2:] for number in in_words}
     others = (number for number in +unmatched if not STAND_IN.fullmatch(number))
     return lost | in_words if any(number not in expected for number in others) else lost
+
+
+def broken_words(masked: str, tokens: str) -> set[str]:
+    """Give each word such as `O'Brien` whose second token, `'Brien`, the decoder has only copied.
+
+    It has then translated the `O` by itself. A name that it knows, as `Côte d'Ivoire`, is fine.
+    """
+    copied = set(re.findall(r"(?<!\S)'(\w+)", unescape(tokens).lower()))
+    words = WORD_WITH_APOSTROPHE.finditer(masked)
+    return {word[0] for word in words if word["tail"].lower() in copied}
 
 
 def _plain(number: str) -> str:

@@ -22,7 +22,7 @@ _END = re.compile(
     rf"""
     (?<![\w.])(?P<word>(?:[\w.]*\w)?)
     (?P<marks>[.?!…]++) ["'”’»)\]{_TAG}]*+ \s++
-    (?=[\s"'“‘«(\[{_TAG}]*+(?P<next>\w++))
+    (?=(?P<dash>[-–—])?[\s"'“‘«(\[{_TAG}]*+(?P<next>\w++))
     """,
     re.VERBOSE,
 )
@@ -65,10 +65,12 @@ def split_sentences(paragraph: str) -> list[str]:
     outline = blanked(paragraph, tag=_TAG, symbol="0")
     first_word = re.search(r"\w|$", outline)
     assert first_word
+    is_dialogue = paragraph[: first_word.start()].rstrip().endswith(("-", "–", "—"))
     cuts = {
         end.end()
         for end in _END.finditer(outline)
-        if _ends_a_sentence(end, is_first_word=end.start() == first_word.start())
+        if (is_dialogue or not end["dash"])  # there, a dash opens the next speaker's words
+        and _ends_a_sentence(end, is_first_word=end.start() == first_word.start())
     }
     tags = (piece for piece in find_pieces(paragraph) if piece.is_tag)
     cuts |= {tag.end for tag in tags if _END_OF_BLOCK.fullmatch(paragraph, tag.start, tag.end)}

@@ -26,8 +26,13 @@ _TAG = rf"""
   | </?[0-9]++/?>                  # as translation tools number them
   | <[!?][^<>]*+>                  # a comment or a declaration
   | ^[0-9:.,]++[ ]-->[ ].*         # the times of a subtitle, with its position
+  | \{{\\[^{{}}\s<]*+\}}           # a subtitle's position or style, as in {{\an8}}
   | &nbsp; | \t                    # these part words as a tag does
 """
+# It opens a speaker's words or an item of a list. That of `-5` or `-v` is none.
+_LEADING_DASH = re.compile(
+    rf"""(?:{_TAG}|\s)*+(?P<dash>[-–—])(?=[\s<"“]|\{{\\|[A-Z](?![A-Z]{{0,2}}[$€£¥]))""", re.VERBOSE
+)
 _URL = r"""
     (?: [A-Za-z][A-Za-z0-9+]{1,15}:// | www\. | mailto:
       | \w[\w.-]{3,80}+(?:(?<=\.[a-z]{2})|(?<=\.[a-z]{3}))(?=/) )
@@ -36,7 +41,7 @@ _URL = r"""
 """
 _EMAIL = r"\w[\w.%+&'’=-]{0,63}+@[\w-]++(?:\.[\w-]++)++(?![/@]|:\S)"
 _PLACEHOLDER = r"""
-    \{\{[^{}<>]*+\}\} | [$%\#]?\{[^{}\s<]*+\}
+    \{\{[^{}<>]*+\}\} | [$%\#]?\{(?!\\)[^{}\s<]*+\}
   | %[A-Z_]{2,}+% | \$[A-Z_]{2}\w*+
   | (?<![0-9])%(?:[0-9]++\$|\(\w++\))?[-+\#]?[0-9]*+(?:\.[0-9]++)?(?:ll?|[hz])?[sdifuxXeEgGcpr@%]
   | (?<![0-9])%[0-9]
@@ -83,6 +88,11 @@ _RARE_NUMBER = re.compile(
     r"(?<![0-9][ ,])(?!(?:[12]?[0-9]|3[01]|(?:19|20)[0-9]{2})\b)[0-9]++(?![ ,][0-9])"
 )
 _WORD = re.compile("[A-Z]?[a-z]{3,}")
+# Such as `O'Brien` and `o'clock`, but no contraction or possessive.
+_APOSTROPHE = r"['’](?!(?i:s|t|d|m|re|ve|ll)\b)"
+WORD_WITH_APOSTROPHE = re.compile(
+    rf"\b[^\W\d_]++{_APOSTROPHE}(?P<tail>[^\W\d_]++)(?:{_APOSTROPHE}[^\W\d_]++)*+\b"
+)
 
 
 @dataclass(frozen=True)
@@ -113,6 +123,8 @@ def find_pieces(line: str, lost_numbers: Collection[str] = ()) -> Iterator[Piece
 
     Once it has lost numbers of this line, that is every number, and each word with a lost one.
     """
+    if opening := _LEADING_DASH.match(line):  # it is kept as indentation is
+        line = line[: opening.start("dash")] + "\t" + line[opening.end() :]
     for found in (_CANDIDATE_WHEN_PROTECTED if lost_numbers else _CANDIDATE).finditer(line):
         if found[0].isascii() and found[0].isalpha():
             continue
@@ -160,10 +172,23 @@ def has_words(line: str) -> bool:
     return any(map(str.isalpha, letters))
 
 
-def mask(sentence: str, lost_numbers: Collection[str] = ()) -> Masked:
+def _with_words(pieces: list[Piece], sentence: str, words: Collection[str]) -> list[Piece]:
+    """Add these words with an apostrophe, where they are not part of a piece already."""
+    taken = {place for piece in pieces for place in range(piece.start, piece.end)}
+    added = [
+        Piece(*found.span(), is_tag=False, is_value=False)
+        for found in WORD_WITH_APOSTROPHE.finditer(sentence)
+        if found[0] in words and taken.isdisjoint(range(*found.span()))
+    ]
+    return sorted(pieces + added, key=lambda piece: piece.start)
+
+
+def mask(
+    sentence: str, lost_numbers: Collection[str] = (), broken_words: Collection[str] = ()
+) -> Masked:
     if not has_words(sentence):
         return Masked(sentence, "", "", {}, "")
-    pieces = list(find_pieces(sentence, lost_numbers))
+    pieces = _with_words(list(find_pieces(sentence, lost_numbers)), sentence, broken_words)
     visible = without_tags(sentence)
     start, end = len(visible) - len(visible.lstrip()), len(visible.rstrip())
     hidden: dict[str, Hidden] = {}

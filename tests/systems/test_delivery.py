@@ -110,6 +110,76 @@ def test_quotes_are_hidden_between_walls():
     assert sentence.decoder_lines == [f"a|X {WALL} 0quote0x|X {WALL} b|X"]
 
 
+def decoder_input(raw):
+    (prepared,) = tokenized([without_tags(raw)], "en", TEXT)
+    (line,) = Delivery(TEXT, True, Typography()).for_decoder(raw, prepared).decoder_lines
+    return re.sub("0(sym|tag|quote)[0-9]+x", r"\1", line).replace(WALL, "/")
+
+
+@pytest.mark.parametrize(
+    ("raw", "walled"),
+    [
+        ("Pay $40 or $50.", "Pay sym / or / sym ."),
+        ("Pay $4,000 and get $500.", "Pay sym / and get sym ."),
+        ("From -5 to -10", "From sym / to / sym"),
+        ("From 3.5 per cent to 45%", "From sym per cent / to / sym %"),
+        ("Pay $40 or leave", "Pay sym or leave"),
+        ("See A/55/1 and A/55/2", "See sym and sym"),
+    ],
+)
+def test_several_values_keep_their_sides_of_a_linking_word(raw, walled):
+    assert decoder_input(raw) == walled
+
+
+@pytest.mark.parametrize("mark", ".,?!")
+def test_a_mark_before_a_closing_quote_stays_last(mark):
+    assert (
+        decoder_input(f'It is "a mistake{mark}"') == f"It is / quote / a mistake / {mark} / quote /"
+    )
+
+
+def test_russian_has_its_stop_after_the_quote():
+    assert translated('It is "a mistake."', language="ru") == "It is «a mistake»."
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Mr. O'Brien met d’Artagnan at 11 o'clock.", "O'Brien's son didn't see Smith-O'Neil."],
+)
+def test_a_word_that_the_decoder_cuts_at_its_apostrophe_is_copied(line):
+    def decode(words):
+        return ["&apos;" if word in ("O", "o", "d", "Smith-O") else word for word in words]
+
+    assert translated(line, decode) == line
+
+
+@pytest.mark.parametrize(
+    ("raw", "tokens"),
+    [("Côte d'Ivoire", "Кот-д &apos; Ивуар"), ("Ed's, DON'T", "Ed &apos;s , DON &apos;T")],
+)
+def test_known_names_and_contractions_are_not_translated_again(raw, tokens):
+    delivery = Delivery(TEXT, True, Typography())
+    assert not delivery.to_translate_again([delivery.for_decoder(raw, "x")], [tokens])
+
+
+@pytest.mark.parametrize(
+    "opening", ["- ", "-", "— ", "<i>- ", "- <i>", r"{\an8}", r"{\an8} ", r"{\an8}- "]
+)
+def test_the_opening_of_a_subtitle_stays_first_and_is_not_translated(opening):
+    assert decoder_input(f"{opening}He left") == "He left"
+    assert translated(f"{opening}He left", reversed) == f"{opening}Left He"
+
+
+def test_each_speaker_of_a_line_keeps_a_dash():
+    assert split_sentences("- Where? - At home.") == ["- Where? ", "- At home."]
+    assert split_sentences('"Where?" - Ed asked.') == ['"Where?" - Ed asked.']
+
+
+@pytest.mark.parametrize("raw", ["-5 is cold", "-US$5 is due"])
+def test_a_leading_minus_belongs_to_its_number(raw):
+    assert Delivery(TEXT, True, Typography()).for_decoder(raw, "x").source.opening == ""
+
+
 def test_single_quotes_are_hidden_too_and_apostrophes_are_not():
     assert translated("It was 'Ed's plan', not the workers'.") == (
         "It was \"Ed's plan\", not the workers'."
