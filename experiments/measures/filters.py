@@ -15,6 +15,7 @@ import numpy as np
 
 from experiments.data import EUROPARL, EUROPARL_FRENCH, ROOT, lines_of
 from experiments.results import publish
+from factorize.formats.language_identification import foreign_lines
 from factorize.formats.lines import read_lines
 from factorize.formats.printing import Table
 from factorize.formats.units import Pair
@@ -22,7 +23,6 @@ from factorize.preparation.cleaning import Decision, Decisions, drop_dirty
 from factorize.preparation.reading import BATCH_PAIRS, in_pair_batches
 from factorize.preparation.settings import PrepareSettings
 from factorize.preparation.worker import Tokenizing, tokenize_pairs
-from factorize.text.language import foreign_lines
 from factorize.text.pairing import find_mispairing
 
 UN = "parallel/un/un-dev"

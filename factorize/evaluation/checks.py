@@ -8,8 +8,8 @@ from factorize.evaluation.failures import repeated_lines
 from factorize.evaluation.markup import Markup
 from factorize.evaluation.texts import Text
 from factorize.forcing import refuse_unless_forced
+from factorize.formats.language_identification import other_language
 from factorize.options import Warn
-from factorize.text.language import other_language
 from factorize.text.pairing import Mispairing, describe_mispairing, find_mispairing
 
 # A few odd lines are a system's own errors. Real systems have markup in under 1% of their lines.

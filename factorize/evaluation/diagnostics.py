@@ -11,9 +11,9 @@ from factorize.evaluation.resampling import Measure
 from factorize.evaluation.settings import CompareSettings
 from factorize.evaluation.tense_accuracy import TenseAccuracy
 from factorize.evaluation.texts import Translations
+from factorize.formats.language_identification import other_language
 from factorize.options import Warn, option_name
 from factorize.tenses import target_language
-from factorize.text.language import other_language
 from factorize.text.preprocessed import looks_tokenized
 
 MAX_LABELS = 20

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from factorize.evaluation.markup import SEPARATORS
 from factorize.evaluation.resampling import Resampling, sign_test
 from factorize.evaluation.texts import Text
+from factorize.formats.language_identification import foreign_lines
 from factorize.text.dirt import is_copy
-from factorize.text.language import foreign_lines
 from factorize.text.missing_values import is_missing_translation
 from factorize.text.numbers import numbers_differ
 

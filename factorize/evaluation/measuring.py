@@ -40,9 +40,9 @@ from factorize.evaluation.tense_accuracy import (
 from factorize.evaluation.texts import Text, Translations
 from factorize.evaluation.verb_outcomes import VerbOutcomes, verb_outcomes
 from factorize.forcing import refuse_unless_forced
+from factorize.formats.language_identification import other_language
 from factorize.options import Warn, option_name
 from factorize.tenses import target_language
-from factorize.text.language import other_language
 
 # A corrected interval reaches further into the tails, so it needs more samples.
 _SAMPLES_A_COMPARISON, _MOST_USUAL_SAMPLES = 200, 20_000

@@ -11,13 +11,13 @@ from factorize.evaluation.arguments import Input
 from factorize.evaluation.segment_scores import read_segment_scores
 from factorize.evaluation.settings import CompareSettings
 from factorize.evaluation.texts import BASELINE, SYSTEM, Text, Translations
+from factorize.formats.language_identification import other_language
 from factorize.formats.lines import name_of, read_lines, require_same_length
 from factorize.formats.sentences import Version, read_texts
 from factorize.formats.wmt import Role
 from factorize.labelling.labeller import LabelSettings
 from factorize.labelling.source_verbs import label_source
 from factorize.options import Warn, option_name
-from factorize.text.language import other_language
 
 MAX_SYSTEMS = 50
 MAX_SUBSETS = 50

@@ -7,10 +7,10 @@ from factorize.evaluation.checks import is_many, looks_english
 from factorize.evaluation.settings import CompareSettings
 from factorize.evaluation.texts import Text, Translations
 from factorize.evaluation.typography import same_words
+from factorize.formats.language_identification import foreign_lines, other_language
 from factorize.formats.languages import base_language
 from factorize.options import Warn, option_name
 from factorize.text.dirt import is_copy
-from factorize.text.language import foreign_lines, other_language
 from factorize.text.missing_values import is_missing_translation
 
 # No true system is so near to a reference, unless the test set is a handful of sentences.

@@ -22,10 +22,10 @@ from factorize.formats.headings import (
     role_of,
     words_of,
 )
+from factorize.formats.language_identification import english_of
 from factorize.formats.languages import base_language, is_language, matching
 from factorize.formats.wmt import Role
 from factorize.options import option_name
-from factorize.text.language import english_of
 
 _COLUMNS_SHOWN = 20
 _CHARACTERS_SHOWN = 30

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from factorize.formats.language_identification import other_language
 from factorize.options import option_name
 from factorize.text.escaping import split_tokens
-from factorize.text.language import other_language
 
 _TAGGED_WORD = re.compile(r"\S+\t[A-Z][A-Z0-9$]+([\t ].*)?")
 _TAB_BETWEEN_TEXTS = re.compile(r"\S *\t *\S")

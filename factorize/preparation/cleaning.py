@@ -11,10 +11,10 @@ from itertools import compress, count
 import numpy as np
 from numpy.typing import NDArray
 
+from factorize.formats.language_identification import foreign_lines
 from factorize.preparation.settings import SOURCE_LANGUAGE, Limits
 from factorize.text.amounts import amount_changed
 from factorize.text.dirt import entity_in, has_words, is_copy, mojibake_in, tag_in
-from factorize.text.language import foreign_lines
 from factorize.text.missing_values import is_missing_source, is_missing_translation
 
 # Each of these has one entry for each pair.

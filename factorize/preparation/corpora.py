@@ -9,13 +9,13 @@ from pathlib import Path
 from factorize.errors import FactorizeError
 from factorize.formats.corpus import read_pairs
 from factorize.formats.files import encode_lines
+from factorize.formats.language_identification import other_language
 from factorize.formats.pairs import AlignedText, is_rereadable
 from factorize.formats.table_options import TableReading
 from factorize.formats.units import Pair
 from factorize.options import Warn, option_name
 from factorize.preparation.reading import RawPairs, in_pair_batches, refuse_factored
 from factorize.preparation.settings import SOURCE_LANGUAGE, Corpus, PrepareSettings
-from factorize.text.language import other_language
 
 
 @dataclass

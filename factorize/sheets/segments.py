@@ -12,6 +12,7 @@ from factorize.evaluation.checks import check_outputs
 from factorize.evaluation.texts import Text
 from factorize.evaluation.typography import plain_text, same_words
 from factorize.forcing import refuse_unless_forced
+from factorize.formats.language_identification import other_language
 from factorize.formats.languages import base_language
 from factorize.formats.lines import name_of
 from factorize.formats.sentences import read_parallel
@@ -26,7 +27,6 @@ from factorize.preparation.manifest import read_manifest
 from factorize.sheets.settings import USUAL_LANGUAGE, ExportSettings
 from factorize.tenses.meanings import whole_label_set
 from factorize.text.escaping import split_tokens
-from factorize.text.language import other_language
 from factorize.text.preprocessed import looks_lowercased, looks_tokenized
 
 _MOSES_UNKNOWN = "UNK"

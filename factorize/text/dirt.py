@@ -3,8 +3,8 @@
 import html.entities
 import re
 
+from factorize.formats.language_identification import common_words
 from factorize.text.escaping import ENTITIES
-from factorize.text.language import common_words
 
 # How the bytes 80 to BF, which continue a character in UTF-8, look in Latin-1 and Windows-1252.
 _TAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"

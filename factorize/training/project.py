@@ -10,6 +10,7 @@ from pathlib import Path
 from factorize.errors import FactorizeError
 from factorize.forcing import refuse_unless_forced
 from factorize.formats.files import json_line, refuse_overwriting, write_lines
+from factorize.formats.language_identification import other_language
 from factorize.formats.languages import base_language
 from factorize.formats.lines import in_batches, name_of
 from factorize.formats.sentences import read_parallel
@@ -31,7 +32,6 @@ from factorize.tenses.projection import (
     verbs_of_any_tense,
 )
 from factorize.text.escaping import escape_reserved, split_tokens
-from factorize.text.language import other_language
 from factorize.text.normalizer import normalize
 from factorize.text.pairing import find_mispairing
 from factorize.text.tokenizer import tokenizer_for

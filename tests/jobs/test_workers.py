@@ -47,7 +47,7 @@ if __name__ == "__main__":
 
 
 @pytest.mark.parametrize("first_line", ["", "import torch; torch.set_num_threads(2)"])
-def test_workers_give_torch_one_thread(tmp_path, monkeypatch, first_line):
+def test_workers_give_the_real_encoder_one_thread(tmp_path, monkeypatch, first_line):
     pytest.importorskip("torch", reason="needs the large extra")
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
     program = tmp_path / "program.py"

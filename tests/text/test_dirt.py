@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from factorize.formats.language_identification import foreign_lines, other_language
 from factorize.text.dirt import entity_in, has_words, is_copy, mojibake_in, tag_in
-from factorize.text.language import foreign_lines, other_language
 from factorize.text.numbers import number_changed, numbers_differ
 
 FRENCH = "Le maire a ouvert l'école hier."

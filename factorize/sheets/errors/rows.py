@@ -8,6 +8,7 @@ from factorize.errors import FactorizeError
 from factorize.evaluation.marking import mark_verb
 from factorize.evaluation.tense_accuracy import Rendering, translated_verbs
 from factorize.evaluation.texts import Text, Translations
+from factorize.formats.language_identification import other_language
 from factorize.labels import LabelledVerb
 from factorize.options import Warn, option_name
 from factorize.sheets.errors.strata import OTHER_SENTENCE, OTHER_VERB, SAME_SENTENCE, SAME_VERB
@@ -15,7 +16,6 @@ from factorize.sheets.key import REFERENCE, ErrorItem, sha256_of
 from factorize.sheets.layout import MAX_CELL_CHARACTERS, TRANSLATION, as_cell
 from factorize.sheets.segments import Segment, SegmentSet
 from factorize.tenses import TargetLanguage, target_language
-from factorize.text.language import other_language
 
 # An empty cell would look like a column that the row does not use.
 _EMPTY_TRANSLATION = "(empty)"
