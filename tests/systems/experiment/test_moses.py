@@ -100,10 +100,10 @@ def test_filtered_tables_have_the_scores_of_train_model_perl(trained, moses_home
     wanted = ("text/", "alignment", "lm", "reordering", "models/aspect")
     runner = Runner(tmp_path)
     runner.run([step for step in Plan(settings).steps if runner.name(step).startswith(wanted)])
-    usable = phrases.phrases_in(prepared / f"{split}.factored.en" for split in ("tune", "test"))
+    usable = phrases.phrases_in(prepared / f"{split}.en" for split in ("tune", "test"))
     model = work / "aspect" / "model"
     full = list(read_lines(model / "phrase-table.0,1-0.gz"))
-    expected = {line for line in full if line.split(" ||| ")[0].encode() in usable}
+    expected = {line for line in full if phrases.bare(line.split(" ||| ")[0].encode()) in usable}
     assert set(read_lines(tmp_path / "models" / "aspect" / "phrases")) == expected
     assert 100 < len(expected) < len(full)
     reordering = set(read_lines(tmp_path / "models" / "aspect" / "reordering"))
