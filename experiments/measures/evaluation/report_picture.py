@@ -1,5 +1,6 @@
 """Make docs/report.png: the top of the report on Moses with and without the tense factor."""
 
+import os
 import shutil
 import subprocess
 import tempfile
@@ -28,7 +29,9 @@ def main() -> None:
             tense=True,
             report=report,
         )
-        options = ["--headless", "--no-sandbox", "--disable-gpu", "--hide-scrollbars"]
+        options = ["--headless", "--disable-gpu", "--hide-scrollbars"]
+        if hasattr(os, "geteuid") and os.geteuid() == 0:  # Chromium refuses root its sandbox
+            options.append("--no-sandbox")
         options += ["--disable-background-networking", f"--user-data-dir={folder}/profile"]
         options += [f"--window-size={WIDTH},{HEIGHT}", f"--screenshot={PICTURE}"]
         subprocess.run([chromium, *options, report.as_uri()], check=True, capture_output=True)
