@@ -70,18 +70,19 @@ def model_labelled(name: str) -> Marked:
     return [(sentence.tokens, set(sentence.groups)) for sentence in marked_sentences(name)]
 
 
-def plain_sentences(path: Path) -> list[PlainSentence]:
-    """Read a table of kinds and sentences, in which the words of the groups are bracketed."""
+def plain_sentence(kind: str, text: str) -> PlainSentence:
+    """Read a sentence in which the words of the groups are bracketed."""
 
     def tokens_of(text: str) -> list[str]:
         return tokenizer_for("en").tokenize(_BRACKETED.sub(r"\1", text))
 
-    sentences = []
-    for row in list(read_lines(path))[1:]:
-        kind, text = row.split("\t")
-        positions = {len(tokens_of(text[: word.end()])) - 1 for word in _BRACKETED.finditer(text)}
-        sentences.append(PlainSentence(kind, tokens_of(text), positions))
-    return sentences
+    positions = {len(tokens_of(text[: word.end()])) - 1 for word in _BRACKETED.finditer(text)}
+    return PlainSentence(kind, tokens_of(text), positions)
+
+
+def plain_sentences(path: Path) -> list[PlainSentence]:
+    """Read a table of kinds and sentences."""
+    return [plain_sentence(*row.split("\t")) for row in list(read_lines(path))[1:]]
 
 
 def mistaken(tagger: Tagger, sentences: list[PlainSentence]) -> list[PlainSentence]:

@@ -16,6 +16,9 @@ from factorize.jobs.store import content_sha256
 from factorize.labelling.classifier.model import SHIPPED_FOLDER, is_shipped_name
 from factorize.labelling.labeller import Labeller, LabelSettings
 
+# Raise this when the code finds other verbs with the same tagger, so that stored steps run again.
+_FINDER_VERSION = "2"
+
 
 def _combined(paths: Iterable[Path], *texts: str) -> str:
     hashes = [content_sha256(path) for path in sorted(paths) if path.is_file()]
@@ -29,6 +32,11 @@ def _version(distribution: str) -> str:
 
 
 def tagger_sha256(settings: LabelSettings) -> str:
+    """Hash all that decides which verbs are found."""
+    return _combined((), _files_sha256(settings), _FINDER_VERSION)
+
+
+def _files_sha256(settings: LabelSettings) -> str:
     if settings.tagger == "builtin":
         return _combined(
             path for path in (SHIPPED_FOLDER / "tagger").iterdir() if path.suffix != ".md"

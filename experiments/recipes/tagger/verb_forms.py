@@ -11,11 +11,14 @@ from experiments.recipes.tagger.texts import essays_and_articles
 from factorize.formats.files import write_lines
 from factorize.labelling.tagging.verb_forms import TABLE
 
+# lemminflect gives these only the rare past tense in -ed.
+UNCHANGED_IN_THE_PAST = ("broadcast", "forecast")
+
 
 def describe(form: str) -> str | None:
     for lemma in getAllLemmas(form, upos="VERB").get("VERB", ()):
         inflections = getAllInflections(lemma, upos="VERB")
-        past = inflections.get("VBD", ())
+        past = inflections.get("VBD", ()) + ((lemma,) if lemma in UNCHANGED_IN_THE_PAST else ())
         forms = {"VBD": past, "VBN": inflections.get("VBN", past)}
         if tags := [tag for tag, spellings in forms.items() if form in spellings]:
             return f"{form}\t{lemma}\t{' '.join(tags)}"

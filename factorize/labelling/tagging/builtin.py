@@ -19,6 +19,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from factorize.labelling.tagging.corrections import corrected, may_hide_past_verb
 from factorize.labelling.tagging.lstm import BidirectionalLstm, Floats, Steps
 from factorize.labelling.tagging.penn import SPLIT_HYPHEN, penn_words
 from factorize.labelling.tagging.protocol import TaggedSentence, Tagger
@@ -146,7 +147,9 @@ class BuiltinTagger(Tagger):
         passes[numbers[codes[cued, CUE] == Cue.CERTAIN]] = True
         undecided = cued[~passes[numbers]]
         passes[_sentences_at(self._prefiltered(codes, lengths, undecided), lengths)] = True
-        return np.unique(numbers[passes[numbers]]).tolist()
+        return [
+            n for n in np.unique(numbers).tolist() if passes[n] or may_hide_past_verb(sentences[n])
+        ]
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[TaggedSentence]:
         codes, lengths = self.encode(sentences)
@@ -157,7 +160,9 @@ class BuiltinTagger(Tagger):
             for places, scores in lstm.scores(codes, lengths, chosen):
                 best[places] = scores.argmax(axis=1)
         tags = iter(self.tags[best].tolist())
-        return [TaggedSentence(words, list(islice(tags, len(words)))) for words in sentences]
+        return [
+            corrected(TaggedSentence(words, list(islice(tags, len(words))))) for words in sentences
+        ]
 
     def quick_tags(
         self, codes: Codes, lengths: Integers, chosen: Integers

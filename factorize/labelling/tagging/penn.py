@@ -25,6 +25,20 @@ _PLACEHOLDERS = {
     "-rrb-": ")",
 }
 _CLITICS = frozenset({"s", "t", "d", "m", "re", "ve", "ll"})
+# These are often typed without the apostrophe. `it's`, `we're`, `she'd` and the like are not listed,
+# since without it they are other words.
+_CONTRACTIONS = """
+didn't don't doesn't wasn't weren't isn't aren't ain't hadn't hasn't haven't couldn't wouldn't
+shouldn't mustn't can't won't I've you've we've they've who've could've would've should've must've
+might've I'm you're they're you'd they'd he's she's that's there's what's who's
+""".split()
+_WITH_APOSTROPHE = {
+    spelling.replace("'", typed): spelling
+    for word in _CONTRACTIONS
+    # Other contractions in capitals may be acronyms, such as `IM`.
+    for spelling in (word.lower(), word.capitalize(), word.upper() if "n't" in word else word)
+    for typed in ("", "`")
+}
 # Moses leaves a full stop on its word before a lower-case letter, and a quote at a line's end.
 _JOINED_MARKS = re.compile(r"([a-z][a-z-]*[a-z])(\.|'|\.'|'\.)")
 _ABBREVIATION = re.compile(
@@ -55,9 +69,14 @@ def without_joined_marks(word: str) -> str:
     return match[1] if match and not _ABBREVIATION.fullmatch(word) else word
 
 
+def _with_apostrophe(word: str) -> str:
+    """Return `didn't` for `didnt`, and any other word as it is."""
+    return _WITH_APOSTROPHE.get(word, word)
+
+
 def _whole_word(token: str) -> str | None:
     """Return the word of a token that is one Penn word whatever its neighbours, or else None."""
-    word = plain_word(token)
+    word = _with_apostrophe(plain_word(token))
     is_whole = "'" not in word and token != SPLIT_HYPHEN and without_joined_marks(word) == word
     return word if is_whole else None
 
@@ -68,7 +87,7 @@ _whole_words = Memo(_whole_word, limit=100_000)
 def penn_words(tokens: Sequence[str]) -> PennWords:
     """Unescape the tokens, and cut them into words as the Penn Treebank does.
 
-    `didn &apos;t` and `didn ’ t` become `did n't`, and `re @-@ elected` becomes `re-elected`.
+    `didn &apos;t`, `didn ’ t` and `didnt` become `did n't`. `re @-@ elected` becomes `re-elected`.
     """
     whole = list(map(_whole_words.__getitem__, tokens))
     if all(whole):
@@ -84,7 +103,7 @@ def penn_words(tokens: Sequence[str]) -> PennWords:
             words += parts
             positions += [position] * len(parts)
         else:
-            _append_contraction(word, position, words, positions)
+            _append_contraction(_with_apostrophe(word), position, words, positions)
     return PennWords(words, positions)
 
 

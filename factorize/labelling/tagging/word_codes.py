@@ -18,7 +18,7 @@ SHAPES = 6
 HYPHENATED = 3  # added to a shape of 0 (lower case), 1 (capitalised) or 2 (capitals)
 
 _DIGIT = re.compile(r"\d")
-_ALWAYS_PAST = re.compile(r"(was|were|did)(n|n'?t)?|hadn('?t)?|got")
+_ALWAYS_PAST = re.compile(r"(was|were|did)(n|n['`]?t)?|hadn(['`]?t)?|got")
 
 
 class Cue(IntEnum):
