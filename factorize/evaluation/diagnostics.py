@@ -197,8 +197,5 @@ def about_tuning_noise(texts: Translations) -> Iterator[str]:
 def about_verbs(tense: TenseAccuracy, aspect: AspectScore) -> Iterator[str]:
     if tense.matched_share() < 0.5:
         yield "Under half of the verbs were matched in the reference, so the tenses say little."
-    if scarce := aspect.scarce_aspect:
-        yield (
-            f"The reference has too few {scarce} verbs ({aspect.verb_counts[scarce]}) for the "
-            "aspect score to tell any but a very large difference."
-        )
+    if not aspect.score:  # if the verbs are only few, the verdict says so beside the score
+        yield f"There is no aspect score, since the reference has no {aspect.scarce_aspect} verb."

@@ -18,6 +18,16 @@ if TYPE_CHECKING:  # `--help` imports this module, and must not wait for numpy
 BASELINE, SYSTEM = "baseline", "system"
 
 
+def in_prose(system: str) -> str:
+    """Write a system's name for the inside of a sentence."""
+    return f"the {system}" if system in (BASELINE, SYSTEM) else system
+
+
+def as_subject(system: str) -> str:
+    """Write a system's name for the start of a sentence. A user's name keeps its case."""
+    return f"The {system}" if system in (BASELINE, SYSTEM) else system
+
+
 @dataclass(frozen=True)
 class Text:
     name: str

@@ -6,8 +6,9 @@ from itertools import cycle, zip_longest
 from typing import NamedTuple
 
 from factorize.evaluation.marking import mark_verb
+from factorize.evaluation.texts import BASELINE, SYSTEM
 from factorize.labels import NULL, LabelledVerb
-from factorize.sheets.key import BASELINE, SYSTEM, PaperItem, sha256_of
+from factorize.sheets.key import PaperItem, sha256_of
 from factorize.sheets.layout import (
     MAX_CELL_CHARACTERS,
     REFERENCE,

@@ -89,9 +89,8 @@ def _key_of(sheet: FilledSheet, settings: ScoreSettings) -> tuple[Path, Key]:
 
 def _warn_of_absent_evaluators(key: Key, sheets: Sequence[FilledSheet], warn: Warn) -> None:
     present = {sheet.recipient for sheet in sheets}
-    for number in range(1, len(key.team) + 1):
+    for number, name in enumerate(key.team_files, 1):
         if recipient_of(number) not in present:
-            name = key.team_files[number - 1] if key.team_files else f"the file ending in -{number}"
             warn(
                 f"{name} is one of the export's {len(key.team)} files, but was not given. "
                 "Its rows count as unanswered, unless another evaluator has answered them."

@@ -18,7 +18,7 @@ from factorize.sheets.layout import QUESTIONS, RIGHT_LABEL, TRANSLATION, VERB_IN
 
 FORMAT_VERSION = 3
 KEY_SUFFIX = ".key.json"
-BASELINE, SYSTEM, REFERENCE = "baseline", "system", "reference"
+REFERENCE = "reference"
 ADJUDICATOR = "adj"
 _REMEDY = "Restore the file that `sheet export` wrote."
 

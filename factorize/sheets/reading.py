@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from factorize.errors import FactorizeError
+from factorize.evaluation.texts import SYSTEM
 from factorize.formats.files import check_format_version
 from factorize.formats.tables import TableRow, is_skipped, read_table
 from factorize.labelling.annotations.readers import label_in
 from factorize.sheets import layout
-from factorize.sheets.key import FORMAT_VERSION, SYSTEM, Key, PaperKey
+from factorize.sheets.key import FORMAT_VERSION, Key, PaperKey
 from factorize.sheets.layout import (
     BETTER,
     IMPROVED,

@@ -6,13 +6,14 @@ from dataclasses import replace
 from factorize.evaluation.marking import Piece
 from factorize.evaluation.report import charts
 from factorize.evaluation.report.frame import ShownSentence, render_page
+from factorize.evaluation.texts import BASELINE, SYSTEM
 from factorize.formats.printing import SIGNIFICANCE_LEVEL
 from factorize.sheets import summary
 from factorize.sheets.adjudication import disputes_remark
 from factorize.sheets.errors.page import error_page
 from factorize.sheets.errors.scoring import ErrorScores
 from factorize.sheets.judgements import Evaluation, answers_to
-from factorize.sheets.key import BASELINE, SYSTEM, ErrorKey, PaperKey
+from factorize.sheets.key import ErrorKey, PaperKey
 from factorize.sheets.layout import BETTER, IMPROVED, REFERENCE, TRANSLATION, WORSENED
 from factorize.sheets.page import ROWS_A_TABLE, Page, answers_text, example_of, listings_of
 from factorize.sheets.scoring import OUTCOMES, PaperScores, Tally

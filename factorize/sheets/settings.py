@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
-from attrs import field, frozen
+from attrs import converters, field, frozen
 
 from factorize.errors import FactorizeError
 from factorize.evaluation.arguments import parse_baseline, parse_named_files
@@ -96,10 +96,6 @@ def _as_baseline(given: PathName | Mapping[str, PathName] | None) -> dict[str, P
     return _as_candidates(given)
 
 
-def _as_language(written: str | None) -> str | None:
-    return None if written is None else language_code(written)
-
-
 @frozen(kw_only=True, slots=False)
 class ExportSettings(_BlankSheetSettings):
     source: Annotated[
@@ -153,7 +149,7 @@ class ExportSettings(_BlankSheetSettings):
             f"[default: the reference's, if that is clear; else {USUAL_LANGUAGE}]",
             "CODE",
         ),
-    ] = field(default=None, converter=_as_language)
+    ] = field(default=None, converter=converters.optional(language_code))
 
     @property
     def systems(self) -> dict[str, Path]:

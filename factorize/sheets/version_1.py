@@ -5,9 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from factorize.errors import FactorizeError
+from factorize.evaluation.texts import BASELINE, SYSTEM
 from factorize.formats.sentences import read_sentences
 from factorize.labelling.annotations.readers import without_formula_guard
-from factorize.sheets.key import BASELINE, KEY_SUFFIX, SYSTEM, PaperKey, sha256_of
+from factorize.sheets.key import KEY_SUFFIX, PaperKey, sha256_of
 from factorize.sheets.layout import TRANSLATION_A, TRANSLATION_B, as_cell
 from factorize.sheets.reading import FilledSheet, read_sheet
 

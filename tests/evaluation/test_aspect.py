@@ -81,3 +81,21 @@ def test_in_compare(run, lines, tense_extra):
     assert "largely because fewer of its verbs were found." in mute.verdict
     assert "more verbs that are missing or reworded (96 against 0)" in mute.verdict
     assert "too few perfective verbs to tell" in run(tense=True).verdict
+
+
+def test_each_claim_about_the_score_says_if_it_rests_on_few_verbs(run, lines, tense_extra):
+    texts = {name: text * 8 for name, text in lines.items()}
+    texts["baseline"], texts["system"] = texts["system"], texts["baseline"]
+    caveat = "though that rests on only 16 perfective verbs"
+    found = run(**texts, tense=True, fail_if_worse="aspect")
+    assert f"Its aspect score is lower (25.0 against 100.0), {caveat}." in found.verdict
+    assert found.failures[0].endswith(f"{caveat}.")
+    assert not any("perfective" in note for note in found.to_json()["notes"])
+    alone = run(**texts | {"baseline": None}, tense=True)
+    assert f"Its aspect score is 25.0, {caveat}. That is below the 50" in alone.verdict
+
+
+def test_a_note_says_why_there_is_no_score(run, lines, tense_extra):
+    found = run(**{name: text[:4] for name, text in lines.items()}, tense=True)
+    note = "There is no aspect score, since the reference has no perfective verb."
+    assert note in found.to_json()["notes"]

@@ -121,7 +121,7 @@ def test_the_papers_preset_leaves_the_verdict_alone(run):
 
 def test_identical_outputs(run, lines):
     found = run(system=lines["baseline"], source=None)
-    assert found.verdict == "The system and the baseline have the same BLEU."
+    assert found.verdict == "The system has the same BLEU as the baseline."
 
 
 def test_a_worse_system(run, lines):
@@ -210,7 +210,7 @@ def test_candidates_get_a_row_each_and_corrected_tests(command, files):
 
     printed = command(f"{options} --level 0.85").stdout.splitlines()
     assert printed[-5].startswith("new is significantly better than old, by ")
-    assert printed[-4] == "copy and old have the same BLEU."
+    assert printed[-4] == "copy has the same BLEU as old."
     assert printed[-1] == "The data cannot tell which to choose: perfect or new."
 
 

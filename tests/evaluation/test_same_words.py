@@ -33,7 +33,9 @@ def test_the_same_words_are_no_difference(command, name, as_written):
     bleu = figures["subsets"]["all"]["bleu"]
     assert (round(bleu["delta"], 2), bleu["delta_of_words"]) == (as_written, 0)
     assert (bleu["significant"], bleu["outcome"], bleu["p_value"]) == (False, "unclear", 1)
-    assert figures["verdict"].startswith("The system is not significantly different")
+    assert figures["verdict"].startswith(
+        "The system is not significantly different from the baseline in BLEU ("
+    )
     assert figures["verdict"].endswith(f"in BLEU from +{as_written} to 0.00.")
     assert len(figures["ranking"]["groups"]) == 1
     gated = f"--reference ref.fr --baseline clean.fr --system {name} --fail-if-worse bleu,chrf"
@@ -126,7 +128,7 @@ def test_json_lines_need_a_field(command):
     with pytest.raises(FactorizeError, match=r"src.*mt"):
         command(f"{AGAINST_CLEAN} output.jsonl", case="same-words")
     printed = command(f"{AGAINST_CLEAN} output.jsonl --field mt", case="same-words").stdout
-    assert printed.endswith("have the same BLEU.\n")
+    assert printed.endswith("has the same BLEU as the baseline.\n")
 
 
 @pytest.mark.parametrize(

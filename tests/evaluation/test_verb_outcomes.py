@@ -60,7 +60,10 @@ def test_a_word_that_the_reference_has_too_is_not_left_in_english(pair):
 
 def test_whole_verbs_break_a_tie(pair):
     found = pair(baseline=written("adopted"), system=written("adoptex"))
-    assert found.choice.endswith("ties for the lead in BLEU, and wins that tie in whole verbs.")
+    assert found.choice.endswith("lead in BLEU, and wins that tie by breaking fewer verbs.")
+    assert found.verdict.startswith(
+        "The system has the same BLEU as the baseline. But it has fewer verbs that are left in"
+    )
     assert found.to_json()["ranking"]["best"] == ["system"]
 
 

@@ -15,6 +15,7 @@ from experiments.measures.sheets.simulation import (
     repeated,
 )
 from experiments.results import publish
+from factorize.evaluation.texts import BASELINE
 from factorize.formats.printing import SIGNIFICANCE_LEVEL, Table, p_text
 from factorize.sheets.errors.rates import Difference, JudgedVerb
 from factorize.sheets.errors.strata import (
@@ -25,7 +26,6 @@ from factorize.sheets.errors.strata import (
     forecast_precision,
 )
 from factorize.sheets.estimation import Estimate
-from factorize.sheets.key import BASELINE
 from factorize.sheets.tables import interval_text
 
 DRAWS = 1000

@@ -10,9 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from experiments.measures.sheets.judged import FILES, SOURCE, TENSE, KnownVerb
+from factorize.evaluation.texts import BASELINE
 from factorize.formats.tables import fold
 from factorize.sheets import layout
-from factorize.sheets.key import BASELINE, REFERENCE
+from factorize.sheets.key import REFERENCE
 
 # A fifth of the test set's verbs have a known answer. The evaluators leave the other rows empty.
 ROWS = 700

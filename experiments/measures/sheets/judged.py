@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from experiments.data import DATA
 from factorize.evaluation.marking import mark_verb
+from factorize.evaluation.texts import BASELINE
 from factorize.sheets.errors.rows import SourceVerb, source_verbs
-from factorize.sheets.key import BASELINE, REFERENCE
+from factorize.sheets.key import REFERENCE
 from factorize.sheets.segments import read_segments
 from factorize.sheets.settings import ExportSettings
 

@@ -10,10 +10,10 @@ from factorize.evaluation.aspect import aspects_of_tenses
 from factorize.evaluation.failures import KINDS
 from factorize.evaluation.marking import Mark, Piece, mark_verbs
 from factorize.evaluation.measuring import Measurements
-from factorize.evaluation.report import verdict
 from factorize.evaluation.report.frame import Listing, ShownSentence
 from factorize.evaluation.report.tables import heading
 from factorize.evaluation.tense_accuracy import Rendering, TenseAccuracy, tense_of
+from factorize.evaluation.texts import in_prose
 from factorize.evaluation.typography import plain_text
 from factorize.evaluation.verb_outcomes import (
     ENGLISH,
@@ -54,7 +54,7 @@ def verb_listings(found: Measurements) -> Iterator[Listing]:
 def _changed_verbs(
     tense: TenseAccuracy, outcomes: VerbOutcomes, baseline: str, system: str
 ) -> Iterator[tuple[str, str, list[int]]]:
-    name = verdict.in_prose(system)
+    name = in_prose(system)
     yield f"Verbs that became whole in {name}", "better", outcomes.whole_only_in(system, baseline)
     broken = outcomes.whole_only_in(baseline, system)
     yield f"Verbs that became broken, missing or reworded in {name}", "worse", broken
@@ -75,7 +75,7 @@ def _changed_verbs(
 def _verbs_beside_reference(
     outcomes: VerbOutcomes, system: str
 ) -> Iterator[tuple[str, str, list[int]]]:
-    name, own = verdict.in_prose(system), list(enumerate(outcomes.of_systems[system]))
+    name, own = in_prose(system), list(enumerate(outcomes.of_systems[system]))
     broken = [place for place, outcome in own if outcome in NOT_WHOLE]
     yield f"Verbs that are broken, missing or reworded in {name}", "worse", broken
     different = [place for place, outcome in own if outcome in (OTHER_ASPECT, OTHER_TENSE)]
@@ -142,7 +142,7 @@ def sentence_listings(found: Measurements) -> Iterator[Listing]:
                 for line in greatest
                 if change[line] > 0
             ]
-            title = f"Where {verdict.in_prose(name)} {word}"
+            title = f"Where {in_prose(name)} {word}"
             yield Listing(title, colour, examples, int((change > 0).sum()))
 
 

@@ -8,6 +8,7 @@ from factorize.evaluation.report import methods, tables, verb_tables, verdict
 from factorize.evaluation.report.frame import render_page, templates_of
 from factorize.evaluation.report.listings import failure_listings, sentence_listings, verb_listings
 from factorize.evaluation.report.tables import heading
+from factorize.evaluation.texts import in_prose
 from factorize.formats.printing import Table
 from factorize.tenses.meanings import explain_labels
 
@@ -65,5 +66,5 @@ def _title(found: Measurements) -> str:
     if found.texts.comparisons == 1:
         return f"{heading(names[0])} against {names[1]}"
     if found.texts.baseline:
-        return f"{found.texts.comparisons} systems against {verdict.in_prose(names[0])}"
-    return f"Scores of {verdict.in_prose(names[0]) if len(names) == 1 else f'{len(names)} systems'}"
+        return f"{found.texts.comparisons} systems against {in_prose(names[0])}"
+    return f"Scores of {in_prose(names[0]) if len(names) == 1 else f'{len(names)} systems'}"

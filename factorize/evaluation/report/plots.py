@@ -26,8 +26,9 @@ from factorize.evaluation.report.charts import (
     shortened,
 )
 from factorize.evaluation.report.tables import heading, in_order, long_title, mark_of
-from factorize.evaluation.report.verdict import in_prose, judgement, percent
+from factorize.evaluation.report.verdict import judgement, percent
 from factorize.evaluation.resampling import SmallSamples
+from factorize.evaluation.texts import in_prose
 from factorize.formats.printing import signed
 
 _MOST_BARS = 200

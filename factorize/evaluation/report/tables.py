@@ -9,10 +9,10 @@ from factorize.evaluation import failures, resampling
 from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.metrics import Scale
 from factorize.evaluation.report.frame import split_mark
-from factorize.evaluation.report.verdict import in_prose, percent
+from factorize.evaluation.report.verdict import percent
 from factorize.evaluation.resampling import Difference, Measure, Score
 from factorize.evaluation.subsets import DOMAIN, Subset
-from factorize.evaluation.texts import BASELINE, SYSTEM
+from factorize.evaluation.texts import BASELINE, SYSTEM, in_prose
 from factorize.evaluation.verb_outcomes import BROKEN, MISSING
 from factorize.formats.printing import NO_VALUE, Table, bracketed, p_text, signed
 

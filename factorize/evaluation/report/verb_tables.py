@@ -13,8 +13,8 @@ from factorize.evaluation.report.tables import (
     in_order,
     measure_tables,
 )
-from factorize.evaluation.report.verdict import in_prose
 from factorize.evaluation.tense_accuracy import UNMATCHED, TenseAccuracy, tense_of
+from factorize.evaluation.texts import in_prose
 from factorize.evaluation.verb_outcomes import OTHER_ASPECT, OTHER_TENSE, TITLES
 from factorize.formats.printing import Table
 

@@ -8,7 +8,7 @@ from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.metrics import Scale
 from factorize.evaluation.ranking import WHOLE_VERBS
 from factorize.evaluation.resampling import TUNING_NOISE, TYPOGRAPHY, Difference
-from factorize.evaluation.texts import BASELINE, SYSTEM
+from factorize.evaluation.texts import as_subject, in_prose
 from factorize.evaluation.verb_outcomes import NOT_WHOLE
 from factorize.formats.printing import p_phrase, signed
 
@@ -21,15 +21,6 @@ def percent(level: float) -> str:
     return f"{100 * level:g}%"
 
 
-def in_prose(name: str) -> str:
-    """Write a system's name for the inside of a sentence."""
-    return f"the {name}" if name in (BASELINE, SYSTEM) else name
-
-
-def _as_subject(name: str) -> str:
-    return f"The {name}" if name in (BASELINE, SYSTEM) else name
-
-
 def _listed(items: Sequence[str], conjunction: str = "and") -> str:
     if len(items) > _MOST_NAMES:
         items = [*items[: _MOST_NAMES - 1], f"{len(items) - _MOST_NAMES + 1} more"]
@@ -37,9 +28,7 @@ def _listed(items: Sequence[str], conjunction: str = "and") -> str:
 
 
 def _titles(found: Measurements, measures: Sequence[str]) -> str:
-    return _listed(
-        [name if name == WHOLE_VERBS else _noun(found.scales[name]) for name in measures]
-    )
+    return _listed([_noun(found.scales[name]) for name in measures])
 
 
 def _is_unit(scale: Scale) -> bool:
@@ -109,8 +98,11 @@ def _reason(found: Measurements, best: str) -> str:
     ranking = found.ranking
     first = _noun(found.scales[ranking.measure])
     if ranking.tie_breakers:
-        tie_breakers = _titles(found, ranking.tie_breakers)
-        return f"ties for the lead in {first}, and wins that tie in {tie_breakers}"
+        measures = [name for name in ranking.tie_breakers if name != WHOLE_VERBS]
+        grounds = [f"in {_titles(found, measures)}"] if measures else []
+        if WHOLE_VERBS in ranking.tie_breakers:
+            grounds.append("by breaking fewer verbs")
+        return f"ties for the lead in {first}, and wins that tie {' and '.join(grounds)}"
     others = [name for name in ranking.order if name != best]
     return f"beats {in_prose(others[0]) if len(others) == 1 else 'every other system'} in {first}"
 
@@ -123,11 +115,11 @@ def _objections(found: Measurements, best: str) -> Iterator[str]:
         if total(own) > total(theirs) and (failed := _more_failures(found, best, rival)):
             yield f"compared with {in_prose(rival)} it has {failed}"
         if found.texts.baseline in (best, rival) and _has_lower_aspect_score(found, best, rival):
-            yield f"{in_prose(rival)} has a higher aspect score"
+            yield f"{in_prose(rival)} has a higher aspect score{_few_verbs_caveat(found)}"
     for rival, measures in found.ranking.objections.items():
         yield f"{in_prose(rival)} beats it in {_titles(found, measures)}"
     if _is_below_constant(found, best):
-        yield f"its aspect score is {_below_constant(found)}"
+        yield f"its aspect score is {_below_constant(found)}{_few_verbs_caveat(found)}"
 
 
 def _has_lower_aspect_score(found: Measurements, system: str, rival: str) -> bool:
@@ -152,6 +144,14 @@ def _below_constant(found: Measurements) -> str:
     return f"below the {found.aspect.constant:.3g} that always choosing one aspect would score"
 
 
+def _few_verbs_caveat(found: Measurements) -> str:
+    """Give what must follow any claim about the aspect score, if one aspect has too few verbs."""
+    if not (found.aspect and (scarce := found.aspect.scarce_aspect)):
+        return ""
+    count = found.aspect.verb_counts[scarce]
+    return f", though that rests on only {count} {scarce} {'verb' if count == 1 else 'verbs'}"
+
+
 def verdicts(found: Measurements) -> dict[str, str]:
     """Give a few sentences on each system other than the baseline."""
     describe = _against_baseline if found.texts.baseline else _alone
@@ -164,28 +164,32 @@ def _alone(found: Measurements, system: str) -> Iterator[str]:
 
     of_lines = [*found.texts.segment_scores, *found.signatures]
     scores = _listed([_amount(score(name), found.scales[name]) for name in of_lines])
-    yield f"{_as_subject(system)} scores {scores}."
-    if _is_below_constant(found, system):
-        yield f"Its aspect score is {score('aspect')}, {_below_constant(found)}."
-    elif found.aspect and found.aspect.score:
-        constant = f"{found.aspect.constant:.3g}"
-        yield f"Its aspect score is {score('aspect')}, where a constant would score {constant}."
+    yield f"{as_subject(system)} scores {scores}."
+    if found.aspect and found.aspect.score:
+        yield f"Its aspect score is {score('aspect')}{_few_verbs_caveat(found)}."
+        if _is_below_constant(found, system):
+            yield f"That is {_below_constant(found)}."
+        else:
+            yield f"Always choosing one aspect would score {found.aspect.constant:.3g}."
     if found.tense and found.tense.overall.accuracy:
         yield f"Its tense accuracy is {score('tense')}%, where {tense_constant(found)}."
 
 
 def _against_baseline(found: Measurements, system: str) -> Iterator[str]:
     baseline, first = found.texts.baseline or "", found.ranking.measure
-    yield _main_sentence(*_judged(found, first, system), _as_subject(system), in_prose(baseline))
+    yield _main_sentence(*_judged(found, first, system), as_subject(system), in_prose(baseline))
 
+    by_first_measure = judgement(*_judged(found, first, system))
     faults = [_more_broken_verbs(found, system, baseline), _more_failures(found, system, baseline)]
     if any(faults):
-        is_worse = judgement(*_judged(found, first, system)) == "worse"
+        is_worse = by_first_measure == "worse"
         yield f"{'It' if is_worse else 'But it'} has {', and '.join(filter(None, faults))}."
     if disagreements := _listed(list(_disagreements(found, system))):
         yield f"{'Also,' if any(faults) else 'But'} {disagreements}."
     if fewer := _counted_verbs(found, system, baseline, _worse_kinds(found, baseline, system)):
-        yield f"It has fewer verbs that are {fewer}."
+        # Unless the first sentence is praise too, a gain in verbs stands against it.
+        is_contrast = not (any(faults) or disagreements) and by_first_measure != "better"
+        yield f"{'But it' if is_contrast else 'It'} has fewer verbs that are {fewer}."
     if "aspect" in found.measures:
         yield from _aspect_sentences(found, system)
     if "tense" in found.measures and _judged(found, "tense", system)[1].outcome != "unclear":
@@ -203,7 +207,7 @@ def _disagreements(found: Measurements, system: str) -> Iterator[str]:
 
 def _main_sentence(scale: Scale, difference: Difference, system: str, baseline: str) -> str:
     if not difference.delta and not difference.deltas.any():
-        return f"{system} and {baseline} have the same {_noun(scale)}."
+        return f"{system} has the same {_noun(scale)} as {baseline}."
     change, p_value = _amount(_delta(scale, difference), scale), p_phrase(difference.p_value)
     if (said := judgement(scale, difference)) != "unclear":
         amount = change.lstrip("+-")
@@ -213,25 +217,24 @@ def _main_sentence(scale: Scale, difference: Difference, system: str, baseline: 
             f"{system} differs from {baseline} by {change} ({p_value}), but the runs vary enough "
             "for that to be tuning noise."
         )
-    figures = f"{change}, {p_value}"
+    figures = f"{_delta(scale, difference)}, {p_value}"
     if difference.caveat not in (None, TYPOGRAPHY):
         figures += f"; the interval leaves out zero, but {difference.caveat}"
-    return f"{system} is not significantly different from {baseline} ({figures})."
-
-
-def _direction(difference: Difference) -> str:
-    return "not clearly different" if difference.outcome == "unclear" else difference.outcome
+    measure = scale.title if _is_unit(scale) else f"the {_noun(scale)}"
+    return f"{system} is not significantly different from {baseline} in {measure} ({figures})."
 
 
 def _aspect_sentences(found: Measurements, system: str) -> Iterator[str]:
     _, aspect = _judged(found, "aspect", system)
     figures = f"{aspect.system.score:.1f} against {aspect.baseline.score:.1f}"
-    if found.aspect and found.aspect.scarce_aspect and aspect.outcome == "unclear":
-        scarce = found.aspect.scarce_aspect
+    if aspect.outcome != "unclear":
+        caveat, cause = _few_verbs_caveat(found), _verbs_not_found(found, system)
+        yield f"Its aspect score is {aspect.outcome} ({figures}){cause}{caveat}."
+    elif found.aspect and (scarce := found.aspect.scarce_aspect):
         yield f"There are too few {scarce} verbs to tell the aspect scores apart ({figures})."
+        return  # they are too few to tell a score from that of a constant choice as well
     else:
-        cause = "" if aspect.outcome == "unclear" else _verbs_not_found(found, system)
-        yield f"Its aspect score is {_direction(aspect)} ({figures}){cause}."
+        yield f"Its aspect score is not clearly different ({figures})."
     baseline = found.texts.baseline or ""
     if _is_below_constant(found, system):
         subject = "Both are" if _is_below_constant(found, baseline) else "Its score is"
@@ -322,10 +325,11 @@ def broken_gates(found: Measurements, systems: Sequence[str]) -> Iterator[str]:
         for measure in (name for name in found.measures if name.lower() in gates):
             scale, difference = _judged(found, measure, system)
             if judgement(scale, difference) == "worse":
+                caveat = _few_verbs_caveat(found) if measure == "aspect" else ""
                 yield (
-                    f"{_as_subject(system)} is significantly worse in {scale.title} "
-                    f"({_delta(scale, difference)}, {p_phrase(difference.p_value)})."
+                    f"{as_subject(system)} is significantly worse in {scale.title} "
+                    f"({_delta(scale, difference)}, {p_phrase(difference.p_value)}){caveat}."
                 )
         failed = _more_failures(found, system, found.texts.baseline or "")
         if failed and "failures" in gates:
-            yield f"{_as_subject(system)} has {failed}."
+            yield f"{as_subject(system)} has {failed}."

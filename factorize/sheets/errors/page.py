@@ -6,6 +6,7 @@ from typing import Any
 from factorize.evaluation.marking import Piece
 from factorize.evaluation.report import charts
 from factorize.evaluation.report.frame import ShownSentence
+from factorize.evaluation.texts import in_prose
 from factorize.sheets.errors import summary
 from factorize.sheets.errors.rates import JudgedVerb
 from factorize.sheets.errors.scoring import ErrorScores, judged_verbs
@@ -88,7 +89,7 @@ def _groups(
     for system in (name for name in scores.errors if name != rival):
         changes = {n: verb.wrong(system) - verb.wrong(rival) for n, verb in judged.items()}
         clearest_first = sorted(changes, key=lambda n: -abs(changes[n]))
-        ours, theirs = summary.in_prose(system), summary.in_prose(rival)
+        ours, theirs = in_prose(system), in_prose(rival)
         yield (
             f"Better in {ours} than in {theirs}",
             "better",

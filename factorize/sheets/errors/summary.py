@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from factorize.evaluation.marking import readable
+from factorize.evaluation.texts import as_subject, in_prose
 from factorize.formats.printing import (
     NO_VALUE,
     SIGNIFICANCE_LEVEL,
@@ -16,7 +17,6 @@ from factorize.options import option_name
 from factorize.sheets.errors.evaluators import KAPPA_NEAR_CHANCE, EvaluatorCounts
 from factorize.sheets.errors.scoring import ErrorScores, Pair
 from factorize.sheets.judgements import MEAN
-from factorize.sheets.key import BASELINE, SYSTEM
 from factorize.sheets.layout import FAULTS
 from factorize.sheets.tables import (
     FORCED_REMARK,
@@ -25,10 +25,6 @@ from factorize.sheets.tables import (
     interval_text,
     with_share,
 )
-
-
-def in_prose(system: str) -> str:
-    return f"the {system}" if system in (BASELINE, SYSTEM) else system
 
 
 def comparisons(scores: ErrorScores) -> list[Pair]:
@@ -123,8 +119,7 @@ def _choice(scores: ErrorScores) -> str:
 def _finding(pair: Pair, scores: ErrorScores) -> str:
     system, rival = in_prose(pair.system), in_prose(pair.rival)
     if _is_significant(pair):
-        subject = system.capitalize() if system != pair.system else system
-        finding = f"{subject} gets fewer verbs wrong than {rival}"
+        finding = f"{as_subject(pair.system)} gets fewer verbs wrong than {rival}"
     else:
         finding = f"The judgements do not show a difference between {system} and {rival}"
     ours, theirs = (scores.errors[name].rate for name in (pair.system, pair.rival))
