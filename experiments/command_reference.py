@@ -12,15 +12,28 @@ from factorize.formats.files import write_text
 PAGE = ROOT / "docs" / "commands.md"
 INTRODUCTION = """# Commands
 
-This is each command's `--help`; `just docs` rewrites the page. Data goes to stdout, and progress,
-summaries and errors to stderr. A fault that you can repair exits with 1, a usage error with 2.
-`factorize --install-completion` sets up completion in your shell.
-[Python](python.md) has its own page.
+This page shows what `--help` prints for each command. [The Python functions](python.md) take the
+same options. `just docs` writes the page from the code.
+
+Every command writes its data to stdout, and its progress, summaries and errors to stderr. It exits
+with status 0 if it succeeds, 1 if it refuses its input or fails, and 2 if the command line has a
+mistake. `compare --fail-if-worse` exits with 3 if a system is worse.
+
+`factorize --install-completion` makes your shell complete the commands and options.
+
+```text
+$ factorize --help
+{overview}
+```
 """
 
 
+def _context(command: Any, name: str, parent: Any = None) -> Any:
+    return command.context_class(command, info_name=name, parent=parent, terminal_width=110)
+
+
 def sections(command: Any, name: str, parent: Any = None) -> Iterator[str]:
-    context = command.context_class(command, info_name=name, parent=parent, terminal_width=110)
+    context = _context(command, name, parent)
     if hasattr(command, "commands"):
         for child in command.list_commands(context):
             yield from sections(command.get_command(context, child), child, context)
@@ -29,7 +42,9 @@ def sections(command: Any, name: str, parent: Any = None) -> Iterator[str]:
 
 
 def reference() -> str:
-    return INTRODUCTION + "".join(sections(typer.main.get_command(app), "factorize"))
+    command: Any = typer.main.get_command(app)
+    overview = command.get_help(_context(command, "factorize"))
+    return INTRODUCTION.format(overview=overview) + "".join(sections(command, "factorize"))
 
 
 if __name__ == "__main__":

@@ -6,7 +6,10 @@ from typing import Annotated
 from factorize.errors import FactorizeError
 from factorize.options import Option, Warn, option_name
 
-Force = Annotated[bool, Option("Go on with input that would make the result wrong, and say so.")]
+Force = Annotated[
+    bool,
+    Option("Go on, with a warning, if the input is refused because it may give a wrong result."),
+]
 
 
 def refuse_unless_forced(faults: Iterable[str | None], force: bool, warn: Warn) -> list[str]:

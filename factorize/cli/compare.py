@@ -7,10 +7,11 @@ from factorize.evaluation.settings import WORSE_STATUS, CompareSettings
 
 
 def compare(settings: CompareSettings, as_json: JsonOption = False) -> None:
-    """Tell which system translates best, where, and how surely.
+    """Score several translations of a test set, and tell which system to choose.
 
-    Gives sacrebleu's BLEU and chrF, and any scores of your own, with paired tests, a ranking and
-    the lines that failed. With --source, it also tells what became of each Simple Past verb.
+    It computes BLEU and chrF as sacrebleu does, and takes any scores of your own. It tests whether
+    the differences are significant, and counts the lines that a system failed to translate. With
+    --source, it also tells what became of each Simple Past verb.
     """
     from factorize.evaluation.compare import run_comparison
     from factorize.evaluation.report.terminal import print_comparison, what_was_chosen

@@ -14,7 +14,7 @@ def _heading(text: str) -> None:
 
 def demo(
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write its files.")
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for its files.")
     ] = Path("factorize-demo"),
 ) -> None:
     """Label a short sample, compare two translations of it, and export a sheet."""

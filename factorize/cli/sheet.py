@@ -13,8 +13,9 @@ from factorize.sheets.settings import ExportSettings, NewTableSettings, ScoreSet
 def new(settings: NewTableSettings) -> None:
     """Write a table of Simple Past verbs from English text, for people to label.
 
-    It has the guideline and a drop-down of the model's labels. `train`, `assess` and `agreement`
-    read it once it is filled in.
+    The table comes with instructions, and offers the labels of --model in a drop-down list. It does
+    not show the model's own answers. Once it is filled in, give it to `train`, `assess` or
+    `agreement`.
     """
     from factorize.sheets.new_table import new_table
 
@@ -38,8 +39,9 @@ def _point_to_instructions(sheet: Path) -> None:
 def export(settings: ExportSettings) -> None:
     """Write a blind sheet on which people judge the translations of Simple Past verbs.
 
-    With --questions errors, it gives each system's rate of wrong verbs, and tells which is better.
-    The key goes to SHEET.key.json: keep it from the evaluators. A sheet that anyone has changed is
+    To learn how many verbs each system gets wrong, give --questions errors. The key, which says who
+    wrote each translation, is written beside the sheet as NAME.key.json. Keep it from the
+    evaluators, and give the filled sheets to `sheet score`. A sheet that anyone has changed is
     never overwritten.
     """
     from factorize.sheets.errors.strata import SUPPOSED_RATE
@@ -73,7 +75,7 @@ def score(settings: ScoreSettings, as_json: JsonOption = False) -> None:
     """Score filled sheets, and say which system translates the verbs better.
 
     Where evaluators differ, the mean of their answers counts, unless an adjudicator's sheet is
-    among those given. Unanswered rows are counted, never guessed.
+    among those given. Unanswered rows are left out, and the output says how many there are.
     """
     from factorize.formats.printing import print_table
     from factorize.sheets.score import score_sheets
@@ -104,7 +106,7 @@ def _describe_disputed(sheet: Path, in_dispute: int, to_judge_again: int) -> Non
         return
     say(f"Wrote {sheet}, with one row for each verb in dispute: {in_dispute:,}.")
     if to_judge_again:
-        say(f"It also has the verbs that rest on a reported evaluator alone: {to_judge_again:,}.")
+        say(f"It also has the verbs that only a doubtful evaluator judged: {to_judge_again:,}.")
     _point_to_instructions(sheet)
     say("Once an adjudicator has filled it in, score it together with the evaluators' sheets.")
 

@@ -44,12 +44,17 @@ def _as_unmatched(choice: Unmatched | None) -> Unmatched:
 class CompareSettings(TableOptions, ModelOptions):
     reference: Annotated[
         Runs,
-        Option("A human translation. Repeat it for several.", "FILE", parse=arguments.parse_files),
+        Option(
+            "A human translation of the test set. Repeat the option for several references.",
+            "FILE",
+            parse=arguments.parse_files,
+        ),
     ] = attrs.field(converter=arguments.as_references)
     baseline: Annotated[
         dict[str, Runs],
         Option(
-            "The output to beat. Repeat it for each tuning run.",
+            "The translation that the others are tested against. If the baseline was tuned "
+            "several times, repeat the option for each run.",
             "[NAME=]FILE",
             parse=arguments.parse_baseline,
         ),
@@ -57,7 +62,8 @@ class CompareSettings(TableOptions, ModelOptions):
     system: Annotated[
         Runs,
         Option(
-            "The system's output. Repeat it for each tuning run.",
+            "The translation by the system under test. If it was tuned several times, repeat the "
+            "option for each run.",
             "FILE",
             parse=arguments.parse_system,
         ),
@@ -65,7 +71,8 @@ class CompareSettings(TableOptions, ModelOptions):
     candidate: Annotated[
         dict[str, Runs],
         Option(
-            "One of several named systems. Repeat a name for its tuning runs.",
+            "A system with a name of your choice, in place of --system. Repeat the option for "
+            "each system. Files with the same name count as tuning runs of one system.",
             "NAME=FILE",
             parse=arguments.parse_named_files,
         ),
@@ -73,7 +80,8 @@ class CompareSettings(TableOptions, ModelOptions):
     source: Annotated[
         Input | None,
         Option(
-            "The English, plain or factored. Adds the subsets and the tenses.",
+            "The English test set, plain or factored. With it, the results also tell what became "
+            "of each Simple Past verb.",
             "FILE",
             parse=arguments.parse_file,
         ),
@@ -81,108 +89,158 @@ class CompareSettings(TableOptions, ModelOptions):
     language: Annotated[
         str | None,
         Option(
-            f"The target language. Tenses are read in {language_names('and')}.  "
-            "[default: the reference's, if it is plain; else fr]",
+            "The language of the translations. It chooses BLEU's tokeniser, and tenses are read "
+            f"in {language_names('and')}.  [default: the reference's, if that is clear; else fr]",
             "CODE",
         ),
     ] = attrs.field(default=None, converter=_as_language)
     field: Annotated[
         str | None,
-        Option("The field or column with the text, in JSONL, Parquet or a table.", "NAME"),
+        Option("The field or column that holds the text, in JSON, Parquet or a table.", "NAME"),
     ] = None
     scores: Annotated[
         dict[str, Runs],
         Option(
-            "A score of each line from another program or from people, such as COMET or MQM. "
-            "Plain numbers need a file for each output, the baseline's first. The first NAME "
-            "ranks the systems.",
+            "Add a score of each line from another program or from people, such as COMET or MQM. "
+            "If a file holds only numbers, repeat the option for each translation, starting with "
+            "the baseline. The first NAME ranks the systems.",
             "NAME=FILE",
             parse=arguments.parse_named_files,
         ),
     ] = attrs.field(default=None, converter=arguments.as_scores)
     lower_is_better: Annotated[
-        tuple[str, ...], Option("These --scores count errors, as MetricX does.", "NAME")
+        tuple[str, ...],
+        Option(
+            "Name one of --scores that counts errors, so that its lower values are better.", "NAME"
+        ),
     ] = attrs.field(default=(), converter=arguments.as_measures)
     subsets: Annotated[
         Input | None,
         Option(
-            "A name for each line, such as its domain. Each name is scored apart.",
+            "A file that gives each line a name, such as its domain. The lines of each name are "
+            "also scored by themselves.",
             "FILE",
             parse=arguments.parse_file,
         ),
     ] = attrs.field(default=None, converter=arguments.as_subsets)
 
-    report: Annotated[Path | None, Option("Write a self-contained HTML report.", "FILE")] = (
-        attrs.field(default=None, converter=as_optional_path)
-    )
+    report: Annotated[
+        Path | None, Option("Write a report with plots and examples, as one HTML page.", "FILE")
+    ] = attrs.field(default=None, converter=as_optional_path)
     verbs: Annotated[
-        Path | None, Option("Write each verb with its tense in every translation.", "FILE.tsv")
+        Path | None,
+        Option(
+            "Write a table of the Simple Past verbs, with their words and tense in every "
+            "translation.",
+            "FILE.tsv",
+        ),
     ] = attrs.field(default=None, converter=as_optional_path)
     latex: Annotated[Path | None, Option("Write the tables as LaTeX.", "FILE")] = attrs.field(
         default=None, converter=as_optional_path
     )
-    plots: Annotated[Path | None, Option("Save the plots here.", "DIR")] = attrs.field(
-        default=None, converter=as_optional_path
+    plots: Annotated[Path | None, Option("Save each plot as a file in this folder.", "DIR")] = (
+        attrs.field(default=None, converter=as_optional_path)
     )
-    plot_format: Annotated[Literal["pdf", "svg", "png"], Option("The format of --plots.")] = "pdf"
+    plot_format: Annotated[Literal["pdf", "svg", "png"], Option("The file format of --plots.")] = (
+        "pdf"
+    )
     fail_if_worse: Annotated[
         tuple[str, ...],
         Option(
-            f"Exit with {WORSE_STATUS} if a system is significantly worse in one of these: "
-            f"{', '.join(GATES)}, or a name of --scores.",
+            f"Exit with status {WORSE_STATUS} if a system is significantly worse than the "
+            f"baseline in a measure that you name. The measures are {', '.join(GATES)}, and the "
+            "names of --scores.",
             "MEASURE,...",
         ),
     ] = attrs.field(default=(), converter=arguments.as_measures)
 
     ter: Annotated[bool, Option("Add TER, which is slow and ignores case.")] = False
-    chrf_word_order: Annotated[int, Option("2 turns chrF into chrF++.", "N", min=0, max=4)] = 0
+    chrf_word_order: Annotated[
+        int,
+        Option("The longest word n-grams that chrF counts. Give 2 for chrF++.", "N", min=0, max=4),
+    ] = 0
     lowercase: Annotated[bool, Option("Ignore case in BLEU and chrF.")] = False
     normalize: Annotated[
-        bool, Option("Make apostrophes, quotes and spaces alike in all files.")
+        bool,
+        Option(
+            "Make apostrophes, quotes and spaces alike in all files before scoring. The "
+            "significance tests always do so."
+        ),
     ] = False
     detokenize: Annotated[
-        bool, Option("The outputs are Moses tokens: join and unescape them first.")
+        bool, Option("Join and unescape the translations before scoring, if they are Moses tokens.")
     ] = False
     tokenize: Annotated[
         Literal["13a", "intl", "char", "zh", "none"] | None,
         Option(
-            "sacrebleu's tokeniser for BLEU; none scores your own tokens.  "
+            "Which of sacrebleu's tokenisers BLEU uses. With none, your own tokens are scored.  "
             "[default: sacrebleu's choice for --language]"
         ),
     ] = None
     tense: Annotated[
         bool | None,
-        Option("Require or skip the tenses. By default they are read if their extra is installed."),
+        Option(
+            "With --tense, it is an error if the tenses of the translations cannot be read. With "
+            "--no-tense, they are not read. By default they are read if there is a --source and "
+            "the `tense` extra is installed."
+        ),
     ] = None
     unmatched: Annotated[
         Unmatched,
-        Option("In tense accuracy, a verb not found in an output is wrong, or is skipped in all."),
+        Option(
+            "What tense accuracy does with a verb that is not found in a translation. With "
+            "wrong, it counts against that system. With skip, it is left out for all systems."
+        ),
     ] = attrs.field(default="wrong", converter=_as_unmatched)
 
     preset: Annotated[
         Literal["paper"] | None,
-        Option("Add 100 samples of 300 Simple Past sentences, with a 90% interval."),
+        Option(
+            "Also follow Loáiciga & Grisot (2016): score 100 samples of 300 Simple Past "
+            "sentences, and give their 90% interval. The verdict ignores them."
+        ),
     ] = None
     test: Annotated[
-        Test | None, Option("What gives p.  [default: bootstrap; with several runs, randomization]")
+        Test | None,
+        Option(
+            "The significance test that gives the p-values.  [default: bootstrap; with several "
+            "runs, randomization]"
+        ),
     ] = None
     paired_runs: Annotated[
-        bool, Option("Each run shares its weights with the same run of the baseline.")
+        bool,
+        Option(
+            "Test the runs in pairs. Give this if each run of a system has the weights of the "
+            "same run of the baseline."
+        ),
     ] = False
     samples: Annotated[
         int | None,
-        Option("Resamples to draw.  [default: 1000 or more]", "N", min=1, max=MAX_SAMPLES),
+        Option(
+            "How many resamples the tests and intervals use. More are drawn if so few could "
+            "never give a significant result.  [default: 1000 or more]",
+            "N",
+            min=1,
+            max=MAX_SAMPLES,
+        ),
     ] = None
     sample_size: Annotated[
         int | None,
         Option(
-            "Add samples of N sentences. The verdict ignores them.", "N", min=1, max=MAX_SAMPLE_SIZE
+            "Also score random samples of N sentences, as --preset paper does. The verdict "
+            "ignores them.",
+            "N",
+            min=1,
+            max=MAX_SAMPLE_SIZE,
         ),
     ] = None
     level: Annotated[
-        float | None, Option("Of the intervals and the verdict.  [default: 0.95]", "SHARE")
+        float | None,
+        Option(
+            "The confidence level of the intervals and of the verdict.  [default: 0.95]", "SHARE"
+        ),
     ] = None
-    seed: Annotated[int, Option("Decides the resamples.", "N", min=0)] = 1
+    seed: Annotated[int, Option("The seed of the random resamples.", "N", min=0)] = 1
     force: Force = False
     jobs: Jobs = 1
 

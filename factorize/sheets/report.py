@@ -62,8 +62,8 @@ def _paper_page(scores: PaperScores, key: PaperKey, evaluation: Evaluation) -> P
     }
     examples = {n: _paper_example(n, key, evaluation, each) for n, each in outcomes.items()}
     groups = [
-        ("Verbs that are improved, on balance", "better", [n for n in gains if gains[n] > 0]),
-        ("Verbs that are worsened, on balance", "worse", [n for n in gains if gains[n] < 0]),
+        ("Verbs that the system translates better", "better", [n for n in gains if gains[n] > 0]),
+        ("Verbs that the system translates worse", "worse", [n for n in gains if gains[n] < 0]),
     ]
     return Page(
         title="The system against the baseline, judged blind",

@@ -39,11 +39,11 @@ def _refuse_other_formats(sheet: Path) -> None:
 
 @frozen(kw_only=True, slots=False)
 class _BlankSheetSettings(ModelOptions, TableOptions):
-    output: Annotated[Path, Option("The .xlsx or .csv to write.", "SHEET", short="-o")] = field(
-        converter=as_path
-    )
+    output: Annotated[
+        Path, Option("The sheet to write. Its name ends in .xlsx or .csv.", "SHEET", short="-o")
+    ] = field(converter=as_path)
     size: Annotated[int, Option("How many verbs to draw.", min=1, max=MAX_SHEET_VERBS)] = 200
-    seed: Annotated[int, Option("Another number gives another draw.")] = 1
+    seed: Annotated[int, Option("The seed of the random draw. Another seed gives other verbs.")] = 1
     field: TextField = None
     force: Force = False
 
@@ -53,15 +53,26 @@ class _BlankSheetSettings(ModelOptions, TableOptions):
 
 @frozen(kw_only=True, slots=False)
 class NewTableSettings(_BlankSheetSettings):
-    text: Annotated[Path, Option("English sentences; - is stdin.", "[INPUT]", positional=True)] = (
-        Path("-")
-    )
+    text: Annotated[
+        Path,
+        Option(
+            "English text with one sentence on each line, or - for stdin.",
+            "[INPUT]",
+            positional=True,
+        ),
+    ] = Path("-")
     exclude: Annotated[
         tuple[Path, ...],
-        Option("Leave out the sentences of an earlier table. May be repeated.", "TABLE"),
+        Option(
+            "Leave out the sentences of an earlier table. Repeat the option for several.", "TABLE"
+        ),
     ] = ()
     language: Annotated[
-        str, Option("The target language, whose tenses the labels may be.", "CODE")
+        str,
+        Option(
+            "If the model's labels are tenses, the language whose tenses the instructions explain.",
+            "CODE",
+        ),
     ] = field(default=USUAL_LANGUAGE, converter=language_code)
 
 
@@ -99,9 +110,16 @@ def _as_baseline(given: PathName | Mapping[str, PathName] | None) -> dict[str, P
 @frozen(kw_only=True, slots=False)
 class ExportSettings(_BlankSheetSettings):
     source: Annotated[
-        Path, Option("The English test set: plain, or factored as it was decoded.", "FILE")
+        Path,
+        Option(
+            "The English test set. It may be plain, or the factored file that the system "
+            "translated.",
+            "FILE",
+        ),
     ] = field(converter=as_path)
-    reference: Annotated[Path, Option("Its human translation.", "FILE")] = field(converter=as_path)
+    reference: Annotated[Path, Option("A human translation of the test set.", "FILE")] = field(
+        converter=as_path
+    )
     baseline: Annotated[
         dict[str, Path],
         Option(
@@ -110,13 +128,14 @@ class ExportSettings(_BlankSheetSettings):
             parse=_parse_baseline,
         ),
     ] = field(default=None, converter=_as_baseline)
-    system: Annotated[Path | None, Option("The system's translation.", "FILE")] = field(
-        default=None, converter=as_optional_path
+    system: Annotated[Path | None, Option("The translation by the system under test.", "FILE")] = (
+        field(default=None, converter=as_optional_path)
     )
     candidate: Annotated[
         dict[str, Path],
         Option(
-            "One of several named systems, with --questions errors. Repeat it for each.",
+            "A system with a name of your choice, in place of --system. Repeat the option for "
+            "each system. It needs --questions errors.",
             "NAME=FILE",
             parse=_parse_candidates,
         ),
@@ -124,13 +143,20 @@ class ExportSettings(_BlankSheetSettings):
     questions: Annotated[
         Literal["paper", "errors"],
         Option(
-            "errors asks what is wrong with the verb of each translation, and gives each system's "
-            "rate of wrong verbs. paper asks whether the label is right, and whether A or B is "
-            "better."
+            "What the evaluators are asked. With errors, they say what is wrong with the verb of "
+            "each translation, which gives each system's rate of wrong verbs. With paper, they "
+            "say whether the verb's label is right and which of two translations is better, as "
+            "in Loáiciga & Grisot (2016)."
         ),
     ] = "paper"
     evaluators: Annotated[
-        int, Option("Share the verbs among so many files.", "N", min=1, max=MAX_EVALUATORS)
+        int,
+        Option(
+            "Divide the verbs among this many evaluators, and write a file for each.",
+            "N",
+            min=1,
+            max=MAX_EVALUATORS,
+        ),
     ] = 1
     overlap: Annotated[
         float | None,
@@ -198,22 +224,25 @@ class ScoreSettings(Settings):
     sheets: Annotated[
         tuple[Path, ...],
         Option(
-            "The filled sheets of one export: each evaluator's, and the adjudicator's.",
+            "The filled sheets of one export. Give each evaluator's, and the adjudicator's if "
+            "there is one.",
             "SHEET...",
             positional=True,
         ),
     ] = field(converter=as_paths)
-    key: Annotated[Path | None, Option("The key, if it is not in the sheets' folder.", "FILE")] = (
-        field(default=None, converter=as_optional_path)
-    )
+    key: Annotated[
+        Path | None,
+        Option("The key that `sheet export` wrote, if it is not in the sheets' folder.", "FILE"),
+    ] = field(default=None, converter=as_optional_path)
     report: Annotated[
-        Path | None, Option("Write the result as one page that can be sent on.", "FILE.html")
+        Path | None,
+        Option("Write a report with a plot and examples, as one HTML page.", "FILE.html"),
     ] = field(default=None, converter=as_optional_path)
     disputed: Annotated[
         Path | None,
         Option(
-            "Write a sheet for an adjudicator, with the rows on which evaluators differ, and those "
-            "that rest on a reported evaluator alone.",
+            "Write a sheet for an adjudicator. It has the rows on which evaluators differ, and "
+            "those that only a doubtful evaluator has judged.",
             "SHEET",
         ),
     ] = field(default=None, converter=as_optional_path)

@@ -20,7 +20,7 @@ _RATE_NAMES = {
     "identification": "Whole verb identified",
     IMPROVED: "Translation improved",
     WORSENED: "Translation worsened",
-    "label": "Label right, in this even draw",
+    "label": "Label right, among the verbs drawn",
     "label_in_running_text": "Label right, in running text",
 }
 
@@ -166,7 +166,7 @@ def _comments(scores: PaperScores) -> Table:
         [str(c.item), around_verb(c.sentence), c.a, c.evaluator, readable(c.comment)]
         for c in scores.comments
     ]
-    return Table("Comments", ("Item", "Verb", "A is the", "Sheet", "Comment"), rows)
+    return Table("Comments", ("Item", "Verb", "Author of A", "Sheet", "Comment"), rows)
 
 
 def _disputes(scores: PaperScores) -> Table:

@@ -96,7 +96,7 @@ def test_an_adjudicator_judges_a_reported_evaluators_verbs_again(tmp_path, team,
     paths, disputed = team(careful, careful, lazy), tmp_path / "disputed.csv"
     shown = terminal(*paths, disputed=disputed)
     assert "Verbs that rest on this evaluator alone: 6." in shown
-    assert "It also has the verbs that rest on a reported evaluator alone: 6." in shown
+    assert "It also has the verbs that only a doubtful evaluator judged: 6." in shown
     assert f"This may be wrong, since it counts doubtful answers in {paths[2]}." in shown
     rows = sheets.read(disputed)
     assert sum("Judge every translation" in row["The evaluators' answers"] for row in rows) == 6

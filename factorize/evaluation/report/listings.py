@@ -142,7 +142,7 @@ def sentence_listings(found: Measurements) -> Iterator[Listing]:
                 for line in greatest
                 if change[line] > 0
             ]
-            title = f"Where {in_prose(name)} {word}"
+            title = f"Sentences in which {in_prose(name)} {word}"
             yield Listing(title, colour, examples, int((change > 0).sum()))
 
 

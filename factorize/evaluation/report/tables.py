@@ -62,7 +62,9 @@ def footnotes(found: Measurements, *tables: Table) -> list[str]:
     notes = {_SIGNIFICANT: f"Significantly different from {baseline}."}
     for caveat, mark in _CAVEAT_MARKS.items():
         notes[mark] = f"Not significant, whatever its interval suggests: {caveat}."
-    notes[_CAVEAT_MARKS[resampling.TYPOGRAPHY]] = f"Misleading: {resampling.TYPOGRAPHY}."
+    notes[_CAVEAT_MARKS[resampling.TYPOGRAPHY]] = (
+        f"This change is misleading: {resampling.TYPOGRAPHY}."
+    )
     return [f"{mark} {note}" for mark, note in notes.items() if mark in used]
 
 
@@ -189,7 +191,7 @@ def overview(found: Measurements) -> Table:
     if found.tense and found.aspect and (overall := found.tense.overall).scored:
         constants = {"aspect": found.aspect.constant, "tense": overall.commonest_share}
         cells = {title_of(found.scales[name]): f"{score:.1f}" for name, score in constants.items()}
-        table.append(["A constant", *(cells.get(name, NO_VALUE) for name in header[1:])])
+        table.append(["Best constant choice", *(cells.get(name, NO_VALUE) for name in header[1:])])
     title = (
         f"Scores on {found.subsets['all'].sentences:,} sentences, "
         f"with {percent(found.resampling.level)} intervals"
@@ -288,7 +290,7 @@ def _runs(found: Measurements) -> Iterator[Table]:
             ]
         )
     test = "Paired p" if found.resampling.paired_runs else "Welch's p"
-    header = ["System", "Mean", "SD, test sets", "SD, runs", test, "Runs"]
+    header = ["System", "Mean", "SD over resamples", "SD over runs", test, "Runs"]
     yield Table("BLEU by tuning run", header, rows)
 
 

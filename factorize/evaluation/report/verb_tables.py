@@ -34,7 +34,9 @@ def outcome_table(found: Measurements) -> Table:
     ]
     header = ["System", *(TITLES[kind] for kind in outcomes.kinds)]
     return Table(
-        f"The {len(outcomes.lines):,} Simple Past verbs, beside the reference", header, rows
+        f"How the {len(outcomes.lines):,} Simple Past verbs compare with the reference",
+        header,
+        rows,
     )
 
 
