@@ -14,9 +14,11 @@ Force = Annotated[
 
 def refuse_unless_forced(faults: Iterable[str | None], force: bool, warn: Warn) -> list[str]:
     """Raise for the faults, of which None is no fault. With `force`, warn of them and give them."""
-    found = list(filter(None, faults))
-    if found and not force:
-        raise FactorizeError("\n".join([*found, f"{option_name('--force')} goes on regardless."]))
-    for fault in found:
+    messages = list(filter(None, faults))
+    if messages and not force:
+        raise FactorizeError(
+            "\n".join([*messages, f"{option_name('--force')} goes on regardless."])
+        )
+    for fault in messages:
         warn(f"going on with {option_name('--force')}, so the result may be wrong: {fault}")
-    return found
+    return messages

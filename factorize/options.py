@@ -59,7 +59,7 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Declared:
+class DeclaredOption:
     """One field of a settings class."""
 
     name: str
@@ -79,11 +79,11 @@ class Declared:
         return kinds[0] if is_union and len(kinds) == 1 else self.type
 
 
-def declared_options(settings: type["Settings"]) -> list[Declared]:
+def declared_options(settings: type["Settings"]) -> list[DeclaredOption]:
     """List the fields that have an `Option`: the class's own first, then those that it shares."""
     fields = sorted(attrs.fields(settings), key=lambda field: field.inherited)
     return [
-        Declared(field.name, get_args(field.type)[0], field.default, get_args(field.type)[1])
+        DeclaredOption(field.name, get_args(field.type)[0], field.default, get_args(field.type)[1])
         for field in fields
         if get_origin(field.type) is Annotated
     ]
@@ -111,7 +111,7 @@ class Settings:
         """Raise if the options do not fit together."""
 
 
-def _check_value(declared: Declared, value: Any) -> None:
+def _check_value(declared: DeclaredOption, value: Any) -> None:
     name, kind = option_name(declared.flag, declared.name), declared.value_type
     if get_origin(kind) is Literal and value not in get_args(kind):
         raise FactorizeError(f"{name} cannot be {value!r}. Give {' or '.join(get_args(kind))}.")
@@ -120,27 +120,29 @@ def _check_value(declared: Declared, value: Any) -> None:
     number = "a whole number" if kind is int else "a number"
     if not isinstance(value, Integral if kind is int else Real):
         raise TypeError(f"{name} is {number}, not {value!r}.")
-    least, most = declared.option.min, declared.option.max
-    if least is not None and not least <= float(value) <= (float("inf") if most is None else most):
-        limits = f"from {least} up" if most is None else f"from {least} to {most}"
+    minimum, maximum = declared.option.min, declared.option.max
+    if minimum is not None and not minimum <= float(value) <= (
+        float("inf") if maximum is None else maximum
+    ):
+        limits = f"from {minimum} up" if maximum is None else f"from {minimum} to {maximum}"
         raise FactorizeError(f"{name} is {number} {limits}, not {value!r}.")
 
 
-def as_path(given: PathName) -> Path:
-    if not isinstance(given, str | os.PathLike):
-        raise TypeError(f"expected the path of a file, not a {type(given).__name__}.")
-    return Path(given)
+def as_path(argument: PathName) -> Path:
+    if not isinstance(argument, str | os.PathLike):
+        raise TypeError(f"expected the path of a file, not a {type(argument).__name__}.")
+    return Path(argument)
 
 
-def as_optional_path(given: PathName | None) -> Path | None:
-    return None if given is None else as_path(given)
+def as_optional_path(argument: PathName | None) -> Path | None:
+    return None if argument is None else as_path(argument)
 
 
-def as_paths(given: PathName | Iterable[PathName] | None) -> tuple[Path, ...]:
+def as_paths(argument: PathName | Iterable[PathName] | None) -> tuple[Path, ...]:
     """Take none, one or several, for an option that may be repeated."""
-    if isinstance(given, str | os.PathLike):
-        return (Path(given),)
-    return tuple(map(as_path, given or ()))
+    if isinstance(argument, str | os.PathLike):
+        return (Path(argument),)
+    return tuple(map(as_path, argument or ()))
 
 
 @contextmanager

@@ -32,13 +32,13 @@ def sign_flip_test(gains: Iterable[float]) -> float:
     sizes = Counter(map(abs, steps))
     if len(sizes) <= 1:
         return sign_test(sum(step > 0 for step in steps), sum(step < 0 for step in steps))
-    chances = np.ones(1)  # of each sum that the positive steps may have
+    probabilities = np.ones(1)  # of each sum that the positive steps may have
     for size, count in sizes.items():
-        of_size = np.zeros(size * count + 1)
-        of_size[::size] = stats.binom.pmf(range(count + 1), count, 0.5)
-        chances = convolve(chances, of_size)
+        distribution = np.zeros(size * count + 1)
+        distribution[::size] = stats.binom.pmf(range(count + 1), count, 0.5)
+        probabilities = convolve(probabilities, distribution)
     smaller_side = (sum(map(abs, steps)) - abs(sum(steps))) // 2
-    return float(np.clip(2 * chances[: smaller_side + 1].sum(), 0, 1))
+    return float(np.clip(2 * probabilities[: smaller_side + 1].sum(), 0, 1))
 
 
 def mcnemar(first_right: Iterable[bool], second_right: Iterable[bool]) -> McNemar:

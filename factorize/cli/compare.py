@@ -14,13 +14,13 @@ def compare(settings: CompareSettings, as_json: JsonOption = False) -> None:
     --source, it also tells what became of each Simple Past verb.
     """
     from factorize.evaluation.compare import run_comparison
-    from factorize.evaluation.report.terminal import print_comparison, what_was_chosen
+    from factorize.evaluation.report.terminal import describe_inputs, print_comparison
 
     comparison = run_comparison(settings, warn)
     for path in filter(None, [*settings.output_files, settings.plots]):
         say(f"Wrote {path}")
     if as_json:
-        for line in what_was_chosen(comparison.measurements):
+        for line in describe_inputs(comparison.measurements):
             say(line)
         print_json(comparison.to_json())
     else:

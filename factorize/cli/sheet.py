@@ -44,7 +44,7 @@ def export(settings: ExportSettings) -> None:
     evaluators, and give the filled sheets to `sheet score`. A sheet that anyone has changed is
     never overwritten.
     """
-    from factorize.sheets.errors.strata import SUPPOSED_RATE
+    from factorize.sheets.errors.strata import ASSUMED_ERROR_RATE
     from factorize.sheets.export import export_sheet
 
     exported = export_sheet(settings, warn)
@@ -57,7 +57,8 @@ def export(settings: ExportSettings) -> None:
         for stratum, count in exported.counts.items():
             say(f"  {count:,} of the {exported.population[stratum]:,} where {stratum}")
         rate = f"about ±{precision.rate:.1f} points" if precision.rate else "the last verb"
-        say(f"If every row is answered, a rate near {SUPPOSED_RATE:.0%} will be known to {rate},")
+        assumed = f"{ASSUMED_ERROR_RATE:.0%}"
+        say(f"If every row is answered, a rate near {assumed} will be known to {rate},")
         say(f"and a difference between systems to about ±{precision.difference:.1f} points.")
     else:
         by_label = ", ".join(f"{n} {label}" for label, n in exported.counts.items() if n)
@@ -67,8 +68,8 @@ def export(settings: ExportSettings) -> None:
     if others := len(exported.paths) - 1:
         shared = (sum(exported.rows) - drawn) // others
         say(f"A file has up to {max(exported.rows):,} rows, of which {shared:,} are in every file.")
-    given = "one file" if others else "a copy"
-    say(f"Give each evaluator {given}, and keep {exported.key_path} for `factorize sheet score`.")
+    sent = "one file" if others else "a copy"
+    say(f"Give each evaluator {sent}, and keep {exported.key_path} for `factorize sheet score`.")
 
 
 def score(settings: ScoreSettings, as_json: JsonOption = False) -> None:

@@ -8,14 +8,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from factorize.evaluation.typography import same_words
+from factorize.evaluation.typography import comparison_form
 
 FIRST_TOKEN, LAST_TOKEN = 0, -1
 _TOKEN = re.compile(r"\w+|\S")
 _NUMBER = re.compile(r"\d+")
 # Whether sentences end in these is a matter of style, and an added ending may stand before one.
 _SENTENCE_MARKS = ".!?¿¡。।؟۔። "
-_LEAST_LINES = 5  # fewer may begin or end alike by chance
+_MIN_LINES = 5  # fewer may begin or end alike by chance
 
 
 def lines_with_affix(output: Sequence[str], reference: Sequence[str], edge: int) -> list[int]:
@@ -28,23 +28,25 @@ def lines_with_affix(output: Sequence[str], reference: Sequence[str], edge: int)
     for index, line in enumerate(output):
         if line.strip() and reference[index].strip():
             first_places.setdefault(line, index)
-    own = {index: _tokens(line)[edge] for line, index in first_places.items()}
-    affix = _in_most(list(own.values()))
+    edge_tokens = {index: _tokens(line)[edge] for line, index in first_places.items()}
+    affix = _in_most(list(edge_tokens.values()))
     if not affix:
         return []
 
-    wanted = {index: _tokens(reference[index])[edge] for index in own}
-    found = [index for index in own if own[index] == affix != wanted[index]]
+    reference_tokens = {index: _tokens(reference[index])[edge] for index in edge_tokens}
+    found = [
+        index for index in edge_tokens if edge_tokens[index] == affix != reference_tokens[index]
+    ]
     # Sentences made from a template do begin or end alike, and a system may choose another word
     # there. It has added something only if the reference's word is still in its line.
-    if of_template := _in_most(list(wanted.values())):
-        found = [index for index in found if of_template in _tokens(output[index])]
-    return found if len(found) >= _LEAST_LINES and 2 * len(found) > len(own) else []
+    if template_token := _in_most(list(reference_tokens.values())):
+        found = [index for index in found if template_token in _tokens(output[index])]
+    return found if len(found) >= _MIN_LINES and 2 * len(found) > len(edge_tokens) else []
 
 
 def _tokens(line: str) -> list[str]:
     """Make typography, case and numbers equal. A line without any token gives an empty one."""
-    plain = _NUMBER.sub("0", same_words(line).casefold())
+    plain = _NUMBER.sub("0", comparison_form(line).casefold())
     return _TOKEN.findall(plain.strip(_SENTENCE_MARKS)) or [""]
 
 

@@ -12,34 +12,30 @@ from factorize.options import PathName
 
 # What Python callers give: a file, its sentences, or several of either for references and runs.
 Sentences: TypeAlias = PathName | Iterable[str]
-Several: TypeAlias = Sentences | Iterable[os.PathLike[str] | Iterable[str]]
+SeveralTexts: TypeAlias = Sentences | Iterable[os.PathLike[str] | Iterable[str]]
 Scores: TypeAlias = PathName | Iterable[float]
 Input: TypeAlias = Path | Text
 Runs: TypeAlias = tuple[Input, ...]
 
 
-def as_references(argument: Several) -> Runs:
+def as_references(argument: SeveralTexts) -> Runs:
     return _inputs(argument, "reference")
 
 
-def as_system(argument: Several | None) -> Runs:
+def as_system(argument: SeveralTexts | None) -> Runs:
     return _inputs(argument, SYSTEM)
 
 
-def as_baseline(argument: Several | Mapping[str, Several] | None) -> dict[str, Runs]:
-    named = (
-        argument
-        if isinstance(argument, Mapping)
-        else {BASELINE: argument}
-        if argument is not None
-        else {}
-    )
+def as_baseline(argument: SeveralTexts | Mapping[str, SeveralTexts] | None) -> dict[str, Runs]:
+    if argument is None:
+        return {}
+    named = argument if isinstance(argument, Mapping) else {BASELINE: argument}
     if len(named) > 1:
         raise TypeError("`baseline` can have only one name.")
     return {name: _inputs(runs, name) for name, runs in named.items()}
 
 
-def as_candidates(argument: Mapping[str, Several] | None) -> dict[str, Runs]:
+def as_candidates(argument: Mapping[str, SeveralTexts] | None) -> dict[str, Runs]:
     if not isinstance(argument, Mapping | None):
         raise TypeError("`candidate` is a dictionary from each system's name to its text.")
     return {name: _inputs(runs, name) for name, runs in (argument or {}).items()}
@@ -77,7 +73,7 @@ def _one_input(argument: Sentences | None, name: str) -> Input | None:
 
 
 def _inputs(argument: Any, name: str) -> Runs:
-    """Tell the texts in one argument."""
+    """Give the one or several texts that an argument stands for."""
     if argument is None:
         return ()
     if isinstance(argument, str | os.PathLike):

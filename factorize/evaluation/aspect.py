@@ -85,14 +85,16 @@ def aspect_score(
     aspect_of = aspects_of_tenses(language)
     scored, accepted = [], []
     for verb in verbs:
-        wanted = [aspect_of[r.tense] for r in verb.references if r and r.tense in aspect_of]
-        if wanted:
+        reference_aspects = [
+            aspect_of[r.tense] for r in verb.references if r and r.tense in aspect_of
+        ]
+        if reference_aspects:
             agreements = {
-                name: [_agreement(rendering, wanted, aspect_of) for rendering in runs]
+                name: [_agreement(rendering, reference_aspects, aspect_of) for rendering in runs]
                 for name, runs in verb.outputs.items()
             }
-            scored.append(ScoredVerb(verb, wanted[0], agreements))
-            accepted.append([aspect in wanted for aspect in ASPECTS])
+            scored.append(ScoredVerb(verb, reference_aspects[0], agreements))
+            accepted.append([aspect in reference_aspects for aspect in ASPECTS])
     without_score = AspectScore(scored, None, 50.0)
     if not all(without_score.verb_counts.values()):
         return without_score
@@ -112,23 +114,23 @@ def aspect_score(
 
 
 def _agreement(
-    rendering: Rendering | None, wanted: Sequence[str], aspect_of: dict[str, str]
+    rendering: Rendering | None, reference_aspects: Sequence[str], aspect_of: dict[str, str]
 ) -> str:
     if rendering is None:
         return NOT_FOUND
     if rendering.tense not in aspect_of:
         return OTHER_FORM
-    return SAME_ASPECT if aspect_of[rendering.tense] in wanted else OTHER_ASPECT
+    return SAME_ASPECT if aspect_of[rendering.tense] in reference_aspects else OTHER_ASPECT
 
 
 def _rows(verbs: Sequence[ScoredVerb], right_by_run: list[list[bool]]) -> np.ndarray:
     """Count, by run and sentence: right verbs and all verbs, perfective and then imperfective."""
     lines = [each.verb.line for each in verbs]
-    of_aspects = [
+    by_aspect = [
         by_sentence(lines, right_by_run, counted=[each.aspect == aspect for each in verbs])
         for aspect in ASPECTS
     ]
-    return np.concatenate(of_aspects, axis=-1)
+    return np.concatenate(by_aspect, axis=-1)
 
 
 def _mean_of_shares(totals: np.ndarray) -> np.ndarray:

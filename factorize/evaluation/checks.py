@@ -13,9 +13,9 @@ from factorize.options import Warn
 from factorize.text.pairing import Mispairing, describe_mispairing, find_mispairing
 
 # A few odd lines are a system's own errors. Real systems have markup in under 1% of their lines.
-_MOST_ODD_SHARE, _MOST_ODD_LINES = 0.05, 2
+_MAX_ODD_SHARE, _MAX_ODD_LINES = 0.05, 2
 _QUOTED_CHARACTERS = 40
-_MOST_SHIFTED_SHARE, _MOST_SHIFTED_LINES = 0.02, 20
+_MAX_SHIFTED_SHARE, _MAX_SHIFTED_LINES = 0.02, 20
 _MARGIN = 2  # lines; the ends of a shifted stretch are known only roughly
 _LEFT_OUT = f"These lines, and {_MARGIN} on each side, are left out for all systems."
 
@@ -38,7 +38,9 @@ def check_outputs(
     """
     reference, others = references[0], [*references[1:], *outputs]
     kinds = [markup.factors(labels), *markup.KINDS]
-    faults = [fault for text in (reference, *others) for fault in _markup(text, reference, kinds)]
+    faults = [
+        fault for text in (reference, *others) for fault in _markup_faults(text, reference, kinds)
+    ]
     if 2 * sum(not line.strip() for line in reference.lines) > len(reference.lines):
         faults.append(f"{reference.name}: most lines are empty. Is it the right file?")
     if source and (language := other_language(source.lines, "en")):
@@ -53,7 +55,7 @@ def check_outputs(
             if looks_english(text)
         ]
     if not faults:  # a known kind of markup has the better message
-        faults += [fault for text in others for fault in _affixes(text, reference)]
+        faults += [fault for text in others for fault in _affix_faults(text, reference)]
     if not faults:  # markup would hide which lines belong together
         for text in [source, *others] if source else others:
             failed = set() if text is source else repeated_lines(text, [reference], english=[])
@@ -65,10 +67,10 @@ def check_outputs(
                         range(max(0, each.first_line - 1 - _MARGIN), each.last_line + _MARGIN)
                     )
             else:
-                faults += _mispairing(stretches, text, reference)
+                faults += _mispairing_faults(stretches, text, reference)
     forced = refuse_unless_forced(dict.fromkeys(faults), force, warn)
     for text in () if forced else others:
-        if is_many(len(found := _stray(markup.SEPARATORS, text, reference)), text):
+        if is_many(len(found := _lines_with(markup.SEPARATORS, text, reference)), text):
             warn(f"{_described(markup.SEPARATORS, found, text)} They are taken as they stand.")
     return forced
 
@@ -81,22 +83,22 @@ def looks_english(text: Text) -> bool:
 def is_many(count: int, text: Text) -> bool:
     """Whether so many odd lines are a fault of the file, rather than a few slips."""
     lines = len(text.lines)
-    return count > min(max(_MOST_ODD_LINES, _MOST_ODD_SHARE * lines), lines / 2)
+    return count > min(max(_MAX_ODD_LINES, _MAX_ODD_SHARE * lines), lines / 2)
 
 
-def _markup(text: Text, reference: Text, kinds: Sequence[Markup]) -> Iterator[str]:
+def _markup_faults(text: Text, reference: Text, kinds: Sequence[Markup]) -> Iterator[str]:
     """Describe the first kind of markup that fills the text."""
     # A tab may follow a paragraph's number, and a separator may be a model's own error.
     only_in_most_lines = markup.COLUMNS, markup.SEPARATORS
     for kind in (*kinds, *only_in_most_lines):
-        found = _stray(kind, text, reference)
+        found = _lines_with(kind, text, reference)
         is_in_most = 2 * len(found) > len(text.lines)
         if is_in_most if kind in only_in_most_lines else is_many(len(found), text):
             yield f"{_described(kind, found, text)} {kind.remedy}"
             return
 
 
-def _affixes(text: Text, reference: Text) -> Iterator[str]:
+def _affix_faults(text: Text, reference: Text) -> Iterator[str]:
     for edge, name in [(affixes.FIRST_TOKEN, "opening"), (affixes.LAST_TOKEN, "ending")]:
         if found := affixes.lines_with_affix(text.lines, reference.lines, edge):
             line = text.lines[found[0]].strip()
@@ -108,7 +110,7 @@ def _affixes(text: Text, reference: Text) -> Iterator[str]:
             )
 
 
-def _stray(kind: Markup, text: Text, reference: Text) -> dict[int, str]:
+def _lines_with(kind: Markup, text: Text, reference: Text) -> dict[int, str]:
     seen = map(kind.stray_in, text.lines, reference.lines)
     return {index: quoted for index, quoted in enumerate(seen) if quoted}
 
@@ -142,12 +144,14 @@ def _length(stretches: Sequence[Mispairing]) -> int:
 def _are_short_shifts(stretches: Sequence[Mispairing], text: Text) -> bool:
     """Whether the text soon falls into step again, as when a translator joins and splits lines."""
     lines = len(text.lines)
-    return 0 < _length(stretches) <= min(_MOST_SHIFTED_LINES, _MOST_SHIFTED_SHARE * lines) and all(
+    return 0 < _length(stretches) <= min(_MAX_SHIFTED_LINES, _MAX_SHIFTED_SHARE * lines) and all(
         each.offset is not None and each.last_line + _MARGIN < lines for each in stretches
     )
 
 
-def _mispairing(stretches: Sequence[Mispairing], text: Text, reference: Text) -> Iterator[str]:
+def _mispairing_faults(
+    stretches: Sequence[Mispairing], text: Text, reference: Text
+) -> Iterator[str]:
     """A shift is never a system's own error, but a few lines that match nothing may be."""
     is_shifted = any(each.offset is not None for each in stretches)
     description = describe_mispairing(stretches, reference.name, text.name)

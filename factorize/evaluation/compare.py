@@ -46,27 +46,29 @@ def run_comparison(
     refuse_overwriting(settings.output_files, settings.input_files)
     require_one_stdin(settings.input_files)
     with local_workers(settings.jobs) as workers:
-        texts = replace(read_translations(settings, keep_and_warn, name), rivals=rivals)
-        found = measure_systems(texts, settings, keep_and_warn, workers.map)
-    _write_files(found, warnings, title)
-    return Comparison(found, warnings)
+        texts = replace(
+            read_translations(settings, keep_and_warn, name), systems_in_experiment=rivals
+        )
+        results = measure_systems(texts, settings, keep_and_warn, workers.map)
+    _write_files(results, warnings, title)
+    return Comparison(results, warnings)
 
 
-def _write_files(found: Measurements, warnings: list[str], title: str | None) -> None:
-    settings, contents = found.settings, {}
+def _write_files(results: Measurements, warnings: list[str], title: str | None) -> None:
+    settings, contents = results.settings, {}
     if settings.plots:
         from factorize.evaluation.report.plots import draw_plots  # matplotlib is slow to import
 
-        for plot in draw_plots(found, settings.plot_format, for_papers=True):
+        for plot in draw_plots(results, settings.plot_format, for_papers=True):
             contents[settings.plots / f"{plot.name}.{settings.plot_format}"] = plot.image
     if settings.report:
         from factorize.evaluation.report.page import render_report
 
-        contents[settings.report] = render_report(found, warnings, title).encode(errors="replace")
+        contents[settings.report] = render_report(results, warnings, title).encode(errors="replace")
     if settings.verbs:
-        contents[settings.verbs] = exports.verbs_tsv(found).encode(errors="replace")
+        contents[settings.verbs] = exports.verbs_tsv(results).encode(errors="replace")
     if settings.latex:
-        contents[settings.latex] = exports.latex(found).encode()
+        contents[settings.latex] = exports.latex(results).encode()
     with safe_outputs(*contents) as streams:
         for stream, content in zip(streams, contents.values(), strict=True):
             stream.write(content)

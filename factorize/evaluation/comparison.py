@@ -30,15 +30,15 @@ class Comparison:
     @property
     def failures(self) -> list[str]:
         """A sentence for each measure of `fail_if_worse` in which a system is worse."""
-        return list(verdict.broken_gates(self.measurements, self.measurements.texts.candidates))
+        return list(verdict.regressions(self.measurements, self.measurements.texts.candidates))
 
     @cached_property
     def verbs(self) -> list[dict[str, str | int]]:
         """A row for each Simple Past verb, with the columns that `compare --verbs` writes."""
-        found = self.measurements
-        if not found.tense and (found.verb_outcomes or not found.texts.source):
+        results = self.measurements
+        if not results.tense and (results.verb_outcomes or not results.texts.source):
             raise FactorizeError("the verbs were not read. Give `source`, and `tense=True`.")
-        header, *rows = exports.verb_rows(found)
+        header, *rows = exports.verb_rows(results)
         return [dict(zip(map(str, header), row, strict=True)) for row in rows]
 
     def score(self, measure: str = "bleu", system: str | None = None, subset: str = "all") -> Score:
@@ -64,31 +64,31 @@ class Comparison:
         return system or candidates[0]
 
     def _measure(self, measure: str, subset: str) -> Measure:
-        found = self.measurements
-        _chosen(found.measures, measure, "measure")
-        parts = {name: part.metrics.get(measure) for name, part in found.subsets.items()}
-        if measure == "tense" and found.tense:
-            parts |= {label: score.accuracy for label, score in found.tense.by_label.items()}
+        results = self.measurements
+        _chosen(results.measures, measure, "measure")
+        parts = {name: part.metrics.get(measure) for name, part in results.subsets.items()}
+        if measure == "tense" and results.tense:
+            parts |= {label: score.accuracy for label, score in results.tense.by_label.items()}
         return _chosen({name: part for name, part in parts.items() if part}, subset, "subset")
 
     def to_json(self) -> Figures:
         """Give what `factorize compare --json` prints, as dictionaries and lists."""
-        found = self.measurements
+        results = self.measurements
         entries = {
             name: {
                 "verdict": self._verdicts[name],
-                **_entry(found, name),
+                **_entry(results, name),
                 "warnings": self.warnings[:],
             }
-            for name in found.texts.candidates
+            for name in results.texts.candidates
         }
         ranking = {
-            "measure": found.ranking.measure,
+            "measure": results.ranking.measure,
             "groups": [list(group) for group in self.ranking],
-            "best": list(found.ranking.best),
+            "best": list(results.ranking.best),
             "choice": self.choice,
         }
-        if not found.texts.are_candidates:
+        if not results.texts.are_candidates:
             (entry,) = entries.values()
             return entry | {"ranking": ranking}
         return {
@@ -110,9 +110,9 @@ class Comparison:
 
     def _remarks(self) -> list[str]:
         """Give the lines under the table: its footnotes, what it leaves out, and the verdict."""
-        found = self.measurements
-        footnotes = tables.footnotes(found, tables.overview(found))
-        return [*footnotes, *found.notes, *self.verdict.splitlines()]
+        results = self.measurements
+        footnotes = tables.footnotes(results, tables.overview(results))
+        return [*footnotes, *results.notes, *self.verdict.splitlines()]
 
 
 def _chosen(choices: dict[str, Choice], name: str, kind: str) -> Choice:
@@ -121,43 +121,43 @@ def _chosen(choices: dict[str, Choice], name: str, kind: str) -> Choice:
     return choices[name]
 
 
-def _entry(found: Measurements, system: str) -> Figures:
+def _entry(results: Measurements, system: str) -> Figures:
     """Give the figures of one system beside the baseline, whose values are null if it is absent."""
-    texts, resampling = found.texts, found.resampling
-    samples = found.small_samples.get(system)
+    texts, resampling = results.texts, results.resampling
+    samples = results.small_samples.get(system)
     sides = {"baseline": texts.baseline, "system": system}
     return {
         "subsets": {
             name: {"sentences": subset.sentences}
-            | {m: _measure(subset.metrics.get(m), system) for m in found.scales}
-            for name, subset in found.subsets.items()
+            | {m: _measure(subset.metrics.get(m), system) for m in results.scales}
+            for name, subset in results.subsets.items()
         },
-        "signature": found.signatures["bleu"],
-        "signatures": dict(found.signatures),
+        "signature": results.signatures["bleu"],
+        "signatures": dict(results.signatures),
         "resampling": {key: vars(resampling)[key] for key in ("samples", "level", "seed", "test")},
         "runs": {
             "baseline": len(texts.systems[texts.baseline]) if texts.baseline else 0,
             "system": len(texts.systems[system]),
         },
         "small_samples": samples and asdict(samples) | {"interval": list(samples.interval)},
-        "tense": found.tense and _tense(found.tense, texts.baseline, system),
-        "aspect": _aspect(found, system),
-        "verb_outcomes": _verb_outcomes(found, system),
-        "notes": list(found.notes),
+        "tense": results.tense and _tense(results.tense, texts.baseline, system),
+        "aspect": _aspect(results, system),
+        "verb_outcomes": _verb_outcomes(results, system),
+        "notes": list(results.notes),
         "names": sides,
         "unrated": {
             name: int((texts.has_reference & ~scores.rated).sum())
             for name, scores in texts.segment_scores.items()
         },
-        "lines": {side: name and _lines(found, name) for side, name in sides.items()},
+        "lines": {side: name and _lines(results, name) for side, name in sides.items()},
         "comparisons": texts.comparisons,
         "paired_runs": resampling.paired_runs,
-        "failures": list(verdict.broken_gates(found, [system])),
+        "failures": list(verdict.regressions(results, [system])),
     }
 
 
-def _lines(found: Measurements, system: str) -> Figures:
-    (_, failed), (ratio, penalty) = found.failed_lines[system], found.lengths(system)
+def _lines(results: Measurements, system: str) -> Figures:
+    (_, failed), (ratio, penalty) = results.failed_lines[system], results.lengths(system)
     return {
         "failed": {kind: [line + 1 for line in lines] for kind, lines in failed.items()},
         "length_ratio": ratio,
@@ -187,15 +187,15 @@ def _figures(system: Score, difference: Difference | None) -> Figures:
     }
 
 
-def _aspect(found: Measurements, system: str) -> Figures | None:
-    if not (aspect := found.aspect):
+def _aspect(results: Measurements, system: str) -> Figures | None:
+    if not (aspect := results.aspect):
         return None
-    sides = {"baseline": found.texts.baseline, "system": system}
+    sides = {"baseline": results.texts.baseline, "system": system}
     return {
         "score": _measure(aspect.score, system),
         "verbs": aspect.verb_counts,
         "fates": {
-            side: name and aspect.agreement_counts(name, found.shown_runs[name])
+            side: name and aspect.agreement_counts(name, results.median_runs[name])
             for side, name in sides.items()
         },
         "constant": aspect.constant,
@@ -203,14 +203,14 @@ def _aspect(found: Measurements, system: str) -> Figures | None:
     }
 
 
-def _verb_outcomes(found: Measurements, system: str) -> Figures | None:
-    if not (outcomes := found.verb_outcomes):
+def _verb_outcomes(results: Measurements, system: str) -> Figures | None:
+    if not (outcomes := results.verb_outcomes):
         return None
-    baseline = found.texts.baseline
+    baseline = results.texts.baseline
     return {
         "baseline": baseline and outcomes.counts(baseline),
         "system": outcomes.counts(system),
-        "worse": baseline and outcomes.worse_kinds(system, baseline, found.resampling),
+        "worse": baseline and outcomes.worse_kinds(system, baseline, results.resampling),
     }
 
 

@@ -21,16 +21,17 @@ MAX_TER_WORDS = 1000  # TER's search for shifts takes minutes on longer lines
 _WIDEST_TUNING_RANGE = 2.0  # BLEU; the tuning runs of one system mostly lie within a point
 _USUAL_LOSS_TO_TYPOGRAPHY = 3.0  # BLEU; French systems that write « » for " " lose one or two
 # Scores whose correlation with chrF is this many standard errors below zero are back to front.
-_SURELY_REVERSED = 4
+_STANDARD_ERRORS_IF_REVERSED = 4
 _ROUNDING = 1e-9
-_OTHER_SCALE = 30  # as between shares and percentages
+_RATIO_OF_DIFFERENT_SCALES = 30  # as between shares and percentages
 
 
 def refuse_impossible(texts: Translations, settings: CompareSettings) -> None:
     if not texts.source and (settings.preset or settings.needs_tense):
-        wanted = option_name("--preset") if settings.preset else "reading the tenses"
+        requested = option_name("--preset") if settings.preset else "reading the tenses"
         raise FactorizeError(
-            f"{wanted} needs the Simple Past verbs of the English. Add {option_name('--source')}."
+            f"{requested} needs the Simple Past verbs of the English. "
+            f"Add {option_name('--source')}."
         )
     for option, is_given in [
         ("--fail-if-worse", settings.fail_if_worse),
@@ -68,7 +69,9 @@ def refuse_nothing_to_score(texts: Translations) -> None:
             raise FactorizeError(f"no line has a reference, and a score of {name} in every output.")
 
 
-def refuse_unmeasured_gates(measures: Mapping[str, Measure], settings: CompareSettings) -> None:
+def refuse_missing_fail_measures(
+    measures: Mapping[str, Measure], settings: CompareSettings
+) -> None:
     lacks = {"tense": "no verb could be scored", "aspect": "the references lack one aspect"}
     for name, lack in lacks.items():
         if name in settings.fail_if_worse and name not in measures:
@@ -92,28 +95,32 @@ def warn_of_distant_runs(texts: Translations, bleu: Measure, warn: Warn) -> None
             )
 
 
-def about_segment_scores(
+def segment_score_faults(
     texts: Translations, chrf: Counts, scales: Mapping[str, Scale]
 ) -> Iterator[str]:
     """Find scores on two scales, errors taken for merits, and files given in the wrong order."""
-    chrf_of_outputs = chrf.formula(np.concatenate(list(chrf.rows.values())))
+    chrf_by_output = chrf.formula(np.concatenate(list(chrf.rows.values())))
     for name, segments in texts.segment_scores.items():
         lines = segments.rated & texts.has_reference
-        scores, nearness = segments.of_outputs[:, lines], chrf_of_outputs[:, lines]
+        scores, line_chrf = segments.by_output[:, lines], chrf_by_output[:, lines]
         smallest, largest = abs(scores).max(axis=1).min(), np.median(abs(scores), axis=1).max()
-        merits = -scores if scales[name].lower_is_better else scores
-        if 0 < _OTHER_SCALE * smallest < largest:
+        higher_is_better = -scores if scales[name].lower_is_better else scores
+        if 0 < _RATIO_OF_DIFFERENT_SCALES * smallest < largest:
             yield (
                 f"{name} is never above {smallest:.3g} for one output, and about {largest:.3g} for "
                 "another. Give all its scores on one scale."
             )
-        elif not scales[name].lower_is_better and _are_opposed(scores[0], nearness[0]):
+        elif not scales[name].lower_is_better and _are_opposed(scores[0], line_chrf[0]):
             yield (
                 f"{name} is lower where translations are nearer to the reference. If it counts "
                 f"errors, as MetricX does, name it in {option_name('--lower-is-better')}."
             )
         elif segments.are_matched_by_order and any(
-            map(_are_opposed, merits[1:] - merits[0], nearness[1:] - nearness[0])
+            map(
+                _are_opposed,
+                higher_is_better[1:] - higher_is_better[0],
+                line_chrf[1:] - line_chrf[0],
+            )
         ):
             yield (
                 f"line by line, {name} prefers the output that is further from the reference. "
@@ -125,10 +132,12 @@ def about_segment_scores(
 def _are_opposed(first: np.ndarray, second: np.ndarray) -> bool:
     if min(np.ptp(first), np.ptp(second)) < _ROUNDING:
         return False
-    return bool(np.corrcoef(first, second)[0, 1] * len(first) ** 0.5 < -_SURELY_REVERSED)
+    return bool(
+        np.corrcoef(first, second)[0, 1] * len(first) ** 0.5 < -_STANDARD_ERRORS_IF_REVERSED
+    )
 
 
-def about_unrated_lines(texts: Translations) -> Iterator[str]:
+def notes_on_unrated_lines(texts: Translations) -> Iterator[str]:
     for name, segments in texts.segment_scores.items():
         if unrated := int((texts.has_reference & ~segments.rated).sum()):
             rated = int(texts.has_reference.sum()) - unrated
@@ -185,7 +194,7 @@ def warn_of_typography(texts: Translations, bleu: Measure, warn: Warn) -> None:
     )
 
 
-def about_tuning_noise(texts: Translations) -> Iterator[str]:
+def notes_on_tuning_noise(texts: Translations) -> Iterator[str]:
     runs = [len({tuple(run.lines) for run in runs}) for runs in texts.systems.values()]
     if len(runs) > 1 and min(runs) == 1:
         yield (
@@ -194,7 +203,7 @@ def about_tuning_noise(texts: Translations) -> Iterator[str]:
         )
 
 
-def about_verbs(tense: TenseAccuracy, aspect: AspectScore) -> Iterator[str]:
+def notes_on_verbs(tense: TenseAccuracy, aspect: AspectScore) -> Iterator[str]:
     if tense.matched_share() < 0.5:
         yield "Under half of the verbs were matched in the reference, so the tenses say little."
     if not aspect.score:  # if the verbs are only few, the verdict says so beside the score

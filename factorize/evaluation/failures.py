@@ -24,13 +24,13 @@ KINDS = {
     "numbers": "wrong in their numbers",
 }
 # A line is much shorter than another if it has under half its characters, and this many fewer.
-_LEAST_GAP = 20
+_MIN_GAP = 20
 _LOOP = re.compile(r"(?:^| )((?:[^ ]{1,40} ){1,8}?)\1{3}")  # a phrase four times in a row
 # A line that stands for so many different sentences, and resembles none, translates none.
-_LEAST_REPEATS = 3
+_MIN_REPEATS = 3
 _WORD = re.compile(r"\w+")
 # So many failures of a kind that the baseline never has are no chance: 2 ** -5 is 3%.
-_NEW_FAILURES = 5
+_MIN_FAILURES_OF_A_NEW_KIND = 5
 
 FailedLines = dict[str, list[int]]  # by kind, from 0
 
@@ -43,12 +43,14 @@ def failed_lines(
     repeated = repeated_lines(output, references, english)
     found: FailedLines = {kind: [] for kind in KINDS}
     for number, line in enumerate(output.lines):
-        wanted = [text.lines[number] for text in references if text.lines[number]]
-        if not wanted:
+        reference_lines = [text.lines[number] for text in references if text.lines[number]]
+        if not reference_lines:
             continue
         source = english[number] if english else ""
-        is_foreign = number in foreign and not foreign_lines(wanted, language)
-        kind = _kind(line, wanted, source, is_repeated=number in repeated, is_foreign=is_foreign)
+        is_foreign = number in foreign and not foreign_lines(reference_lines, language)
+        kind = _kind(
+            line, reference_lines, source, is_repeated=number in repeated, is_foreign=is_foreign
+        )
         if kind:
             found[kind].append(number)
     return found
@@ -61,17 +63,17 @@ def repeated_lines(output: Text, references: Sequence[Text], english: Sequence[s
     places: dict[str, list[int]] = defaultdict(list)
     for number, line in enumerate(output.lines):
         reference = references[0].lines[number]
-        if len(reference) >= _LEAST_GAP:  # short replies may share a translation
+        if len(reference) >= _MIN_GAP:  # short replies may share a translation
             places[_fixed_part(line, f"{sources[number]} {reference}", word_counts)].append(number)
     for numbers in places.values():
-        if len(numbers) < _LEAST_REPEATS:
+        if len(numbers) < _MIN_REPEATS:
             continue
         unlike = [
             n
             for n in numbers
             if not any(_resembles(output.lines[n], text.lines[n]) for text in references)
         ]
-        if len({sources[n] for n in unlike}) >= _LEAST_REPEATS:
+        if len({sources[n] for n in unlike}) >= _MIN_REPEATS:
             repeated.update(unlike)
     return repeated
 
@@ -88,41 +90,43 @@ def _fixed_part(line: str, expected: str, word_counts: Counter[str]) -> str:
         for word in _WORD.findall(line)
         if word in expected_words or (word.isalpha() and word_counts[word] > 1)
     )
-    return fixed if len(fixed) >= _LEAST_GAP else line
+    return fixed if len(fixed) >= _MIN_GAP else line
 
 
 def _resembles(line: str, reference: str) -> bool:
     """Whether they share half of their runs of three characters, which needs no spaces."""
-    own, wanted = ({s[n : n + 3] for n in range(len(s) - 2)} for s in (line, reference))
-    return len(own & wanted) >= (len(own) + len(wanted)) / 4
+    trigrams, reference_trigrams = (
+        {s[n : n + 3] for n in range(len(s) - 2)} for s in (line, reference)
+    )
+    return len(trigrams & reference_trigrams) >= (len(trigrams) + len(reference_trigrams)) / 4
 
 
 def _kind(
-    line: str, wanted: Sequence[str], source: str, *, is_repeated: bool, is_foreign: bool
+    line: str, reference_lines: Sequence[str], source: str, *, is_repeated: bool, is_foreign: bool
 ) -> str | None:
     if not line or is_missing_translation(line):
         return "empty"
-    if is_copy(source, line) and not any(is_copy(source, each) for each in wanted):
+    if is_copy(source, line) and not any(is_copy(source, each) for each in reference_lines):
         return "copied"
-    if SEPARATORS.stray_in(line, " ".join([source, *wanted])):
+    if SEPARATORS.stray_in(line, " ".join([source, *reference_lines])):
         return "separator"
     if is_repeated:
         return "repeated"
     if is_foreign:
         return "wrong_language"
-    if all(_is_much_shorter(line, each) for each in wanted):
+    if all(_is_much_shorter(line, each) for each in reference_lines):
         return "too_short"
-    if all(_is_much_shorter(each, line) for each in wanted):
+    if all(_is_much_shorter(each, line) for each in reference_lines):
         return "too_long"
-    if _loops(line) and not any(map(_loops, wanted)):
+    if _loops(line) and not any(map(_loops, reference_lines)):
         return "too_long"
-    if all(numbers_differ(each, line) for each in (source, *wanted) if each):
+    if all(numbers_differ(each, line) for each in (source, *reference_lines) if each):
         return "numbers"
     return None
 
 
 def _is_much_shorter(line: str, other: str) -> bool:
-    return len(line) < min(len(other) / 2, len(other) - _LEAST_GAP)
+    return len(line) < min(len(other) / 2, len(other) - _MIN_GAP)
 
 
 def _loops(line: str) -> bool:
@@ -145,7 +149,7 @@ def worse_kinds(system: FailedLines, rival: FailedLines, settings: Resampling) -
         by_chance = sign_test(more=len(own - theirs), fewer=len(theirs - own))
         if (
             settings.is_significant(settings.corrected(by_chance * len(KINDS)))
-            or (len(own) >= _NEW_FAILURES and not theirs)
+            or (len(own) >= _MIN_FAILURES_OF_A_NEW_KIND and not theirs)
             or (kind == "empty" and len(own) > len(theirs))
         ):
             worse.append(kind)

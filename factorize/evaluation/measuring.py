@@ -45,9 +45,9 @@ from factorize.options import Warn, option_name
 from factorize.tenses import target_language
 
 # A corrected interval reaches further into the tails, so it needs more samples.
-_SAMPLES_A_COMPARISON, _MOST_USUAL_SAMPLES = 200, 20_000
+_SAMPLES_PER_COMPARISON, _MAX_USUAL_SAMPLES = 200, 20_000
 # The first of `--scores` is the measure that the user trusts, so its test gets most of the risk.
-_TRUSTED_SHARE = 0.8
+_FIRST_SCORE_SHARE_OF_RISK = 0.8
 _PAPER_SAMPLES, _PAPER_SAMPLE_SIZE, _PAPER_LEVEL = 100, 300, 0.9
 _TENSE_SCALES = {"aspect": Scale("aspect score", 1), "tense": Scale("tense accuracy", 1)}
 
@@ -66,7 +66,7 @@ class Measurements:
     verb_outcomes: VerbOutcomes | None
     # Each system's worst run, and its failures.
     failed_lines: dict[str, tuple[Text, failures.FailedLines]]
-    shown_runs: dict[str, int]  # each system's median run, by BLEU
+    median_runs: dict[str, int]  # each system's median run, by BLEU
     small_samples: dict[str, SmallSamples]
     notes: list[str]  # what the figures do not cover
 
@@ -75,15 +75,15 @@ class Measurements:
         """Each measure on all sentences."""
         return self.subsets["all"].metrics
 
-    def shown_text(self, system: str) -> Text:
-        return self.texts.systems[system][self.shown_runs[system]]
+    def median_run_text(self, system: str) -> Text:
+        return self.texts.systems[system][self.median_runs[system]]
 
     def sentence_scores(self, system: str) -> np.ndarray:
         """Score each line of a system's shown run by the measure that ranks, or give it NaN."""
         name, lines = self.ranking.measure, self.texts.has_reference
         if name in self.texts.segment_scores:
             lines = lines & self.texts.segment_scores[name].rated
-        rows = self.measures[name].tested.counts.rows[system][self.shown_runs[system]]
+        rows = self.measures[name].tested.counts.rows[system][self.median_runs[system]]
         scores = np.full(len(lines), np.nan)
         scores[lines] = sentence_bleu(rows) if name == "bleu" else rows[:, 0]
         return scores
@@ -100,40 +100,42 @@ def measure_systems(
     texts: Translations, settings: CompareSettings, warn: Warn, workers_map: Map = map
 ) -> Measurements:
     texts = _checked(texts, settings, warn)
-    words = texts.in_same_words()
-    notes = [*diagnostics.about_unrated_lines(texts), *diagnostics.about_tuning_noise(texts)]
+    equalised = texts.with_equal_typography()
+    notes = [*diagnostics.notes_on_unrated_lines(texts), *diagnostics.notes_on_tuning_noise(texts)]
     verbs = _verbs(texts, settings, notes, workers_map)
 
     tokenizer = settings.tokenize or _usual_tokenizer(texts.language, warn)
     metrics = Metrics(settings.lowercase, tokenizer, settings.needs_ter, settings.chrf_word_order)
     counts = _segment_score_counts(texts) | _count(metrics, texts, workers_map)
-    without_typography = {} if words == texts else _count(metrics, words, workers_map)
+    without_typography = {} if equalised == texts else _count(metrics, equalised, workers_map)
     scales = (
         (_TENSE_SCALES if verbs else {}) | _segment_score_scales(texts, settings) | metrics.scales()
     )
     refuse_unless_forced(
-        diagnostics.about_segment_scores(texts, counts["chrf"], scales), settings.force, warn
+        diagnostics.segment_score_faults(texts, counts["chrf"], scales), settings.force, warn
     )
 
     resamplings = resampling_by_measure(texts, settings, list(scales))
     resampling = resamplings["bleu"]  # like that of every measure but the first of `--scores`
     subsets = score_subsets(texts, counts, without_typography, resamplings)
-    shown = {name: subsets["all"].metrics["bleu"].counts.median_run(name) for name in texts.systems}
+    median_runs = {
+        name: subsets["all"].metrics["bleu"].counts.median_run(name) for name in texts.systems
+    }
     tense = aspect = None
     if verbs:
-        tense = tense_accuracy(verbs, texts, settings.unmatched, resampling, shown)
+        tense = tense_accuracy(verbs, texts, settings.unmatched, resampling, median_runs)
         aspect = aspect_score(verbs, tense.language, texts.baseline, resampling)
         subsets |= _with_tenses(subsets, tense, aspect, texts.baseline, resampling)
-        notes += diagnostics.about_verbs(tense, aspect)
+        notes += diagnostics.notes_on_verbs(tense, aspect)
 
     measures = subsets["all"].metrics
-    diagnostics.refuse_unmeasured_gates(measures, settings)
+    diagnostics.refuse_missing_fail_measures(measures, settings)
     diagnostics.warn_of_distant_runs(texts, measures["bleu"], warn)
     diagnostics.warn_of_typography(texts, measures["bleu"], warn)
 
     # The two scores of verbs reward a literal translation, so they choose no system.
     deciding = [*texts.segment_scores, *metrics.scales()]
-    outcomes = verb_outcomes(texts, tense, shown)
+    outcomes = verb_outcomes(texts, tense, median_runs)
     breaks_more = partial(outcomes.breaks_more, settings=resampling) if outcomes else None
     suffix = "|norm:typography" if settings.normalize else ""
     return Measurements(
@@ -147,9 +149,9 @@ def measure_systems(
         tense,
         aspect,
         outcomes,
-        {name: _worst_run(texts, words, name) for name in texts.systems},
-        shown,
-        _small_samples(texts, subsets, shown, settings, notes),
+        {name: _worst_run(texts, equalised, name) for name in texts.systems},
+        median_runs,
+        _small_samples(texts, subsets, median_runs, settings, notes),
         notes,
     )
 
@@ -170,7 +172,7 @@ def _checked(texts: Translations, settings: CompareSettings, warn: Warn) -> Tran
         leave_out=None if settings.force else shifted.update,
     )
     refuse_unless_forced(references.english_references(texts, settings), settings.force, warn)
-    if not texts.rivals:  # an experiment made its outputs itself
+    if not texts.systems_in_experiment:  # an experiment made its outputs itself
         refuse_unless_forced(references.references_among_outputs(texts), settings.force, warn)
     diagnostics.warn_of_texts(texts, warn)
     texts = references.without_copies_of_source(texts, warn)
@@ -200,7 +202,7 @@ def _segment_score_counts(texts: Translations) -> dict[str, Counts]:
     counts = {}
     for name, segments in texts.segment_scores.items():
         in_order = (
-            np.column_stack([scores, np.ones(len(scores))]) for scores in segments.of_outputs
+            np.column_stack([scores, np.ones(len(scores))]) for scores in segments.by_output
         )
         rows = {s: np.stack([next(in_order) for _ in runs]) for s, runs in texts.systems.items()}
         counts[name] = Counts(rows, lambda totals: totals[..., 0] / totals[..., 1])
@@ -211,7 +213,7 @@ def _segment_score_scales(texts: Translations, settings: CompareSettings) -> dic
     return {
         name: Scale(
             name,
-            digits=4 if np.nanmean(np.abs(segments.of_outputs)) < 1 else 2,
+            digits=4 if np.nanmean(np.abs(segments.by_output)) < 1 else 2,
             lower_is_better=segments.counts_errors or name.lower() in settings.lower_is_better,
         )
         for name, segments in texts.segment_scores.items()
@@ -224,9 +226,9 @@ def resampling_by_measure(
     """Share the risk of a false alarm among the systems and the measures."""
     shares = dict.fromkeys(measures, 1 / len(measures))
     if texts.segment_scores:
-        shares = dict.fromkeys(measures, (1 - _TRUSTED_SHARE) / (len(measures) - 1))
-        shares[next(iter(texts.segment_scores))] = _TRUSTED_SHARE
-    rivals = texts.rivals or len(texts.systems) - 1
+        shares = dict.fromkeys(measures, (1 - _FIRST_SCORE_SHARE_OF_RISK) / (len(measures) - 1))
+        shares[next(iter(texts.segment_scores))] = _FIRST_SCORE_SHARE_OF_RISK
+    rivals = texts.systems_in_experiment or len(texts.systems) - 1
     strictest = Resampling(
         level=settings.level or Resampling.level,
         seed=settings.seed,
@@ -234,7 +236,7 @@ def resampling_by_measure(
         comparisons=max(1, rivals / min(shares.values())),
         paired_runs=settings.paired_runs,
     )
-    usual = min(_MOST_USUAL_SAMPLES, round(_SAMPLES_A_COMPARISON * strictest.comparisons))
+    usual = min(_MAX_USUAL_SAMPLES, round(_SAMPLES_PER_COMPARISON * strictest.comparisons))
     samples = max(settings.samples or max(Resampling.samples, usual), strictest.fewest_samples)
     return {
         name: replace(strictest, samples=samples, comparisons=max(1, rivals / share))
@@ -291,11 +293,11 @@ def _with_tenses(
 
 
 def _worst_run(
-    texts: Translations, words: Translations, system: str
+    texts: Translations, equalised: Translations, system: str
 ) -> tuple[Text, failures.FailedLines]:
     found = [
-        failures.failed_lines(run, words.references, texts.english, texts.language)
-        for run in words.systems[system]
+        failures.failed_lines(run, equalised.references, texts.english, texts.language)
+        for run in equalised.systems[system]
     ]
     worst = max(found, key=failures.total)
     return texts.systems[system][found.index(worst)], worst
@@ -304,7 +306,7 @@ def _worst_run(
 def _small_samples(
     texts: Translations,
     subsets: dict[str, Subset],
-    shown: dict[str, int],
+    median_runs: dict[str, int],
     settings: CompareSettings,
     notes: list[str],
 ) -> dict[str, SmallSamples]:
@@ -323,7 +325,7 @@ def _small_samples(
             "interval describes a larger test set than this one. The verdict does not use it."
         )
     bleu = sampled.metrics["bleu"].counts
-    scores = {name: sentence_bleu(bleu.rows[name][run]) for name, run in shown.items()}
+    scores = {name: sentence_bleu(bleu.rows[name][run]) for name, run in median_runs.items()}
     return {
         name: small_samples(
             bleu.of_systems(texts.baseline, name),

@@ -37,7 +37,7 @@ class Counts:
     def sentences(self) -> int:
         return next(iter(self.rows.values())).shape[1]
 
-    def of(self, sentences: np.ndarray) -> "Counts":
+    def of_sentences(self, sentences: np.ndarray) -> "Counts":
         return replace(self, rows={name: rows[:, sentences] for name, rows in self.rows.items()})
 
     def of_systems(self, *names: str) -> "Counts":
@@ -55,7 +55,7 @@ class Counts:
         return int(order[(len(order) - 1) // 2])
 
 
-def percent_of(totals: np.ndarray) -> np.ndarray:
+def percentage(totals: np.ndarray) -> np.ndarray:
     """The formula of rows that hold a part and its whole."""
     return 100 * totals[..., 0] / totals[..., 1]
 
@@ -66,11 +66,13 @@ def _ter_scores(totals: np.ndarray) -> np.ndarray:
 
 
 def _ter_counts(metric: TER, references: Sequence[Lines], outputs: Sequence[Lines]) -> np.ndarray:
-    wanted = metric._cache_references(references)
+    cached_references = metric._cache_references(references)
 
     @cache  # outputs share many lines
     def count(number: int, line: str) -> list[float]:
-        return metric._compute_segment_statistics(metric._preprocess_segment(line), wanted[number])
+        return metric._compute_segment_statistics(
+            metric._preprocess_segment(line), cached_references[number]
+        )
 
     return np.array([list(starmap(count, enumerate(output))) for output in outputs])
 

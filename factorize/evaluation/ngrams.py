@@ -65,10 +65,10 @@ class _Symbols:
             # A table of how often each text has each of the references' n-grams.
             cells = (text_of_key * len(reference_keys) + ranks)[is_in_reference]
             table = np.bincount(cells, minlength=texts * len(reference_keys)).reshape(texts, -1)
-            of_references, of_outputs = np.split(table, [self.references])
+            reference_counts, output_counts = np.split(table, [self.references])
             if pooled:
-                of_references = of_references.max(axis=0, keepdims=True)
-            clipped = np.minimum(of_outputs[:, None], of_references)
+                reference_counts = reference_counts.max(axis=0, keepdims=True)
+            clipped = np.minimum(output_counts[:, None], reference_counts)
             # A sentence's sum is the running total at its end less that before its start.
             yield np.diff(clipped.cumsum(axis=-1)[..., sentence_starts - 1])
 
@@ -86,13 +86,13 @@ def bleu_counts(metric: BLEU, references: Sequence[Lines], outputs: Sequence[Lin
     """Give the output's length, the reference's, the matches by order, and the n-grams by order."""
     tokens = [[_tokens(metric, line) for line in text] for text in (*references, *outputs)]
     words, orders = _Symbols(tokens, len(references)), metric.max_ngram_order
-    wanted_lengths, lengths = words.ngrams(1)
-    wanted_lengths.sort(axis=0)  # of two that are equally close, the shorter counts
-    closest = abs(lengths[:, None] - wanted_lengths).argmin(axis=1)
+    reference_lengths, lengths = words.ngrams(1)
+    reference_lengths.sort(axis=0)  # of two that are equally close, the shorter counts
+    closest = abs(lengths[:, None] - reference_lengths).argmin(axis=1)
     matches = [each[:, 0] for each in words.matches(orders, pooled=True)]
     totals = [words.ngrams(order + 1)[1] for order in range(orders)]
-    wanted = np.take_along_axis(wanted_lengths, closest, axis=0)
-    return np.stack([lengths, wanted, *matches, *totals], axis=-1)
+    in_reference = np.take_along_axis(reference_lengths, closest, axis=0)
+    return np.stack([lengths, in_reference, *matches, *totals], axis=-1)
 
 
 def _tokens(metric: BLEU, line: str) -> list[str]:
@@ -119,30 +119,32 @@ def chrf_counts(metric: CHRF, references: Sequence[Lines], outputs: Sequence[Lin
     columns: list[np.ndarray] = []
     for symbols, orders in kinds:
         for order, matches in enumerate(symbols.matches(orders, pooled=False), 1):
-            wanted, written = symbols.ngrams(order)
-            columns += np.broadcast_arrays(written[:, None] * (wanted > 0), wanted, matches)
+            in_reference, in_output = symbols.ngrams(order)
+            columns += np.broadcast_arrays(
+                in_output[:, None] * (in_reference > 0), in_reference, matches
+            )
     counts = np.stack(columns, axis=-1)  # by output, reference and sentence
     if len(references) == 1:
         return counts[:, 0]
-    of_outputs = counts.swapaxes(1, 2).tolist()
-    return np.array([[max(c, key=metric._compute_f_score) for c in each] for each in of_outputs])
+    output_counts = counts.swapaxes(1, 2).tolist()
+    return np.array([[max(c, key=metric._compute_f_score) for c in each] for each in output_counts])
 
 
 def bleu_scores(totals: np.ndarray) -> np.ndarray:
     """Apply sacrebleu's formula, with its usual smoothing, to each vector along the last axis."""
-    length, wanted_length = totals[..., 0], totals[..., 1]
+    length, reference_length = totals[..., 0], totals[..., 1]
     matches, ngrams = np.split(totals[..., 2:], 2, axis=-1)
     smoothed = np.where(matches > 0, matches, 0.5 ** np.cumsum(matches == 0, axis=-1))
     log_precision = np.log(smoothed / np.maximum(ngrams, 1)).mean(axis=-1)
-    log_penalty = np.minimum(0, 1 - wanted_length / np.maximum(length, 1))
+    log_penalty = np.minimum(0, 1 - reference_length / np.maximum(length, 1))
     is_defined = matches.any(axis=-1) & ngrams.all(axis=-1)
     return 100 * np.exp(log_precision + log_penalty) * is_defined
 
 
 def chrf_scores(totals: np.ndarray) -> np.ndarray:
-    written, wanted, matches = (totals[..., start::3] for start in range(3))
-    orders = np.maximum(1, (written * wanted > 0).sum(axis=-1))
-    precision = (matches / np.maximum(written, 1)).sum(axis=-1) / orders
-    recall = (matches / np.maximum(wanted, 1)).sum(axis=-1) / orders
+    in_output, in_reference, matches = (totals[..., start::3] for start in range(3))
+    orders = np.maximum(1, (in_output * in_reference > 0).sum(axis=-1))
+    precision = (matches / np.maximum(in_output, 1)).sum(axis=-1) / orders
+    recall = (matches / np.maximum(in_reference, 1)).sum(axis=-1) / orders
     weight = CHRF.BETA**2
     return 100 * (1 + weight) * precision * recall / np.maximum(weight * precision + recall, 1e-16)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from factorize.evaluation.metrics import Scale
 from factorize.evaluation.resampling import Measure
 
-WHOLE_VERBS = "whole verbs"  # a tie-breaker that is no measure
+FEWER_BROKEN_VERBS = "whole verbs"  # a tie-breaker that is no measure
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Ranking:
 
 
 @dataclass(frozen=True)
-class _Contest:
+class _MeasureRanking:
     """The systems in one measure."""
 
     measure: Measure
@@ -67,7 +67,8 @@ def rank(
 ) -> Ranking:
     """Rank by the first measure. The others break its ties, in their order, and then the verbs."""
     contests = {
-        name: _Contest(each.tested, scales[name].lower_is_better) for name, each in measures.items()
+        name: _MeasureRanking(each.tested, scales[name].lower_is_better)
+        for name, each in measures.items()
     }
     first, *others = contests
     groups = contests[first].groups()
@@ -80,7 +81,7 @@ def rank(
         left = [name for name in best if not any(breaks_more_verbs(name, rival) for rival in best)]
         if left != best:
             best = left
-            tie_breakers.append(WHOLE_VERBS)
+            tie_breakers.append(FEWER_BROKEN_VERBS)
 
     objections: dict[str, list[str]] = {}
     for name, contest in contests.items() if len(best) == 1 else ():

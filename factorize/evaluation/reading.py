@@ -59,8 +59,8 @@ def read_translations(settings: CompareSettings, warn: Warn, system_name: str) -
         table_options=settings,
         warn=warn,
     )
-    of_files = map(_versions, (path for path, _ in files), read.of_file, read.columns)
-    versions = [next(of_files) if isinstance(i.text, Path) else {"": i.text} for i in inputs]
+    file_versions = map(_versions, (path for path, _ in files), read.of_file, read.columns)
+    versions = [next(file_versions) if isinstance(i.text, Path) else {"": i.text} for i in inputs]
     require_same_length((text.name, len(text.lines)) for each in versions for text in each.values())
 
     in_order = iter(versions)

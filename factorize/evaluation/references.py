@@ -6,7 +6,7 @@ from dataclasses import replace
 from factorize.evaluation.checks import is_many, looks_english
 from factorize.evaluation.settings import CompareSettings
 from factorize.evaluation.texts import Text, Translations
-from factorize.evaluation.typography import same_words
+from factorize.evaluation.typography import comparison_form
 from factorize.formats.language_identification import foreign_lines, other_language
 from factorize.formats.languages import base_language
 from factorize.options import Warn, option_name
@@ -14,7 +14,7 @@ from factorize.text.dirt import is_copy
 from factorize.text.missing_values import is_missing_translation
 
 # No true system is so near to a reference, unless the test set is a handful of sentences.
-_MOST_EQUAL_SHARE, _LEAST_SENTENCES = 0.95, 20
+_MAX_EQUAL_SHARE, _MIN_SENTENCES = 0.95, 20
 
 
 def without_missing_values(texts: Translations) -> Translations:
@@ -93,11 +93,11 @@ def references_among_outputs(texts: Translations) -> Iterator[str]:
 
 def _is_nearly_equal(output: Text, reference: Text) -> bool:
     pairs = {pair for pair in zip(output.lines, reference.lines, strict=True) if pair[1].strip()}
-    most_differing = (1 - _MOST_EQUAL_SHARE) * len(pairs)
+    most_differing = (1 - _MAX_EQUAL_SHARE) * len(pairs)
     differing = 0
-    for line, wanted in pairs:
-        if same_words(line) != same_words(wanted):
+    for line, reference_line in pairs:
+        if comparison_form(line) != comparison_form(reference_line):
             differing += 1
         if differing > most_differing:
             return False
-    return len(pairs) >= _LEAST_SENTENCES
+    return len(pairs) >= _MIN_SENTENCES

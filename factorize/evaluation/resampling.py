@@ -84,7 +84,7 @@ class Difference:
     outcome: Outcome  # `unclear` if either the test set or tuning can explain the difference
     caveat: str | None  # why it is unclear, if the interval leaves out zero
     deltas: np.ndarray = field(repr=False, compare=False)  # of each resample
-    delta_of_words: float  # with the typography of all texts made equal
+    delta_of_words: float  # `delta` with the typography of all texts made equal, as in the JSON
     # Whether typography changes the outcome, or makes up most of a significant `delta`.
     is_misleading: bool = False
 
@@ -146,22 +146,22 @@ def measure(
         )
         for name, by_run in resampled.items()
     }
-    words = measure(without_typography, baseline, settings) if without_typography else None
-    found = Measure(scores, {}, counts, resampled, settings, words)
+    equalised = measure(without_typography, baseline, settings) if without_typography else None
+    measured = Measure(scores, {}, counts, resampled, settings, equalised)
     for name in scores:
         if baseline is not None and name != baseline:
-            difference = _difference(found, baseline, name, settings)
-            if words:
-                difference = _with_tests_of(words.differences[name], difference)
-            found.differences[name] = difference
-    return found
+            difference = _difference(measured, baseline, name, settings)
+            if equalised:
+                difference = _with_tests_from(equalised.differences[name], difference)
+            measured.differences[name] = difference
+    return measured
 
 
-def _difference(found: Measure, first: str, second: str, settings: Resampling) -> Difference:
-    pair = found.counts.of_systems(first, second)
-    baseline, system = found.scores[first], found.scores[second]
+def _difference(measured: Measure, first: str, second: str, settings: Resampling) -> Difference:
+    pair = measured.counts.of_systems(first, second)
+    baseline, system = measured.scores[first], measured.scores[second]
     delta = float(_without_rounding(np.array(system.score - baseline.score)))
-    deltas = _delta(found.resampled[first], found.resampled[second])
+    deltas = _delta(measured.resampled[first], measured.resampled[second])
     interval = _interval(deltas, settings.corrected_level)
     p_value = settings.corrected(_p_value(pair, delta, deltas, settings))
     p_value_of_runs = _p_value_of_runs(baseline, system, settings)
@@ -190,29 +190,31 @@ def _difference(found: Measure, first: str, second: str, settings: Resampling) -
     )
 
 
-def _with_tests_of(words: Difference, written: Difference) -> Difference:
+def _with_tests_from(equalised: Difference, as_written: Difference) -> Difference:
     """Combine two differences between the same systems.
 
-    `written` is that of the files as they are, and gives the scores, so that they equal
-    sacrebleu's. `words` is that with typography made equal, and gives the tests, so that no system
-    wins by its style of quotes.
+    `as_written` is that of the files as they are, and gives the scores, so that they equal
+    sacrebleu's. `equalised` is that with typography made equal, and gives the tests, so that no
+    system wins by its style of quotes.
     """
-    words_differ = words.outcome != "unclear"
+    equalised_differs = equalised.outcome != "unclear"
     # The printed figure favours one system, and the words favour the other.
-    is_reversed = words_differ and words.delta * written.delta <= 0
+    is_reversed = equalised_differs and equalised.delta * as_written.delta <= 0
     # The printed interval shows a difference, and the words show no sign of one.
-    is_spurious = _leaves_out_zero(written.interval) and not (words_differ or words.caveat)
+    is_spurious = _leaves_out_zero(as_written.interval) and not (
+        equalised_differs or equalised.caveat
+    )
     # Typography makes up most of the printed difference.
-    is_inflated = written.significant and abs(words.delta) < abs(written.delta) / 2
+    is_inflated = as_written.significant and abs(equalised.delta) < abs(as_written.delta) / 2
     return replace(
-        written,
-        p_value=words.p_value,
-        significant=words.significant and not is_reversed,
-        p_value_of_runs=words.p_value_of_runs,
-        outcome=words.outcome,
-        caveat=TYPOGRAPHY if is_reversed or is_spurious else words.caveat,
-        delta_of_words=words.delta,
-        is_misleading=words.outcome != written.outcome or is_inflated,
+        as_written,
+        p_value=equalised.p_value,
+        significant=equalised.significant and not is_reversed,
+        p_value_of_runs=equalised.p_value_of_runs,
+        outcome=equalised.outcome,
+        caveat=TYPOGRAPHY if is_reversed or is_spurious else equalised.caveat,
+        delta_of_words=equalised.delta,
+        is_misleading=equalised.outcome != as_written.outcome or is_inflated,
     )
 
 
@@ -225,7 +227,7 @@ def _p_value(pair: Counts, delta: float, deltas: np.ndarray, settings: Resamplin
         # system by chance. And if a few outweigh the rest, the resamples are skewed, which a
         # normal curve with their standard deviation allows for.
         by_normal_curve = 2 * NormalDist().cdf(-abs(delta) / max(deltas.std(), _ROUNDING))
-        return max(by_bootstrap, _least_p_value(pair), by_normal_curve)
+        return max(by_bootstrap, _smallest_possible_p_value(pair), by_normal_curve)
 
     # The share of shuffles, between the two systems, that give a difference at least as large.
     by_shuffling = _share(abs(_shuffled_deltas(pair, settings)) >= abs(delta) - _ROUNDING)
@@ -246,12 +248,12 @@ def _leaves_out_zero(interval: tuple[float, float]) -> bool:
 
 
 def _why_not_significant(pair: Counts, settings: Resampling) -> str:
-    if not settings.is_significant(settings.corrected(_least_p_value(pair))):
+    if not settings.is_significant(settings.corrected(_smallest_possible_p_value(pair))):
         return FEW_SENTENCES
     return BORDERLINE if settings.test == "bootstrap" else OTHER_TEST
 
 
-def _least_p_value(pair: Counts) -> float:
+def _smallest_possible_p_value(pair: Counts) -> float:
     """Tell how often chance puts all the sentences that differ on one side."""
     rows = np.concatenate(list(pair.rows.values()))
     differing = int((rows != rows[0]).any(axis=(0, 2)).sum())
@@ -321,11 +323,11 @@ def _shuffled_deltas(pair: Counts, settings: Resampling) -> np.ndarray:
     for batch in _batch_sizes(settings.samples, pair.sentences * len(outputs)):
         if settings.paired_runs:
             swapped = random.integers(2, size=(batch, pair.sentences))
-            dealt = (places + swapped * len(baseline)) % len(outputs)
+            assignment = (places + swapped * len(baseline)) % len(outputs)
         else:
             shape = len(outputs), batch, pair.sentences
-            dealt = random.permuted(np.broadcast_to(places, shape), axis=0)
-        totals = sum((dealt == n).astype(float) @ rows for n, rows in enumerate(outputs))
+            assignment = random.permuted(np.broadcast_to(places, shape), axis=0)
+        totals = sum((assignment == n).astype(float) @ rows for n, rows in enumerate(outputs))
         scores = pair.formula(np.asarray(totals))
         deltas.append(_delta(scores[: len(baseline)], scores[len(baseline) :]))
     return np.concatenate(deltas)

@@ -147,7 +147,7 @@ def _table(file: Path) -> list[ScoredOutput]:
 
 
 def _by_system(name: str, ratings: Iterable[_Rating]) -> list[ScoredOutput]:
-    of_systems: dict[str, list[_Rating]] = defaultdict(list)
+    by_system: dict[str, list[_Rating]] = defaultdict(list)
     spellings: dict[str, str] = {}
     for rating in ratings:
         if not rating.system:
@@ -157,10 +157,10 @@ def _by_system(name: str, ratings: Iterable[_Rating]) -> list[ScoredOutput]:
                 f"{rating.place}: are {rating.system!r} and {spelling!r} one system? Spell them "
                 "alike, or make them differ in more than case and punctuation."
             )
-        of_systems[rating.system].append(rating)
-    if not of_systems:
+        by_system[rating.system].append(rating)
+    if not by_system:
         raise FactorizeError(f"{name}: the table has no rows under its header.")
-    return [_by_line(f"{name} ({system})", rows) for system, rows in of_systems.items()]
+    return [_by_line(f"{name} ({system})", rows) for system, rows in by_system.items()]
 
 
 def _by_line(origin: str, ratings: Sequence[_Rating]) -> ScoredOutput:

@@ -18,7 +18,7 @@ from factorize.errors import FactorizeError
 from factorize.evaluation.arguments import Input
 from factorize.evaluation.score_files import UNRATED, ScoredOutput, read_score_file
 from factorize.evaluation.texts import SegmentScores, Text
-from factorize.evaluation.typography import same_words
+from factorize.evaluation.typography import comparison_form
 from factorize.options import option_name
 
 
@@ -30,18 +30,19 @@ def read_segment_scores(
 ) -> SegmentScores:
     """Give one measure's scores for each output. `kept` marks the lines of a WMT set that count."""
     outputs = [(system, run) for system, runs in systems.items() for run in runs]
-    of_files = [
-        [_fitted(scored, outputs[0][1], kept) for scored in read_score_file(file)] for file in files
+    by_file = [
+        [_aligned_with_lines(scored, outputs[0][1], kept) for scored in read_score_file(file)]
+        for file in files
     ]
-    everything = list(chain(*of_files))
+    all_scores = list(chain(*by_file))
     has_file_each = len(files) == len(outputs)
-    if not has_file_each and any(each.is_anonymous for each in everything):
+    if not has_file_each and any(each.is_anonymous for each in all_scores):
         raise FactorizeError(
             f"{option_name('--scores')} has {len(files)} for {measure}, but needs one file for "
             f"each output, in this order: {', '.join(output.name for _, output in outputs)}."
         )
     chosen = [
-        _scores_of(measure, system, output, everything, of_files[place] if has_file_each else [])
+        _scores_of(measure, system, output, all_scores, by_file[place] if has_file_each else [])
         for place, (system, output) in enumerate(outputs)
     ]
     _refuse_shared_scores(chosen, [output for _, output in outputs])
@@ -61,18 +62,18 @@ def _scores_of(
     measure: str,
     system: str,
     output: Text,
-    everything: Sequence[ScoredOutput],
-    in_its_place: Sequence[ScoredOutput],
+    all_scores: Sequence[ScoredOutput],
+    from_own_file: Sequence[ScoredOutput],
 ) -> ScoredOutput:
-    """Find an output's scores. `in_its_place` are those of the file that the user gave for it."""
-    if len(in_its_place) == 1 and in_its_place[0].is_anonymous:
-        return in_its_place[0]
-    possible = [each for each in everything if not _first_other_line(each, output)]
+    """Find an output's scores. `from_own_file` are those of the file that the user gave for it."""
+    if len(from_own_file) == 1 and from_own_file[0].is_anonymous:
+        return from_own_file[0]
+    possible = [each for each in all_scores if not _first_other_line(each, output)]
     named = [each for each in possible if each.system == system or _has_path_of(each, output)]
     fitting = named or [each for each in possible if each.translations]
     if not fitting:
-        _refuse_unscored(measure, system, output, everything)
-    fitting = [each for each in fitting if each in in_its_place] or fitting
+        _refuse_unscored(measure, system, output, all_scores)
+    fitting = [each for each in fitting if each in from_own_file] or fitting
     first, *others = fitting
     for other in others:
         if not np.array_equal(first.scores, other.scores, equal_nan=True):
@@ -96,27 +97,27 @@ def _first_other_line(scored: ScoredOutput, output: Text) -> int | None:
     for number, (line, own) in enumerate(
         zip(scored.translations or (), output.lines, strict=False), 1
     ):
-        if line not in (None, own) and same_words(line or "") != same_words(own):
+        if line not in (None, own) and comparison_form(line or "") != comparison_form(own):
             return number
     return None
 
 
 def _refuse_unscored(
-    measure: str, system: str, output: Text, everything: Sequence[ScoredOutput]
+    measure: str, system: str, output: Text, all_scores: Sequence[ScoredOutput]
 ) -> NoReturn:
-    if with_text := [each for each in everything if each.translations]:
+    if with_text := [each for each in all_scores if each.translations]:
         nearest = max(with_text, key=lambda each: _first_other_line(each, output) or 0)
         raise FactorizeError(
             f"{output.name}:{_first_other_line(nearest, output)}: this is not the translation "
             f"that was scored in {nearest.origin}. Score this output for {measure}."
         )
-    if names := [each.system for each in everything if each.system]:
+    if names := [each.system for each in all_scores if each.system]:
         raise FactorizeError(
             f"{measure} has no scores for a system named {system!r}, only for {', '.join(names)}. "
             f"Give {output.name} one of these names, with NAME=FILE in "
             f"{option_name('--baseline')} or {option_name('--candidate')}."
         )
-    paths = ", ".join(each.path for each in everything if each.path) or "no file"
+    paths = ", ".join(each.path for each in all_scores if each.path) or "no file"
     raise FactorizeError(
         f"{measure} has no scores for {output.name}, only for {paths}. Give the outputs at those "
         "paths, or give what `comet-score --to_json` writes, or plain numbers for each output."
@@ -134,22 +135,22 @@ def _refuse_shared_scores(chosen: Sequence[ScoredOutput], outputs: Sequence[Text
             )
 
 
-def _fitted(scored: ScoredOutput, output: Text, kept: Sequence[bool]) -> ScoredOutput:
+def _aligned_with_lines(scored: ScoredOutput, output: Text, kept: Sequence[bool]) -> ScoredOutput:
     """Give one score for each line of the outputs."""
-    scores, wanted = list(scored.scores), len(output.lines)
-    while len(scores) > wanted and len(scores) != len(kept) and math.isnan(scores[-1]):
+    scores, line_count = list(scored.scores), len(output.lines)
+    while len(scores) > line_count and len(scores) != len(kept) and math.isnan(scores[-1]):
         scores.pop()  # empty lines after the last
-    if scored.is_numbered and len(scores) > wanted:  # its numbers count the lines left out too
+    if scored.is_numbered and len(scores) > line_count:  # its numbers count the lines left out too
         scores += [UNRATED] * (len(kept) - len(scores))
     elif scored.is_numbered and all(kept[: len(scores)]):
-        scores += [UNRATED] * (wanted - len(scores))
+        scores += [UNRATED] * (line_count - len(scores))
 
     if kept and len(scores) == len(kept):
         translations = scored.translations and list(compress(scored.translations, kept))
         return replace(scored, scores=list(compress(scores, kept)), translations=translations)
-    if len(scores) != wanted:
+    if len(scores) != line_count:
         raise FactorizeError(
-            f"{scored.origin} has {len(scores):,} scores, but {output.name} has {wanted:,} lines. "
-            "Give one score for each line, or None for a line that was not rated."
+            f"{scored.origin} has {len(scores):,} scores, but {output.name} has {line_count:,} "
+            "lines. Give one score for each line, or None for a line that was not rated."
         )
     return replace(scored, scores=scores)

@@ -27,7 +27,7 @@ Unmatched = Literal["wrong", "skip"]
 WORSE_STATUS = 3  # 1 is an error, and 2 a mistake in the command line
 MAX_SAMPLES = 100_000
 MAX_SAMPLE_SIZE = 1_000_000
-GATES = ("bleu", "chrf", "ter", "aspect", "tense", "failures")
+FAIL_IF_WORSE_MEASURES = ("bleu", "chrf", "ter", "aspect", "tense", "failures")
 MAX_SCORES = 10
 _SCORE_NAME = re.compile(r"\w[\w.+-]{0,29}")
 
@@ -148,8 +148,8 @@ class CompareSettings(TableOptions, ModelOptions):
         tuple[str, ...],
         Option(
             f"Exit with status {WORSE_STATUS} if a system is significantly worse than the "
-            f"baseline in a measure that you name. The measures are {', '.join(GATES)}, and the "
-            "names of --scores.",
+            "baseline in a measure that you name. The measures are "
+            f"{', '.join(FAIL_IF_WORSE_MEASURES)}, and the names of --scores.",
             "MEASURE,...",
         ),
     ] = attrs.field(default=(), converter=arguments.as_measures)
@@ -286,7 +286,7 @@ class CompareSettings(TableOptions, ModelOptions):
         names_of_scores: list[str] = []
         for name in self.scores:
             if not _SCORE_NAME.fullmatch(name) or name.lower() in (
-                *GATES,
+                *FAIL_IF_WORSE_MEASURES,
                 "sentences",
                 *names_of_scores,
             ):
@@ -296,7 +296,7 @@ class CompareSettings(TableOptions, ModelOptions):
                 )
             names_of_scores.append(name.lower())
         for option, names, known in [
-            ("--fail-if-worse", self.fail_if_worse, [*GATES, *names_of_scores]),
+            ("--fail-if-worse", self.fail_if_worse, [*FAIL_IF_WORSE_MEASURES, *names_of_scores]),
             ("--lower-is-better", self.lower_is_better, names_of_scores),
         ]:
             if unknown := [name for name in names if name not in known]:

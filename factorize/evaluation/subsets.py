@@ -33,12 +33,17 @@ def score_subsets(
     """Score each subset by each measure of lines, on the lines that the measure covers."""
 
     def scored(members: np.ndarray) -> Iterator[tuple[str, Measure]]:
-        for name, written in counts.items():
-            scores, words = texts.segment_scores.get(name), without_typography.get(name)
+        for name, as_written in counts.items():
+            scores, equalised = texts.segment_scores.get(name), without_typography.get(name)
             lines = members & scores.rated if scores else members
             if lines.any():
-                words = words and words.of(lines)
-                yield name, measure(written.of(lines), texts.baseline, resamplings[name], words)
+                equalised = equalised and equalised.of_sentences(lines)
+                yield (
+                    name,
+                    measure(
+                        as_written.of_sentences(lines), texts.baseline, resamplings[name], equalised
+                    ),
+                )
 
     subsets = {}
     for name, (title, members) in _members(texts).items():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from factorize.evaluation.metrics import Counts, Map, percent_of
+from factorize.evaluation.metrics import Counts, Map, percentage
 from factorize.evaluation.resampling import Difference, Measure, Resampling, measure
 from factorize.evaluation.settings import Unmatched
 from factorize.evaluation.texts import Translations
@@ -77,17 +77,17 @@ class TenseAccuracy:
     unmatched: Unmatched
     verbs: Sequence[TranslatedVerb] = field(repr=False)
     by_label: dict[str, LabelAccuracy]  # `all`, then each label
-    shown_runs: Mapping[str, int]  # counts of single verbs come from this run of each system
+    median_runs: Mapping[str, int]  # counts of single verbs come from this run of each system
 
     @property
     def overall(self) -> LabelAccuracy:
         return self.by_label["all"]
 
     def shown(self, verb: TranslatedVerb, system: str) -> Rendering | None:
-        return verb.outputs[system][self.shown_runs[system]]
+        return verb.outputs[system][self.median_runs[system]]
 
     def agrees(self, verb: TranslatedVerb, system: str) -> bool:
-        return verb.agrees(system, self.shown_runs[system])
+        return verb.agrees(system, self.median_runs[system])
 
     def agreeing_only_in(self, system: str, rival: str, label: str) -> int:
         """Count the verbs that have the reference's tense in a system, and another in its rival."""
@@ -109,8 +109,8 @@ class TenseAccuracy:
         )
         tenses = self.language.tenses
         return {
-            wanted: {written: pairs[wanted, written] for written in (*tenses, UNMATCHED)}
-            for wanted in tenses
+            expected: {written: pairs[expected, written] for written in (*tenses, UNMATCHED)}
+            for expected in tenses
         }
 
 
@@ -163,13 +163,13 @@ def tense_accuracy(
     texts: Translations,
     unmatched: Unmatched,
     settings: Resampling,
-    shown_runs: Mapping[str, int],
+    median_runs: Mapping[str, int],
 ) -> TenseAccuracy:
     by_label = {"all": accuracy_of(verbs, texts.baseline, unmatched, settings)}
     for label in texts.labels:
         some = [verb for verb in verbs if verb.english.label == label]
         by_label[label] = accuracy_of(some, texts.baseline, unmatched, settings)
-    return TenseAccuracy(target_language(texts.language), unmatched, verbs, by_label, shown_runs)
+    return TenseAccuracy(target_language(texts.language), unmatched, verbs, by_label, median_runs)
 
 
 def accuracy_of(
@@ -191,12 +191,12 @@ def accuracy_of(
     # The constant has no tuning runs among which randomisation could deal the sentences.
     bootstrap = replace(settings, test="bootstrap", paired_runs=False)
     beside_constant = measure(
-        Counts({_CONSTANT: constant} | rows, percent_of), _CONSTANT, bootstrap
+        Counts({_CONSTANT: constant} | rows, percentage), _CONSTANT, bootstrap
     )
     return LabelAccuracy(
         len(verbs),
         scored,
-        measure(Counts(rows, percent_of), baseline, settings),
+        measure(Counts(rows, percentage), baseline, settings),
         commonest_tense=tense,
         commonest_share=100 * times / len(scored),
         against_constant=beside_constant.differences,
@@ -212,10 +212,10 @@ def by_sentence(
     whole sentences are resampled.
     """
     agrees = np.array(agrees_by_run)
-    of_verbs = np.stack([agrees, np.ones_like(agrees)], axis=-1)
+    by_verb = np.stack([agrees, np.ones_like(agrees)], axis=-1)
     if counted is not None:
-        of_verbs[~np.array(counted)] = False
+        by_verb[~np.array(counted)] = False
     sentences, sentence_of = np.unique(lines, return_inverse=True)
     rows = np.zeros((len(sentences), agrees.shape[1], 2))
-    np.add.at(rows, sentence_of, of_verbs)
+    np.add.at(rows, sentence_of, by_verb)
     return rows.swapaxes(0, 1)

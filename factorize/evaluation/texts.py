@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from factorize.evaluation.typography import plain_typography, same_words
+from factorize.evaluation.typography import comparison_form, plain_typography
 from factorize.labels import BOUNDED, NULL, UNBOUNDED, LabelledSentence
 from factorize.text.escaping import split_tokens, unescape
 from factorize.text.preprocessed import looks_lowercased, looks_tokenized
@@ -43,7 +43,7 @@ class Text:
 class SegmentScores:
     """What another program, or people, gave each line of each output."""
 
-    of_outputs: "np.ndarray"  # by output and line; NaN where a line was not rated
+    by_output: "np.ndarray"  # by output and line; NaN where a line was not rated
     origins: Sequence[str]  # where each output's scores were read
     counts_errors: bool  # whether their files show that lower is better
     are_matched_by_order: bool
@@ -53,7 +53,7 @@ class SegmentScores:
         """Whether each line has a score in every output."""
         import numpy as np
 
-        return ~np.isnan(self.of_outputs).any(axis=0)
+        return ~np.isnan(self.by_output).any(axis=0)
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Translations:
     labelled: Sequence[LabelledSentence] = ()  # the source's sentences
     # Whether the systems came as candidates. Otherwise there is one beside the baseline, at most.
     are_candidates: bool = False
-    rivals: int = 0  # in an experiment: all the systems that are tested against this baseline
+    systems_in_experiment: int = 0  # all that are tested against this baseline; else 0
     language: str = "fr"
     domains: Sequence[str] = ()  # the name of each line's subset
     segment_scores: Mapping[str, SegmentScores] = field(default_factory=dict)
@@ -105,14 +105,12 @@ class Translations:
     @cached_property
     def english(self) -> list[str]:
         """The source's lines without any factors."""
-        return (
-            [
-                unescape(" ".join(sentence.tokens)) if "|" in line else line
-                for sentence, line in zip(self.labelled, self.source.lines, strict=True)
-            ]
-            if self.source
-            else []
-        )
+        if not self.source:
+            return []
+        return [
+            unescape(" ".join(sentence.tokens)) if "|" in line else line
+            for sentence, line in zip(self.labelled, self.source.lines, strict=True)
+        ]
 
     @property
     def has_lowercased_output(self) -> bool:
@@ -141,9 +139,9 @@ class Translations:
     def normalized(self) -> "Translations":
         return self._with_each_line(plain_typography)
 
-    def in_same_words(self) -> "Translations":
+    def with_equal_typography(self) -> "Translations":
         """Make typography equal, and case too if an output has lost it."""
-        words = self._with_each_line(same_words)
+        words = self._with_each_line(comparison_form)
         return words._with_each_line(str.lower) if self.has_lowercased_output else words
 
     def _with_each_line(self, change: Callable[[str], str]) -> "Translations":

@@ -14,7 +14,7 @@ _OPEN_ELISION = re.compile(r"\b([cdjlmnst]|\w{0,6}qu) ?' ?(?=\w)", re.IGNORECASE
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,10};)")
 
 # Each pattern, in this order, and what replaces it.
-_SAME_WORDS = [
+_COMPARISON_RULES = [
     (re.compile("[\u200e\u200f\u202a-\u202e]"), ""),  # direction marks
     (re.compile(" ?(?:@-@|[-‐‑‒–—―−]+) ?"), "-"),
     (re.compile(" @([,.])@ "), r"\1"),
@@ -45,9 +45,9 @@ def plain_text(line: str) -> str:
     return plain_typography(_ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), line))
 
 
-def same_words(line: str) -> str:
+def comparison_form(line: str) -> str:
     """Give a form that two lines share if only their typography differs. It is not for reading."""
     line = unicodedata.normalize("NFKC", plain_text(line))
-    for pattern, replacement in _SAME_WORDS:
+    for pattern, replacement in _COMPARISON_RULES:
         line = pattern.sub(replacement, line)
     return line.strip()

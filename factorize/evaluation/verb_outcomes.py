@@ -47,20 +47,20 @@ class VerbOutcomes:
     """Each list has an entry for each Simple Past verb, in the order of the source."""
 
     lines: Sequence[int] = field(repr=False)  # from 0
-    of_systems: Mapping[str, Sequence[str]] = field(repr=False)  # in the run that is shown
+    by_system: Mapping[str, Sequence[str]] = field(repr=False)  # in the median run
     kinds: Sequence[str]  # those that could be told: without the tenses, only English verbs can
 
     def counts(self, system: str) -> dict[str, int]:
-        counts = Counter(self.of_systems[system])
+        counts = Counter(self.by_system[system])
         return {kind: counts[kind] for kind in self.kinds}
 
     def count(self, system: str, kinds: Collection[str]) -> int:
-        return sum(outcome in kinds for outcome in self.of_systems[system])
+        return sum(outcome in kinds for outcome in self.by_system[system])
 
     def whole_only_in(self, system: str, rival: str) -> list[int]:
-        """Give the places of the verbs that are whole in a system, and not in its rival."""
-        pairs = enumerate(zip(self.of_systems[system], self.of_systems[rival], strict=True))
-        return [place for place, (own, theirs) in pairs if own in WHOLE and theirs in NOT_WHOLE]
+        """Give the indices of the verbs that are whole in a system, and not in its rival."""
+        pairs = enumerate(zip(self.by_system[system], self.by_system[rival], strict=True))
+        return [index for index, (own, theirs) in pairs if own in WHOLE and theirs in NOT_WHOLE]
 
     def worse_kinds(self, system: str, rival: str, settings: Resampling) -> list[str]:
         """Name the kinds of fault of which a system has significantly more than its rival."""
@@ -81,14 +81,14 @@ class VerbOutcomes:
     def _p_value(self, kind: str, system: str, rival: str) -> float:
         """Test by sentence, since a sentence that is cut short loses all of its verbs at once."""
         own, theirs = (
-            np.bincount(self.lines, [outcome == kind for outcome in self.of_systems[name]])
+            np.bincount(self.lines, [outcome == kind for outcome in self.by_system[name]])
             for name in (system, rival)
         )
         return sign_test(more=int((own > theirs).sum()), fewer=int((own < theirs).sum()))
 
 
 def verb_outcomes(
-    texts: Translations, tense: TenseAccuracy | None, shown_runs: Mapping[str, int]
+    texts: Translations, tense: TenseAccuracy | None, median_runs: Mapping[str, int]
 ) -> VerbOutcomes | None:
     heads = [
         (line, sentence.tokens[verb.head].lower())
@@ -97,8 +97,8 @@ def verb_outcomes(
     ]
     if not heads:
         return None
-    of_systems = {}
-    for name, run in shown_runs.items():
+    by_system = {}
+    for name, run in median_runs.items():
         output = texts.systems[name][run].lines
         in_english = [
             texts.has_reference[line]
@@ -108,14 +108,14 @@ def verb_outcomes(
         ]
         if tense:
             aspects = aspects_of_tenses(tense.language)
-            of_systems[name] = [
+            by_system[name] = [
                 _outcome(verb, tense.shown(verb, name), aspects, head if is_english else "")
                 for verb, (_, head), is_english in zip(tense.verbs, heads, in_english, strict=True)
             ]
         else:
-            of_systems[name] = [ENGLISH if each else NOT_COMPARED for each in in_english]
+            by_system[name] = [ENGLISH if each else NOT_COMPARED for each in in_english]
     kinds = list(TITLES) if tense else [ENGLISH]
-    return VerbOutcomes([line for line, _ in heads], of_systems, kinds)
+    return VerbOutcomes([line for line, _ in heads], by_system, kinds)
 
 
 def _has_word(line: str, word: str) -> bool:
@@ -131,14 +131,14 @@ def _outcome(
     )
     if english_word and english_word not in own_words:  # `met` and `fit` are French verbs too
         return ENGLISH
-    wanted = [each.tense for each in verb.references if each and each.tense != OTHER]
+    reference_tenses = [each.tense for each in verb.references if each and each.tense != OTHER]
     if rendering is None or rendering.is_bare:
-        if len(wanted) < len(verb.references):  # a translator did without a tense too
+        if len(reference_tenses) < len(verb.references):  # a translator did without a tense too
             return NOT_COMPARED
         return MISSING if rendering is None else NO_TENSE
-    if not wanted:
+    if not reference_tenses:
         return NOT_COMPARED
-    wanted_aspects = {aspects[name] for name in wanted if name in aspects}
-    if rendering.tense in wanted or aspects.get(rendering.tense) in wanted_aspects:
+    reference_aspects = {aspects[name] for name in reference_tenses if name in aspects}
+    if rendering.tense in reference_tenses or aspects.get(rendering.tense) in reference_aspects:
         return SAME
-    return OTHER_ASPECT if wanted_aspects and rendering.tense in aspects else OTHER_TENSE
+    return OTHER_ASPECT if reference_aspects and rendering.tense in aspects else OTHER_TENSE

@@ -21,9 +21,11 @@ def disputed_rows(evaluation: Evaluation) -> dict[int, str]:
         # Sorted and without names, so that the adjudicator cannot side with a person.
         answers = " / ".join(sorted(_as_written(each, evaluation.key)))
         lines[each.item].append(f"{each.question.title.removesuffix('?')}: {answers}.")
-    for item, of_item in lines.items():
-        of_item += (f"“{readable(text)}”" for text in evaluation.comments_on(item).values())
-    return {item: as_cell(" ".join(of_item)) for item, of_item in lines.items()}
+    for item, sentences_of_item in lines.items():
+        sentences_of_item += (
+            f"“{readable(text)}”" for text in evaluation.comments_on(item).values()
+        )
+    return {item: as_cell(" ".join(sentences_of_item)) for item, sentences_of_item in lines.items()}
 
 
 def rows_to_judge_again(items: Iterable[int]) -> dict[int, str]:

@@ -11,7 +11,7 @@ from factorize.sheets.reading import FilledSheet
 _SHOWN = 1000
 
 
-def foreign_texts(sheet: FilledSheet, key: Key) -> str | None:
+def altered_texts(sheet: FilledSheet, key: Key) -> str | None:
     """Describe the first such row, and count them all."""
     headings = [TRANSLATION[letter] for letter in key.letters]
     if key.format_version > 1 and sheet.lacking(headings):
@@ -38,18 +38,18 @@ def _fault_in(sheet: FilledSheet, number: int, key: Key) -> str | None:
     own_texts[SHEET_CODE] = key.row_code(number, sheet.recipient)
     letter_of = {TRANSLATION[letter]: letter for letter in key.letters}
     for heading, own in own_texts.items():
-        if heading not in row.header.positions or _letters(row[heading]) == _letters(own):
+        if heading not in row.header.positions or _comparable(row[heading]) == _comparable(own):
             continue
         for other in letter_of if heading in letter_of else ():
-            is_here = _letters(row[heading]) == _letters(own_texts.get(other, ""))
-            if is_here and _letters(row[other]) == _letters(own):
+            is_here = _comparable(row[heading]) == _comparable(own_texts.get(other, ""))
+            if is_here and _comparable(row[other]) == _comparable(own):
                 pair = f"{letter_of[heading]} and {letter_of[other]}"
                 return f"{row.address(heading)}: translations {pair} have changed places."
         return f"{row.address(heading)}: item {number} had the {heading} {own[:_SHOWN]!r}."
     return None
 
 
-def _letters(text: str) -> str:
+def _comparable(text: str) -> str:
     """Take away what spreadsheets change: spaces, quotes, dashes and case."""
     # An early workbook holds a sentence's _x000D_ unescaped, and shows another character for it.
     return fold(cell_text(text)).replace(" ", "")

@@ -38,8 +38,8 @@ def verbs_by_label(
 
 def draw_evenly(pools: Mapping[str, Sequence[Candidate]], size: int, seed: int) -> list[Candidate]:
     """Take a verb of each label in turn. Where a label runs out, the others make up the size."""
-    chance = random.Random(seed)
-    shuffled = [chance.sample(pool, len(pool)) for pool in pools.values()]
+    rng = random.Random(seed)
+    shuffled = [rng.sample(pool, len(pool)) for pool in pools.values()]
     turns = zip_longest(*shuffled)
     return [candidate for turn in turns for candidate in turn if candidate][:size]
 
@@ -50,15 +50,15 @@ def blind_items(drawn: Sequence[Candidate], seed: int) -> list[PaperItem]:
     The translations seed both choices, so that one sheet tells nothing about another's.
     """
     translations = [list(each.segment.outputs.values()) for each in drawn]
-    chance = random.Random(sha256_of([seed, translations]))
+    rng = random.Random(sha256_of([seed, translations]))
     items: list[PaperItem] = []
     for label in sorted({each.verb.label for each in drawn}):
-        of_label = [each for each in drawn if each.verb.label == label]
-        chance.shuffle(of_label)
+        with_label = [each for each in drawn if each.verb.label == label]
+        rng.shuffle(with_label)
         # Each system is A for half of each label, so a taste for one column favours neither.
-        authors_of_a = cycle(chance.sample([BASELINE, SYSTEM], 2))
-        items += map(_item, of_label, authors_of_a)
-    chance.shuffle(items)
+        authors_of_a = cycle(rng.sample([BASELINE, SYSTEM], 2))
+        items += map(_item, with_label, authors_of_a)
+    rng.shuffle(items)
     return items
 
 

@@ -16,8 +16,9 @@ from statistics import NormalDist, fmean
 from scipy.optimize import brentq
 
 LEVEL = 0.95
-# The natural logarithms of a pull that moves no mean, and of one that takes all to their bounds.
-_LOG_PULLS = (-12.0, 25.0)
+# The natural logarithms of a Lagrange multiplier so small that it moves no mean, and of one so
+# large that it takes every mean to its bound.
+_LOG_MULTIPLIERS = (-12.0, 25.0)
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,10 @@ def estimate(strata: Sequence[Stratum], level: float = LEVEL) -> Estimate:
     mean, critical = stratified_mean(strata), critical_value(level)
 
     def limit(direction: int) -> float:
-        pull = _pull_where(lambda pull: _z_score(strata, pull) - critical, direction)
-        return 100 * (mean + direction * _supposed(strata, pull)[0])
+        multiplier = _multiplier_where(
+            lambda multiplier: _z_score(strata, multiplier) - critical, direction
+        )
+        return 100 * (mean + direction * _constrained_fit(strata, multiplier)[0])
 
     # Rounding takes away the root finder's last digits, which would put a limit at -1e-9.
     return Estimate(100 * mean, (round(limit(-1), 4) + 0.0, round(limit(+1), 4) + 0.0))
@@ -71,17 +74,20 @@ def p_value_of_zero(strata: Sequence[Stratum]) -> float:
     mean = stratified_mean(strata)
     if math.isclose(mean, 0, abs_tol=1e-12):
         return 1.0
-    pull = _pull_where(lambda pull: _supposed(strata, pull)[0] - abs(mean), -1 if mean > 0 else 1)
-    return math.erfc(_z_score(strata, pull) / math.sqrt(2))
+    multiplier = _multiplier_where(
+        lambda multiplier: _constrained_fit(strata, multiplier)[0] - abs(mean),
+        -1 if mean > 0 else 1,
+    )
+    return math.erfc(_z_score(strata, multiplier) / math.sqrt(2))
 
 
-def _pull_where(excess: Callable[[float], float], direction: int) -> float:
-    """Find the pull at which `excess`, which grows with the pull's strength, reaches 0."""
+def _multiplier_where(excess: Callable[[float], float], direction: int) -> float:
+    """Find the Lagrange multiplier at which `excess`, which grows with its size, reaches 0."""
 
-    def excess_at(log_pull: float) -> float:
-        return excess(direction * math.exp(log_pull))
+    def excess_at(log_multiplier: float) -> float:
+        return excess(direction * math.exp(log_multiplier))
 
-    weakest, strongest = _LOG_PULLS
+    weakest, strongest = _LOG_MULTIPLIERS
     if excess_at(weakest) >= 0:
         return direction * math.exp(weakest)
     if excess_at(strongest) <= 0:
@@ -89,26 +95,26 @@ def _pull_where(excess: Callable[[float], float], direction: int) -> float:
     return direction * math.exp(brentq(excess_at, weakest, strongest, xtol=1e-8))
 
 
-def _z_score(strata: Sequence[Stratum], pull: float) -> float:
-    distance, variance = _supposed(strata, pull)
+def _z_score(strata: Sequence[Stratum], multiplier: float) -> float:
+    distance, variance = _constrained_fit(strata, multiplier)
     return distance / math.sqrt(variance) if variance > 1e-30 else 0.0
 
 
-def _supposed(strata: Sequence[Stratum], pull: float) -> tuple[float, float]:
+def _constrained_fit(strata: Sequence[Stratum], multiplier: float) -> tuple[float, float]:
     """Suppose another true mean. Give its distance from the sample's, and the variance under it.
 
-    Of all populations with that mean, this takes the one that makes the sample likeliest. `pull`
-    is the Lagrange multiplier of that search: the further from 0, the further the mean is moved,
-    upwards if it is positive.
+    Of all populations with that mean, this takes the one that makes the sample likeliest. The
+    further the Lagrange `multiplier` of that search is from 0, the further the mean is moved:
+    upwards if it is positive, and else downwards.
     """
     total = sum(each.size for each in strata)
     distance = variance = 0.0
     for stratum in strata:
         share = stratum.size / total
         per_value = stratum.design_effect / len(stratum.values)
-        bound = stratum.bounds[pull > 0]
+        bound = stratum.bounds[multiplier > 0]
         gaps = {abs(bound - value): each for value, each in stratum.frequencies.items()}
-        moved = _moved_towards_bound(gaps, abs(pull) * share * per_value)
+        moved = _moved_towards_bound(gaps, abs(multiplier) * share * per_value)
         mean_gap = sum(gap * each for gap, each in moved.items())
         spread = sum(gap**2 * each for gap, each in moved.items()) - mean_gap**2
         distance += share * (sum(gap * each for gap, each in gaps.items()) - mean_gap)

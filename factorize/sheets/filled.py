@@ -10,7 +10,7 @@ from factorize.errors import FactorizeError
 from factorize.forcing import refuse_unless_forced
 from factorize.formats.lines import name_of
 from factorize.options import Warn
-from factorize.sheets.checking import foreign_texts
+from factorize.sheets.checking import altered_texts
 from factorize.sheets.errors.checking import misleading_answers, without_stray_answers
 from factorize.sheets.judgements import Evaluation
 from factorize.sheets.key import ADJUDICATOR, ErrorKey, Key, PaperKey, find_key, read_key
@@ -21,7 +21,7 @@ from factorize.sheets.team import items_of, recipient_of
 from factorize.sheets.version_1 import recover_translations
 
 # People differ on some verbs. Sheets that answer this many rows without one difference are copies.
-ROWS_OF_A_COPY = 30
+MIN_ROWS_TO_CALL_A_COPY = 30
 
 Judgements = Mapping[Path, Sequence[Judgement]]  # by sheet, in the order of the key's items
 
@@ -58,7 +58,7 @@ def _evaluation(sheets: Sequence[FilledSheet], settings: ScoreSettings, warn: Wa
         judgements = {path: without_stray_answers(key, own) for path, own in judgements.items()}
     elif key.format_version == 1 and not recover_translations(key, key_path, sheets):
         faults += _unverified(sheets, key, warn)
-    faults += [foreign_texts(sheet, key) for sheet in sheets]
+    faults += [altered_texts(sheet, key) for sheet in sheets]
     faults += _copies(evaluators, judgements)
     forced = refuse_unless_forced(faults, settings.force, warn)
     _warn_of_absent_evaluators(key, evaluators, warn)
@@ -134,8 +134,10 @@ def _copies(sheets: Sequence[FilledSheet], judgements: Judgements) -> Iterator[s
         if not shared or any(ours != theirs for ours, theirs in shared):
             continue
         # Two people may well agree on any number of faultless verbs.
-        telling = sum(set(ours.values()) != {RIGHT} for ours, _ in shared)
-        if telling >= ROWS_OF_A_COPY or filecmp.cmp(first.path, second.path, shallow=False):
+        rows_with_faults = sum(set(ours.values()) != {RIGHT} for ours, _ in shared)
+        if rows_with_faults >= MIN_ROWS_TO_CALL_A_COPY or filecmp.cmp(
+            first.path, second.path, shallow=False
+        ):
             yield (
                 f"{second.path}: it looks like a copy of {first.path}, with the same answers in "
                 f"all {len(shared):,} rows that both answer. Give one sheet for each evaluator."

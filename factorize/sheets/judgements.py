@@ -51,7 +51,7 @@ class Evaluation:
                 answers = {
                     name: judgements[index][question]
                     for name, judgements in self.judgements.items()
-                    if counts(question, judgements[index])
+                    if has_counted_answer(question, judgements[index])
                 }
                 if len(set(answers.values())) > 1:
                     yield Disagreement(index + 1, question, answers, ruling.get(question, MEAN))
@@ -66,14 +66,16 @@ class Evaluation:
         return {name: by_item[item] for name, by_item in self.comments.items() if item in by_item}
 
 
-def counts(question: Question, judgement: Judgement) -> bool:
+def has_counted_answer(question: Question, judgement: Judgement) -> bool:
     """Whether it is answered. The paper's later questions count only for an identified verb."""
     is_conditional = question in QUESTIONS and question is not IDENTIFIED
     return question in judgement and (not is_conditional or judgement.get(IDENTIFIED) == YES)
 
 
 def answers_to(question: Question, judgements: Sequence[Judgement]) -> list[str]:
-    return [judgement[question] for judgement in judgements if counts(question, judgement)]
+    return [
+        judgement[question] for judgement in judgements if has_counted_answer(question, judgement)
+    ]
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,7 @@ class _BaseKey:
         return f"v{self.format_version}-{sha256_of(self._hashed())[:8]}"
 
     def _hashed(self) -> object:
-        return {name: value for name, value in asdict(self).items() if name not in _RECORDS}
+        return {name: value for name, value in asdict(self).items() if name not in _UNHASHED_FIELDS}
 
     def row_code(self, item: int, recipient: str = "") -> str:
         """Give what ends an item's row. It shows if a sort has parted the answers from the item.
@@ -109,7 +109,7 @@ class _BaseKey:
 
 
 # These fields change no score, so the same draw has the same code from any folder.
-_RECORDS = ("seed", "files", "team_files", "blank_fingerprints", "forced")
+_UNHASHED_FIELDS = ("seed", "files", "team_files", "blank_fingerprints", "forced")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -95,16 +95,16 @@ def _sample_english(
 
 def sample_lines(lines: Iterable[str], size: int, seed: int) -> list[NumberedLine]:
     """Draw numbered lines in random order, in one pass that holds no more than `size` of them."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     sample: list[NumberedLine] = []
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_CELL_CHARACTERS:
             continue
         if len(sample) < size:
             sample.append((number, line))
-        elif (place := chance.randrange(number)) < size:
+        elif (place := rng.randrange(number)) < size:
             sample[place] = (number, line)
-    chance.shuffle(sample)
+    rng.shuffle(sample)
     return sample
 
 

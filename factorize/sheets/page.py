@@ -11,8 +11,8 @@ from factorize.formats.printing import Table
 from factorize.sheets.judgements import Evaluation
 
 # A page stays small enough to be sent by mail, whatever the size of the sheet.
-_EXAMPLES_A_LIST = 100
-ROWS_A_TABLE = 1000
+_EXAMPLES_PER_LIST = 100
+ROWS_PER_TABLE = 1000
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Page:
     listings: Sequence[Listing]
     method: str
     meanings: Mapping[str, str] = field(default_factory=dict)  # of the answers
-    reported_evaluators: Sequence[str] = ()  # warnings that are never folded away
+    doubtful_evaluator_warnings: Sequence[str] = ()  # warnings that are never folded away
     long_tables: Sequence[Table] = ()  # shown folded
 
 
@@ -64,7 +64,7 @@ def listings_of(
     others = [n for n in examples if n not in listed and evaluation.comments_on(n)]
     listings = []
     for title, colour, numbers in [*groups, ("Other verbs with comments", "unclear", others)]:
-        shown = sorted(numbers, key=lambda n: not evaluation.comments_on(n))[:_EXAMPLES_A_LIST]
+        shown = sorted(numbers, key=lambda n: not evaluation.comments_on(n))[:_EXAMPLES_PER_LIST]
         if shown:
             listings.append(Listing(title, colour, [examples[n] for n in shown], len(numbers)))
     return listings

@@ -77,7 +77,7 @@ def read_sheet(path: Path) -> FilledSheet:
     by_item: dict[int, TableRow] = {}
     for row in rows:
         if _code_of(row) != code:
-            raise _foreign_code(row)
+            raise _wrong_code_error(row)
         item = _item_of(row)
         if (first := by_item.setdefault(item, row)) is not row:
             raise FactorizeError(
@@ -91,12 +91,12 @@ def _code_of(row: TableRow) -> tuple[str, str]:
     """Give the code of the row's key, and for whom the row was written."""
     written = _ROW_CODE.fullmatch(row[SHEET_CODE].lower())
     if not written:
-        raise _foreign_code(row)
+        raise _wrong_code_error(row)
     check_format_version(int(written["version"]), FORMAT_VERSION, row.address(SHEET_CODE))
     return written["code"], written["recipient"] or ""
 
 
-def _foreign_code(row: TableRow) -> FactorizeError:
+def _wrong_code_error(row: TableRow) -> FactorizeError:
     return FactorizeError(
         f"{row.address(SHEET_CODE)}: {row[SHEET_CODE][:40]!r} is not this sheet's code. "
         "Restore it from the blank sheet, or remove a row that comes from elsewhere."
@@ -106,11 +106,11 @@ def _foreign_code(row: TableRow) -> FactorizeError:
 def _item_of(row: TableRow) -> int:
     number = re.fullmatch(r"(\d{1,9})(?:[.,]0*)?", row[ITEM])
     if not number:
-        raise _foreign_item(row)
+        raise _wrong_item_error(row)
     return int(number[1])
 
 
-def _foreign_item(row: TableRow) -> FactorizeError:
+def _wrong_item_error(row: TableRow) -> FactorizeError:
     return FactorizeError(
         f"{row.address(ITEM)}: {row[ITEM][:40]!r} is not an item of this sheet. "
         "Restore the number from the blank sheet."
@@ -128,7 +128,7 @@ def judgements_of(sheet: FilledSheet, key: Key) -> list[Judgement]:
     faults = []
     for item, row in sheet.rows.items():
         if not 1 <= item <= len(key.items):
-            raise _foreign_item(row)
+            raise _wrong_item_error(row)
         for question in key.questions:
             try:
                 _record(row, question, key, item, judgements[item - 1])
@@ -144,8 +144,8 @@ def judgements_of(sheet: FilledSheet, key: Key) -> list[Judgement]:
 def _record(row: TableRow, question: Question, key: Key, item: int, judgement: Judgement) -> None:
     """Add the row's answer to one question to the judgement, if there is an answer."""
     if isinstance(key, PaperKey) and question is RIGHT_LABEL:
-        given = key.items[item - 1].label
-        judgement |= _named_label(row, key.labels, given, judgement.get(LABEL_RIGHT))
+        predicted = key.items[item - 1].label
+        judgement |= _named_label(row, key.labels, predicted, judgement.get(LABEL_RIGHT))
     elif answer := _answer(row, question):
         if isinstance(key, PaperKey) and question is BETTER:
             answer = outcome_of(answer, key.items[item - 1].a)
@@ -153,7 +153,7 @@ def _record(row: TableRow, question: Question, key: Key, item: int, judgement: J
 
 
 def _named_label(
-    row: TableRow, labels: Sequence[str], given: str, is_right: str | None
+    row: TableRow, labels: Sequence[str], predicted: str, is_right: str | None
 ) -> Judgement:
     """Read the label that the evaluator names, which also says whether the given one is right."""
     written = row[RIGHT_LABEL.title]
@@ -165,13 +165,13 @@ def _named_label(
             f"{where}: {written[:40]!r} is not a label of this sheet. "
             f"Write {' or '.join(labels)}, or leave the cell empty."
         )
-    implied = YES if named == given else NO
+    implied = YES if named == predicted else NO
     if is_right not in (None, implied):
         raise FactorizeError(
-            f"{where}: the verb was labelled {given}, so {named} contradicts the answer "
+            f"{where}: the verb was labelled {predicted}, so {named} contradicts the answer "
             f"{is_right} to '{LABEL_RIGHT.title}'. Change one of the two."
         )
-    return {LABEL_RIGHT: YES} if named == given else {LABEL_RIGHT: NO, RIGHT_LABEL: named}
+    return {LABEL_RIGHT: YES} if named == predicted else {LABEL_RIGHT: NO, RIGHT_LABEL: named}
 
 
 def _answer(row: TableRow, question: Question) -> str | None:

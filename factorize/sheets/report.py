@@ -15,7 +15,7 @@ from factorize.sheets.errors.scoring import ErrorScores
 from factorize.sheets.judgements import Evaluation, answers_to
 from factorize.sheets.key import ErrorKey, PaperKey
 from factorize.sheets.layout import BETTER, IMPROVED, REFERENCE, TRANSLATION, WORSENED
-from factorize.sheets.page import ROWS_A_TABLE, Page, answers_text, example_of, listings_of
+from factorize.sheets.page import ROWS_PER_TABLE, Page, answers_text, example_of, listings_of
 from factorize.sheets.scoring import OUTCOMES, PaperScores, Tally
 from factorize.sheets.tables import agreement_table
 
@@ -46,7 +46,7 @@ def render_report(
         disputes=disputes_remark(evaluation)
         or "No verb was judged twice, so agreement could not be measured.",
         long_tables=[
-            (replace(each, rows=each.rows[:ROWS_A_TABLE]), len(each.rows))
+            (replace(each, rows=each.rows[:ROWS_PER_TABLE]), len(each.rows))
             for each in page.long_tables
             if each.rows
         ],

@@ -33,7 +33,7 @@ class SheetScores:
     verdict: str
     errors: dict[str, SystemErrors]  # by system; empty for the paper's questions
     rows_in_dispute: int  # that no adjudicator has settled
-    rows_to_judge_again: int  # the other rows that rest on a reported evaluator alone
+    rows_to_judge_again: int  # the other rows that only a doubtful evaluator has judged
     figures: PaperScores | ErrorScores = field(repr=False)
     tables: list[Table] = field(repr=False)
     remarks: list[str] = field(repr=False)  # between the tables and the verdict
@@ -60,7 +60,7 @@ def score_sheets(settings: ScoreSettings, warn: Warn) -> SheetScores:
     scores, for_adjudicator = _scores(evaluation, keep_and_warn)
     if isinstance(scores.figures, ErrorScores):
         # These are not kept, since the report has its own place for them.
-        for warning in error_summary.reported_evaluators(scores.figures):
+        for warning in error_summary.doubtful_evaluator_warnings(scores.figures):
             warn(warning)
 
     files: dict[Path, bytes] = {}

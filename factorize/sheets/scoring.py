@@ -19,7 +19,7 @@ from factorize.sheets.judgements import (
     EvaluatorAgreement,
     agreement_of,
     answers_to,
-    counts,
+    has_counted_answer,
 )
 from factorize.sheets.key import PaperItem, PaperKey
 from factorize.sheets.layout import (
@@ -155,7 +155,7 @@ def _agreement(
     pairs = [
         (first[question], second[question])
         for first, second in zip(evaluators[names[0]], evaluators[names[1]], strict=True)
-        if counts(question, first) and counts(question, second)
+        if has_counted_answer(question, first) and has_counted_answer(question, second)
     ]
     return agreement_of(names, question.name, pairs)
 
@@ -198,7 +198,7 @@ def _majority(judgements: Sequence[Judgement]) -> Judgement:
 
 def _true_label(item: PaperItem, judgement: Judgement, labels: Sequence[str]) -> str | None:
     """Give the label that a correctly identified verb should have, if the answers tell it."""
-    answer = judgement[LABEL_RIGHT] if counts(LABEL_RIGHT, judgement) else None
+    answer = judgement[LABEL_RIGHT] if has_counted_answer(LABEL_RIGHT, judgement) else None
     if answer != NO:
         return item.label if answer == YES else None
     others = [label for label in labels if label != item.label]
@@ -286,10 +286,10 @@ def _true_labels(verbs: Iterable[_Verb], labels: Sequence[str]) -> dict[str | No
 def _commonest(true_labels: _TrueLabels, weights: Mapping[str, float]) -> float | None:
     """Count the verbs of the commonest true label, each with the weight of its given label."""
     totals: dict[str | None, float] = defaultdict(float)
-    for given, weight in weights.items():
-        for label, count in true_labels[given].items():
+    for predicted, weight in weights.items():
+        for label, count in true_labels[predicted].items():
             totals[label] += weight * count
-    return None if None in totals else _tidy(max(totals.values(), default=0))
+    return None if None in totals else _whole_if_close(max(totals.values(), default=0))
 
 
 def _commonest_in(running_text: Mapping[str, Stratum], true_labels: _TrueLabels) -> float | None:
@@ -302,14 +302,14 @@ def _commonest_in(running_text: Mapping[str, Stratum], true_labels: _TrueLabels)
 
 def _right_labels(true_labels: _TrueLabels) -> dict[str, dict[str, float]]:
     corrections = {
-        given: {
-            label: _tidy(count)
+        predicted: {
+            label: _whole_if_close(count)
             for label, count in sorted(found.items(), key=lambda pair: -pair[1])
-            if label and label != given
+            if label and label != predicted
         }
-        for given, found in true_labels.items()
+        for predicted, found in true_labels.items()
     }
-    return {given: right for given, right in corrections.items() if right}
+    return {predicted: right for predicted, right in corrections.items() if right}
 
 
 _Filter = Callable[[Judgement], bool]
@@ -320,7 +320,7 @@ def _answering(question: Question, answer: str | None) -> _Filter:
 
 
 def _count(
-    verbs: Iterable[_Verb], question: Question, answers: Sequence[str], is_wanted: _Filter | None
+    verbs: Iterable[_Verb], question: Question, answers: Sequence[str], is_included: _Filter | None
 ) -> list[float]:
     """Count each answer, the unanswered and the disputed. A verb's evaluators share its count."""
     totals: dict[str | None, float] = dict.fromkeys((*answers, None), 0.0)
@@ -329,13 +329,13 @@ def _count(
         sharing = [each for each in verb.judgements if question in each] or verb.judgements or [{}]
         is_disputed = len(set(answers_to(question, sharing))) > 1
         for judgement in sharing:
-            if is_wanted is None or is_wanted(judgement):
+            if is_included is None or is_included(judgement):
                 totals[judgement.get(question)] += 1 / len(sharing)
                 disputed += is_disputed / len(sharing)
-    return list(map(_tidy, [*totals.values(), disputed]))
+    return list(map(_whole_if_close, [*totals.values(), disputed]))
 
 
-def _tidy(count: float) -> float:
+def _whole_if_close(count: float) -> float:
     """Write a whole count as a whole number, even if thirds were added up to give it."""
     return round(count) if math.isclose(count, round(count)) else count
 
@@ -344,5 +344,5 @@ def _accuracy(verbs: Iterable[_Verb], question: Question) -> Accuracy:
     return Accuracy(*_count(verbs, question, (YES, NO), None))
 
 
-def _outcomes(verbs: Iterable[_Verb], is_wanted: _Filter | None = None) -> Outcomes:
-    return Outcomes(*_count(verbs, BETTER, OUTCOMES, is_wanted))
+def _outcomes(verbs: Iterable[_Verb], is_included: _Filter | None = None) -> Outcomes:
+    return Outcomes(*_count(verbs, BETTER, OUTCOMES, is_included))

@@ -10,7 +10,7 @@ from sacremoses import MosesDetokenizer
 from factorize.errors import FactorizeError
 from factorize.evaluation.checks import check_outputs
 from factorize.evaluation.texts import Text
-from factorize.evaluation.typography import plain_text, same_words
+from factorize.evaluation.typography import comparison_form, plain_text
 from factorize.forcing import refuse_unless_forced
 from factorize.formats.language_identification import other_language
 from factorize.formats.languages import base_language
@@ -80,13 +80,13 @@ def read_segments(settings: ExportSettings, warn: Warn) -> SegmentSet:
         warn=warn,
         leave_out=shifted.update,
     )
-    references, of_systems = reference.lines, [output.lines for output in outputs]
+    references, system_lines = reference.lines, [output.lines for output in outputs]
     if settings.questions == "errors":  # the reference hides among the systems
-        references, *of_systems = _written_alike([references, *of_systems], language)
+        references, *system_lines = _written_alike([references, *system_lines], language)
     else:
-        of_systems = _written_alike(of_systems, language)
+        system_lines = _written_alike(system_lines, language)
     by_system = (
-        dict(zip(settings.systems, row, strict=True)) for row in zip(*of_systems, strict=True)
+        dict(zip(settings.systems, row, strict=True)) for row in zip(*system_lines, strict=True)
     )
     rows = zip(labelled, source.lines, references, by_system, strict=True)
     segments = [Segment(index + 1, *row) for index, row in enumerate(rows) if index not in shifted]
@@ -148,4 +148,4 @@ def _with_one_spelling(translations: Sequence[str]) -> list[str]:
     """Make equal the translations of a sentence that differ only in their typography."""
     spellings: dict[str, str] = {}
     plain = (plain_text(each).translate(_PLAIN_MARKS) for each in translations)
-    return [spellings.setdefault(same_words(each), each) for each in plain]
+    return [spellings.setdefault(comparison_form(each), each) for each in plain]

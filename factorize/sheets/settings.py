@@ -93,18 +93,18 @@ def _parse_candidates(options: list[str]) -> dict[str, Path]:
     return _one_file_each(parse_named_files(options))
 
 
-def _as_candidates(given: Mapping[str, PathName] | None) -> dict[str, Path]:
-    if not isinstance(given, Mapping | None):
+def _as_candidates(argument: Mapping[str, PathName] | None) -> dict[str, Path]:
+    if not isinstance(argument, Mapping | None):
         raise TypeError("`candidate` is a dictionary from each system's name to its file.")
-    return {name: as_path(path) for name, path in (given or {}).items()}
+    return {name: as_path(path) for name, path in (argument or {}).items()}
 
 
-def _as_baseline(given: PathName | Mapping[str, PathName] | None) -> dict[str, Path]:
-    if not isinstance(given, Mapping | None):
-        return {BASELINE: as_path(given)}
-    if given and len(given) > 1:
+def _as_baseline(argument: PathName | Mapping[str, PathName] | None) -> dict[str, Path]:
+    if not isinstance(argument, Mapping | None):
+        return {BASELINE: as_path(argument)}
+    if argument and len(argument) > 1:
         raise TypeError("`baseline` can have only one name.")
-    return _as_candidates(given)
+    return _as_candidates(argument)
 
 
 @frozen(kw_only=True, slots=False)

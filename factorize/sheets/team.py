@@ -16,8 +16,8 @@ def share_items(
     The share `overlap` goes to everyone. Each evaluator gets the same part of every group, so that
     a strict one weighs no more in one group than in another.
     """
-    chance = random.Random(seed)
-    numbers = chance.sample(range(1, len(groups) + 1), len(groups))
+    rng = random.Random(seed)
+    numbers = rng.sample(range(1, len(groups) + 1), len(groups))
     numbers.sort(key=lambda number: groups[number - 1])
     # Evenly spaced places in that order take from each group in proportion.
     count = round(overlap * len(numbers))

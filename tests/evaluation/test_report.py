@@ -50,7 +50,9 @@ def test_the_page_needs_nothing_else_and_repeats(run, lines, tmp_path):
     assert "<script" not in text
     assert set(re.findall(r'(?:src|href)="(.{5})', text)) == {"data:", "#fail"}
     assert text == pages[1].read_text(encoding="utf-8")
-    gained, lost = text.split("Sentences in which the system gained")[1].split("Sentences in which the system lost")
+    gained, lost = text.split("Sentences in which the system gained")[1].split(
+        "Sentences in which the system lost"
+    )
     assert "Line 1 " in lost
     assert "Line 1 " not in gained
     assert "Line 2 " in gained

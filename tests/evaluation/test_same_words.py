@@ -13,7 +13,7 @@ from experiments.measures.evaluation.wmt14 import REFERENCE, SOURCE, SYSTEMS
 from factorize.errors import FactorizeError
 from factorize.evaluation.checks import check_outputs
 from factorize.evaluation.texts import Text
-from factorize.evaluation.typography import plain_typography, same_words
+from factorize.evaluation.typography import comparison_form, plain_typography
 from factorize.formats.lines import read_lines
 from factorize.text.tokenizer import tokenizer_for
 
@@ -89,12 +89,12 @@ def test_normalize_changes_the_scores_and_says_so(command):
     ],
 )
 def test_same_words(one, other):
-    assert same_words(one) == same_words(other)
+    assert comparison_form(one) == comparison_form(other)
 
 
 @pytest.mark.parametrize(("one", "other"), [("l'eau", "leau"), ("1,5", "15"), ("a b", "ab")])
 def test_other_words(one, other):
-    assert same_words(one) != same_words(other)
+    assert comparison_form(one) != comparison_form(other)
 
 
 def test_plain_typography():
@@ -102,7 +102,7 @@ def test_plain_typography():
     assert plain_typography("Er sagt »ja« und geht") == 'Er sagt "ja" und geht'
 
 
-@pytest.mark.parametrize("change", [plain_typography, same_words])
+@pytest.mark.parametrize("change", [plain_typography, comparison_form])
 @given(line=st.text("lqu3é ,:«»’'\"\u00a0-(%"))
 def test_letters_and_digits_are_kept(change, line):
     assert list(filter(str.isalnum, change(line))) == list(filter(str.isalnum, line))

@@ -26,7 +26,7 @@ def printed_by_comet(path, scores):
 def read(tmp_path, lines, systems=SYSTEMS, kept=()):
     write_lines(tmp_path / "scores", lines)
     found = read_segment_scores("mqm", [tmp_path / "scores"], systems, kept)
-    return found.of_outputs[:, found.rated].tolist()
+    return found.by_output[:, found.rated].tolist()
 
 
 def test_files_of_one_name_are_told_apart_by_their_folders(command, tmp_path):

@@ -21,13 +21,13 @@ def lazy(_):
 
 
 def guessing(seed=0):
-    chance = random.Random(seed)
-    return lambda _: chance.choice(["right", "form"])
+    rng = random.Random(seed)
+    return lambda _: rng.choice(["right", "form"])
 
 
 def slipping(seed):
-    chance = random.Random(seed)
-    return lambda deserved: chance.choice(["right", "form"]) if chance.random() < 0.1 else deserved
+    rng = random.Random(seed)
+    return lambda deserved: rng.choice(["right", "form"]) if rng.random() < 0.1 else deserved
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def terminal(capsys):
 )
 def test_only_those_who_accept_everything_are_reported(team, evaluators, answers):
     for counts, answer in zip(evaluators(team(*answers)), answers, strict=True):
-        assert counts.is_reported == counts.finds_few_faults == (answer is lazy)
+        assert counts.is_doubtful == counts.finds_few_faults == (answer is lazy)
 
 
 def test_one_who_guesses_is_reported(team, sheets):
@@ -79,7 +79,7 @@ def test_one_who_guesses_is_reported(team, sheets):
 
 def test_one_who_rejects_everything_does_not_make_the_others_look_lenient(team, evaluators):
     found = evaluators(team(careful, careful, lambda _: "form"))
-    assert [each.is_reported for each in found] == [False, False, True]
+    assert [each.is_doubtful for each in found] == [False, False, True]
 
 
 def test_a_poor_reference_does_not_hide_a_lazy_evaluator(team, evaluators):
@@ -89,7 +89,7 @@ def test_a_poor_reference_does_not_hide_a_lazy_evaluator(team, evaluators):
 
 def test_slips_and_too_few_shared_rows_report_nobody(team, evaluators):
     for paths in team(*map(slipping, range(3))), team(careful, lazy, overlap=0.1):
-        assert not any(each.is_reported for each in evaluators(paths))
+        assert not any(each.is_doubtful for each in evaluators(paths))
 
 
 def test_an_adjudicator_judges_a_reported_evaluators_verbs_again(tmp_path, team, sheets, terminal):

@@ -39,23 +39,23 @@ def judged_sample(test_set: TestSet, size: int, evaluators: Evaluators, seed: in
     strata = by_stratum(test_set)
     drawn = draw_by_strata(strata, size, seed)
     team = share_items([verb.stratum for verb in drawn], evaluators.count, evaluators.overlap, seed)
-    chance = random.Random(f"evaluators {seed}")
+    rng = random.Random(f"evaluators {seed}")
     readings = [0] * len(drawn)
     for items in team:
         for item in items:
-            readings[item - 1] += chance.random() >= evaluators.skips
+            readings[item - 1] += rng.random() >= evaluators.skips
     judged = [
-        _judged(verb, times, evaluators.slips, chance)
+        _judged(verb, times, evaluators.slips, rng)
         for verb, times in zip(drawn, readings, strict=True)
         if times
     ]
     return sample_of(judged, {name: len(verbs) for name, verbs in strata.items()})
 
 
-def _judged(verb: JudgedVerb, times: int, slips: float, chance: random.Random) -> JudgedVerb:
+def _judged(verb: JudgedVerb, times: int, slips: float, rng: random.Random) -> JudgedVerb:
     def answers_to(true: str) -> list[str]:
-        slip = chance.choice(FAULTS) if true == RIGHT else RIGHT
-        return [slip if chance.random() < slips else true for _ in range(times)]
+        slip = rng.choice(FAULTS) if true == RIGHT else RIGHT
+        return [slip if rng.random() < slips else true for _ in range(times)]
 
     answers = {system: answers_to(true) for system, (true,) in verb.answers.items()}
     if verb.stratum == SAME_SENTENCE:  # it is shown once, so one answer serves all
@@ -65,10 +65,10 @@ def _judged(verb: JudgedVerb, times: int, slips: float, chance: random.Random) -
 
 def equally_good(test_set: TestSet, systems: Sequence[str], seed: int) -> Iterator[JudgedVerb]:
     """Make systems that each take each sentence from one of the real ones, by a coin."""
-    chance = random.Random(f"coins {seed}")
+    rng = random.Random(f"coins {seed}")
     real = list(test_set[0].answers)
     lines = sorted({verb.line for verb in test_set})
-    authors = {line: chance.choices(real, k=len(systems)) for line in lines}
+    authors = {line: rng.choices(real, k=len(systems)) for line in lines}
     for verb in test_set:
         chosen = authors[verb.line]
         if len(systems) == 2:  # one takes what the other leaves, so they differ as the real ones do

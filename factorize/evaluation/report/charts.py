@@ -24,7 +24,7 @@ _ABOVE_THE_DOT: dict[str, Any] = {
     # The box hides a dashed line behind the text.
     "bbox": {"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0},
 }
-_MOST_LABELLED_ROWS = 10
+_MAX_LABELLED_ROWS = 10
 _NARROWEST_LABELLED_BAR = 0.05  # of the longest row
 _LONGEST_NAME = 24
 _STYLE: Any = {
@@ -72,7 +72,7 @@ def saved_plot(name: str, caption: str, axes: Axes, file_format: str = "svg") ->
 
 def new_figure(rows: int) -> Figure:
     # Beside each dot there is room for its score, until the rows are many.
-    height = 0.9 + 0.36 * rows if rows <= _MOST_LABELLED_ROWS else 1.1 + 0.21 * rows
+    height = 0.9 + 0.36 * rows if rows <= _MAX_LABELLED_ROWS else 1.1 + 0.21 * rows
     return Figure(figsize=(4.8, max(2.2, height)), layout="constrained")
 
 
@@ -90,7 +90,7 @@ def draw_intervals(estimates: Sequence[Estimate], axis_title: str, axes: Axes) -
     for row, each in enumerate(estimates):
         axes.plot(each.interval, [row, row], color=each.colour, linewidth=2)
         axes.plot(each.value, row, "o", color=each.colour, markersize=5)
-        if len(estimates) <= _MOST_LABELLED_ROWS:
+        if len(estimates) <= _MAX_LABELLED_ROWS:
             axes.annotate(each.text, (each.value, row), (0, 6), **_ABOVE_THE_DOT)
     _name_rows([each.name for each in estimates], axis_title, axes)
     axes.margins(x=0.12)

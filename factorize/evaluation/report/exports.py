@@ -29,23 +29,23 @@ _LATEX_ESCAPES = str.maketrans(
 _SIGNED_FIGURES = re.compile(r"[-+]\d[\d.]*|\[[-+\d., ]+\]")
 
 
-def latex(found: Measurements) -> str:
+def latex(results: Measurements) -> str:
     """Write the tables for `booktabs`. The first, the overview, explains itself in its caption."""
-    comments = ["Needs \\usepackage{booktabs}.", *methods.signatures(found)]
-    explanation = [methods.method(found)]
-    if found.texts.has_several_runs:
+    comments = ["Needs \\usepackage{booktabs}.", *methods.signatures(results)]
+    explanation = [methods.method(results)]
+    if results.texts.has_several_runs:
         explanation.append("Scores are means over tuning runs.")
-    if found.tense and (scored := found.tense.overall.scored):
+    if results.tense and (scored := results.tense.overall.scored):
         explanation.append(
             "The aspect score is the mean accuracy on perfective and on imperfective verbs. "
             f"Tense accuracy is the share of {len(scored):,} English Simple Past verbs that get "
             "the reference's tense."
         )
-    first = overview(found)
-    tables = [_latex_table(first, [*footnotes(found, first), *explanation], "tab:mt-scores")]
-    confusions = confusion_tables(found) if len(found.texts.systems) <= 2 else []
-    others = [*metric_tables(found), *verb_tables(found), *confusions, *failure_tables(found)]
-    tables += [_latex_table(table, footnotes(found, table)) for table in others]
+    first = overview(results)
+    tables = [_latex_table(first, [*footnotes(results, first), *explanation], "tab:mt-scores")]
+    confusions = confusion_tables(results) if len(results.texts.systems) <= 2 else []
+    others = [*metric_tables(results), *verb_tables(results), *confusions, *failure_tables(results)]
+    tables += [_latex_table(table, footnotes(results, table)) for table in others]
     return "\n".join(["".join(f"% {line}\n" for line in comments), *tables])
 
 
@@ -90,18 +90,18 @@ def _latex_table(table: Table, notes: list[str], label: str | None = None) -> st
     return "\n".join(lines) + "\n"
 
 
-def verbs_tsv(found: Measurements) -> str:
+def verbs_tsv(results: Measurements) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    for row in verb_rows(found):
+    for row in verb_rows(results):
         # The apostrophe keeps a spreadsheet from running a cell as a formula.
         writer.writerow(f"'{c}" if str(c).startswith(FORMULA_STARTS) else c for c in row)
     return text.getvalue()
 
 
-def verb_rows(found: Measurements) -> Iterator[Sequence[str | int]]:
+def verb_rows(results: Measurements) -> Iterator[Sequence[str | int]]:
     """Give a header, then each English verb with its words and tense in every translation."""
-    texts, columns = found.texts, ["reference"]
+    texts, columns = results.texts, ["reference"]
     for name, runs in texts.systems.items():
         columns += [name] if len(runs) == 1 else [f"{name}_run{n + 1}" for n in range(len(runs))]
     yield [
@@ -109,9 +109,9 @@ def verb_rows(found: Measurements) -> Iterator[Sequence[str | int]]:
         *(f"{column}_{part}" for column in columns for part in ("words", "tense")),
         *(f"{name}_outcome" for name in texts.systems),
     ]
-    if found.tense and found.verb_outcomes:
-        outcomes = found.verb_outcomes.of_systems.values()
-        for verb, *of_systems in zip(found.tense.verbs, *outcomes, strict=True):
+    if results.tense and results.verb_outcomes:
+        outcomes = results.verb_outcomes.by_system.values()
+        for verb, *of_systems in zip(results.tense.verbs, *outcomes, strict=True):
             yield [verb.line + 1, *_verb_cells(texts, verb), *of_systems]
 
 

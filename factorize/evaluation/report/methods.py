@@ -4,11 +4,11 @@ from factorize.evaluation.measuring import Measurements
 from factorize.evaluation.report.verdict import tense_constant
 
 
-def tense_summary(found: Measurements) -> str:
+def tense_summary(results: Measurements) -> str:
     """Say which verbs were scored, and what a constant would get on them."""
-    if not (found.tense and found.aspect):
+    if not (results.tense and results.aspect):
         return ""
-    tense, overall, counts = found.tense, found.tense.overall, found.aspect.verb_counts
+    tense, overall, counts = results.tense, results.tense.overall, results.aspect.verb_counts
     matched = (
         f"Of {overall.verbs:,} Simple Past verbs, {tense.matched_share():.0%} were matched with a "
         f"{tense.language.name} verb in the reference."
@@ -23,16 +23,16 @@ def tense_summary(found: Measurements) -> str:
         f"{matched} The aspect score is the mean of two shares: how often a system has the "
         "reference's aspect in the "
         f"{counts['perfective']:,} perfective and the {counts['imperfective']:,} imperfective "
-        f"ones. Always choosing one aspect would score {found.aspect.constant:.3g}. The score "
+        f"ones. Always choosing one aspect would score {results.aspect.constant:.3g}. The score "
         "rewards a literal translation, so it does not rank good systems. Tense accuracy is the "
         f"share of {len(overall.scored):,} verbs that have exactly the reference's tense, which is "
-        f"often a matter of style. {rule[tense.unmatched]}, and {tense_constant(found)}."
+        f"often a matter of style. {rule[tense.unmatched]}, and {tense_constant(results)}."
     )
 
 
-def inputs(found: Measurements) -> dict[str, list[str]]:
+def inputs(results: Measurements) -> dict[str, list[str]]:
     """Name the file, and the column or part of it, that was read for each purpose."""
-    texts = found.texts
+    texts = results.texts
     read = {"source": [texts.source.name]} if texts.source else {}
     read["reference"] = [text.name for text in texts.references]
     read |= {name: [run.name for run in runs] for name, runs in texts.systems.items()}
@@ -43,14 +43,14 @@ def inputs(found: Measurements) -> dict[str, list[str]]:
     return read
 
 
-def signatures(found: Measurements) -> list[str]:
-    return [f"{found.scales[metric].title}|{text}" for metric, text in found.signatures.items()]
+def signatures(results: Measurements) -> list[str]:
+    return [f"{results.scales[metric].title}|{text}" for metric, text in results.signatures.items()]
 
 
-def method(found: Measurements) -> str:
-    settings = found.resampling
+def method(results: Measurements) -> str:
+    settings = results.resampling
     drawing = f"{settings.samples:,} samples and seed {settings.seed}"
-    if len(found.texts.systems) == 1:
+    if len(results.texts.systems) == 1:
         return f"Intervals come from a bootstrap, with {drawing}."
     test = "the same samples" if settings.test == "bootstrap" else "approximate randomisation"
     return (

@@ -26,32 +26,32 @@ _SUMMARY = """\
 """
 
 
-def render_report(found: Measurements, warnings: Sequence[str], title: str | None = None) -> str:
+def render_report(results: Measurements, warnings: Sequence[str], title: str | None = None) -> str:
     from factorize.evaluation.report.plots import draw_plots  # matplotlib is slow to import
 
-    labelled = found.texts.labelled
+    labelled = results.texts.labelled
     has_verbs = any(sentence.verbs for sentence in labelled)
     return render_page(
         __package__,
         "report.html",
-        show=tables,
-        say=verdict,
-        explain=methods,
-        show_verbs=verb_tables,
-        found=found,
-        texts=found.texts,
-        title=title or _title(found),
+        tables=tables,
+        verdict=verdict,
+        methods=methods,
+        verb_tables=verb_tables,
+        results=results,
+        texts=results.texts,
+        title=title or _title(results),
         warnings=warnings,
-        plots={plot.name: plot for plot in draw_plots(found, "svg")},
+        plots={plot.name: plot for plot in draw_plots(results, "svg")},
         label_counts=Counter(verb.label for sentence in labelled for verb in sentence.verbs),
         meanings={
-            label: " ".join(explain_labels([label], found.texts.language).values())
-            for label in (found.texts.labels if has_verbs else ())
+            label: " ".join(explain_labels([label], results.texts.language).values())
+            for label in (results.texts.labels if has_verbs else ())
         },
-        verb_listings=list(verb_listings(found)),
-        sentence_listings=list(sentence_listings(found)),
+        verb_listings=list(verb_listings(results)),
+        sentence_listings=list(sentence_listings(results)),
         failure_listings={
-            name: list(failure_listings(found, name)) for name in tables.in_order(found)
+            name: list(failure_listings(results, name)) for name in tables.in_order(results)
         },
     )
 
@@ -61,10 +61,10 @@ def render_summary(table: Table, remarks: Sequence[str]) -> str:
     return templates_of(__package__).from_string(_SUMMARY).render(table=table, remarks=remarks)
 
 
-def _title(found: Measurements) -> str:
-    names = list(found.texts.systems)
-    if found.texts.comparisons == 1:
+def _title(results: Measurements) -> str:
+    names = list(results.texts.systems)
+    if results.texts.comparisons == 1:
         return f"{heading(names[0])} against {names[1]}"
-    if found.texts.baseline:
-        return f"{found.texts.comparisons} systems against {in_prose(names[0])}"
+    if results.texts.baseline:
+        return f"{results.texts.comparisons} systems against {in_prose(names[0])}"
     return f"Scores of {in_prose(names[0]) if len(names) == 1 else f'{len(names)} systems'}"

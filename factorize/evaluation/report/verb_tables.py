@@ -21,16 +21,16 @@ from factorize.formats.printing import Table
 _LEMMAS_SHOWN = 15
 
 
-def verb_tables(found: Measurements) -> list[Table]:
-    return [outcome_table(found), *tense_tables(found)] if found.tense else []
+def verb_tables(results: Measurements) -> list[Table]:
+    return [outcome_table(results), *tense_tables(results)] if results.tense else []
 
 
-def outcome_table(found: Measurements) -> Table:
-    outcomes = found.verb_outcomes
+def outcome_table(results: Measurements) -> Table:
+    outcomes = results.verb_outcomes
     assert outcomes
     rows = [
         [heading(name), *(f"{count:,}" for count in outcomes.counts(name).values())]
-        for name in in_order(found)
+        for name in in_order(results)
     ]
     header = ["System", *(TITLES[kind] for kind in outcomes.kinds)]
     return Table(
@@ -40,32 +40,35 @@ def outcome_table(found: Measurements) -> Table:
     )
 
 
-def tense_tables(found: Measurements) -> Iterator[Table]:
-    if not (found.tense and found.aspect):
+def tense_tables(results: Measurements) -> Iterator[Table]:
+    if not (results.tense and results.aspect):
         return
-    subsets = [found.subsets["all"], *domains_of(found)]
-    if found.aspect.score:
-        yield from measure_tables(found, "aspect", subsets)
-        yield _by_aspect(found, found.aspect)
-    if found.tense.overall.accuracy:
-        yield from measure_tables(found, "tense", subsets)
+    subsets = [results.subsets["all"], *domains_of(results)]
+    if results.aspect.score:
+        yield from measure_tables(results, "aspect", subsets)
+        yield _by_aspect(results, results.aspect)
+    if results.tense.overall.accuracy:
+        yield from measure_tables(results, "tense", subsets)
     labels = [
-        Part(label, f"{len(each.scored):,}/{each.verbs:,}", found.scales["tense"], each.accuracy)
-        for label, each in found.tense.by_label.items()
+        Part(label, f"{len(each.scored):,}/{each.verbs:,}", results.scales["tense"], each.accuracy)
+        for label, each in results.tense.by_label.items()
         if label != "all"
     ]
-    yield by_part(found, "tense", ["Label", "Verbs scored"], labels)
+    yield by_part(results, "tense", ["Label", "Verbs scored"], labels)
 
 
-def _by_aspect(found: Measurements, score: AspectScore) -> Table:
+def _by_aspect(results: Measurements, score: AspectScore) -> Table:
     def share(system: str, aspect: str) -> str:
-        counts = score.agreement_counts(system, found.shown_runs[system], aspect)
+        counts = score.agreement_counts(system, results.median_runs[system], aspect)
         return f"{counts[SAME_ASPECT] / score.verb_counts[aspect]:.1%}"
 
     return Table(
         "How often a system has the reference's aspect",
         ["System", *(f"Of {score.verb_counts[aspect]:,} {aspect} verbs" for aspect in ASPECTS)],
-        [[heading(name), *(share(name, aspect) for aspect in ASPECTS)] for name in in_order(found)],
+        [
+            [heading(name), *(share(name, aspect) for aspect in ASPECTS)]
+            for name in in_order(results)
+        ],
     )
 
 
@@ -73,37 +76,40 @@ def _short(tense: TenseAccuracy, name: str) -> str:
     return tense.language.abbreviations.get(name, name)
 
 
-def confusion_tables(found: Measurements) -> Iterator[Table]:
-    if not (tense := found.tense):
+def confusion_tables(results: Measurements) -> Iterator[Table]:
+    if not (tense := results.tense):
         return
-    for system in found.texts.systems:
+    for system in results.texts.systems:
         rows = tense.confusion(system)
         yield Table(
             f"Tenses of {in_prose(system)}",
             ["Reference", *(_short(tense, name) for name in (*rows, UNMATCHED))],
-            [[wanted, *(f"{count:,}" for count in row.values())] for wanted, row in rows.items()],
+            [
+                [expected, *(f"{count:,}" for count in row.values())]
+                for expected, row in rows.items()
+            ],
         )
 
 
-def lemma_table(found: Measurements) -> Table:
+def lemma_table(results: Measurements) -> Table:
     """List the English lemmas that most often differ from the reference, over all systems."""
-    tense, outcomes = found.tense, found.verb_outcomes
+    tense, outcomes = results.tense, results.verb_outcomes
     assert tense
     assert outcomes
     verbs = Counter(verb.english.lemma for verb in tense.overall.scored)
-    of_systems: Counter[tuple[str, str]] = Counter()
+    differing: Counter[tuple[str, str]] = Counter()
     changes: dict[str, Counter[str]] = defaultdict(Counter)
-    for system, own in outcomes.of_systems.items():
+    for system, own in outcomes.by_system.items():
         for verb, outcome in zip(tense.verbs, own, strict=True):
             if outcome in (OTHER_ASPECT, OTHER_TENSE) and verb.is_scored(tense.unmatched):
-                written, wanted = tense_of(tense.shown(verb, system)), tense_of(verb.reference)
-                change = f"{_short(tense, written)} for {_short(tense, wanted)}"
-                of_systems[verb.english.lemma, system] += 1
+                written, expected = tense_of(tense.shown(verb, system)), tense_of(verb.reference)
+                change = f"{_short(tense, written)} for {_short(tense, expected)}"
+                differing[verb.english.lemma, system] += 1
                 changes[verb.english.lemma][change] += 1
     rows = []
     for lemma in sorted(changes, key=lambda each: (-changes[each].total(), each))[:_LEMMAS_SHOWN]:
-        counts = [verbs[lemma], *(of_systems[lemma, system] for system in outcomes.of_systems)]
+        counts = [verbs[lemma], *(differing[lemma, system] for system in outcomes.by_system)]
         ((commonest, _),) = changes[lemma].most_common(1)
         rows.append([lemma, *(f"{count:,}" for count in counts), commonest])
-    header = ["Lemma", "Verbs", *map(heading, outcomes.of_systems), "Commonest difference"]
+    header = ["Lemma", "Verbs", *map(heading, outcomes.by_system), "Commonest difference"]
     return Table("The verbs that most often get another aspect or tense", header, rows)

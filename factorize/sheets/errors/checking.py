@@ -8,7 +8,7 @@ from factorize.sheets.layout import RIGHT, VERB_IN
 from factorize.sheets.reading import FilledSheet, Judgement
 
 # Fewer such rows are slips of the hand.
-_ROWS_OF_A_HABIT = 3
+_MIN_ROWS_TO_REFUSE = 3
 
 
 def without_stray_answers(key: ErrorKey, judgements: Sequence[Judgement]) -> list[Judgement]:
@@ -28,9 +28,9 @@ def misleading_answers(
         n for n, j in enumerate(kept, 1) if j and not is_finished(key, key.items[n - 1], j)
     ]
     stray = [n for n, (a, b) in enumerate(zip(judgements, kept, strict=True), 1) if a != b]
-    if len(unfinished) < _ROWS_OF_A_HABIT:
+    if len(unfinished) < _MIN_ROWS_TO_REFUSE:
         return
-    if len(stray) >= _ROWS_OF_A_HABIT:
+    if len(stray) >= _MIN_ROWS_TO_REFUSE:
         yield (
             f"{sheet.path}:{sheet.rows[stray[0]].number}: {len(stray):,} rows have an answer "
             f"beside no translation, and {len(unfinished):,} lack one beside a translation. "

@@ -15,9 +15,9 @@ from factorize.statistics import cohen_kappa, proportion_interval, sign_flip_tes
 
 # Professional translators get up to one verb in twenty wrong. An evaluator is reported who surely
 # rejects twice as many.
-_USUAL_REJECTIONS = 0.1
+_MAX_SHARE_OF_REJECTED_REFERENCES = 0.1
 # People differ in strictness, so only this share of the others' faults, or less, is reported.
-_FAR_FEWER = 0.5
+_LENIENT_SHARE_OF_FAULTS = 0.5
 KAPPA_NEAR_CHANCE = 0.2
 # A low kappa says little unless the other evaluator gave so many answers of right, and of wrong.
 _ANSWERS_FOR_KAPPA = 10
@@ -41,7 +41,7 @@ class EvaluatorCounts:
     agrees_with_nobody: bool
 
     @property
-    def is_reported(self) -> bool:
+    def is_doubtful(self) -> bool:
         return self.often_rejects_reference or self.finds_few_faults or self.agrees_with_nobody
 
 
@@ -59,7 +59,7 @@ def evaluator_counts(key: ErrorKey, evaluation: Evaluation) -> dict[str, Evaluat
         # the others do so, the reference itself may be poor.
         peers = [other for other in others if other not in rejecting] or others
         own = findings[name]
-        of_peers = _mean_findings(own, [findings[peer] for peer in peers])
+        peer_findings = _mean_findings(own, [findings[peer] for peer in peers])
         begun = [number for number, judgement in enumerate(judgements, 1) if judgement]
         unfinished = [n for n in begun if not is_finished(key, key.items[n - 1], judgements[n - 1])]
         counts[name] = EvaluatorCounts(
@@ -68,11 +68,11 @@ def evaluator_counts(key: ErrorKey, evaluation: Evaluation) -> dict[str, Evaluat
             sole_items=sole_items[name],
             references=len(references[name]),
             references_rejected=sum(references[name]),
-            shared_translations=len(of_peers),
-            shared_faults=sum(own[translation] for translation in of_peers),
-            shared_faults_of_others=sum(of_peers.values()),
+            shared_translations=len(peer_findings),
+            shared_faults=sum(own[translation] for translation in peer_findings),
+            shared_faults_of_others=sum(peer_findings.values()),
             often_rejects_reference=name in rejecting,
-            finds_few_faults=_finds_far_fewer(own, of_peers),
+            finds_few_faults=_finds_far_fewer(own, peer_findings),
             agrees_with_nobody=any(_can_show_agreement(own, findings[peer]) for peer in peers)
             and not any(_agree(own, findings[other]) for other in others),
         )
@@ -80,8 +80,8 @@ def evaluator_counts(key: ErrorKey, evaluation: Evaluation) -> dict[str, Evaluat
 
 
 def items_to_judge_again(evaluators: Mapping[str, EvaluatorCounts]) -> list[int]:
-    """List the verbs that rest on a reported evaluator alone."""
-    return sorted(n for each in evaluators.values() if each.is_reported for n in each.sole_items)
+    """List the verbs that only a doubtful evaluator has judged."""
+    return sorted(n for each in evaluators.values() if each.is_doubtful for n in each.sole_items)
 
 
 def _findings(judgements: Sequence[Judgement]) -> _Findings:
@@ -99,7 +99,7 @@ def _reference_faults(key: ErrorKey, judgements: Sequence[Judgement]) -> list[bo
 
 def _are_too_many(reference_faults: Sequence[bool]) -> bool:
     least_share, _ = proportion_interval(sum(reference_faults), len(reference_faults))
-    return least_share > _USUAL_REJECTIONS
+    return least_share > _MAX_SHARE_OF_REJECTED_REFERENCES
 
 
 def _sole_items(key: ErrorKey, evaluation: Evaluation) -> Mapping[str, list[int]]:
@@ -124,13 +124,13 @@ def _mean_findings(own: _Findings, peers: Sequence[_Findings]) -> dict[tuple[int
     }
 
 
-def _finds_far_fewer(own: _Findings, of_peers: Mapping[tuple[int, Question], float]) -> bool:
-    faults = sum(own[translation] for translation in of_peers)
-    if faults > _FAR_FEWER * sum(of_peers.values()):
+def _finds_far_fewer(own: _Findings, peer_findings: Mapping[tuple[int, Question], float]) -> bool:
+    faults = sum(own[translation] for translation in peer_findings)
+    if faults > _LENIENT_SHARE_OF_FAULTS * sum(peer_findings.values()):
         return False
     # The translations of one row are judged together, so the test is over rows.
     missed_in_row: dict[int, float] = defaultdict(float)
-    for (item, question), share in of_peers.items():
+    for (item, question), share in peer_findings.items():
         missed_in_row[item] += share - own[item, question]
     return sign_flip_test(missed_in_row.values()) < SIGNIFICANCE_LEVEL
 

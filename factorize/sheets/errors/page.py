@@ -55,7 +55,7 @@ def error_page(scores: ErrorScores, key: ErrorKey, evaluation: Evaluation) -> Pa
         listings=listings_of(evaluation, examples, groups),
         method=_METHOD,
         meanings={fault: TEXTS["errors"]["answers"][fault] for fault in FAULTS},
-        reported_evaluators=list(summary.reported_evaluators(scores)),
+        doubtful_evaluator_warnings=list(summary.doubtful_evaluator_warnings(scores)),
         long_tables=[summary.disputes_table(scores), summary.comments_table(scores)],
     )
 

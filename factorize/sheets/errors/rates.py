@@ -17,7 +17,7 @@ from factorize.sheets.estimation import (
 from factorize.sheets.layout import FAULTS, RIGHT
 
 # A tiny stratum may get a single row, and skipping that row should not cost the whole verdict.
-_LEAST_KNOWN_SHARE = 0.95
+_MIN_KNOWN_SHARE = 0.95
 
 
 @dataclass(frozen=True)
@@ -111,11 +111,11 @@ class Sample:
         ]
         if not any(disagreements):
             return 1.0
-        of_evaluators = fmean(disagreements) * fmean(1 / count for count in counts)
+        evaluator_variance = fmean(disagreements) * fmean(1 / count for count in counts)
         strata = self._strata(lambda verb: verb.wrong(system))
         means = {name: fmean(each.values) for name, each in strata.items()}
         observed = fmean((verb.wrong(system) - means[verb.stratum]) ** 2 for verb in self._verbs)
-        return 1 - of_evaluators / max(observed, of_evaluators)
+        return 1 - evaluator_variance / max(observed, evaluator_variance)
 
     def _effect_of_sentences(self, change: Callable[[JudgedVerb], float]) -> float:
         """Give the factor by which the variance grows as the verbs of a sentence change together.
@@ -136,7 +136,7 @@ def sample_of(verbs: Sequence[JudgedVerb], population: Mapping[str, int]) -> Sam
     """Give None if too many of the test set's verbs are in strata that have no judged verb."""
     judged = {verb.stratum for verb in verbs}
     known = {name: size for name, size in population.items() if name in judged}
-    is_enough = sum(known.values()) >= _LEAST_KNOWN_SHARE * sum(population.values())
+    is_enough = sum(known.values()) >= _MIN_KNOWN_SHARE * sum(population.values())
     return Sample(verbs, known) if is_enough else None
 
 

@@ -100,15 +100,15 @@ def blind_items(drawn: Sequence[SourceVerb], seed: int) -> list[ErrorItem]:
 
     The translations seed the shuffle, so that one sheet tells nothing about another's.
     """
-    chance = random.Random(sha256_of([seed, [verb.segment.outputs for verb in drawn]]))
-    return [_item(verb, chance) for verb in chance.sample(drawn, len(drawn))]
+    rng = random.Random(sha256_of([seed, [verb.segment.outputs for verb in drawn]]))
+    return [_item(verb, rng) for verb in rng.sample(drawn, len(drawn))]
 
 
-def _item(verb: SourceVerb, chance: random.Random) -> ErrorItem:
+def _item(verb: SourceVerb, rng: random.Random) -> ErrorItem:
     segment = verb.segment
     texts = segment.outputs | ({REFERENCE: segment.reference} if segment.reference else {})
     distinct = list(dict.fromkeys(texts.values()))
-    chance.shuffle(distinct)
+    rng.shuffle(distinct)
     letter_of = dict(zip(distinct, TRANSLATION, strict=False))
     rendering_in = {text: verb.renderings.get(author) for author, text in texts.items()}
     return ErrorItem(

@@ -71,22 +71,22 @@ def verdict_lines(scores: ErrorScores) -> list[str]:
     else:
         significant = filter(_is_significant, tests)
         lines = [_choice(scores), *(_finding(each, scores) for each in significant)]
-    if doubted := _doubted_sheets(scores):
+    if doubted := _doubtful_sheets(scores):
         lines.append(
             f"This may be wrong, since it counts doubtful answers in {', '.join(doubted)}."
         )
     return [*lines, FORCED_REMARK] if scores.forced else lines
 
 
-def _doubted_sheets(scores: ErrorScores) -> list[str]:
-    """Name the reported evaluators who have answers that nobody has confirmed or replaced."""
+def _doubtful_sheets(scores: ErrorScores) -> list[str]:
+    """Name the doubtful evaluators who have answers that nobody has confirmed or replaced."""
     disputing = {
         name for each in scores.disputed if each.counted_as == MEAN for name in each.answers
     }
     return [
         name
         for name, counts in scores.evaluators.items()
-        if counts.is_reported and (counts.sole_items or name in disputing)
+        if counts.is_doubtful and (counts.sole_items or name in disputing)
     ]
 
 
@@ -141,10 +141,10 @@ def warnings_about(scores: ErrorScores) -> Iterator[str]:
             )
 
 
-def reported_evaluators(scores: ErrorScores) -> Iterator[str]:
+def doubtful_evaluator_warnings(scores: ErrorScores) -> Iterator[str]:
     """Give a warning for each evaluator whose answers are doubtful."""
     for name, counts in scores.evaluators.items():
-        if counts.is_reported:
+        if counts.is_doubtful:
             remedy = (
                 f"Verbs that rest on this evaluator alone: {len(counts.sole_items):,}. Have an "
                 f"adjudicator judge them again with {option_name('--disputed')}, or score without "
@@ -152,10 +152,10 @@ def reported_evaluators(scores: ErrorScores) -> Iterator[str]:
                 if counts.sole_items
                 else "No verb rests on this evaluator alone."
             )
-            yield f"{name}: this evaluator {', and '.join(_doubts(counts))}. {remedy}"
+            yield f"{name}: this evaluator {', and '.join(_reasons_for_doubt(counts))}. {remedy}"
 
 
-def _doubts(counts: EvaluatorCounts) -> Iterator[str]:
+def _reasons_for_doubt(counts: EvaluatorCounts) -> Iterator[str]:
     if counts.often_rejects_reference:
         yield (
             f"finds a fault in {counts.references_rejected:,} of {counts.references:,} verbs of "
