@@ -43,23 +43,23 @@ def main() -> None:
     parser.add_argument("--tune", action="store_true", help="tune the baseline anew")
     parser.add_argument("--alignment", type=Path, help="the word links of an earlier run")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    given = parser.parse_args()
+    options = parser.parse_args()
     settings = ExperimentSettings(
         prepared=FOLDER / "prepared",
         output=FOLDER / "run",
         moses_home=Path(os.environ["MOSES_HOME"]) if "MOSES_HOME" in os.environ else None,
-        systems=tuple(given.system or [TENSE]),
-        alignment=given.alignment,
+        systems=tuple(options.system or [TENSE]),
+        alignment=options.alignment,
         tune_size=MERT_SENTENCES,
         iterations=8,
         pop_limit=100,
         restarts=10,
-        jobs=given.jobs,
-        weights=() if given.tune else STORED_WEIGHTS,
+        jobs=options.jobs,
+        weights=() if options.tune else STORED_WEIGHTS,
     )
-    chosen = given.only or parts
+    chosen = options.only or parts
     if "prepare" in chosen:
-        prepare(settings.prepared, given.jobs)
+        prepare(settings.prepared, options.jobs)
     if "classes" in chosen:
         word_classes.publish_gain(settings)
     if "trials" in chosen:

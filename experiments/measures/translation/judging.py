@@ -17,17 +17,18 @@ import factorize
 from experiments.data import WORK
 from factorize.formats.files import write_lines, write_text
 from factorize.formats.lines import read_lines
+from factorize.formats.printing import p_text
+from factorize.sheets.layout import FAULTS, RIGHT
+from factorize.statistics import mcnemar
 from factorize.systems.experiment.plan import Plan
 
-RIGHT = "right"
-FAULTS = ("aspect", "tense", "form", "missing")
 NO_VERB = "no-verb"  # the finder was wrong, so there is nothing to judge
 JUDGEMENTS = Path(__file__).with_name("judgements")
 QUESTIONS = WORK / "judging"  # a folder for each round, in which the judge leaves the answers
 REFERENCE = "reference"
 
 Translations = Mapping[str, Sequence[str]]  # each system's lines
-Judged = dict[str, str]  # a row of a file of judgements
+JudgedVerb = dict[str, str]  # a row of a file of judgements
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,13 @@ def store_answers(name: str) -> None:
     write_lines(JUDGEMENTS / f"{name}.tsv", map("\t".join, rows))
 
 
-def read_judgements(name: str) -> list[Judged]:
+def read_judgements(name: str) -> list[JudgedVerb]:
     """Give the rows of the words that the judge took for Simple Past verbs."""
     rows = csv.DictReader(read_lines(JUDGEMENTS / f"{name}.tsv"), delimiter="\t")
     return [row for row in rows if NO_VERB not in row.values()]
+
+
+def paired_test_cells(judged: Sequence[JudgedVerb], first: str, second: str) -> list[str]:
+    """Give the counts of verbs that only the first or only the second has right, and their p."""
+    test = mcnemar(*([row[system] == RIGHT for row in judged] for system in (first, second)))
+    return [str(test.only_first_right), str(test.only_second_right), p_text(test.p_value)]

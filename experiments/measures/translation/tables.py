@@ -1,9 +1,10 @@
 """The tables of docs/results/translation.md."""
 
-from experiments.measures.translation.judging import FAULTS, REFERENCE, RIGHT, read_judgements
+from experiments.measures.translation.judging import REFERENCE, paired_test_cells, read_judgements
 from experiments.results import publish
 from factorize.formats.printing import Table, bracketed, p_text, signed
-from factorize.statistics import proportion_interval, sign_test
+from factorize.sheets.layout import FAULTS, RIGHT
+from factorize.statistics import proportion_interval
 from factorize.systems.experiment.results import ASPECT_SCORE, TENSE_ACCURACY, Figures, measures
 from factorize.systems.experiment.systems import TENSE
 
@@ -52,9 +53,7 @@ def publish_wrong_verbs(name: str) -> None:
         shares = [f"{100 * n / len(answers):.1f}" for n in (wrong, *map(answers.count, FAULTS))]
         test = ["", "", ""]
         if system not in (TENSE, REFERENCE):
-            better = sum(row[TENSE] == RIGHT != row[system] for row in judged)
-            worse = sum(row[TENSE] != RIGHT == row[system] for row in judged)
-            test = [str(better), str(worse), p_text(sign_test(better, worse))]
+            test = paired_test_cells(judged, TENSE, system)
         rows.append([system, shares[0], f"{100 * low:.1f} to {100 * high:.1f}", *shares[1:], *test])
     header = [f"{len(judged)} verbs, %", "Wrong", "95% interval", *FAULTS]
     publish(PAGE, name, Table("", [*header, "Only `tense` right", "Only it right", "p"], rows))

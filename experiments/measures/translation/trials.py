@@ -4,18 +4,17 @@ from attrs import evolve
 from sacrebleu import corpus_bleu
 
 from experiments.measures.translation.judging import (
-    FAULTS,
     REFERENCE,
-    RIGHT,
     Translations,
+    paired_test_cells,
     read_judgements,
     verbs_in,
     write_questions,
 )
 from experiments.results import publish
 from factorize.formats.lines import read_lines
-from factorize.formats.printing import Table, p_text
-from factorize.statistics import sign_test
+from factorize.formats.printing import Table
+from factorize.sheets.layout import FAULTS, RIGHT
 from factorize.systems.experiment.plan import Plan
 from factorize.systems.experiment.run import own_folder
 from factorize.systems.experiment.runner import Runner
@@ -83,9 +82,7 @@ def publish_trials(name: str, chosen: Trial) -> None:
     default, table = name_of(chosen), []
     for trial in list(rows[0])[2:]:
         answers = [row[trial] for row in rows]
-        better = sum(row[trial] == RIGHT != row[default] for row in rows)
-        worse = sum(row[trial] != RIGHT == row[default] for row in rows)
-        test = [str(better), str(worse), p_text(sign_test(better, worse))]
+        test = paired_test_cells(rows, trial, default)
         wrong = [len(answers) - answers.count(RIGHT), *map(answers.count, FAULTS)]
         is_compared = trial not in (default, REFERENCE)
         label = f"**{trial}**" if trial == default else trial
