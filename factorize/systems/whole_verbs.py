@@ -15,7 +15,7 @@ from factorize.formats.stored import read_json
 from factorize.systems.engine import WholeVerbs
 from factorize.systems.verb_roles import WHOLE, SourceVerb, source_verbs
 from factorize.tenses import target_language
-from factorize.tenses.grammar import ACTIVE, PASSIVE, CheckedVerb, Grammar
+from factorize.tenses.grammar import ACTIVE, PASSIVE, CheckedVerb, Grammar, TargetSentence
 from factorize.tenses.language import OTHER, TargetLanguage, Tokens
 
 # What each fault costs. A reader notices a missing or broken verb sooner than another tense.
@@ -87,9 +87,9 @@ class Chooser:
         verbs = source_verbs(labelled.decode().split(" "))
         if len(verbs) != 1 or verbs[0].positions != (0,) or verbs[0].role != WHOLE:
             return []
-        tenses = {label: tense for tense, label in self.language.abbreviations.items()}
+        tense = self.language.tense_of_label.get(verbs[0].tense, OTHER)
         first_word = target.partition(b" ")[0].decode()
-        auxiliaries = self.grammar.auxiliaries_for(first_word, tenses.get(verbs[0].tense, OTHER))
+        auxiliaries = self.grammar.auxiliaries_for(first_word, tense)
         return [b"%b %b" % (auxiliary.encode(), target) for auxiliary in auxiliaries]
 
     def best(self, verbs: Sequence[SourceVerb], candidates: Iterable[Candidate]) -> Sequence[str]:
@@ -108,13 +108,15 @@ class Chooser:
         """Mend what the grammar can mend in the verbs, and sum the faults that are left."""
         if not verbs:
             return 0, candidate.tokens
-        doubled = self.grammar.doubled_auxiliary(candidate.tokens)
+        sentence = self.grammar.read(candidate.tokens)
+        doubled = sentence.doubled_auxiliary()
         if doubled is not None and any(
             doubled in candidate.in_phrases_of(verb.positions) for verb in verbs
         ):
             candidate = candidate.without(doubled)
+            sentence = self.grammar.read(candidate.tokens)
         tokens, cost = candidate.tokens, 0
-        for verb, found in zip(verbs, self._translations(verbs, candidate), strict=True):
+        for verb, found in zip(verbs, self._translations(verbs, candidate, sentence), strict=True):
             if found is None:
                 cost += MISSING
             elif not found.is_whole or _lacks_main_verb(verb, found, candidate):
@@ -132,7 +134,7 @@ class Chooser:
         return cost, tokens
 
     def _translations(
-        self, verbs: Sequence[SourceVerb], candidate: Candidate
+        self, verbs: Sequence[SourceVerb], candidate: Candidate, sentence: TargetSentence
     ) -> Iterator[CheckedVerb | None]:
         """Find the verb that translates each, within its phrases and by the word links."""
         places = [
@@ -140,7 +142,7 @@ class Chooser:
             for verb in verbs
         ]
         likely_verbs = {j for linked, near in places for j in linked or near}
-        free = self.grammar.check(candidate.tokens, likely_verbs)
+        free = sentence.checked_verbs(likely_verbs)
         for linked, near in places:
             around = [each for each in free if not near.isdisjoint(each.verb.indices)]
             with_link = [each for each in around if not linked.isdisjoint(each.verb.indices)]

@@ -9,7 +9,14 @@ from itertools import pairwise
 
 from factorize.labelling.tagging.penn import plain_word
 from factorize.tenses.conjugated import ConjugatedLanguage
-from factorize.tenses.grammar import ACTIVE, PASSIVE, CheckedVerb, Grammar, has_tense
+from factorize.tenses.grammar import (
+    ACTIVE,
+    PASSIVE,
+    CheckedVerb,
+    Grammar,
+    TargetSentence,
+    has_tense,
+)
 from factorize.tenses.language import TargetLanguage, TargetVerb, Tokens, WordLists
 from factorize.tenses.lexicon import INFINITIVE, PARTICIPLE, Lexicon, Word
 from factorize.tenses.reader import FINITE_TAG, VerbReader
@@ -40,17 +47,9 @@ class AuxiliaryGrammar(Grammar):
         self._endings_after = _by_word(rules.get("endings_after", {}))
         self._subjunctive_of = _by_word(rules.get("subjunctive_of", {}))
 
-    def check(self, tokens: Tokens, likely_verbs: Collection[int]) -> list[CheckedVerb]:
+    def read(self, tokens: Tokens) -> TargetSentence:
         reader = self._language.reader(tokens, self._lexicon)
-        sentence = _Sentence(reader, self._lists, self._endings_after)
-        finite = [index for index in reader.doubts if sentence.is_finite(index, likely_verbs)]
-        tags = dict.fromkeys(reader.doubts, "") | dict.fromkeys(finite, FINITE_TAG)
-        return sentence.checked(list(reader.verbs(tags)))
-
-    def doubled_auxiliary(self, tokens: Tokens) -> int | None:
-        reader = self._language.reader(tokens, self._lexicon)
-        index = _Sentence(reader, self._lists, self._endings_after).second_auxiliary()
-        return None if index is None else reader.positions[index]
+        return _Sentence(reader, self._lists, self._endings_after)
 
     def auxiliaries_for(self, word: str, tense: str) -> Sequence[str]:
         participle = self._lexicon.word(word)
@@ -105,7 +104,7 @@ class _Sentence:
         names = {word.text, *word.lemmas()}
         return any(not names.isdisjoint(self.lists.get(kind, ())) for kind in kinds)
 
-    def is_finite(self, index: int, likely_verbs: Collection[int]) -> bool:
+    def _is_finite(self, index: int, likely_verbs: Collection[int]) -> bool:
         """Settle a doubtful word as a tagger would: `est` is a verb, and `a fait référence` one."""
         reader = self.reader
         if self._is(reader[index], *_AUXILIARY):
@@ -114,8 +113,13 @@ class _Sentence:
         follows_verb = follows_participle or index - 1 in reader.finite
         return reader.positions[index] in likely_verbs and not follows_verb
 
-    def checked(self, verbs: Sequence[TargetVerb]) -> list[CheckedVerb]:
+    def checked_verbs(self, likely_verbs: Collection[int]) -> list[CheckedVerb]:
         reader = self.reader
+        tags = {
+            index: FINITE_TAG if self._is_finite(index, likely_verbs) else ""
+            for index in reader.ambiguous
+        }
+        verbs = list(reader.verbs(tags))
         places = {
             verb: [index for index in reader.candidates if reader.positions[index] in verb.indices]
             for verb in verbs
@@ -142,7 +146,7 @@ class _Sentence:
             for verb in verbs
         ]
 
-    def second_auxiliary(self) -> int | None:
+    def doubled_auxiliary(self) -> int | None:
         """Find the `ont` of `avons tous ont perdu`, without which the verb is whole."""
         reader = self.reader
         auxiliaries = [
@@ -157,7 +161,7 @@ class _Sentence:
             has_subject = any(self._is(word, "opens_clause") for word in between)
             is_finite = reader.finite_readings(first) and reader.finite_readings(second)
             if only_adverbs and has_participle and is_finite and not has_subject:
-                return second
+                return reader.positions[second]
         return None
 
     def _lead_in(self, finite: int) -> range:

@@ -34,7 +34,7 @@ class ConjugatedLanguage(TargetLanguage):
             reader = self.reader(tokens, lexicon)
             tags = {
                 index: FINITE_TAG if reader.positions[index] in likely_verbs else ""
-                for index in reader.doubts
+                for index in reader.ambiguous
             }
             return list(reader.verbs(tags))
 
@@ -46,7 +46,7 @@ class ConjugatedLanguage(TargetLanguage):
         self.load()
         readers = [self.reader(tokens, self._own_lexicon) for tokens in sentences]
         texts = [_without_shouting(reader.written) for reader in readers]
-        tags = tag_words(self.pipeline, texts, [reader.doubts for reader in readers])
+        tags = tag_words(self.pipeline, texts, [reader.ambiguous for reader in readers])
         return [list(reader.verbs(each)) for reader, each in zip(readers, tags, strict=True)]
 
     @cached_property

@@ -6,8 +6,16 @@ perdu`, so choosing among its translations takes the checks of this module.
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
-from factorize.tenses.language import OTHER, TargetLanguage, TargetVerb, Tokens, WordLists
+from factorize.tenses.language import (
+    OTHER,
+    TargetLanguage,
+    TargetVerb,
+    Tokens,
+    UntaggedReader,
+    WordLists,
+)
 
 ACTIVE = "active"
 PASSIVE = "passive"
@@ -24,19 +32,39 @@ class CheckedVerb:
     takes_subjunctive: bool = False  # its clause asks for that mood
 
 
+class TargetSentence(Protocol):
+    """A translation that a grammar has read."""
+
+    def doubled_auxiliary(self) -> int | None:
+        """Find an auxiliary that repeats the one before it, and so must be deleted."""
+        ...
+
+    def checked_verbs(self, likely_verbs: Collection[int]) -> list[CheckedVerb]:
+        """Check each verb. An ambiguous word is a verb if its position is among `likely_verbs`."""
+        ...
+
+
+@dataclass(frozen=True, slots=True)
+class _SentenceInAnyLanguage:
+    tokens: Tokens
+    read_verbs: UntaggedReader
+
+    def doubled_auxiliary(self) -> None:
+        return None
+
+    def checked_verbs(self, likely_verbs: Collection[int]) -> list[CheckedVerb]:
+        verbs = self.read_verbs(self.tokens, likely_verbs)
+        return [CheckedVerb(verb, has_tense(verb)) for verb in verbs]
+
+
 class Grammar:
     """The check that suits any language: a verb needs a tense. A subclass knows more."""
 
     def __init__(self, language: TargetLanguage, word_lists: WordLists) -> None:
-        self._read = language.untagged_reader(word_lists)
+        self._read_verbs = language.untagged_reader(word_lists)
 
-    def check(self, tokens: Tokens, likely_verbs: Collection[int]) -> list[CheckedVerb]:
-        """Read and check the verbs of a sentence. The arguments are an `UntaggedReader`'s."""
-        return [CheckedVerb(verb, has_tense(verb)) for verb in self._read(tokens, likely_verbs)]
-
-    def doubled_auxiliary(self, tokens: Tokens) -> int | None:
-        """Find an auxiliary that repeats the one before it, and so must be deleted."""
-        return None
+    def read(self, tokens: Tokens) -> TargetSentence:
+        return _SentenceInAnyLanguage(tokens, self._read_verbs)
 
     def auxiliaries_for(self, word: str, tense: str) -> Sequence[str]:
         """List the auxiliaries, one for each person, that put a bare participle in this tense."""

@@ -84,6 +84,10 @@ class TargetLanguage(ABC):
         return {tense.name: tense.label for tense in self.main_tenses}
 
     @cached_property
+    def tense_of_label(self) -> dict[str, str]:
+        return {tense.label: tense.name for tense in self.main_tenses}
+
+    @cached_property
     def boundedness(self) -> dict[str, str]:
         return {tense.name: tense.boundedness for tense in self.main_tenses}
 

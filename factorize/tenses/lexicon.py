@@ -40,7 +40,7 @@ class Word:
     text: str  # in lower case
     readings: tuple[Reading, ...] = ()
     classes: frozenset[str] = frozenset()  # `noun`, `adj`, `adv`, and the lists under [words]
-    is_doubtful: bool = False  # whether it may be no verb at all
+    may_be_no_verb: bool = False  # as `porte`, which is also a noun
 
     def lemmas(self, *forms: str) -> set[str]:
         """The verbs of which it is one of these forms, or any form if none is given."""
@@ -91,19 +91,19 @@ class Lexicon:
         if written.isupper() or (written.istitle() and not (readings or classes)):
             for accented in self._rewritten(text, "accents"):
                 readings += self._known_readings(accented)
-        is_doubtful = bool(classes)
+        may_be_no_verb = bool(classes)
         if not readings and classes <= {"adj"} and self.patterns["verbs_may_end"].search(written):
             readings = self._guessed_readings(text)
-            is_doubtful |= not self.patterns["only_verbs_end"].search(written)
+            may_be_no_verb |= not self.patterns["only_verbs_end"].search(written)
         if all(each.is_regular for each in readings) and self.patterns["nouns_may_end"].search(
             text
         ):
-            is_doubtful = True
+            may_be_no_verb = True
         if written.istitle():
             classes.add("capitalised")
         elif written.isupper():
             classes.add("shouted")
-        return Word(text, tuple(readings), frozenset(classes), is_doubtful)
+        return Word(text, tuple(readings), frozenset(classes), may_be_no_verb)
 
     def _classes(self, text: str) -> set[str]:
         classes = {name for name, words in self.lists.items() if text in words}

@@ -27,12 +27,12 @@ class VerbReader(ABC):
         self.tags: Mapping[int, str] = {}
         self.candidates = [index for index, word in enumerate(self.words) if word.readings]
         self.finite: set[int] = set()
-        self.doubts: list[int] = []  # for the tagger to settle
+        self.ambiguous: list[int] = []  # the words that only a tagger can call finite or not
         for index in self.candidates:
             if verdict := self._is_finite(index):
                 self.finite.add(index)
             elif verdict is None:
-                self.doubts.append(index)
+                self.ambiguous.append(index)
 
     def __getitem__(self, index: int) -> Word:
         return self.words[index] if 0 <= index < len(self.words) else _NOWHERE
@@ -59,11 +59,11 @@ class VerbReader(ABC):
         """Whether it is joined to an earlier group, as in `a signé le texte et quitté Lyon`."""
 
     def verbs(self, tags: Mapping[int, str]) -> Iterator[TargetVerb]:
-        """`tags` has the tagger's Universal Dependencies features for each of `doubts`."""
+        """`tags` has the tagger's Universal Dependencies features for each of `ambiguous`."""
         self.tags = tags
-        self.finite |= {index for index in self.doubts if FINITE_TAG in tags[index]}
+        self.finite |= {index for index in self.ambiguous if FINITE_TAG in tags[index]}
         if not self.finite:  # the tagger takes a verb that it has never seen for a noun
-            self.finite.update(self._likeliest_doubt())
+            self.finite.update(self._likeliest_ambiguous_verb())
         taken: set[int] = set()
         compound: TargetVerb | None = None
         for index in self.candidates:
@@ -100,15 +100,15 @@ class VerbReader(ABC):
         is_acronym = word.is_a("shouted") and not before.is_a("shouted")
         if (word.is_a("capitalised") or is_acronym) and before.text[:1].isalnum():  # as names are
             return None
-        if not word.is_doubtful and len(finite) == len(word.readings):
+        if not word.may_be_no_verb and len(finite) == len(word.readings):
             return True
         if before.is_a("determiner", "preposition") and not before.is_a("pronoun"):
             return False
         return None
 
-    def _likeliest_doubt(self) -> list[int]:
+    def _likeliest_ambiguous_verb(self) -> list[int]:
         """In a whole sentence with no verb yet: the first that has something to govern."""
-        for index in self.doubts if self.words and self.words[-1].text in _STOPS else ():
+        for index in self.ambiguous if self.words and self.words[-1].text in _STOPS else ():
             word, after = self[index], self[self.past_adverbs(index + 1)]
             is_noun = self[index - 1].is_a("determiner") or (index and word.is_a("capitalised"))
             has_complement = after.is_a("preposition") and not word.is_participle
