@@ -51,7 +51,7 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Delivery:
-    """What a prepared corpus says about the text that goes in and comes out."""
+    """The pre- and post-processing around a decoder, with the settings of a prepared corpus."""
 
     text: TextSettings
     truecased: bool
@@ -226,15 +226,14 @@ def write_decoder_input(raw: Path, prepared: Path, delivery: Delivery, output: s
     write_lines(Path(output), _decoder_lines(_sentences(raw, prepared, delivery)))
 
 
-@step_version(2)
+@step_version(3)
 def write_second_input(
     tokens: Path, raw: Path, prepared: Path, delivery: Delivery, output: str
 ) -> None:
     """List the sentences whose translation has spoilt a value or word, with that hidden."""
     sentences = _sentences(raw, prepared, delivery)
     again = delivery.to_translate_again(sentences, _tokens_of(sentences, _decoded_in(tokens)))
-    # A step must leave some text. So if no value was lost, one line is decoded and never read.
-    write_lines(Path(output), _decoder_lines(again.values()) or _decoder_lines(sentences)[:1])
+    write_lines(Path(output), _decoder_lines(again.values()))
 
 
 @step_version(2)

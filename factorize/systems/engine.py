@@ -1,4 +1,4 @@
-"""What an experiment asks of a translation engine, which answers with steps.
+"""What an experiment asks of a phrase-based engine, which answers with steps.
 
 Steps are data: they can be printed, compared with an earlier run, or run. A step works in an
 empty folder of its own. Among the arguments of its actions, a `Path` is something it reads, and
@@ -6,17 +6,20 @@ a plain string names a file in that folder. So its inputs are known without a se
 could be incomplete.
 """
 
+import inspect
 import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from factorize.jobs.store import version_of
 
 # Becomes a number when the action starts. It changes no result, so it must not redo a step.
 THREADS = "${THREADS}"
 MAX_N_BEST = 1000
+
+EngineName = Literal["moses", "thot"]
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,14 @@ def command(
 
 
 def call(function: Callable[..., None], *arguments: object) -> Call:
+    """Describe a call, without any None at its end that the function has as its default.
+
+    A step is known by its arguments. So a function can gain an optional one, and the stored steps
+    that do not use it stay finished.
+    """
+    defaults = [each.default for each in inspect.signature(function).parameters.values()]
+    while arguments and arguments[-1] is None and defaults[len(arguments) - 1] is None:
+        arguments = arguments[:-1]
     return Call(function, arguments)
 
 
@@ -70,6 +81,9 @@ class Step:
     outputs: list[str]  # all else that it writes is deleted when it succeeds
     # Where a record of format 1 recorded other actions, whose output is still good: those actions.
     actions_in_format_1: list[Command | Call] | None = None
+    may_be_empty: bool = False  # else an empty output means that the step has failed
+    # If this input is empty, the actions do not run, and the outputs are empty too.
+    skip_if_empty: Path | None = None
 
     @property
     def version(self) -> int:
@@ -109,7 +123,7 @@ class CorpusSide:
 
 
 @dataclass(frozen=True)
-class Shared:
+class SharedData:
     """What all systems have in common."""
 
     folder: Path  # the experiment's
@@ -121,7 +135,7 @@ class Shared:
 
 
 @dataclass(frozen=True)
-class Search:
+class SearchSettings:
     """How much effort tuning and decoding take."""
 
     tune_size: int = 1000
@@ -151,28 +165,40 @@ class TenseScore:
 class Model:
     """All that a decoder reads, besides its weights."""
 
-    tables: Path  # a folder from `Engine.train`
+    tables: Path  # a folder from `PhraseBasedEngine.train`
     lm: Path
     factors: int = 1  # of each token of the input, counting the word
     backoff: Path | None = None  # the tables of bare words, for phrases that the first ones lack
     tense: TenseScore | None = None
-    word_classes: Path | None = None  # a folder from `Engine.class_model`
+    word_classes: Path | None = None  # a folder from `PhraseBasedEngine.class_model`
 
 
-class Engine(Protocol):
-    def require_installed(self) -> None: ...
+class PhraseBasedEngine(Protocol):
+    """Moses or Thot: it trains phrase tables and a language model, tunes them, and decodes."""
+
+    def require_installed(self) -> None:
+        """Refuse to go on without all that training and tuning need."""
+        ...
+
+    def require_decoder(self) -> None:
+        """Refuse to go on without the decoder, which is all that translating needs."""
+        ...
+
+    def training_folder(self, folder: Path) -> Path:
+        """Give the folder's real path, or refuse it if the engine cannot train there."""
+        ...
 
     def check_weights(self, weights: Path) -> None:
         """Refuse a file that does not hold this engine's weights."""
         ...
 
-    def language_model(self, shared: Shared) -> Path:
+    def language_model(self, shared: SharedData) -> Path:
         """Name the file or folder in which `shared_steps` leave the language model."""
         ...
 
-    def shared_steps(self, shared: Shared) -> list[Step]: ...
+    def shared_steps(self, shared: SharedData) -> list[Step]: ...
 
-    def class_model(self, folder: Path, shared: Shared) -> Step | None:
+    def class_model(self, folder: Path, shared: SharedData) -> Step | None:
         """Build a language model over word classes, if the engine can use one."""
         ...
 
@@ -180,11 +206,11 @@ class Engine(Protocol):
         """Tell whether these weights were tuned with such a model."""
         ...
 
-    def train(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
+    def train(self, folder: Path, shared: SharedData, source: CorpusSide) -> Step:
         """Build tables of the phrases that the tuning and test sets can use."""
         ...
 
-    def train_unfiltered(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
+    def train_unfiltered(self, folder: Path, shared: SharedData, source: CorpusSide) -> Step:
         """Build tables for any text. A phrase has the same entries as from `train`."""
         ...
 

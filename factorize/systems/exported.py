@@ -3,14 +3,14 @@
 import json
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 
 from factorize.errors import FactorizeError
 from factorize.formats.files import check_format_version, write_text
 from factorize.formats.stored import read_json
-from factorize.systems.engine import MAX_N_BEST, Model, TenseScore, WholeVerbs
+from factorize.systems.engine import MAX_N_BEST, EngineName, Model, TenseScore, WholeVerbs
 
 FORMAT_VERSION = 2
 DESCRIPTION = "system.json"
@@ -24,7 +24,7 @@ class ExportedSystem:
     """The content of system.json."""
 
     name: str
-    engine: Literal["moses", "thot"]
+    engine: EngineName
     language: str
     pop_limit: Annotated[int, msgspec.Meta(gt=0)]
     factors: Annotated[int, msgspec.Meta(gt=0)]  # of each token, counting the word

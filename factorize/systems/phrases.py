@@ -36,6 +36,11 @@ def _write(path: str, lines: Iterable[bytes]) -> None:
         file.writelines(lines)
 
 
+def read_rows(table: str) -> list[list[bytes]]:
+    """Read all of a small table, each line as its fields, so that the file can be written anew."""
+    return [line.removesuffix(b"\n").split(BARS) for line in _lines(table)]
+
+
 def bare(phrase: bytes) -> bytes:
     """Remove the labels from a phrase."""
     return _FACTORS.sub(b"", phrase)

@@ -21,7 +21,8 @@ from factorize.jobs.store import step_version
 from factorize.labelling.factors.moses import split_factors
 from factorize.labels import NULL, LabelledVerb
 from factorize.systems.engine import Step, call, sort
-from factorize.systems.phrases import BARS, MAX_PHRASE_LENGTH, bare, look_up, phrases_in
+from factorize.systems.notation import parse_links, parse_span
+from factorize.systems.phrases import BARS, MAX_PHRASE_LENGTH, bare, look_up, phrases_in, read_rows
 from factorize.systems.verb_roles import BE, DO, MAIN, roles_in, split_label
 from factorize.text.escaping import split_tokens
 
@@ -84,8 +85,8 @@ class _VerbWord:
 def _verb_words(verbs: Iterable[LabelledVerb], projected: str) -> Iterator[_VerbWord]:
     factors = split_factors(projected)[1]
     for verb in verbs:
-        first, _, last = factors[verb.head][1].partition("-")
-        translation = range(int(first), int(last) + 1) if first else None
+        span = factors[verb.head][1]
+        translation = None if span == "-" else parse_span(span)
         for position, role in roles_in(verb).items():
             partner = verb.indices[0] if role == MAIN else verb.head
             yield _VerbWord(position, role, verb.label, partner, translation)
@@ -100,8 +101,7 @@ class _Sentence:
         self.translation = split_tokens(target)
         self.targets_of: list[list[int]] = [[] for _ in self.words]
         self.sources_of: list[list[int]] = [[] for _ in self.translation]
-        for link in links.split():
-            i, j = map(int, link.split("-"))
+        for i, j in parse_links(links):
             self.targets_of[i].append(j)
             self.sources_of[j].append(i)
 
@@ -250,10 +250,9 @@ def add_to_moses_table(text: str | Path, tenses: Path, table: str) -> None:
     """Key a table of bare words by the text's labelled phrases, and add the tense score."""
     labellings = labellings_in(text)
     scores = TenseTable(tenses, labellings)
-    entries = Path(table).read_bytes().split(b"\n")[:-1]
+    rows = read_rows(table)
     with Path(table).open("wb") as file:
-        for entry in entries:
-            source, target, features, links = entry.split(BARS)[:4]
+        for source, target, features, links, *_ in rows:
             for phrase in labellings[source]:
                 score = scores.score(phrase, target)
                 file.write(BARS.join([phrase, target, b"%b %g" % (features, score), links]) + b"\n")

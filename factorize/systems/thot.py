@@ -14,7 +14,17 @@ from factorize.formats.lines import read_aligned, read_lines
 from factorize.jobs.store import step_version
 from factorize.labels import NULL
 from factorize.systems.delivery import WALL
-from factorize.systems.engine import Call, CorpusSide, Model, Search, Shared, Step, WholeVerbs, call
+from factorize.systems.engine import (
+    Call,
+    CorpusSide,
+    Model,
+    SearchSettings,
+    SharedData,
+    Step,
+    WholeVerbs,
+    call,
+)
+from factorize.systems.notation import parse_links
 from factorize.systems.phrases import (
     BARS,
     MAX_PHRASE_LENGTH,
@@ -70,19 +80,25 @@ _STACK_SIZE = 10
 
 @dataclass(frozen=True)
 class Thot:
-    search: Search
+    search: SearchSettings
 
     def require_installed(self) -> None:
         refuse_windows()
         import_extra("thot", extra="thot", needed_for="--engine thot")
 
+    def require_decoder(self) -> None:
+        self.require_installed()
+
+    def training_folder(self, folder: Path) -> Path:
+        return folder.resolve()
+
     def check_weights(self, weights: Path) -> None:
         read_weights(weights)
 
-    def language_model(self, shared: Shared) -> Path:
+    def language_model(self, shared: SharedData) -> Path:
         return shared.folder / "lm" / LM_FOLDER
 
-    def shared_steps(self, shared: Shared) -> list[Step]:
+    def shared_steps(self, shared: SharedData) -> list[Step]:
         if shared.users_lm:
             raise FactorizeError(
                 "--lm needs Moses, since Thot cannot read KenLM's models. "
@@ -91,19 +107,19 @@ class Thot:
         lm = self.language_model(shared)
         return [Step(lm.parent, [call(count_ngrams, shared.lm_texts)], [lm.name])]
 
-    def class_model(self, folder: Path, shared: Shared) -> None:
+    def class_model(self, folder: Path, shared: SharedData) -> None:
         """Thot takes one language model only."""
 
     def weighs_word_classes(self, weights: Path) -> bool:
         return False
 
-    def train(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
+    def train(self, folder: Path, shared: SharedData, source: CorpusSide) -> Step:
         corpus = source["train"], shared.target["train"], shared.links
         training = train if source.factors == 1 else train_labelled
         action = call(training, *corpus, [source["tune"], source["test"]])
         return Step(folder, [action], [MODEL_FOLDER])
 
-    def train_unfiltered(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
+    def train_unfiltered(self, folder: Path, shared: SharedData, source: CorpusSide) -> Step:
         corpus = source["train"], shared.target["train"], shared.links
         return Step(folder, [call(train, *corpus, None)], [MODEL_FOLDER])
 
@@ -116,7 +132,7 @@ class Thot:
     def translate(self, folder: Path, model: Model, weights: Path, text: Path) -> Step:
         preparing, folders, source = _decoder_inputs(model, text)
         whole_verbs = model.tense.whole_verbs if model.tense else None
-        decoding = call(translate, folders, weights, source, *filter(None, [whole_verbs]))
+        decoding = call(translate, folders, weights, source, whole_verbs)
         return Step(folder, [*preparing, decoding], ["tokens"])
 
 
@@ -129,8 +145,8 @@ def _decoder_inputs(model: Model, text: Path) -> tuple[list[Call], list[Path], s
         return [], [model.lm, tables], text
     tense = model.tense
     arguments = tables, tense.table, tense.weight, text, "input"
-    completing = (tense.whole_verbs, model.lm) if tense.whole_verbs else ()
-    scoring = call(apply_tense_score, *arguments, *completing)
+    lm_for_completions = model.lm if tense.whole_verbs else None
+    scoring = call(apply_tense_score, *arguments, tense.whole_verbs, lm_for_completions)
     return [scoring], [model.lm], "input"
 
 
@@ -162,8 +178,7 @@ def _giza_lines(source: Path, target: Path, links: Path) -> Iterator[str]:
     for source_line, target_line, link_line in read_aligned(source, target, links):
         words = split_tokens(target_line)
         linked: list[list[str]] = [[] for _ in words]
-        for link in link_line.split():
-            i, j = map(int, link.split("-"))
+        for i, j in parse_links(link_line):
             linked[j].append(str(i + 1))
         entries = (f"{word} ({{ {' '.join(to)} }})" for word, to in zip(words, linked, strict=True))
         yield from ("# 1", source_line, " ".join(["NULL ({ })", *entries]))

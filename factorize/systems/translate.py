@@ -16,13 +16,11 @@ from factorize.labelling.factors.moses import looks_factored
 from factorize.options import Warn
 from factorize.preparation.new_text import Preparation
 from factorize.systems.delivery import Delivery
-from factorize.systems.engine import Engine, Search
+from factorize.systems.engine import SearchSettings
+from factorize.systems.engine_choice import choose_engine
 from factorize.systems.experiment.runner import run_actions
 from factorize.systems.exported import DESCRIPTION, SOURCE, WEIGHTS, ExportedSystem
-from factorize.systems.moses import Moses
-from factorize.systems.moses.installation import find_decoder
 from factorize.systems.settings import TranslateSettings
-from factorize.systems.thot import Thot
 from factorize.systems.verb_roles import with_finite_labels, with_roles
 from factorize.text.splitting import split_sentences
 from factorize.text.verbatim import without_tags
@@ -39,13 +37,9 @@ class Translator:
     def __init__(self, settings: TranslateSettings, warn: Warn) -> None:
         self.system = ExportedSystem.load(settings.system)
         self._settings, self._folder = settings, settings.system.resolve()
-        search = Search(pop_limit=self.system.pop_limit)
-        self._engine: Engine
-        if self.system.engine == "moses":
-            self._engine = Moses(find_decoder(settings.moses_home), search)
-        else:
-            self._engine = Thot(search)
-            self._engine.require_installed()
+        search = SearchSettings(pop_limit=self.system.pop_limit)
+        self._engine = choose_engine(self.system.engine, search, settings.moses_home)
+        self._engine.require_decoder()
         self._engine.check_weights(settings.system / WEIGHTS)
         self.preparation = Preparation.open(
             settings.system / SOURCE, force=settings.force, warn=warn

@@ -7,7 +7,7 @@ from factorize.errors import FactorizeError
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
 from factorize.systems import thot
-from factorize.systems.engine import Model, Search, TenseScore, WholeVerbs
+from factorize.systems.engine import Model, SearchSettings, TenseScore, WholeVerbs
 from factorize.systems.tuning import Candidates
 
 
@@ -73,7 +73,7 @@ def decoded(tmp_path, monkeypatch, lines, tense_scores=None):
     (tmp_path / "decoding").mkdir()
     monkeypatch.chdir(tmp_path / "decoding")
     model = Model(tmp_path, tmp_path / thot.LM_FOLDER, 2, tense=tense_scores)
-    step = thot.Thot(Search()).translate(Path(), model, tmp_path / "weights", lines)
+    step = thot.Thot(SearchSettings()).translate(Path(), model, tmp_path / "weights", lines)
     for action in step.actions:
         action.function(*action.arguments)
     return list(read_lines(Path("tokens")))

@@ -21,7 +21,7 @@ def write_configs(settings: MosesConfigSettings, say: Callable[[str], None]) -> 
     manifest, layout = read_prepared(prepared)
     folder, moses = path_for_moses(output), find_moses(settings.moses_home)
     values = {
-        "moses": str(moses.home),
+        "moses": str(path_for_moses(moses.home)),
         "work": str(folder),
         "prepared": str(path_for_moses(prepared)),
         "language": layout.target_language,

@@ -26,14 +26,14 @@ from factorize.systems.engine import (
     THREADS,
     Call,
     CorpusSide,
-    Engine,
     Model,
-    Shared,
+    SharedData,
     Step,
     TenseScore,
     WholeVerbs,
     call,
 )
+from factorize.systems.engine_choice import choose_engine
 from factorize.systems.experiment import results, systems
 from factorize.systems.experiment.settings import ExperimentSettings
 from factorize.systems.experiment.systems import (
@@ -48,9 +48,6 @@ from factorize.systems.experiment.systems import (
     VerbTools,
     choose_systems,
 )
-from factorize.systems.moses import Moses
-from factorize.systems.moses.installation import find_moses, path_for_moses
-from factorize.systems.thot import Thot
 from factorize.tenses import has_tenses, target_language
 
 PREDICTOR_SUMMARY = "summary.txt"
@@ -87,13 +84,8 @@ class Plan:
         self.manifest, self.layout = read_prepared(settings.prepared)
         self.language = self.layout.target_language
         self.systems = self._choose_systems()
-        self.engine: Engine
-        if settings.engine == "moses":
-            self.folder = path_for_moses(settings.output)
-            self.engine = Moses(find_moses(settings.moses_home), settings.search)
-        else:
-            self.folder = settings.output.resolve()
-            self.engine = Thot(settings.search)
+        self.engine = choose_engine(settings.engine, settings.search, settings.moses_home)
+        self.folder = self.engine.training_folder(settings.output)
         for weights in settings.weights:
             self.engine.check_weights(_existing(weights))
 
@@ -135,26 +127,27 @@ class Plan:
     def steps(self) -> list[Step]:
         """The steps, with the user's texts first, so that a wrong one stops the run early."""
 
-        def reads_only_given_files(step: Step) -> bool:
+        def reads_only_users_files(step: Step) -> bool:
             plain_text = self.shared.source.folder
             made_here = [path for path in step.inputs() if path.is_relative_to(self.folder)]
             is_text = step.folder.parent == plain_text.parent
             return is_text and all(path.parent == plain_text for path in made_here)
 
-        return sorted(self._steps.values(), key=reads_only_given_files, reverse=True)
+        return sorted(self._steps.values(), key=reads_only_users_files, reverse=True)
 
     def _add(self, step: Step) -> Path:
         return self._steps.setdefault(step.folder, step).folder
 
-    def _file(self, folder: str, action: Call) -> Path:
+    def _file(self, folder: str, action: Call, *, may_be_empty: bool = False) -> Path:
         """Plan a step whose action writes the one file `text`."""
-        return self._add(Step(self.folder / folder, [action], ["text"])) / "text"
+        step = Step(self.folder / folder, [action], ["text"], may_be_empty=may_be_empty)
+        return self._add(step) / "text"
 
     def _text(self, name: str, action: Call, factors: int = 1) -> CorpusSide:
         step = Step(self.folder / "text" / name, [action], list(SPLITS))
         return CorpusSide(self._add(step), factors)
 
-    def _plan_shared(self) -> Shared:
+    def _plan_shared(self) -> SharedData:
         settings = self.settings
         english, translated = (
             [_existing(self.layout.plain(split, language)) for split in SPLITS]
@@ -168,7 +161,7 @@ class Plan:
         else:
             aligning = call(texts.align_corpus, *pairs, "links")
         further = [_existing(self.layout.monolingual)] if self.manifest.monolingual else []
-        return Shared(
+        return SharedData(
             self.folder,
             source,
             target,
@@ -204,14 +197,14 @@ class Plan:
         elif predictor := self.predictor(labels):
             return self._predicted_tenses(predictor)
         else:
-            return self._given_labels(labels)
+            return self._prepared_labels(labels)
         return self._text(labels, action, factors=2)
 
     def prepared_with(self, labels: str) -> Path:
         """Name the prepared folder that these labels, or the text under them, come from."""
         return self.settings.variants.get(labels, self.settings.prepared)
 
-    def _given_labels(self, name: str) -> CorpusSide:
+    def _prepared_labels(self, name: str) -> CorpusSide:
         folder = self.prepared_with(name)
         if name == ASPECT and self.manifest.factor == TENSE:
             raise FactorizeError(
@@ -332,21 +325,20 @@ class Plan:
                 self._add(self.engine.tune(weights.parent, model, *tuning_set, seed=run))
             name = f"{split}/{system.name}-{run}"
             first = self._decoded(name, model, weights, masked)
-            lost = self._file(
-                f"inputs/{name}.again", call(write_second_input, first, *english, "text")
-            )
-            second = self._decoded(f"{name}.again", model, weights, lost)
+            listing = call(write_second_input, first, *english, "text")
+            again = self._file(f"inputs/{name}.again", listing, may_be_empty=True)
+            second = self._decoded(f"{name}.again", model, weights, again)
             delivering = call(write_checked, [first, second], *english, "text")
             translations.append(self._file(f"translations/{name}", delivering))
         return translations
 
     def _decoded(self, name: str, model: Model, weights: Path, text: Path) -> Path:
         step = self.engine.translate(self.folder / "decodings" / name, model, weights, text)
-        return self._add(step) / "tokens"
+        return self._add(replace(step, skip_if_empty=text)) / "tokens"
 
     def _plan_comparison(self, system: System) -> Path:
         split, baseline = self.settings.evaluate_on, self.systems[0]
-        judged = results.Judged(
+        compared = results.ComparedSystem(
             system.name,
             self.language,
             is_oracle=system.is_oracle,
@@ -357,7 +349,7 @@ class Plan:
         )
         comparing = call(
             results.compare_with_baseline,
-            *(judged, self.source(system.labels)[split], self.reference),
+            *(compared, self.source(system.labels)[split], self.reference),
             [self.translations[baseline.name], self.translations[system.name]],
             [self.weights(baseline), self.weights(system)],
             THREADS,

@@ -18,7 +18,7 @@ _SIDES = ("baseline", "system")
 
 
 @dataclass(frozen=True)
-class Judged:
+class ComparedSystem:
     """What a comparison must know of its system, besides the files."""
 
     name: str
@@ -32,7 +32,7 @@ class Judged:
 
 @step_version(3)
 def compare_with_baseline(
-    system: Judged,
+    system: ComparedSystem,
     source: Path,
     reference: Path,
     translations: list[list[Path]],

@@ -144,6 +144,12 @@ class Runner:
         if self.is_finished(step):
             say("finished earlier")
             return
+        if step.skip_if_empty and not step.skip_if_empty.stat().st_size:
+            with _work(step).doing() as folder:
+                for name in step.outputs:
+                    (folder / name).touch()
+            say("nothing to do, 0 CPU seconds")
+            return
         say("running")
         self.log(step).parent.mkdir(exist_ok=True)
         work = _work(step)
@@ -154,7 +160,8 @@ class Runner:
             except FailedActionError as error:
                 raise self._failure(step, str(error)) from error
             for name in step.outputs:
-                if not ((folder / name).exists() and (folder / name).stat().st_size):
+                output = folder / name
+                if not (output.exists() and (step.may_be_empty or output.stat().st_size)):
                     raise self._failure(step, f"it left no {name}")
             if _work(step) != work:
                 raise FactorizeError(

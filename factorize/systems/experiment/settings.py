@@ -9,7 +9,7 @@ from attrs import asdict, field, frozen
 from factorize.errors import FactorizeError
 from factorize.forcing import Force
 from factorize.options import Option, Settings
-from factorize.systems.engine import MAX_N_BEST, Search
+from factorize.systems.engine import MAX_N_BEST, EngineName, SearchSettings
 from factorize.systems.settings import Alignment, Cores, MosesHome, PreparedFolder
 from factorize.tenses import DEFAULT_BALANCE
 
@@ -17,9 +17,9 @@ FORMAT_VERSION = 3
 _NOT_STORED = ("output", "jobs")
 
 
-def _named_folders(given: list[str]) -> dict[str, Path]:
+def _named_folders(arguments: list[str]) -> dict[str, Path]:
     folders = {}
-    for text in given:
+    for text in arguments:
         name, _, folder = text.partition("=")
         if not folder or name in folders:
             raise FactorizeError(f"--variant {text}: write NAME=DIR, and each name once.")
@@ -32,7 +32,7 @@ class ExperimentSettings(Settings):
     prepared: PreparedFolder
     output: Annotated[Path, Option("For the models, logs and results.", "DIR", short="-o")]
     engine: Annotated[
-        Literal["moses", "thot"], Option("thot needs no Moses, and treats word|LABEL as one word.")
+        EngineName, Option("thot needs no Moses, and treats word|LABEL as one word.")
     ] = "moses"
     runs: Annotated[
         int, Option("Tuning runs a system, each with its own seed.", min=1, max=100)
@@ -114,13 +114,15 @@ class ExperimentSettings(Settings):
     alignment: Alignment = None
     tune_size: Annotated[
         int, Option("Tune on the first so many sentences of the tuning set.", min=1)
-    ] = Search.tune_size
-    iterations: Annotated[int, Option("Iterations of each tuning run.", min=2)] = Search.iterations
+    ] = SearchSettings.tune_size
+    iterations: Annotated[int, Option("Iterations of each tuning run.", min=2)] = (
+        SearchSettings.iterations
+    )
     pop_limit: Annotated[
         int, Option("Moses' cube pruning: lower is faster, and a little worse.", min=1)
-    ] = Search.pop_limit
+    ] = SearchSettings.pop_limit
     restarts: Annotated[int, Option("MERT's random starting points in each iteration.", min=1)] = (
-        Search.restarts
+        SearchSettings.restarts
     )
     force: Force = False
     moses_home: MosesHome = None
@@ -129,8 +131,8 @@ class ExperimentSettings(Settings):
     whole_verbs: bool = True
 
     @property
-    def search(self) -> Search:
-        return Search(self.tune_size, self.iterations, self.pop_limit, self.restarts)
+    def search(self) -> SearchSettings:
+        return SearchSettings(self.tune_size, self.iterations, self.pop_limit, self.restarts)
 
     @property
     def run_count(self) -> int:

@@ -14,15 +14,15 @@ from factorize.systems.engine import (
     Command,
     CorpusSide,
     Model,
-    Search,
-    Shared,
+    SearchSettings,
+    SharedData,
     Step,
     call,
     command,
     sort,
 )
 from factorize.systems.moses.ini import CLASS_LM_WEIGHT, read_weights, save_best_weights, write_ini
-from factorize.systems.moses.installation import Installation
+from factorize.systems.moses.installation import Installation, path_for_moses
 from factorize.systems.moses.whole_verbs import add_completions, choose, n_best_options
 from factorize.systems.texts import concatenate, first_lines
 
@@ -36,18 +36,25 @@ Actions = list[Command | Call]
 @dataclass(frozen=True)
 class Moses:
     programs: Installation
-    search: Search
+    search: SearchSettings
 
     def require_installed(self) -> None:
         self.programs.require_complete()
 
+    def require_decoder(self) -> None:
+        self.programs.require_decoder()
+
+    def training_folder(self, folder: Path) -> Path:
+        path_for_moses(self.programs.home)  # the scripts paste their own path into commands too
+        return path_for_moses(folder)
+
     def check_weights(self, weights: Path) -> None:
         read_weights(weights)
 
-    def language_model(self, shared: Shared) -> Path:
+    def language_model(self, shared: SharedData) -> Path:
         return shared.folder / "lm" / "lm.bin"
 
-    def shared_steps(self, shared: Shared) -> list[Step]:
+    def shared_steps(self, shared: SharedData) -> list[Step]:
         lm, reordering = self.language_model(shared), _shared_reordering(shared)
         texts = [shared.source["tune"], shared.source["test"]]
         reordering_actions = [
@@ -60,7 +67,7 @@ class Moses:
             Step(reordering.parent, reordering_actions, [reordering.name]),
         ]
 
-    def class_model(self, folder: Path, shared: Shared) -> Step:
+    def class_model(self, folder: Path, shared: SharedData) -> Step:
         classes, lm = word_classes.CLASSES, word_classes.CLASS_LM
         # Without the 4-grams and longer ones that occur once, the model is several times smaller.
         pruning = "--prune", "0", "0", "0", "1"
@@ -85,22 +92,22 @@ class Moses:
             stdout="lm.arpa",
         )
 
-    def _lm_actions(self, shared: Shared, output: str) -> Actions:
-        given, binarise = shared.users_lm, self.programs["build_binary"]
-        if given is None:
+    def _lm_actions(self, shared: SharedData, output: str) -> Actions:
+        users_lm, binarise = shared.users_lm, self.programs["build_binary"]
+        if users_lm is None:
             joining = call(concatenate, shared.lm_texts, "text")
             return [joining, self._estimate(order=3), command(binarise, "lm.arpa", output)]
-        with given.open("rb") as file:
+        with users_lm.open("rb") as file:
             if file.read(len(_KENLM_MAGIC)) == _KENLM_MAGIC:
-                return [call(_link, given, output)]
-        return [command(binarise, given, output)]
+                return [call(_link, users_lm, output)]
+        return [command(binarise, users_lm, output)]
 
-    def _extract(self, shared: Shared, source: CorpusSide, *options: str) -> Command:
+    def _extract(self, shared: SharedData, source: CorpusSide, *options: str) -> Command:
         corpus = shared.target["train"], source["train"], shared.links
         length = str(phrases.MAX_PHRASE_LENGTH)
         return command(self.programs["extract"], *corpus, "extract", length, *options)
 
-    def _extract_orientations(self, shared: Shared) -> Command:
+    def _extract_orientations(self, shared: SharedData) -> Command:
         options = "orientation", "--model", "wbe-msd", "--NoTTable"
         return self._extract(shared, shared.source, *options)
 
@@ -112,11 +119,11 @@ class Moses:
             command("gzip", "-cd", f"{_REORDERING_MODEL}.gz", stdout=output),
         ]
 
-    def _lexicons(self, shared: Shared, source: CorpusSide) -> Command:
+    def _lexicons(self, shared: SharedData, source: CorpusSide) -> Command:
         corpus = source["train"], shared.target["train"], shared.links
         return command(self.programs["get-lexical.perl"], *corpus, "lex")
 
-    def train(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
+    def train(self, folder: Path, shared: SharedData, source: CorpusSide) -> Step:
         score = self.programs["score"]
         keep_usable = phrases.keep_usable if source.factors == 1 else phrases.keep_usable_labelled
         actions: Actions = [
@@ -135,7 +142,7 @@ class Moses:
         ]
         return Step(folder, actions, _TABLES)
 
-    def train_unfiltered(self, folder: Path, shared: Shared, source: CorpusSide) -> Step:
+    def train_unfiltered(self, folder: Path, shared: SharedData, source: CorpusSide) -> Step:
         score = self.programs["score"]
         # Nothing is held in memory here, and each large file is removed once it has been read.
         actions: Actions = [
@@ -164,19 +171,18 @@ class Moses:
         has_only_labelled_words = model.factors > 1 and not (model.backoff or model.tense)
         select = phrases.select_for_labelled if has_only_labelled_words else phrases.select_for
         actions: Actions = [call(select, text, tables)]
-        settings: list[object] = [factors, model.lm, self.search.pop_limit, weights]
+        tense_weight = class_lm = None
         if tense := model.tense:
+            tense_weight = tense.weight
             actions.append(call(tense_score.add_to_moses_table, text, tense.table, "phrases0"))
             if tense.whole_verbs:
                 actions.append(call(add_completions, tense.whole_verbs, "phrases0", "reordering"))
-        # An argument that is not needed is left out, so that stored steps without it stay finished.
-        if tense or model.word_classes:
-            settings.append(tense.weight if tense else None)
         if model.word_classes:
+            class_lm = model.word_classes / word_classes.CLASS_LM
             selected = [f"phrases{number}" for number in range(len(tables))]
             classes = model.word_classes / word_classes.CLASSES
             actions.append(call(word_classes.add_classes, classes, selected))
-            settings.append(model.word_classes / word_classes.CLASS_LM)
+        settings = factors, model.lm, self.search.pop_limit, weights, tense_weight, class_lm
         return [*actions, call(write_ini, *settings)]
 
     def tune(self, folder: Path, model: Model, source: Path, reference: Path, seed: int) -> Step:
@@ -220,7 +226,7 @@ class Moses:
         return Step(folder, actions, ["tokens"])
 
 
-def _shared_reordering(shared: Shared) -> Path:
+def _shared_reordering(shared: SharedData) -> Path:
     return shared.folder / "reordering" / "table"
 
 

@@ -51,31 +51,23 @@ class Installation:
                 "Without one, use `factorize experiment --engine thot`."
             )
 
+    def require_decoder(self) -> None:
+        if not shutil.which(self["moses"]):
+            raise FactorizeError(
+                f"{self['moses']}: the decoder is missing or not executable. "
+                "MOSES_HOME must name a built mosesdecoder folder."
+            )
 
-def _given(home: Path | None) -> Path:
+
+def find_moses(home: Path | None) -> Installation:
+    """Locate Moses, without looking into it yet."""
     refuse_windows()
     if home is None:
         raise FactorizeError(
             "Moses was not found. Set MOSES_HOME, or give --moses-home: the built mosesdecoder "
             "folder, which holds bin/ and scripts/."
         )
-    return home
-
-
-def find_moses(home: Path | None) -> Installation:
-    """Locate Moses for training, without looking into it yet."""
-    return Installation(path_for_moses(_given(home)))
-
-
-def find_decoder(home: Path | None) -> Installation:
-    """Locate Moses for translating, which needs no script and no program but the decoder."""
-    installation = Installation(_given(home).resolve())
-    if not shutil.which(installation["moses"]):
-        raise FactorizeError(
-            f"{installation['moses']}: the decoder is missing or not executable. "
-            "MOSES_HOME must name a built mosesdecoder folder."
-        )
-    return installation
+    return Installation(home.resolve())
 
 
 def path_for_moses(path: Path) -> Path:

@@ -10,7 +10,8 @@ from factorize.formats.files import write_lines
 from factorize.formats.lines import read_aligned, read_lines
 from factorize.systems.delivery import WALL
 from factorize.systems.engine import WholeVerbs
-from factorize.systems.phrases import BARS, bare
+from factorize.systems.notation import parse_links, parse_span
+from factorize.systems.phrases import BARS, bare, read_rows
 from factorize.systems.verb_roles import source_verbs
 from factorize.systems.whole_verbs import COMPLETION_SCORE, Candidate, Chooser
 from factorize.text.escaping import split_tokens
@@ -18,19 +19,15 @@ from factorize.text.escaping import split_tokens
 _PATHS_FOR_EACH_CANDIDATE = 10  # many paths through the search graph give the same words
 
 
-def _rows(table: str) -> list[list[bytes]]:
-    return [line.split(BARS) for line in Path(table).read_bytes().split(b"\n")[:-1]]
-
-
 def _with_auxiliary(links: bytes) -> bytes:
     """Link a new first word of the target to the source's first."""
-    pairs = (link.split(b"-") for link in links.split())
-    return b" ".join([b"0-0", *(b"%b-%d" % (i, int(j) + 1) for i, j in pairs)])
+    moved = (f"{i}-{j + 1}" for i, j in parse_links(links.decode()))
+    return " ".join(["0-0", *moved]).encode()
 
 
 def add_completions(whole_verbs: WholeVerbs, phrases: str, reordering: str) -> None:
     """Add whole verbs to the tables, with the scores of the bare participles that they complete."""
-    chooser, rows = Chooser.load(whole_verbs), _rows(phrases)
+    chooser, rows = Chooser.load(whole_verbs), read_rows(phrases)
     known = {(bare(source), target) for source, target, *_ in rows}
     new: dict[tuple[bytes, bytes], set[bytes]] = defaultdict(set)
     with Path(phrases).open("wb") as file:
@@ -41,7 +38,7 @@ def add_completions(whole_verbs: WholeVerbs, phrases: str, reordering: str) -> N
                 file.write(BARS.join([source, whole, with_tense, _with_auxiliary(links)]) + b"\n")
                 if (bare(source), whole) not in known:
                     new[bare(source), target].add(whole)
-    rows = _rows(reordering)
+    rows = read_rows(reordering)
     with Path(reordering).open("ab") as file:
         for source, target, scores in rows:
             for whole in sorted(new.get((source, target), ())):
@@ -56,20 +53,14 @@ def n_best_options(file: str, size: int) -> tuple[str, ...]:
     )
 
 
-def _span(text: str) -> range:
-    first, _, last = text.partition("-")
-    return range(int(first), int(last or first) + 1)
-
-
 def _candidate(line: str) -> Candidate:
     """Read `0 ||| il a dit ||| features ||| score ||| 0=0 1=1-2 ||| 0-0 1-1 1-2`."""
     _, tokens, _, _, phrases, links = line.split("|||")
     pairs = (phrase.split("=") for phrase in phrases.split())
-    linked = (link.split("-") for link in links.split())
     return Candidate(
         split_tokens(tokens),
-        [(_span(source), _span(target)) for source, target in pairs],
-        [(int(i), int(j)) for i, j in linked],
+        [(parse_span(source), parse_span(target)) for source, target in pairs],
+        parse_links(links),
     )
 
 

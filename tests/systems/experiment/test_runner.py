@@ -52,6 +52,28 @@ def test_a_damaged_step_is_redone(tmp_path, chain, damaged):
     assert run(tmp_path, chain[1]) == ["sorted"]
 
 
+def test_a_step_is_skipped_while_its_input_is_empty(tmp_path, chain):
+    source, (ordered, first) = chain
+    steps = [
+        replace(ordered, may_be_empty=True),
+        replace(first, skip_if_empty=ordered.folder / "out"),
+    ]
+    source.write_text("")
+    assert run(tmp_path, steps) == ["sorted"]
+    assert (first.folder / "out").read_text() == ""
+    source.write_text("a\n")
+    assert run(tmp_path, steps) == ["sorted", "first"]
+    assert (first.folder / "out").read_text() == "a\n"
+
+
+def test_an_unused_optional_argument_is_no_part_of_a_call():
+    def action(required, optional=None, later=None):
+        pass
+
+    assert call(action, None, None, None).arguments == (None,)
+    assert call(action, 1, None, 0).arguments == (1, None, 0)
+
+
 def test_a_stamp_of_format_1_is_read(tmp_path):
     recorded = [command("echo", "a", stdout="out")]
     step = Step(tmp_path / "step", [command("echo", "b", stdout="out")], ["out"], recorded)

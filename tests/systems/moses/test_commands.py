@@ -12,11 +12,11 @@ import pytest
 
 from factorize.errors import FactorizeError
 from factorize.formats.files import write_lines
-from factorize.systems.engine import Command, CorpusSide, Model, Search, Shared
+from factorize.systems.engine import Command, CorpusSide, Model, SearchSettings, SharedData
 from factorize.systems.experiment.runner import Runner
 from factorize.systems.moses import Moses
 from factorize.systems.moses.ini import write_ini
-from factorize.systems.moses.installation import Installation, find_decoder, find_moses
+from factorize.systems.moses.installation import Installation, find_moses
 from factorize.systems.thot import Thot
 
 CHECKED = Path(__file__).with_name("checked")
@@ -38,9 +38,9 @@ def home(request):
 
 
 def all_steps(home, folder):
-    moses = Moses(Installation(home), Search(iterations=2, restarts=1))
+    moses = Moses(Installation(home), SearchSettings(iterations=2, restarts=1))
     source, target = CorpusSide(folder / "en"), CorpusSide(folder / "fr")
-    shared = Shared(folder, source, target, folder / "links", [target["train"]], None)
+    shared = SharedData(folder, source, target, folder / "links", [target["train"]], None)
     model = Model(folder / "model", moses.language_model(shared), word_classes=folder / "classes")
     weights = folder / "tuning" / "weights"
     return [
@@ -125,6 +125,6 @@ def test_the_stand_in_decoder_refuses_what_the_real_one_does(home, decoder_folde
 
 def test_windows_is_refused_in_one_line(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
-    for start in find_moses, find_decoder, lambda _: Thot(Search()).require_installed():
+    for start in find_moses, lambda _: Thot(SearchSettings()).require_installed():
         with pytest.raises(FactorizeError, match=r"^[^\n]*do not run on Windows"):
             start(None)
