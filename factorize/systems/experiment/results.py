@@ -30,7 +30,7 @@ class ComparedSystem:
     force: bool
 
 
-@step_version(3)
+@step_version(4)
 def compare_with_baseline(
     system: ComparedSystem,
     source: Path,
