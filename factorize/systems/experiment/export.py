@@ -1,5 +1,6 @@
 """Taking a system out of an experiment, as a folder that `factorize translate` can use alone."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -109,18 +110,31 @@ def _write(
         preparation.save(folder / SOURCE)
         copy = system.model(folder)
         _copy(weights, folder / WEIGHTS)
-        _copy(model.tables, copy.tables)
+        _copy_tables(model.tables, copy.tables)
         _copy(model.lm, copy.lm)
         if model.word_classes and copy.word_classes:
             _copy(model.word_classes, copy.word_classes)
         if model.backoff and copy.backoff:
-            _copy(model.backoff, copy.backoff)
+            _copy_tables(model.backoff, copy.backoff)
         if model.tense and copy.tense:
             _copy(model.tense.table, copy.tense.table)
             if model.tense.whole_verbs and copy.tense.whole_verbs:
                 _copy(model.tense.whole_verbs.word_lists, copy.tense.whole_verbs.word_lists)
         system.save(folder)
         folder.replace(output)
+
+
+def _copy_tables(folder: Path, destination: Path) -> None:
+    """Copy by hard links where that is possible, since the tables dwarf all other files."""
+
+    def link_or_copy(source: str, name: str) -> None:
+        try:
+            os.link(source, name)
+        except OSError:  # another file system, or one without links
+            shutil.copyfile(source, name)
+
+    ignore = shutil.ignore_patterns(RECORD)
+    shutil.copytree(folder, destination, ignore=ignore, copy_function=link_or_copy)
 
 
 def _copy(source: Path, destination: Path) -> None:

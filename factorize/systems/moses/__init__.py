@@ -60,7 +60,8 @@ class Moses:
         reordering_actions = [
             self._extract_orientations(shared),
             call(phrases.keep_usable, "extract.o", texts, "usable"),
-            *self._score_orientations("usable", reordering.name),
+            *self._score_orientations("usable"),
+            _unpack_reordering(reordering.name),
         ]
         return [
             Step(lm.parent, self._lm_actions(shared, lm.name), [lm.name]),
@@ -111,12 +112,11 @@ class Moses:
         options = "orientation", "--model", "wbe-msd", "--NoTTable"
         return self._extract(shared, shared.source, *options)
 
-    def _score_orientations(self, extracted: str, output: str) -> Actions:
+    def _score_orientations(self, extracted: str) -> Actions:
         scorer, smoothing = self.programs["lexical-reordering-score"], "0.5"
         return [
             sort(extracted),
             command(scorer, extracted, smoothing, "./", "--model", f"wbe msd {_REORDERING_MODEL}"),
-            command("gzip", "-cd", f"{_REORDERING_MODEL}.gz", stdout=output),
         ]
 
     def _lexicons(self, shared: SharedData, source: CorpusSide) -> Command:
@@ -150,15 +150,19 @@ class Moses:
             self._extract(shared, source),
             sort("extract"),
             command(score, "extract", "lex.f2e", "direct.half"),
+            command("rm", "extract"),
             sort("extract.inv"),
             command(score, "extract.inv", "lex.e2f", "inverse.half", "--Inverse"),
-            command("rm", "extract", "extract.inv"),
+            command("rm", "extract.inv"),
             sort("inverse.half"),
             command(self.programs["consolidate"], "direct.half", "inverse.half", "all"),
+            command("rm", "direct.half", "inverse.half"),
             call(phrases.keep_frequent, "all", "phrases"),
-            command("rm", "direct.half", "inverse.half", "all"),
+            command("rm", "all"),
             self._extract_orientations(shared),
-            *self._score_orientations("extract.o", "reordering"),
+            *self._score_orientations("extract.o"),
+            command("rm", "extract.o"),
+            _unpack_reordering("reordering"),
         ]
         return Step(folder, actions, _TABLES)
 
@@ -224,6 +228,10 @@ class Moses:
         else:
             actions.append(command(*moses, stdin=text, stdout="tokens"))
         return Step(folder, actions, ["tokens"])
+
+
+def _unpack_reordering(output: str) -> Command:
+    return command("gzip", "-cd", f"{_REORDERING_MODEL}.gz", stdout=output)
 
 
 def _shared_reordering(shared: SharedData) -> Path:

@@ -1,5 +1,6 @@
 """From a corpus to a translated document in four commands, with each engine."""
 
+import errno
 import itertools
 import json
 import os
@@ -231,6 +232,23 @@ def test_a_damaged_system_is_refused(baseline, tmp_path, name, damage, message):
     system = edited(baseline.system, tmp_path, name, damage)
     with pytest.raises(FactorizeError, match=message):
         translated(system, baseline.moses_home, ["Fine."], tmp_path)
+
+
+def test_export_links_the_tables_or_else_copies_them(baseline, tmp_path, monkeypatch):
+    def exported_table(name):
+        options = {"run_folder": baseline.folder / "run", "moses_home": baseline.moses_home}
+        export_system(ExportSettings(output=tmp_path / name, **options), print, print)
+        return tmp_path / name / "model" / "phrases"
+
+    def refuse(*_):
+        raise OSError(errno.EXDEV, "Invalid cross-device link")
+
+    kept = baseline.folder / "run" / "unfiltered" / "baseline" / "phrases"
+    assert exported_table("near").samefile(kept)
+    monkeypatch.setattr(os, "link", refuse)
+    copy = exported_table("far")
+    assert not copy.samefile(kept)
+    assert copy.read_bytes() == kept.read_bytes()
 
 
 def test_export_refuses_what_was_not_measured(baseline, tmp_path):
