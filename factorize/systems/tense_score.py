@@ -202,12 +202,18 @@ def average_uses(uses: str, output: str) -> None:
     def lines() -> Iterator[str]:
         rows = (line.rsplit(" ||| ", 2) for line in read_lines(Path(uses)))
         for verb_in_pair, group in groupby(rows, key=lambda row: row[0]):
-            _, own, usual = zip(*group, strict=True)
+            # A common pair has very many uses, but few different texts.
+            own: Counter[str] = Counter()
+            usual: Counter[str] = Counter()
+            for _, own_text, usual_text in group:
+                own[own_text] += 1
+                usual[usual_text] += 1
+            count = own.total()
             shares: Shares = defaultdict(float)
-            for texts, weight in (own, 1), (usual, 1 / len(usual)):
-                for text, times in Counter(texts).items():
+            for texts, weight in (own, 1), (usual, 1 / count):
+                for text, times in texts.items():
                     for tense, share in _from_text(text).items():
-                        shares[tense] += share * times * weight / (len(own) + 1)
+                        shares[tense] += share * times * weight / (count + 1)
             yield f"{verb_in_pair} ||| {_as_text(shares)}"
 
     write_lines(Path(output), lines())

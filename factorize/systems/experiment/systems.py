@@ -6,7 +6,9 @@ The functions that run as steps import their tools late, so that planning does n
 import random
 import re
 import shutil
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import sys
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +18,7 @@ from factorize.formats.files import write_lines
 from factorize.formats.lines import in_batches, read_aligned, read_lines
 from factorize.jobs.store import step_version
 from factorize.labelling.factors.moses import split_factors
-from factorize.labels import NULL, LabelledSentence
+from factorize.labels import NULL
 from factorize.preparation.manifest import SPLITS
 from factorize.systems.texts import checked_factored_lines
 from factorize.tenses import target_language
@@ -148,27 +150,32 @@ def predict_tenses(manifest: Path, model: Path, raw: Path, plain: Path, output: 
     write_lines(Path(output), checked_factored_lines(pairs, raw, factor_count=2))
 
 
-def _relabelled(sentences: Sequence[LabelledSentence], labels: Sequence[str]) -> Iterator[str]:
-    """Yield factored lines, given a new label for each verb in turn."""
+def _with_shuffled_labels(text: Path, seed: str) -> Iterator[str]:
+    """Read the text twice, so that only its verbs are held in memory."""
+    from factorize.labelling.source_verbs import factored_sentences
+
+    labels = []
+    verbs_in_line = defaultdict(list)  # the positions of each verb's words, by line number
+    for batch in in_batches(read_lines(text)):
+        sentences = factored_sentences(batch.lines, str(text))
+        for number, sentence in enumerate(sentences, batch.first_line):
+            for verb in sentence.verbs:
+                labels.append(sys.intern(verb.label))
+                verbs_in_line[number].append(verb.indices)
+    random.Random(seed).shuffle(labels)
     remaining = iter(labels)
-    for sentence in sentences:
-        factors = [NULL] * len(sentence.tokens)
-        for verb in sentence.verbs:
-            label = next(remaining)
-            for index in verb.indices:
-                factors[index] = label
-        yield " ".join(map("|".join, zip(sentence.tokens, factors, strict=True)))
+    for number, line in enumerate(read_lines(text), 1):
+        label_at: dict[int, str] = {}
+        for positions in verbs_in_line.get(number, ()):
+            label_at |= dict.fromkeys(positions, next(remaining))
+        words = enumerate(split_factors(line)[0])
+        yield " ".join(f"{word}|{label_at.get(position, NULL)}" for position, word in words)
 
 
 def shuffle_labels(labelled: list[Path]) -> None:
     """Shuffle the labels among the verbs of each split."""
-    from factorize.labelling.source_verbs import read_source
-
     for split, text in zip(SPLITS, labelled, strict=True):
-        sentences = read_source(text)
-        labels = [verb.label for sentence in sentences for verb in sentence.verbs]
-        random.Random(split).shuffle(labels)
-        write_lines(Path(split), _relabelled(sentences, labels))
+        write_lines(Path(split), _with_shuffled_labels(text, seed=split))
 
 
 def label_from_tenses(labelled: list[Path], tenses: list[Path], language_code: str) -> None:
