@@ -17,7 +17,7 @@ def experiment(
 ) -> None:
     """Train, tune and compare a baseline and a system with a factor.
 
-    Run it again to resume, or to add systems: a step is redone only if its inputs changed.
+    Run it again to resume, or to add systems. A step is redone only if its inputs have changed.
     """
     from factorize.formats.printing import print_table
     from factorize.systems.experiment.plan import Plan

@@ -16,7 +16,8 @@ def prepare_input(settings: InputSettings) -> None:
 def moses_config(settings: MosesConfigSettings) -> None:
     """Write Moses configurations for a prepared corpus, and its word alignment.
 
-    They train the baseline, aspect-aware and back-off systems, by EMS or by plain commands.
+    They train the systems baseline, aspect and backoff without factorize, either by a shell script
+    or by Moses' experiment manager, EMS.
     """
     from factorize.systems.experiment.moses_config import write_configs
 

@@ -20,9 +20,13 @@ MosesHome = Annotated[
 ]
 Alignment = Annotated[
     Path | None,
-    Option("Your own symmetrised links for the training pairs (0-0 1-2, English first).", "FILE"),
+    Option(
+        "Use these word links, and do not align the corpus. The file has a line for each "
+        "training pair, such as 0-0 1-2, with the English position first.",
+        "FILE",
+    ),
 ]
-Cores = Annotated[int, Option("Cores to use.", short="-j", min=1, max=512)]
+Cores = Annotated[int, Option("How many cores to use.", short="-j", min=1, max=512)]
 
 
 def refuse_windows() -> None:
@@ -33,7 +37,14 @@ def refuse_windows() -> None:
 @frozen(kw_only=True, slots=False)
 class MosesConfigSettings(Settings):
     prepared: PreparedFolder
-    output: Annotated[Path, Option("Where to write, and to train.", "DIR", short="-o")]
+    output: Annotated[
+        Path,
+        Option(
+            "A new or empty folder for the configurations. The systems are trained there too.",
+            "DIR",
+            short="-o",
+        ),
+    ]
     moses_home: MosesHome = None
     alignment: Alignment = None
 
@@ -43,7 +54,7 @@ class ExportSettings(Settings):
     run_folder: Annotated[
         Path, Option("A folder from `factorize experiment`.", "RUN", positional=True)
     ]
-    output: Annotated[Path, Option("A new or empty folder.", "DIR", short="-o")]
+    output: Annotated[Path, Option("A new or empty folder for the system.", "DIR", short="-o")]
     system: Annotated[
         str | None,
         Option(
@@ -70,7 +81,9 @@ class TranslateSettings(TableOptions):
             positional=True,
         ),
     ] = Path("-")
-    output: Annotated[Path, Option("Where to write; - is stdout.", "FILE", short="-o")] = Path("-")
+    output: Annotated[
+        Path, Option("The file for the translations. - is stdout.", "FILE", short="-o")
+    ] = Path("-")
     field: Field = None
     split: Annotated[
         bool,

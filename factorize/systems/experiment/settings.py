@@ -30,21 +30,33 @@ def _named_folders(arguments: list[str]) -> dict[str, Path]:
 @frozen(kw_only=True, slots=False)
 class ExperimentSettings(Settings):
     prepared: PreparedFolder
-    output: Annotated[Path, Option("For the models, logs and results.", "DIR", short="-o")]
+    output: Annotated[
+        Path,
+        Option(
+            "The folder for the models, logs and results. Name the same one again to resume.",
+            "DIR",
+            short="-o",
+        ),
+    ]
     engine: Annotated[
-        EngineName, Option("thot needs no Moses, and treats word|LABEL as one word.")
+        EngineName,
+        Option(
+            "The phrase-based engine. Thot needs no Moses, but it scores lower and suits only a "
+            "small corpus."
+        ),
     ] = "moses"
     runs: Annotated[
-        int, Option("Tuning runs a system, each with its own seed.", min=1, max=100)
+        int,
+        Option("How many times a system is tuned, each time with another seed.", min=1, max=100),
     ] = 3
     systems: Annotated[
         tuple[str, ...],
         Option(
-            "What to compare with the baseline; repeat it. One of tense, aspect, "
-            "backoff, shared-weights, shuffled, oracle, oracle-tense, or a --variant. "
-            "The default is tense; it is aspect if you bring labels of your own, or if the "
-            "target's tenses cannot be read. "
-            "NAME+backoff lets those labels back off to the bare word.",
+            "A system to compare with the baseline: tense, aspect, backoff, shared-weights, "
+            "shuffled, oracle, oracle-tense, or the name of a --variant. Repeat the option for "
+            "several. The default is tense, or aspect if you bring labels of your own or the "
+            "target's tenses cannot be read. NAME+backoff adds a table of unlabelled words, for "
+            "phrases that training never saw with those labels.",
             "NAME",
             flag="--system",
         ),
@@ -52,7 +64,8 @@ class ExperimentSettings(Settings):
     variants: Annotated[
         dict[str, Path],
         Option(
-            "A further system: the same corpus, prepared with other labels.",
+            "Add a system with your own labels. DIR is the same corpus, prepared with those "
+            "labels.",
             "NAME=DIR",
             flag="--variant",
             parse=_named_folders,
@@ -60,21 +73,25 @@ class ExperimentSettings(Settings):
     ] = field(default={}, converter=dict)
     tune_all: Annotated[
         bool,
-        Option("Tune tense, the controls and variants too; else they use the baseline's weights."),
+        Option(
+            "Tune every system but shared-weights. By default only the baseline and aspect are "
+            "tuned, and the others take the baseline's weights."
+        ),
     ] = False
     weights: Annotated[
         tuple[Path, ...],
         Option(
-            "The baseline's weights from an earlier experiment, in place of tuning it. "
-            "Repeat it: each file is a run, whatever --runs says.",
+            "Do not tune the baseline, but take its weights from this file of an earlier "
+            "experiment, such as tuning/baseline-1/weights. Repeat the option for several runs; "
+            "--runs is then ignored.",
             "FILE",
         ),
     ] = ()
     tense_weight: Annotated[
         float,
         Option(
-            "How hard the tense system insists on its tense, as a multiple of the language "
-            "model's weight. The default was chosen on Europarl.",
+            "How much the predicted tense counts in the tense system, as a multiple of the "
+            "language models' weight.",
             min=0,
             max=100,
         ),
@@ -82,8 +99,8 @@ class ExperimentSettings(Settings):
     tense_balance: Annotated[
         float,
         Option(
-            "How far the tense system favours the rarer aspect. At 1 both aspects weigh the same, "
-            "and 0 chooses each verb's likeliest tense.",
+            "How far the tense predictor favours the rarer aspect. At 0 it chooses each verb's "
+            "likeliest tense, and at 1 both aspects weigh the same.",
             min=0,
             max=2,
         ),
@@ -91,39 +108,55 @@ class ExperimentSettings(Settings):
     n_best: Annotated[
         int,
         Option(
-            "The tense system looks through so many of the decoder's best translations of a "
-            "sentence for one whose verbs are whole.",
+            "How many of the decoder's best translations of a sentence the tense system searches "
+            "for one with well-formed verbs.",
             min=1,
             max=MAX_N_BEST,
         ),
     ] = 100
     evaluate_on: Annotated[
         Literal["test", "tune"],
-        Option("Choose among systems on the tuning set, to keep the test set unseen."),
+        Option(
+            "The set that is translated and scored. Use tune while you choose among systems, so "
+            "that the test set stays unseen."
+        ),
     ] = "test"
-    lm: Annotated[Path | None, Option("Your own language model: ARPA or KenLM binary.", "FILE")] = (
-        None
-    )
+    lm: Annotated[
+        Path | None,
+        Option(
+            "Use this language model, in ARPA or KenLM's binary format, and do not train one. It "
+            "needs Moses.",
+            "FILE",
+        ),
+    ] = None
     word_classes: Annotated[
         bool,
         Option(
-            "Give every system of Moses a second language model, over classes of words. "
-            "With --weights, it is used if they were tuned with it."
+            "With Moses, give every system a second language model, over classes of words. If you "
+            "give --weights, it is used only if they were tuned with it."
         ),
     ] = True
     alignment: Alignment = None
     tune_size: Annotated[
-        int, Option("Tune on the first so many sentences of the tuning set.", min=1)
+        int,
+        Option(
+            "How many sentences to tune on. They are taken from the start of the tuning set.", min=1
+        ),
     ] = SearchSettings.tune_size
-    iterations: Annotated[int, Option("Iterations of each tuning run.", min=2)] = (
+    iterations: Annotated[int, Option("The most iterations that a tuning run takes.", min=2)] = (
         SearchSettings.iterations
     )
     pop_limit: Annotated[
-        int, Option("Moses' cube pruning: lower is faster, and a little worse.", min=1)
+        int,
+        Option(
+            "The size of Moses' beam, which is its pop limit for cube pruning. A lower value is "
+            "faster, and translates a little worse.",
+            min=1,
+        ),
     ] = SearchSettings.pop_limit
-    restarts: Annotated[int, Option("MERT's random starting points in each iteration.", min=1)] = (
-        SearchSettings.restarts
-    )
+    restarts: Annotated[
+        int, Option("How many random starting points MERT tries in each iteration.", min=1)
+    ] = SearchSettings.restarts
     force: Force = False
     moses_home: MosesHome = None
     jobs: Cores = 1
