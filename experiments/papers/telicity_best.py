@@ -92,9 +92,9 @@ def nested_predictions(
             model, held_out = _maxent(), pick(rows, inner.test)
             for penalty in PENALTIES:
                 fit(model.set_params(C=penalty), pick(rows, inner.training))
-                odds = model.predict_proba(design[held_out])
+                probabilities = model.predict_proba(design[held_out])
                 losses[penalty] += log_loss(
-                    pick(labels, held_out), odds, normalize=False, labels=model.classes_
+                    pick(labels, held_out), probabilities, normalize=False, labels=model.classes_
                 )
         return min(losses, key=losses.__getitem__)
 

@@ -28,7 +28,8 @@ def assess(settings: AssessSettings, as_json: JsonOption = False) -> None:
 def cv(settings: CvSettings, as_json: JsonOption = False) -> None:
     """Cross-validate the classifier that `train` would make, beside trivial baselines.
 
-    Here --features also takes `oracle`: every further column of your table.
+    Here --features also takes `oracle`, which makes a feature of every column of your table but
+    the sentence, the document and the label.
     """
     from factorize.formats.printing import print_table
     from factorize.training.cv import cross_validate_files

@@ -102,12 +102,12 @@ class Labeller:
     def label_verbs(
         self, sentences: Sequence[Sequence[str]], found: Sequence[Sequence[FoundVerb]]
     ) -> list[LabelledSentence]:
-        verbs = [verb for of_sentence in found for verb in of_sentence]
+        verbs = [verb for sentence_verbs in found for verb in sentence_verbs]
         by_model = (model.predict(verbs, explain=self.settings.explain) for model in self.models)
         labelled = map(self._labelled, verbs, zip(*by_model, strict=True))
         return [
-            LabelledSentence(tokens, tuple(islice(labelled, len(of_sentence))), len(self.models))
-            for tokens, of_sentence in zip(sentences, found, strict=True)
+            LabelledSentence(tokens, tuple(islice(labelled, len(sentence_verbs))), len(self.models))
+            for tokens, sentence_verbs in zip(sentences, found, strict=True)
         ]
 
     def _labelled(self, verb: FoundVerb, predictions: tuple[Prediction, ...]) -> LabelledVerb:

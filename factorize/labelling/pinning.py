@@ -20,7 +20,7 @@ from factorize.labelling.labeller import Labeller, LabelSettings
 _FINDER_VERSION = "2"
 
 
-def _combined(paths: Iterable[Path], *texts: str) -> str:
+def _combined_sha256(paths: Iterable[Path], *texts: str) -> str:
     hashes = [content_sha256(path) for path in sorted(paths) if path.is_file()]
     return hashlib.sha256(" ".join([*hashes, *texts]).encode()).hexdigest()
 
@@ -33,23 +33,23 @@ def _version(distribution: str) -> str:
 
 def tagger_sha256(settings: LabelSettings) -> str:
     """Hash all that decides which verbs are found."""
-    return _combined((), _files_sha256(settings), _FINDER_VERSION)
+    return _combined_sha256((), _files_sha256(settings), _FINDER_VERSION)
 
 
 def _files_sha256(settings: LabelSettings) -> str:
     if settings.tagger == "builtin":
-        return _combined(
+        return _combined_sha256(
             path for path in (SHIPPED_FOLDER / "tagger").iterdir() if path.suffix != ".md"
         )
     if settings.tagger == "treetagger":
         folder = settings.tagger_model or os.getenv("TAGDIR") or os.getenv("TREETAGGER_HOME")
-        return _combined(Path(folder).glob("lib/english*") if folder else ())
+        return _combined_sha256(Path(folder).glob("lib/english*") if folder else ())
     from factorize.labelling.tagging.spacy_tagger import DEFAULT_PIPELINE
 
     name = settings.tagger_model or DEFAULT_PIPELINE
     if Path(name).is_dir():
-        return _combined(Path(name).rglob("*"), _version("spacy"))
-    return _combined((), name, _version(name), _version("spacy"))
+        return _combined_sha256(Path(name).rglob("*"), _version("spacy"))
+    return _combined_sha256((), name, _version(name), _version("spacy"))
 
 
 @dataclass(frozen=True)

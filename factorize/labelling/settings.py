@@ -13,7 +13,8 @@ from factorize.jobs.settings import JobsOrEveryCore
 from factorize.options import Option, PathName, Settings, as_paths
 
 MinConfidence = Annotated[
-    float, Option("A label that is less probable than this becomes NULL.", min=0, max=1)
+    float,
+    Option("Give NULL to a verb whose label has a lower probability than this.", min=0, max=1),
 ]
 TextField = Annotated[
     str | None,
@@ -21,10 +22,10 @@ TextField = Annotated[
 ]
 
 
-def as_models(given: Iterable[PathName]) -> tuple[Path, ...]:
-    if isinstance(given, str | Path):
+def as_models(names: Iterable[PathName]) -> tuple[Path, ...]:
+    if isinstance(names, str | Path):
         raise TypeError("`models` is a list: write models=[name].")
-    return as_paths(given)
+    return as_paths(names)
 
 
 @frozen(kw_only=True, slots=False)
@@ -43,22 +44,25 @@ class ModelOptions(TaggerOptions):
     models: Annotated[
         tuple[Path, ...],
         Option(
-            "boundedness (the default), boundedness-large, telicity, or a folder from "
-            "`factorize train`. Give several for several factors a token.",
+            "The classifier: boundedness (the default), boundedness-large, telicity, or a folder "
+            "from `factorize train`. If you repeat the option, each token gets one factor from "
+            "each model.",
             "NAME|DIR",
             flag="--model",
         ),
     ] = field(default=(), converter=as_models)
 
 
-_Output = Annotated[Path, Option("Where to write; - is stdout.", "FILE", short="-o")]
+_Output = Annotated[Path, Option("The file to write, or - for stdout.", "FILE", short="-o")]
 _FORMAT = Option("The format to write. sockeye and marian write further files beside the output.")
 _STANDARD_STREAM = Path("-")
 
 
 @frozen(kw_only=True, slots=False)
 class LabelOptions(ModelOptions):
-    tokenized: Annotated[bool, Option("The input is tokenised: keep its tokens.")] = False
+    tokenized: Annotated[bool, Option("The input is tokenised already, so keep its tokens.")] = (
+        False
+    )
     min_confidence: MinConfidence = 0.0
     explain: Annotated[bool, Option("Say which features decided each label.")] = False
     force: Force = False
@@ -70,7 +74,8 @@ class LabelCorpusSettings(LabelOptions, TableOptions):
     source: Annotated[
         Path,
         Option(
-            "English: one sentence a line, or any corpus or test set that factorize reads.",
+            "The English text, with one sentence a line, or any corpus or test set that factorize "
+            "reads. Without it, stdin is read.",
             "[INPUT]",
             positional=True,
         ),
@@ -79,7 +84,10 @@ class LabelCorpusSettings(LabelOptions, TableOptions):
     format: Annotated[Literal["moses", "jsonl", "sockeye", "marian", "opennmt"], _FORMAT] = "moses"
     input_format: Annotated[
         Literal["text", "xml", "treetagger"] | None,
-        Option("The input's format. Give it for TreeTagger's output, or XML not named *.xml."),
+        Option(
+            "The input's format. You need it only for TreeTagger's output, and for XML that is "
+            "not named *.xml."
+        ),
     ] = None
     field: TextField = None
 
@@ -101,10 +109,15 @@ class LabelStringsSettings(LabelOptions):
 @frozen(kw_only=True, slots=False)
 class SpreadSettings(Settings):
     factored: Annotated[
-        Path, Option("word|FACTOR text from `label` or `prepare`.", "FACTORED", positional=True)
+        Path, Option("The word|FACTOR text from `label` or `prepare`.", "FACTORED", positional=True)
     ]
     pieces: Annotated[
-        Path, Option("The same words after BPE or SentencePiece.", "[PIECES]", positional=True)
+        Path,
+        Option(
+            "The same text, split into subwords by BPE or SentencePiece.",
+            "[PIECES]",
+            positional=True,
+        ),
     ] = _STANDARD_STREAM
     output: _Output = _STANDARD_STREAM
     format: Annotated[Literal["moses", "sockeye", "marian", "opennmt"], _FORMAT] = "moses"
@@ -117,18 +130,25 @@ def _split_labels(written: str) -> tuple[str, ...]:
 @frozen(kw_only=True, slots=False)
 class CheckSettings(Settings):
     factored: Annotated[Path, Option("The word|FACTOR corpus, or - for stdin.", positional=True)]
-    plain: Annotated[Path | None, Option("Tokenised text that the words must equal.")] = None
-    target: Annotated[Path | None, Option("The other side, which must line up with it.")] = None
+    plain: Annotated[
+        Path | None, Option("Also check that the words are those of this tokenised file.")
+    ] = None
+    target: Annotated[
+        Path | None, Option("Also check that this translation matches the corpus line by line.")
+    ] = None
     labels: Annotated[
         tuple[str, ...] | None,
         Option(
-            "The labels allowed beside NULL. The default is those of a manifest.json beside the "
-            "file, or else BOUNDED,UNBOUNDED.",
+            "The labels that are allowed, apart from NULL. By default they are those of a "
+            "manifest.json beside the file, or else BOUNDED,UNBOUNDED.",
             "A,B",
             parse=_split_labels,
         ),
     ] = None
     max_faults: Annotated[
         int | None,
-        Option("How many faults to list; 0 lists all. The default is a few of each kind.", min=0),
+        Option(
+            "How many faults to list, or 0 for all. By default a few of each kind are listed.",
+            min=0,
+        ),
     ] = None

@@ -55,8 +55,8 @@ class FoundVerb:
     head_position: int
 
 
-class _Reader:
-    """Reads the groups of one sentence. Positions past its end hold an empty word and tag."""
+class _GroupFinder:
+    """Finds the groups of one sentence. Positions past its end hold an empty word and tag."""
 
     def __init__(self, sentence: TaggedSentence) -> None:
         self.length = len(sentence.words)
@@ -170,7 +170,7 @@ class _Reader:
 
     def _verb_of_question(self, auxiliary: int, subject: int) -> int | None:
         """Look further for the verb of a question that opens with `did` or `why did`."""
-        if (auxiliary and self.tags[auxiliary - 1] != "WRB") or not self._asks(auxiliary):
+        if (auxiliary and self.tags[auxiliary - 1] != "WRB") or not self._is_in_question(auxiliary):
             return None
         return self._verb_after_clause(subject) or self._verb_tagged_as_noun(subject)
 
@@ -195,7 +195,7 @@ class _Reader:
         is_verb = last > subject and self.tags[last] == "NN" and self._follows_noun_phrase(last)
         return last if is_verb else None
 
-    def _asks(self, index: int) -> bool:
+    def _is_in_question(self, index: int) -> bool:
         return "?" in self.words[index : index + QUESTION_REACH]
 
     def _follows_noun_phrase(self, index: int) -> bool:
@@ -209,15 +209,15 @@ class _Reader:
         if self.words[auxiliary] == "did":
             return True  # no other clause has `did`, a noun phrase and a bare infinitive
         before = self.words[auxiliary - 1]
-        asks = self._asks(auxiliary)
+        is_question = self._is_in_question(auxiliary)
         if not before or before in _INVERTERS or before in _CLAUSE_ENDS:
             return True
-        if before in ("why", "how", "when", "where") or (asks and before in _QUESTION_WORDS):
+        if before in ("why", "how", "when", "where") or (is_question and before in _QUESTION_WORDS):
             return True
         if self.words[auxiliary] == "had" and self.tags[auxiliary + 1] == "PRP":
             is_subject = self.words[auxiliary + 1] in ("i", "he", "she", "we", "they")
             return is_subject or self.tags[auxiliary - 1] not in _NOUN_PHRASE_ENDS
-        return asks and self.tags[auxiliary - 1] not in _NOUN_PHRASE_ENDS | {"WDT"}
+        return is_question and self.tags[auxiliary - 1] not in _NOUN_PHRASE_ENDS | {"WDT"}
 
     def _is_passive_participle(self, index: int) -> bool:
         tag = self.tags[index]
@@ -280,7 +280,7 @@ class _Reader:
 
 
 def find_groups(sentence: TaggedSentence) -> list[VerbGroup]:
-    return list(_Reader(sentence).groups()) if "VBD" in sentence.tags else []
+    return list(_GroupFinder(sentence).groups()) if "VBD" in sentence.tags else []
 
 
 def _pieces(words: list[str]) -> Iterator[tuple[int, list[str]]]:

@@ -39,11 +39,13 @@ def factored_sentences(
     return [
         sentence
         for batch in in_batches(lines)
-        for sentence in _as_given(batch.lines, name, batch.first_line, settings or LabelSettings())
+        for sentence in _with_own_labels(
+            batch.lines, name, batch.first_line, settings or LabelSettings()
+        )
     ]
 
 
-def _as_given(
+def _with_own_labels(
     lines: Sequence[str], name: str, first_line: int, settings: LabelSettings
 ) -> list[LabelledSentence]:
     split = [_split(line, f"{name}:{number}") for number, line in enumerate(lines, first_line)]
@@ -59,13 +61,13 @@ def _as_given(
 def _split(line: str, place: str) -> tuple[list[str], list[str]]:
     """The words, and the first factor of each."""
     words, factors = split_factors(line)
-    for word, of_word in zip(words, factors, strict=True):
-        if not (word and of_word and of_word[0]):
+    for word, word_factors in zip(words, factors, strict=True):
+        if not (word and word_factors and word_factors[0]):
             raise FactorizeError(
-                f"{place}: {'|'.join([word, *of_word])[:40]!r} is not word|LABEL, though other "
-                "lines are factored. Give a source that is all plain or all factored."
+                f"{place}: {'|'.join([word, *word_factors])[:40]!r} is not word|LABEL, though "
+                "other lines are factored. Give a source that is all plain or all factored."
             )
-    return words, [of_word[0].upper() for of_word in factors]
+    return words, [word_factors[0].upper() for word_factors in factors]
 
 
 def _group(

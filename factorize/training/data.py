@@ -59,7 +59,7 @@ def load_examples(
                 f"{missed:,} of {len(examples):,}."
             )
         by_source[name] = examples
-    examples = [example for of_source in by_source.values() for example in of_source]
+    examples = [example for source_examples in by_source.values() for example in source_examples]
     refuse_unless_forced(_misspelt_labels(examples), settings.force, warn)
     return _one_vote_a_verb(examples, warn), by_source
 

@@ -64,8 +64,9 @@ class DataSettings(TaggerOptions):
     corpus_labels: Annotated[
         CorpusLabels,
         Option(
-            "The labels to take from a stand-off corpus: the boundedness of Simple Past verbs, "
-            "the telicity of all dynamic verbs, or lexical-aspect, which adds STATIVE to telicity."
+            "Which labels to take from the telicity corpus or SitEnt. boundedness labels only "
+            "Simple Past verbs. telicity labels the dynamic verbs of every tense as TELIC or "
+            "ATELIC, and lexical-aspect also labels the other verbs as STATIVE."
         ),
     ] = "boundedness"
     force: Force = False
@@ -73,9 +74,9 @@ class DataSettings(TaggerOptions):
 
 @frozen(kw_only=True, slots=False)
 class TrainSettings(DataSettings):
-    output: Annotated[Path, Option("The model's folder.", "MODEL_DIR", short="-o")] = field(
-        converter=as_path
-    )
+    output: Annotated[
+        Path, Option("The folder to write the model to.", "MODEL_DIR", short="-o")
+    ] = field(converter=as_path)
     start_from: Annotated[
         Path | None, Option("Adjust this model instead of starting from nothing.", "NAME|DIR")
     ] = field(default=None, converter=as_optional_path)
@@ -98,9 +99,14 @@ class AssessSettings(DataSettings):
 class CvSettings(DataSettings):
     features: _FeatureSets = ()
     against: Annotated[
-        tuple[str, ...], Option("Also test a model with these features, and compare.", "SET")
+        tuple[str, ...],
+        Option(
+            "Also cross-validate a model with this set of features, and compare the two.", "SET"
+        ),
     ] = ()
-    ablate: Annotated[bool, Option("Also leave out each kind of feature in turn.")] = False
+    ablate: Annotated[
+        bool, Option("Also measure what each kind of feature adds, by leaving it out.")
+    ] = False
     plot: Annotated[
         Path | None,
         Option("Do as --ablate does, and draw a box plot in this .png, .svg or .pdf file.", "FILE"),
@@ -109,8 +115,8 @@ class CvSettings(DataSettings):
     c: Annotated[
         float | None,
         Option(
-            "Fix the inverse of the penalty, which is about 20 times quicker than choosing it "
-            "inside each fold.",
+            "The inverse of the regularisation strength, as in scikit-learn. By default it is "
+            "chosen inside each fold, which takes about 20 times as long.",
             "C",
             min=0.0001,
             max=10_000,
@@ -127,18 +133,26 @@ class AgreementSettings(Settings):
     data: Annotated[
         tuple[Path, ...],
         Option(
-            "Tables (CSV, TSV, xlsx), such as each annotator's copy of one from `sheet new`, or a "
-            "stand-off telicity corpus.",
+            "The annotations. Give tables (CSV, TSV or xlsx), such as each annotator's copy of one "
+            "from `sheet new`, or a folder of the telicity corpus.",
             "DATA...",
             positional=True,
         ),
     ] = field(converter=_as_files, kw_only=False)
     annotators: Annotated[
         tuple[str, ...],
-        Option("The column of one annotator. Give it for each.", "HEADING", flag="--annotator"),
+        Option(
+            "The column with one annotator's labels. Repeat it for each annotator.",
+            "HEADING",
+            flag="--annotator",
+        ),
     ] = ()
     label_column: Annotated[
-        str, Option("The column with the agreed label. `Boundedness` is found too.", "HEADING")
+        str,
+        Option(
+            "The column with the agreed label. A column headed `boundedness` is found without it.",
+            "HEADING",
+        ),
     ] = LABEL_COLUMN
     tense_column: Annotated[
         str | None,
@@ -161,7 +175,7 @@ class AgreementSettings(Settings):
 
 @frozen(kw_only=True, slots=False)
 class ProjectSettings(TaggerOptions):
-    source: Annotated[Path, Option("English, one sentence a line.", "FILE")]
+    source: Annotated[Path, Option("The English text, with one sentence a line.", "FILE")]
     target: Annotated[Path, Option("Its translation, line by line.", "FILE")]
     language: Annotated[
         str,
@@ -178,9 +192,12 @@ class ProjectSettings(TaggerOptions):
     present_unbounded: Annotated[
         bool, Option("Also label a verb that is translated in the present, as UNBOUNDED.")
     ] = False
-    tense_labels: Annotated[bool, Option("Label each verb with the tense itself, such as IMP.")] = (
-        False
-    )
+    tense_labels: Annotated[
+        bool,
+        Option(
+            "Label each verb with its translation's tense, such as IMP, and not with boundedness."
+        ),
+    ] = False
     lexicon: Annotated[
         Path | None,
         Option("For Czech: a file with each verb's aspect, in lines such as 'pf napsat'.", "FILE"),

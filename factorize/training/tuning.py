@@ -46,7 +46,7 @@ def fit_and_tune(
         return fit_rows(pick(rows, indices), pick(labels, indices), FitSettings(features.names, c))
 
     def scale_for(trial: HeldOutScores) -> float:
-        # Corrections are mostly hard verbs, and would make the base doubt every verb.
+        # Corrections are mostly hard verbs. Calibrating on them would lower every probability.
         return 1.0 if base else trial.best_scale()
 
     c, scale, held_out_labels = PENALTIES[0], 1.0, None

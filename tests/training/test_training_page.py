@@ -43,3 +43,12 @@ def test_the_loop_teaches_the_model_the_annotators_labels(tmp_path, monkeypatch,
     (example,) = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
     exec(example, {})
     assert "met|UNBOUNDED" in capsys.readouterr().out
+
+
+def test_the_agreement_example_prints_what_is_shown(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs" / "training.md").read_text("utf-8")
+    example = re.search(r"\$ cat (labels.csv)\n(.*?)\$ factorize (.*?)\n(.*?)```", page, re.DOTALL)
+    name, table, command, shown = example.groups()
+    (tmp_path / name).write_text(table, "utf-8")
+    assert CliRunner().invoke(app, shlex.split(command)).output.split() == shown.split()

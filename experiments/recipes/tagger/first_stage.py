@@ -14,13 +14,13 @@ from experiments.cache import cached_path
 from experiments.data import EUROPARL
 from experiments.recipes.tagger import network, prefilter, train
 from experiments.recipes.tagger.mining import (
-    doubts,
     hardest,
     has_ambiguous_past,
     in_the_past,
+    tag_with_uncertainty,
     with_late_particle,
 )
-from experiments.recipes.tagger.teacher import teach
+from experiments.recipes.tagger.teacher import teacher_tagged
 from experiments.recipes.tagger.texts import (
     AMBIGUOUS,
     distinct_lines,
@@ -39,7 +39,7 @@ SUFFIXES = 600
 # Gold tags, and the scarce UN text, count for more.
 TREEBANK_REPEATS = 2
 UN_REPEATS = 3
-DOUBTFUL_SENTENCES = 12_000
+UNCERTAIN_SENTENCES = 12_000
 SHIFTED_SENTENCES = 24_000
 SURE_SENTENCES = 6000
 SURE = 0.01
@@ -48,11 +48,13 @@ MOST_MINED_WORDS = 50
 
 def first_stage() -> Path:
     """Train a rough tagger, mine Europarl with it, train again, and return the result's folder."""
-    taught = {source: teach(sentences_of(lines)) for source, lines in general_text().items()}
-    un = taught.pop("un")
+    from_teacher = {
+        source: teacher_tagged(sentences_of(lines)) for source, lines in general_text().items()
+    }
+    un = from_teacher.pop("un")
     sentences = treebank_sentences() * TREEBANK_REPEATS + un * UN_REPEATS
-    for of_source in taught.values():
-        sentences += of_source
+    for source_sentences in from_teacher.values():
+        sentences += source_sentences
     rough = BuiltinTagger(_trained("rough-tagger", sentences, epochs=4))
     sentences += _mined_from_europarl(rough, un)
     # The UN's own sentence shapes, with more finite -ed verbs in them.
@@ -63,19 +65,20 @@ def first_stage() -> Path:
 def _mined_from_europarl(tagger: BuiltinTagger, un: list[TaggedSentence]) -> list[TaggedSentence]:
     lines = distinct_lines(EUROPARL)
     sentences = sentences_of(filter(AMBIGUOUS.search, lines))
-    guessed = list(doubts(tagger, [words for words in sentences if len(words) <= MOST_MINED_WORDS]))
-    # The teacher's time goes by the word, so doubt is weighed against length.
-    ranked = sorted(guessed, key=lambda pair: -pair[1] / (len(pair[0].words) + 10))
-    doubtful = teach([sentence.words for sentence, _ in ranked[:DOUBTFUL_SENTENCES]])
-    sure = [sentence for sentence, doubt in guessed if doubt < SURE]
+    sentences = [words for words in sentences if len(words) <= MOST_MINED_WORDS]
+    self_tagged = list(tag_with_uncertainty(tagger, sentences))
+    # The teacher's time goes by the word, so uncertainty is weighed against length.
+    ranked = sorted(self_tagged, key=lambda pair: -pair[1] / (len(pair[0].words) + 10))
+    uncertain = teacher_tagged([sentence.words for sentence, _ in ranked[:UNCERTAIN_SENTENCES]])
+    sure = [sentence for sentence, uncertainty in self_tagged if uncertainty < SURE]
     shifted = [
         past
-        for sentence in sure + un + doubtful
+        for sentence in sure + un + uncertain
         if (past := in_the_past(sentence)) and past != sentence and has_ambiguous_past(past)
     ]
     # Without some sure sentences, every ambiguous word of Europarl would seem to be a close call.
     some_sure = sure[:: len(sure) // SURE_SENTENCES]
-    return doubtful + hardest(tagger, shifted, SHIFTED_SENTENCES) + some_sure
+    return uncertain + hardest(tagger, shifted, SHIFTED_SENTENCES) + some_sure
 
 
 def _trained(name: str, sentences: list[TaggedSentence], *, epochs: int) -> Path:
@@ -95,8 +98,10 @@ def _train(sentences: list[TaggedSentence], epochs: int, folder: Path) -> None:
     vocabulary = {"words": words, "suffixes": suffixes}
     # The prefilter reads the LSTM's word vectors, so those are saved first.
     train.save(folder, vocabulary, tags, lstm.export())
-    of_prefilter, threshold = prefilter.train_prefilter(BuiltinTagger(folder), sentences)
-    train.save(folder, vocabulary, tags, lstm.export() | of_prefilter, screen_threshold=threshold)
+    prefilter_weights, threshold = prefilter.train_prefilter(BuiltinTagger(folder), sentences)
+    train.save(
+        folder, vocabulary, tags, lstm.export() | prefilter_weights, screen_threshold=threshold
+    )
 
 
 def _vocabulary(sentences: list[TaggedSentence]) -> tuple[list[str], list[str], np.ndarray]:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from experiments.data import EUROPARL
-from experiments.recipes.tagger.mining import doubts
-from experiments.recipes.tagger.teacher import teach
+from experiments.recipes.tagger.mining import tag_with_uncertainty
+from experiments.recipes.tagger.teacher import teacher_tagged
 from experiments.recipes.tagger.texts import distinct_lines, sentences_of, text_other_than_europarl
 from factorize.labelling.tagging import TaggedSentence
 from factorize.labelling.tagging.builtin import BuiltinTagger
@@ -14,7 +14,7 @@ from factorize.labelling.tagging.builtin import BuiltinTagger
 EUROPARL_SENTENCES = 30_000
 SHORT_WORDS = 16
 # How many sentences of each kind go to the teacher, which is slow.
-TAUGHT_SHORT, TAUGHT_QUESTIONS, TAUGHT_UN = 1250, 250, 250
+TEACHER_SHORT, TEACHER_QUESTIONS, TEACHER_UN = 1250, 250, 250
 _MAY_BE_PAST = re.compile(r"ed\b|\b(was|were|did|had|said|made|took|came|gave|set|put)\b")
 _PAST_QUESTION = re.compile(r"\b([Dd]id|[Ww]as|[Ww]ere)\b.*\?")
 
@@ -36,11 +36,11 @@ def real_text() -> dict[str, Sentences]:
         "europarl-short": short[::3],
         "europarl-questions": list(filter(_PAST_QUESTION.search, europarl)),
     }
-    return {source: sentences_of(of_source) for source, of_source in lines.items()}
+    return {source: sentences_of(source_lines) for source, source_lines in lines.items()}
 
 
-def taught_text(tagger: BuiltinTagger, text: dict[str, Sentences]) -> list[TaggedSentence]:
-    """Have the teacher tag the questions, short sentences and UN lines that the tagger doubts."""
+def teacher_tagged_text(tagger: BuiltinTagger, text: dict[str, Sentences]) -> list[TaggedSentence]:
+    """Have the teacher tag questions, and the most uncertain short sentences and UN lines."""
     everything = {tuple(words): words for source in text.values() for words in source}.values()
     short = [words for words in everything if 3 <= len(words) <= SHORT_WORDS]
     questions = [
@@ -49,15 +49,16 @@ def taught_text(tagger: BuiltinTagger, text: dict[str, Sentences]) -> list[Tagge
         if len(words) <= 24 and words[-1] == "?" and "did" in map(str.lower, words)
     ]
     return [
-        *teach(_most_doubtful(tagger, short, TAUGHT_SHORT)),
-        *teach(sorted(questions, key=len)[-TAUGHT_QUESTIONS:]),
-        *teach(_most_doubtful(tagger, text["un-excerpts"], TAUGHT_UN)),
+        *teacher_tagged(_most_uncertain(tagger, short, TEACHER_SHORT)),
+        *teacher_tagged(sorted(questions, key=len)[-TEACHER_QUESTIONS:]),
+        *teacher_tagged(_most_uncertain(tagger, text["un-excerpts"], TEACHER_UN)),
     ]
 
 
-def _most_doubtful(tagger: BuiltinTagger, sentences: Sentences, count: int) -> list[Sequence[str]]:
-    # The teacher's time goes by the word, so doubt is weighed against length.
+def _most_uncertain(tagger: BuiltinTagger, sentences: Sentences, count: int) -> list[Sequence[str]]:
+    # The teacher's time goes by the word, so uncertainty is weighed against length.
     ranked = sorted(
-        doubts(tagger, sentences), key=lambda pair: -pair[1] / (len(pair[0].words) + 10)
+        tag_with_uncertainty(tagger, sentences),
+        key=lambda pair: -pair[1] / (len(pair[0].words) + 10),
     )
     return [sentence.words for sentence, _ in ranked[:count]]

@@ -1,7 +1,7 @@
 """Choosing, with a first small tagger, the Europarl sentences that teach the most.
 
-Sentences that it doubts go to the slow teacher. Those it is sure of are moved from the present
-into the past: the present form shows which verbs are finite, so the answers come free.
+Sentences where it is uncertain go to the slow teacher. Those where it is sure are moved from the
+present into the past. The present form shows which verbs are finite, so these need no teacher.
 """
 
 import random
@@ -23,10 +23,10 @@ _PARTICLE_AND_OBJECT = re.compile(
 _PAST_OF_BE = {"is": "was", "am": "was", "are": "were"}
 
 
-def doubts(
+def tag_with_uncertainty(
     tagger: BuiltinTagger, sentences: Sequence[Sequence[str]]
 ) -> Iterator[tuple[TaggedSentence, float]]:
-    """Each sentence's tags, and the greatest chance that a word is wrongly VBD, or wrongly not."""
+    """Yield each sentence's tags, and the greatest probability of a mistake about a past tense."""
     for start in range(0, len(sentences), BATCH_SENTENCES):
         batch = sentences[start : start + BATCH_SENTENCES]
         ends = np.cumsum(lengths_of(batch))
@@ -34,10 +34,13 @@ def doubts(
         for places, scores in tagger.scores(batch):
             best[places] = scores.argmax(axis=1)
             past[places] = softmax(scores, axis=1)[:, list(tagger.tags).index("VBD")]
-        doubt = np.minimum(past, 1 - past)
+        uncertainty = np.minimum(past, 1 - past)
         for words, end in zip(batch, ends, strict=True):
             span = slice(end - len(words), end)
-            yield TaggedSentence(words, tagger.tags[best[span]].tolist()), float(doubt[span].max())
+            yield (
+                TaggedSentence(words, tagger.tags[best[span]].tolist()),
+                float(uncertainty[span].max()),
+            )
 
 
 @cache
@@ -93,11 +96,12 @@ def has_ambiguous_past(sentence: TaggedSentence) -> bool:
 def hardest(
     tagger: BuiltinTagger, sentences: list[TaggedSentence], count: int
 ) -> list[TaggedSentence]:
-    """Those whose past verbs the tagger gets wrong or doubts, mixed with as many easy ones."""
-    guesses = doubts(tagger, [sentence.words for sentence in sentences])
+    """Choose the sentences whose past verbs the tagger finds hardest, and as many easy ones."""
+    guesses = tag_with_uncertainty(tagger, [sentence.words for sentence in sentences])
     difficulty = [
-        doubt + any((a == "VBD") != (b == "VBD") for a, b in zip(guess.tags, s.tags, strict=True))
-        for s, (guess, doubt) in zip(sentences, guesses, strict=True)
+        uncertainty
+        + any((a == "VBD") != (b == "VBD") for a, b in zip(guess.tags, s.tags, strict=True))
+        for s, (guess, uncertainty) in zip(sentences, guesses, strict=True)
     ]
     ranked = [sentences[i] for i in np.argsort(difficulty)[::-1]]
     return ranked[: count // 2] + random.Random(1).sample(ranked[count // 2 :], count // 2)

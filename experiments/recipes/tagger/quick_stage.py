@@ -27,7 +27,7 @@ CHANGED_GROUPS = 0.01
 
 
 def quick_stage(folder: Path) -> None:
-    """Add the quick LSTM and its limit of doubt to the tagger in `folder`."""
+    """Add the quick LSTM and its limit of uncertainty to the tagger in `folder`."""
     tagger = BuiltinTagger(folder)
     tags = list(tagger.tags)
     vocabulary = json.loads((folder / "vocabulary.json").read_bytes())
@@ -37,8 +37,10 @@ def quick_stage(folder: Path) -> None:
     del training[::HELD_BACK_EVERY]
 
     later = QUICK_PREFIX, SHORT_PREFIX
-    of_first_stage = [array for name, array in tagger.weights.items() if not name.startswith(later)]
-    inputs = *of_first_stage, training, WIDTH, EPOCHS
+    first_stage_weights = [
+        array for name, array in tagger.weights.items() if not name.startswith(later)
+    ]
+    inputs = *first_stage_weights, training, WIDTH, EPOCHS
     tagger.weights |= cached("quick-lstm", partial(_quick_lstm, tagger, training), *inputs)
     settings = {"screen_threshold": threshold, "doubt_limit": _limit(tagger, held_back)}
     train.save(folder, vocabulary, tags, tagger.weights, **settings)
@@ -53,7 +55,9 @@ def _long_lines_that_pass(tagger: BuiltinTagger) -> Sentences:
 
 def _quick_lstm(tagger: BuiltinTagger, sentences: Sentences) -> Mapping[str, np.ndarray]:
     torch.manual_seed(1)
-    blocks = train.with_chances(sentences, train.chances_by(tagger, sentences), tagger.coder)
+    blocks = train.with_probabilities(
+        sentences, train.tag_probabilities(tagger, sentences), tagger.coder
+    )
     # It is too small to learn its text by heart, so it needs no dropout.
     lstm = network.Network.with_words_of(tagger.weights, [WIDTH], dropout=0.0)
     train.fit(lstm, blocks, list(tagger.tags), epochs=EPOCHS, learning_rate=1e-2)
@@ -62,20 +66,22 @@ def _quick_lstm(tagger: BuiltinTagger, sentences: Sentences) -> Mapping[str, np.
 
 
 def _limit(tagger: BuiltinTagger, sentences: Sentences) -> float:
-    """Find the highest limit of doubt at which few enough groups change."""
+    """Find the highest limit of uncertainty at which few enough groups change."""
     codes, lengths = tagger.encode(sentences)
-    best, doubts = tagger.quick_tags(codes, lengths, np.arange(len(sentences)))
+    best, uncertainties = tagger.quick_tags(codes, lengths, np.arange(len(sentences)))
     quick_tags = iter(tagger.tags[best])
     quick = [TaggedSentence(words, list(islice(quick_tags, len(words)))) for words in sentences]
-    full = train.most_likely(sentences, train.chances_by(tagger, sentences), list(tagger.tags))
+    full = train.most_likely(
+        sentences, train.tag_probabilities(tagger, sentences), list(tagger.tags)
+    )
     full_groups, quick_groups = _groups(full), _groups(quick)
     changes = np.array([len(a ^ b) for a, b in zip(full_groups, quick_groups, strict=True)])
 
-    surest_first = np.argsort(doubts)
+    surest_first = np.argsort(uncertainties)
     allowed = CHANGED_GROUPS * sum(map(len, full_groups))
     trusted = surest_first[np.cumsum(changes[surest_first]) <= allowed]
     print(f"quick LSTM: settles {len(trusted) / len(sentences):.0%} of the held-back lines")
-    return float(doubts[trusted[-1]])
+    return float(uncertainties[trusted[-1]])
 
 
 def _groups(sentences: list[TaggedSentence]) -> list[set[tuple[int, ...]]]:

@@ -31,14 +31,14 @@ def _tags_of(sentences: Sequence[Sequence[str]]) -> list[Sequence[str]]:
         return [sentence.tags for sentence in _teacher().tag(sentences)]
 
 
-def teach(sentences: Sequence[Sequence[str]]) -> list[TaggedSentence]:
+def teacher_tagged(sentences: Sequence[Sequence[str]]) -> list[TaggedSentence]:
     """Tag the sentences with the teacher, in parts that are kept, so that a rerun resumes."""
     # Sorted, so that little of a batch is padding.
     ordered = sorted(sentences, key=len)
-    taught: list[TaggedSentence] = []
+    from_teacher: list[TaggedSentence] = []
     for start in range(0, len(ordered), PART_SENTENCES):
         part = ordered[start : start + PART_SENTENCES]
         tags = cached("teacher-tags", partial(_tags_of, part), part, version(TEACHER))
-        taught += map(TaggedSentence, part, tags)
-        print(f"teacher: {len(taught):,} of {len(ordered):,} sentences", flush=True)
-    return taught
+        from_teacher += map(TaggedSentence, part, tags)
+        print(f"teacher: {len(from_teacher):,} of {len(ordered):,} sentences", flush=True)
+    return from_teacher

@@ -28,7 +28,7 @@ FUNCTION_WORDS = 200
 DECISIVE_WEIGHT = 4.0
 DECISIVE_TAGS = ("VBD", "VBN", "RP")
 
-# Sentences of one length, which need no padding: their codes, and each word's chance of each tag.
+# The codes and tag probabilities of sentences that have one length, and so need no padding.
 Block = tuple[torch.Tensor, torch.Tensor]
 
 
@@ -37,35 +37,37 @@ def with_known_tags(
 ) -> list[Block]:
     number = {tag: index for index, tag in enumerate(tags)}
     answers = [number[tag] for sentence in sentences for tag in sentence.tags]
-    chances = np.eye(len(tags), dtype=np.float16)[answers]
-    return with_chances([sentence.words for sentence in sentences], chances, coder)
+    probabilities = np.eye(len(tags), dtype=np.float16)[answers]
+    return with_probabilities([sentence.words for sentence in sentences], probabilities, coder)
 
 
-def chances_by(tagger: BuiltinTagger, sentences: Sequence[Sequence[str]]) -> np.ndarray:
-    """Return the LSTM's chance of each tag, with a row for each word of each sentence."""
-    chances = np.empty((sum(map(len, sentences)), len(tagger.tags)), np.float16)
+def tag_probabilities(tagger: BuiltinTagger, sentences: Sequence[Sequence[str]]) -> np.ndarray:
+    """Return the LSTM's probability of each tag, with a row for each word of each sentence."""
+    probabilities = np.empty((sum(map(len, sentences)), len(tagger.tags)), np.float16)
     for places, scores in tagger.scores(sentences):
-        chances[places] = softmax(scores, axis=1)
-    return chances
+        probabilities[places] = softmax(scores, axis=1)
+    return probabilities
 
 
 def most_likely(
-    sentences: Sequence[Sequence[str]], chances: np.ndarray, tags: Sequence[str]
+    sentences: Sequence[Sequence[str]], probabilities: np.ndarray, tags: Sequence[str]
 ) -> list[TaggedSentence]:
-    best = (tags[number] for number in chances.argmax(axis=1))
+    best = (tags[number] for number in probabilities.argmax(axis=1))
     return [TaggedSentence(words, list(islice(best, len(words)))) for words in sentences]
 
 
-def with_chances(
-    sentences: Sequence[Sequence[str]], chances: np.ndarray, coder: WordCoder
+def with_probabilities(
+    sentences: Sequence[Sequence[str]], probabilities: np.ndarray, coder: WordCoder
 ) -> list[Block]:
-    codes = coder(chain.from_iterable(sentences), len(chances)).astype(np.int32)
+    codes = coder(chain.from_iterable(sentences), len(probabilities)).astype(np.int32)
     starts, start = defaultdict(list), 0
     for words in sentences:
         starts[len(words)].append(start)
         start += len(words)
     places = (np.add.outer(of_length, np.arange(length)) for length, of_length in starts.items())
-    return [(torch.from_numpy(codes[block]), torch.from_numpy(chances[block])) for block in places]
+    return [
+        (torch.from_numpy(codes[block]), torch.from_numpy(probabilities[block])) for block in places
+    ]
 
 
 def _shuffled_batches(blocks: list[Block]) -> Iterator[Block]:
@@ -81,18 +83,18 @@ def _shuffled_batches(blocks: list[Block]) -> Iterator[Block]:
 
 def _change_case(codes: torch.Tensor) -> None:
     """Lowercase some sentences, and truecase others."""
-    chance = torch.rand(len(codes))
+    draws = torch.rand(len(codes))
     shapes = codes[..., SHAPE]
     lowered = shapes // HYPHENATED * HYPHENATED
-    shapes[chance < LOWERCASED] = lowered[chance < LOWERCASED]
-    shapes[chance > 1 - TRUECASED, 0] = lowered[chance > 1 - TRUECASED, 0]
+    shapes[draws < LOWERCASED] = lowered[draws < LOWERCASED]
+    shapes[draws > 1 - TRUECASED, 0] = lowered[draws > 1 - TRUECASED, 0]
 
 
 def _hide_words(codes: torch.Tensor) -> None:
     """Make some words unknown."""
     words = codes[..., WORD]
-    chances = torch.where(codes[..., CUE] == Cue.POSSIBLE, UNKNOWN_PAST_FORM, UNKNOWN)
-    words[(torch.rand(words.shape) < chances) & (words > FUNCTION_WORDS)] = 0
+    probabilities = torch.where(codes[..., CUE] == Cue.POSSIBLE, UNKNOWN_PAST_FORM, UNKNOWN)
+    words[(torch.rand(words.shape) < probabilities) & (words > FUNCTION_WORDS)] = 0
 
 
 def fit(

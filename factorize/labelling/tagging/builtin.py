@@ -2,12 +2,13 @@
 
 Most lines hold no past verb, and the prefilter sees that from the words around each possible one.
 Whether `adopted` is finite can hang on the whole sentence, so the LSTMs read all of it.
-The quick LSTM settles most of the lines that pass, and the full one reads those that it doubts.
+The quick LSTM tags the lines that pass, and the full one tags again those where it is uncertain.
 
 Short sentences cost little and read differently: `the shop closed in May` is a whole sentence,
 but in a long one it is often a noun phrase. They go straight to an LSTM of their own.
 
-In the stored files, the names of the prefilter's weights and threshold begin with `screen_`.
+In the stored files, the names of the prefilter's weights and threshold begin with `screen_`, and
+`doubt_limit` is the uncertainty above which the full LSTM takes over.
 """
 
 import json
@@ -43,8 +44,9 @@ SHORT_QUESTION_WORDS = 24
 # These begin the names of the weights of the LSTM for short sentences, and of the quick one.
 SHORT_PREFIX = "short_"
 QUICK_PREFIX = "quick_"
-# How much doubt about a tag counts. The first decides whether there is a group, the others its end.
-DOUBT_WEIGHTS = {"VBD": 1.0, "VBN": 0.3, "RP": 0.3}
+# How much the uncertainty of each tag counts. VBD decides whether there is a group at all, and the
+# others only where it ends.
+UNCERTAINTY_WEIGHTS = {"VBD": 1.0, "VBN": 0.3, "RP": 0.3}
 # How many go through the LSTM and the prefilter together. More would not fit the CPU's cache.
 GROUP_SENTENCES = 128
 PREFILTER_GROUP_WINDOWS = 256
@@ -154,9 +156,9 @@ class BuiltinTagger(Tagger):
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[TaggedSentence]:
         codes, lengths = self.encode(sentences)
         short = np.fromiter(map(is_short, sentences), bool, len(sentences))
-        best, doubts = self.quick_tags(codes, lengths, np.flatnonzero(~short))
-        doubted = np.flatnonzero(doubts > self._config["doubt_limit"])
-        for lstm, chosen in (self._short_lstm, np.flatnonzero(short)), (self._lstm, doubted):
+        best, uncertainties = self.quick_tags(codes, lengths, np.flatnonzero(~short))
+        uncertain = np.flatnonzero(uncertainties > self._config["doubt_limit"])
+        for lstm, chosen in (self._short_lstm, np.flatnonzero(short)), (self._lstm, uncertain):
             for places, scores in lstm.scores(codes, lengths, chosen):
                 best[places] = scores.argmax(axis=1)
         tags = iter(self.tags[best].tolist())
@@ -169,19 +171,23 @@ class BuiltinTagger(Tagger):
     ) -> tuple[Integers, Floats]:
         """Tag the chosen sentences with the quick LSTM.
 
-        Return the number of each word's tag, and the greatest doubt in each sentence.
+        Return the number of each word's tag, and the greatest uncertainty in each sentence. A tag's
+        uncertainty is how far its probability lies from both 0 and 1.
         """
-        columns = [self._config["tags"].index(tag) for tag in DOUBT_WEIGHTS]
+        columns = [self._config["tags"].index(tag) for tag in UNCERTAINTY_WEIGHTS]
+        weights = list(UNCERTAINTY_WEIGHTS.values())
         best = np.zeros(len(codes), np.intp)
-        doubts = np.zeros(len(codes), np.float32)
+        uncertainties = np.zeros(len(codes), np.float32)
         for places, scores in self._quick_lstm.scores(codes, lengths, chosen):
             best[places] = scores.argmax(axis=1)
-            odds = np.exp(scores, out=scores)
-            # A product sums short rows several times as fast as `sum` does.
-            chances = odds[:, columns] / (odds @ np.ones((len(self.tags), 1), np.float32))
-            doubts[places] = np.minimum(chances, 1 - chances) @ list(DOUBT_WEIGHTS.values())
+            exponentials = np.exp(scores, out=scores)
+            # A softmax. Multiplying by ones sums short rows several times as fast as `sum` does.
+            probabilities = exponentials[:, columns] / (
+                exponentials @ np.ones((len(self.tags), 1), np.float32)
+            )
+            uncertainties[places] = np.minimum(probabilities, 1 - probabilities) @ weights
         greatest = np.zeros(len(lengths), np.float32)
-        np.maximum.at(greatest, np.repeat(np.arange(len(lengths)), lengths), doubts)
+        np.maximum.at(greatest, np.repeat(np.arange(len(lengths)), lengths), uncertainties)
         return best, greatest
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> tuple[Codes, Integers]:

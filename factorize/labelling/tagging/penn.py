@@ -25,16 +25,16 @@ _PLACEHOLDERS = {
     "-rrb-": ")",
 }
 _CLITICS = frozenset({"s", "t", "d", "m", "re", "ve", "ll"})
-# These are often typed without the apostrophe. `it's`, `we're`, `she'd` and the like are not listed,
+# These are often typed without the apostrophe. `it's`, `we're` and `she'd` are not listed,
 # since without it they are other words.
 _CONTRACTIONS = """
 didn't don't doesn't wasn't weren't isn't aren't ain't hadn't hasn't haven't couldn't wouldn't
 shouldn't mustn't can't won't I've you've we've they've who've could've would've should've must've
 might've I'm you're they're you'd they'd he's she's that's there's what's who's
-""".split()
+"""
 _WITH_APOSTROPHE = {
     spelling.replace("'", typed): spelling
-    for word in _CONTRACTIONS
+    for word in _CONTRACTIONS.split()
     # Other contractions in capitals may be acronyms, such as `IM`.
     for spelling in (word.lower(), word.capitalize(), word.upper() if "n't" in word else word)
     for typed in ("", "`")

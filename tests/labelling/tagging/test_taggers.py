@@ -52,19 +52,22 @@ def test_builtin_tags_every_word_whatever_the_batch(sentences):
     assert tagger.worth_tagging(sentences) == alone
 
 
-def test_the_full_lstm_reads_the_lines_that_the_quick_one_doubts(data):
+def test_the_full_lstm_reads_the_lines_where_the_quick_one_is_uncertain(data):
     tagger = load_tagger()
     lines = map(tokenizer_for("en").tokenize, lines_of(UN_HELD_OUT)[:500])
     sentences = [words for words in lines if not is_short(words)]
     codes, lengths = tagger.encode(sentences)
-    quick, doubts = tagger.quick_tags(codes, lengths, np.arange(len(sentences)))
+    quick, uncertainties = tagger.quick_tags(codes, lengths, np.arange(len(sentences)))
     full = np.empty_like(quick)
     for places, scores in tagger.scores(sentences):
         full[places] = scores.argmax(axis=1)
     given = np.array([tag for sentence in tagger.tag(sentences) for tag in sentence.tags])
-    doubted, sure = np.repeat(doubts > 0.3, lengths), np.repeat(doubts < 0.01, lengths)
-    assert (quick != full)[doubted].any() and (quick != full)[sure].any()
-    assert (given == tagger.tags[full])[doubted].all()
+    uncertain, sure = (
+        np.repeat(uncertainties > 0.3, lengths),
+        np.repeat(uncertainties < 0.01, lengths),
+    )
+    assert (quick != full)[uncertain].any() and (quick != full)[sure].any()
+    assert (given == tagger.tags[full])[uncertain].all()
     assert (given == tagger.tags[quick])[sure].all()
 
 
