@@ -85,7 +85,7 @@ def main() -> None:
     of_moses = list(judged_verbs(europarl(), EUROPARL / "verbs.tsv"))
     of_news = list(judged_verbs(news(), DATA / "judged" / "wmt14.tsv"))
     columns = {
-        "Verbs judged wrong": [*TITLES.values(), "All verbs", "Listed changes confirmed"],
+        "Verbs judged wrong": [*TITLES.values(), "All verbs", "Listed as broken, and confirmed"],
         "Moses": column(of_moses, ["baseline", "balance-0.5"]),
         "bloom and mt0-xxl": column(of_news, LANGUAGE_MODELS),
         "Three professionals": column(of_news, PROFESSIONALS),

@@ -94,7 +94,13 @@ def main() -> None:
     ]:
         rates = alarms(found, {name: counts[name] for name in names}, systems)
         rows.append([", ".join(found.scales[name].title for name in names), str(systems), *rates])
-    header = ["Measures", "Systems", "First measure", "Whole verdict", "One is chosen"]
+    header = [
+        "Measures",
+        "Systems",
+        "Alarm in the first measure",
+        "Alarm in any measure",
+        "A system is chosen",
+    ]
     publish("evaluation", "false-alarms", Table("", header, rows))
 
 

@@ -1,4 +1,7 @@
-"""Make docs/report.png: the top of the report on Moses with and without the tense factor."""
+"""Make docs/report.png: the top of the report on Moses with and without the tense factor.
+
+It compares the translations that `python -m experiments.measures.translation` leaves.
+"""
 
 import os
 import shutil
@@ -6,13 +9,20 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from experiments.data import DATA, ROOT
+from experiments.data import ROOT, WORK
 from factorize.evaluation.compare import compare
 
-EUROPARL = DATA / "judged" / "europarl"
+EXPERIMENT = WORK / "translation"
 PICTURE = ROOT / "docs" / "report.png"
 # The picture ends above the examples, since the corpus' sentences are not ours to publish.
-WIDTH, HEIGHT = 1200, 600
+WIDTH, HEIGHT = 1200, 560
+
+
+def runs_of(system: str) -> list[Path]:
+    runs = sorted(EXPERIMENT.glob(f"run/translations/test/{system}-[0-9]/text"))
+    if not runs:
+        raise SystemExit("the picture needs: python -m experiments.measures.translation")
+    return runs
 
 
 def main() -> None:
@@ -22,10 +32,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.html")
         compare(
-            reference=EUROPARL / "reference.fr.xz",
-            source=EUROPARL / "source.en.xz",
-            baseline=EUROPARL / "baseline.fr.xz",
-            candidate={"tense": EUROPARL / "balance-0.5.fr.xz"},
+            reference=EXPERIMENT / "prepared" / "test.raw.fr",
+            source=EXPERIMENT / "prepared" / "test.factored.en",
+            baseline=runs_of("baseline"),
+            candidate={"tense": runs_of("tense")},
+            paired_runs=True,
             tense=True,
             report=report,
         )

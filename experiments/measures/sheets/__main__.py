@@ -116,7 +116,15 @@ def rates_table(results: Sequence[Draws]) -> Table:
         for each in results
         for system, rates in each.rates.items()
     ]
-    header = ("Case", "Rows", "System", "True rate", "Mean estimate", "Interval", "Covers, %")
+    header = (
+        "Case",
+        "Rows",
+        "System",
+        "True rate",
+        "Mean estimate",
+        "Margin",
+        "Intervals that hold, %",
+    )
     return Table("", header, rows)
 
 
@@ -135,7 +143,14 @@ def tests_table(results: Sequence[Draws]) -> Table:
         ]
         for each in results
     ]
-    header = ("Case", "Rows", "Gain found, %", "False alarms, %", "Interval", "Covers, %")
+    header = (
+        "Case",
+        "Rows",
+        "Gain found, %",
+        "False alarms, %",
+        "Margin",
+        "Intervals that hold, %",
+    )
     return Table("", header, rows)
 
 
@@ -156,7 +171,14 @@ def precision_table(results: Sequence[Draws]) -> Table:
                 f"±{forecast.rate:.1f}, ±{forecast.difference:.1f}",
             ]
         )
-    header = ("Case", "Rows", "Standard error", "Rows of a plain draw", "Share, %", "Forecast")
+    header = (
+        "Case",
+        "Rows",
+        "Standard error",
+        "Rows of a plain draw",
+        "Rows needed, % of those",
+        "Forecast margins",
+    )
     return Table("", header, rows)
 
 
