@@ -19,6 +19,7 @@ from factorize.formats.language_identification import foreign_lines
 from factorize.formats.lines import read_lines
 from factorize.formats.printing import Table
 from factorize.formats.units import Pair
+from factorize.jobs.blobs import Blob
 from factorize.preparation.cleaning import Decision, Decisions, drop_dirty
 from factorize.preparation.reading import BATCH_PAIRS, in_pair_batches
 from factorize.preparation.settings import PrepareSettings
@@ -144,7 +145,8 @@ def as_prepare_decides(sources: list[str], targets: list[str], language: str) ->
     settings = PrepareSettings(corpus=Path("unread"), output=Path("unwritten"), language=language)
     job = Tokenizing(settings.text, settings.limits, settings.filters)
     pairs = (Pair(n, *sides) for n, sides in enumerate(zip(sources, targets, strict=True)))
-    batches = (tokenize_pairs(job, batch).facts.decisions for batch in in_pair_batches(pairs))
+    packed = map(Blob.packed, in_pair_batches(pairs, BATCH_PAIRS))
+    batches = (tokenize_pairs(job, batch).facts.decisions for batch in packed)
     return np.frombuffer(b"".join(batches), np.uint8)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from factorize.formats.archives import File, Member, name_of_file, read_file
+from factorize.formats.archives import File, name_of_file, read_file
 from factorize.formats.files import STANDARD_STREAM
 from factorize.formats.lines import require_one_stdin, split_lines, zip_aligned
 from factorize.formats.sentences import named_lines
@@ -34,20 +34,15 @@ class AlignedText:
     tables: TableReading | None = None  # for a side that is a table
 
     def __iter__(self) -> Iterator[Pair]:
-        for line, (source, target, *rest) in enumerate(self._rows(self.warn), 1):
+        for line, (source, target, *rest) in enumerate(self.rows(), 1):
             yield Pair(line, source, target, document_of(rest[0]) if rest else "")
 
-    def count(self) -> int | None:
-        """Count the pairs, and refuse unequal sides. A pipe cannot be read twice: None."""
-        if not all(isinstance(side, Member) or is_rereadable(side) for side in self.sides):
-            return None
-        return sum(1 for _ in self._rows(warn=None))
-
-    def _rows(self, warn: Warn | None) -> Iterator[tuple[str, ...]]:
+    def rows(self) -> Iterator[tuple[str, ...]]:
+        """Give a line of each side at a time."""
         source, target, *documents = self.sides
         require_one_stdin(self.sides)
         sides: list[tuple[File, Role]] = [(source, "source"), (target, "reference")]
-        texts = named_lines(sides, self.language, None, warn, self.tables)
+        texts = named_lines(sides, self.language, None, self.warn, self.tables)
         for file in documents:
             texts.append((name_of_file(file), split_lines(read_file(file), name_of_file(file))))
         return zip_aligned(*texts)

@@ -1,16 +1,16 @@
 """Running one step on many batches, with each batch's result kept in the store."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from inspect import signature
+from itertools import count
 from pathlib import Path
 from typing import Generic, TypeVar, get_type_hints
 
-from msgspec import msgpack
-
 from factorize import __version__
+from factorize.jobs.blobs import Blob, decode, encode
 from factorize.jobs.progress import Progress, no_progress
 from factorize.jobs.store import Work, fingerprint, version_of
 from factorize.jobs.workers import Workers
@@ -31,18 +31,17 @@ class Saved(Generic[Result]):
     lines: int
 
     def load(self) -> Result:
-        return msgpack.decode((self.work.folder / _RESULT_FILE).read_bytes(), type=self.kind)
+        folder = self.work.folder
+        return decode((folder / _RESULT_FILE).read_bytes(), self.kind, folder.parent)
 
 
-def _save(work: Work, result: bytes) -> None:
+def _save(work: Work, result: object) -> None:
+    """Save a result. Its blobs lie outside its record, so it stays finished if they are deleted."""
+    store = work.folder.parent
+    paths = (store / f"{work.folder.name}.{number}" for number in count())
+    encoded = encode(result, store, lambda blob: blob.saved_as(next(paths)))
     with work.doing() as folder:
-        (folder / _RESULT_FILE).write_bytes(result)
-
-
-def _compute(step: Callable[[Job, Batch], Result], job: Job, task: tuple[Work, bytes]) -> bytes:
-    _, encoded_batch = task
-    batch = msgpack.decode(encoded_batch, type=_batch_type(step))
-    return msgpack.encode(step(job, batch))
+        (folder / _RESULT_FILE).write_bytes(encoded)
 
 
 def _batch_type(step: Callable[[Job, Batch], Result]) -> type[Batch]:
@@ -52,14 +51,29 @@ def _batch_type(step: Callable[[Job, Batch], Result]) -> type[Batch]:
     return batch_type
 
 
-def _compute_and_save(
-    step: Callable[[Job, Batch], Result], job: Job, task: tuple[Work, bytes]
-) -> None:
-    work, _ = task
-    _save(work, _compute(step, job, task))
+def _compute(step: Callable[[Job, Batch], Result], job: Job, store: Path, batch: bytes) -> Result:
+    return step(job, decode(batch, _batch_type(step), store))
+
+
+def _compute_or_save(
+    compute: Callable[[bytes], Result], task: tuple[bytes, Work | None]
+) -> Result | None:
+    """Compute a batch's result. Save it if the task says where, and return it if not."""
+    batch, work = task
+    result = compute(batch)
+    if work is None:
+        return result
+    _save(work, result)
+    return None
 
 
 class BatchStore:
+    """Calls `step(job, batch)` on the workers.
+
+    Batches come with their numbers of lines, by which progress is shown. The annotations of `step`
+    say how its batch and its result are decoded.
+    """
+
     def __init__(self, folder: Path, workers: Workers, progress: Progress = no_progress) -> None:
         self.reused = 0
         self._folder = folder.resolve()
@@ -73,37 +87,69 @@ class BatchStore:
         job: Job,
         batches: Iterable[tuple[int, Batch]],
         total: int | None = None,
+        is_usable: Callable[[int, Result], bool] | None = None,
     ) -> list[Saved[Result]]:
-        """Call `step(job, batch)` on the workers, for each batch whose result is not saved yet.
+        """Do as `results` does, and wait for all batches."""
+        return list(self.results(description, step, job, batches, total, is_usable))
 
-        `batches` come with their numbers of lines. The `repr` of `job` must say all of it. The
-        annotations of `step` say how its batch and its result are decoded.
+    def results(
+        self,
+        description: str,
+        step: Callable[[Job, Batch], Result],
+        job: Job,
+        batches: Iterable[tuple[int, Batch]],
+        total: int | None = None,
+        is_usable: Callable[[int, Result], bool] | None = None,
+    ) -> Generator[Saved[Result], None, None]:
+        """Yield each batch's result in order, and compute those that are not saved yet.
+
+        The `repr` of `job` must say all of it. A result that an earlier run saved may have lost its
+        blobs. `is_usable` is given its batch's number and it, and says whether to reuse it.
         """
         result_type = get_type_hints(step)["return"]
-        results: list[Saved[Result]] = []
-        under_way: deque[Saved[Result]] = deque()
+        saves_own_results = self._workers.share_files
+        waiting: deque[tuple[Saved[Result], bool]] = deque()  # each with whether it is reused
 
-        def unfinished_tasks() -> Iterator[tuple[Work, bytes]]:
-            for lines, batch in batches:
-                encoded = msgpack.encode(batch)
+        def unfinished_tasks() -> Iterator[tuple[bytes, Work | None]]:
+            for number, (lines, batch) in enumerate(batches):
+                encoded = encode(batch, self._folder)
                 # A batch is quickly made again, so another release takes no chance on it.
                 inputs = fingerprint(__version__, job, encoded)
-                folder = self._folder / f"{step.__name__}-{len(results)}-{inputs[:16]}"
+                folder = self._folder / f"{step.__name__}-{number}-{inputs[:16]}"
                 saved = Saved(Work(folder, inputs, version_of(step)), result_type, lines)
-                results.append(saved)
-                if saved.work.is_finished():
+                is_reused = saved.work.is_finished() and (
+                    not is_usable or is_usable(number, saved.load())
+                )
+                waiting.append((saved, is_reused))
+                if is_reused:
                     self.reused += 1
                     advance(lines)
+                elif saves_own_results:
+                    yield encoded, saved.work
                 else:
-                    under_way.append(saved)
-                    yield saved.work, encoded
+                    yield self._encoded_for_workers(batch), None
 
-        # Workers that see this disk save their own results, which spares the main process.
-        do_task = _compute_and_save if self._workers.share_files else _compute
+        do_task = partial(_compute_or_save, partial(_compute, step, job, self._folder))
         with self._progress(description, total) as advance:
-            for unsaved in self._workers.map(partial(do_task, step, job), unfinished_tasks()):
-                saved = under_way.popleft()
-                if unsaved is not None:
-                    _save(saved.work, unsaved)
+            for result in self._workers.map(do_task, unfinished_tasks()):
+                saved, is_reused = waiting.popleft()
+                while is_reused:
+                    yield saved
+                    saved, is_reused = waiting.popleft()
+                if not saves_own_results:
+                    _save(saved.work, result)
                 advance(saved.lines)
-        return results
+                yield saved
+            yield from (saved for saved, _ in waiting)
+
+    def without_saving(
+        self, step: Callable[[Job, Batch], Result], job: Job, batches: Iterable[Batch]
+    ) -> Iterator[Result]:
+        """Yield each batch's result in order, for a step that is quicker to repeat than to save."""
+        compute = partial(_compute, step, job, self._folder)
+        return self._workers.map(compute, map(self._encoded_for_workers, batches))
+
+    def _encoded_for_workers(self, batch: object) -> bytes:
+        if self._workers.share_files:
+            return encode(batch, self._folder)
+        return encode(batch, self._folder, Blob.in_memory)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,7 +30,13 @@ class OutputFolder:
         return self.path / WORK / "batches"
 
     @property
+    def raw_batches(self) -> Path:
+        """Where the corpora wait as they were read. No other run uses them."""
+        return (self.path / WORK / "raw").resolve()
+
+    @property
     def staging(self) -> Path:
+        """Where the files are written. A resumed run goes on with those of the splits."""
         return self.path / WORK / "staging"
 
     @property
@@ -62,6 +68,13 @@ class OutputFolder:
                 f"{foreign[0]}: this file has the name of an output, and `prepare` did not write "
                 "it. Move it, or choose another folder."
             )
+
+    def clear_staging(self, keep: Collection[Path]) -> None:
+        for path in self.staging.iterdir():
+            if path.is_dir():
+                shutil.rmtree(path)
+            elif path not in keep:
+                path.unlink()
 
     def edited_files(self) -> list[str]:
         """List the files that the user has changed since an earlier run wrote them."""
@@ -98,7 +111,7 @@ class OutputFolder:
 
 @contextmanager
 def claim_folder(path: Path) -> Iterator[OutputFolder]:
-    """Lock the folder for one run, and give it an empty place to stage its files.
+    """Lock the folder for one run, and give it a place to stage its files.
 
     The system drops the lock when a process dies, so a killed run never blocks the next.
     """
@@ -116,12 +129,12 @@ def claim_folder(path: Path) -> Iterator[OutputFolder]:
         ) from error
     folder = OutputFolder(path)
     try:
-        shutil.rmtree(folder.staging, ignore_errors=True)
-        folder.staging.mkdir(parents=True)
+        shutil.rmtree(folder.raw_batches, ignore_errors=True)
+        folder.staging.mkdir(parents=True, exist_ok=True)
         yield folder
     finally:
-        shutil.rmtree(folder.staging, ignore_errors=True)
-        _remove_if_empty(path / WORK)  # it stays if it holds batches to resume from
+        shutil.rmtree(folder.raw_batches, ignore_errors=True)
+        _remove_if_empty(folder.staging, path / WORK)  # they stay if they hold work to resume
         lock.release()
 
 

@@ -1,20 +1,26 @@
-"""Learning the truecasers, and writing the files of a prepared folder."""
+"""Writing the files of a prepared folder, from parts that the workers make."""
 
+import io
+import shutil
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
 
-from factorize.formats.files import encode_lines, json_line, safe_outputs, write_lines
+from factorize.formats.files import json_line, safe_outputs, write_lines
 from factorize.formats.lines import in_batches
 from factorize.formats.sentences import read_sentences
 from factorize.formats.table_options import TableReading
-from factorize.jobs.batches import BatchStore, Saved
+from factorize.jobs.batches import BatchStore
+from factorize.jobs.blobs import Blob
 from factorize.labelling.classifier.model import MODEL_FILES
 from factorize.labelling.factors.formats import writer_for
+from factorize.labelling.pinning import PinnedLabelling
 from factorize.options import Warn
 from factorize.preparation import worker
 from factorize.preparation.cleaning import Decision, wording_keys
+from factorize.preparation.growing_files import GrowingFiles
 from factorize.preparation.manifest import (
     DROPPED_PAIRS,
     SPLITS,
@@ -24,9 +30,18 @@ from factorize.preparation.manifest import (
 )
 from factorize.preparation.reading import BATCH_PAIRS
 from factorize.preparation.selection import Selection
-from factorize.preparation.settings import HELD_OUT_SPLITS, PrepareSettings, TextSettings
-from factorize.preparation.worker import Casings, Labelling, Monolingual, PairsToFinish
-from factorize.text.truecaser import Recasing, Truecaser, model_lines, tokens_of
+from factorize.preparation.settings import (
+    HELD_OUT_SPLITS,
+    SOURCE_LANGUAGE,
+    PrepareSettings,
+    TextSettings,
+)
+from factorize.preparation.stored_pairs import ChosenPairs
+from factorize.preparation.truecasing import learn_truecasers
+from factorize.preparation.worker import Labelling, Monolingual, PairsToFinish
+from factorize.text.truecaser import Recasing, Truecaser
+
+_BYTES_TO_CONVERT_AT_ONCE = 1 << 20
 
 
 def output_paths(layout: Layout, settings: PrepareSettings) -> list[Path]:
@@ -55,134 +70,154 @@ def output_paths(layout: Layout, settings: PrepareSettings) -> list[Path]:
     return paths + [layout.model(factor) / name for factor in factors for name in MODEL_FILES]
 
 
+def growing_paths(layout: Layout) -> list[Path]:
+    """List the files that a resumed run may go on with. It writes all others anew."""
+    plain = [layout.plain(split, language) for split in SPLITS for language in layout.languages]
+    return plain + [layout.factored(split, SOURCE_LANGUAGE) for split in SPLITS]
+
+
 class FolderWriter:
-    """Writes a selection into `layout`. Call `learn_truecasers` first, if at all."""
+    """Writes a selection into `layout`.
+
+    Call `learn_truecasers` first, if at all, and `write_split` last, as it deletes the batches.
+    """
 
     def __init__(self, selection: Selection, layout: Layout, store: BatchStore) -> None:
         self._selection = selection
         self._layout = layout
         self._store = store
-        self._truecasers = [Truecaser(()), Truecaser(())]  # of the source and the target
-        self._casings: list[Saved[tuple[Casings, Casings]]] = []  # of each training batch
+        unchanged = [Blob.packed(Recasing({}, {}))] * 2
+        self._recasings = dict.fromkeys(SPLITS, unchanged)  # of the source and the target
 
     def learn_truecasers(self) -> None:
-        corpus = self._selection.corpus
-        self._casings = self._store.run(
-            "Counting case", worker.count_casings, None, corpus.kept(), corpus.kept_count
-        )
-        totals: list[Counter[str]] = [Counter(), Counter()]
-        for saved in self._casings:
-            for total, side in zip(totals, saved.load(), strict=True):
-                total.update(side.counts)
-        paths = list(map(self._layout.truecaser, self._layout.languages))
-        for path, total in zip(paths, totals, strict=True):
-            write_lines(path, model_lines(total))
-        # Read back, so that new text meets exactly the model that the corpus met.
-        self._truecasers = list(map(Truecaser.load, paths))
+        learnt = learn_truecasers(self._selection.corpus, self._held_out_pairs(), self._store)
+        for language, side in zip(self._layout.languages, learnt, strict=True):
+            _write([self._layout.truecaser(language)], [[side.model.read()]])
+        for split in HELD_OUT_SPLITS:
+            self._recasings[split] = [side.held_out_recasing for side in learnt]
+        self._recasings["train"] = [side.training_recasing for side in learnt]
 
-    def write_split(self, split: str, labelling: Labelling | None) -> SplitCounts:
+    def _held_out_pairs(self) -> list[ChosenPairs]:
+        sets = (self._selection.sets[split] for split in HELD_OUT_SPLITS)
+        return [pairs for each in sets for _, pairs in each.kept()]
+
+    def write_split(
+        self, split: str, pinned: PinnedLabelling | None, *, keep_batches: bool = False
+    ) -> SplitCounts:
         """Truecase and label one split, and write its plain and factored files."""
-        batches, total = self._recased_batches(split), self._selection.sets[split].kept_count
-        description = "Labelling" if labelling else "Truecasing"
-        finished = self._store.run(description, worker.finish_pairs, labelling, batches, total)
-        layout = self._layout
+        layout, of_split = self._layout, self._selection.sets[split]
         paths = [layout.plain(split, language) for language in layout.languages]
-        if labelling:
-            paths += [layout.factored(split, language) for language in layout.languages]
+        if pinned:
+            paths.append(layout.factored(split, SOURCE_LANGUAGE))
+        files = GrowingFiles(paths)
+        of_split.delete_batches_without_kept_pairs()
+        batches = list(of_split.kept())
+        finished = self._store.results(
+            "Labelling" if pinned else "Truecasing",
+            worker.finish_pairs,
+            pinned,
+            ((lines, PairsToFinish(pairs, self._recasings[split])) for lines, pairs in batches),
+            of_split.kept_count,
+            lambda number, result: files.already_hold(number, result.parts),
+        )
         counts = []
-        with safe_outputs(*paths) as streams:
-            for saved in finished:
-                batch = saved.load()
-                blocks = (batch.source, batch.target, batch.factored, batch.target)
-                for stream, block in zip(streams, blocks[: len(streams)], strict=True):
-                    stream.write(block)
-                counts.append(batch.counts)
-        if labelling and labelling.format != "moses":
-            writer = writer_for(labelling.format, labelling.pinned.label_sets)
-            converted = (saved.load().converted for saved in finished)
-            writer.write(layout.converted(split, labelling.format), converted)
-        return _total(counts, labelling.pinned.label_sets[0] if labelling else ())
+        with closing(finished):  # so that an error here ends the progress bar
+            for saved, (_, pairs) in zip(finished, batches, strict=True):
+                result = saved.load()
+                files.add(result.parts)
+                counts.append(result.counts)
+                if not keep_batches:
+                    pairs.delete_batch()
+        files.finish()
+        if pinned:
+            self._repeat_target(split)
+        return _total(counts, pinned.label_sets[0] if pinned else ())
 
-    def _recased_batches(self, split: str) -> Iterator[tuple[int, PairsToFinish]]:
-        """Give each batch with the part of the truecasers that it needs."""
-        source, target = self._truecasers
-        for number, (lines, pairs) in enumerate(self._selection.sets[split].kept()):
-            if not self._casings:
-                recasings = Recasing({}, {}), Recasing({}, {})
-            elif split == "train":
-                of_source, of_target = self._casings[number].load()
-                recasings = (
-                    source.recasing_of_training(of_source.first_words),
-                    target.recasing_of_training(of_target.first_words),
-                )
-            else:
-                recasings = (
-                    source.recasing(_vocabulary(pairs.sources())),
-                    target.recasing(_vocabulary(pairs.targets())),
-                )
-            yield lines, PairsToFinish(pairs, *recasings)
+    def _repeat_target(self, split: str) -> None:
+        """Give the target its second name, since Moses reads both sides from one stem."""
+        language = self._layout.target_language
+        plain, second = self._layout.plain(split, language), self._layout.factored(split, language)
+        # The small sets get a true copy, as users edit them.
+        if split == "train":
+            with suppress(OSError):  # some file systems have no hard links
+                second.hardlink_to(plain)
+        if not second.exists():
+            with plain.open("rb") as text, safe_outputs(second) as (copy,):
+                shutil.copyfileobj(text, copy)
+
+    def write_converted(self, split: str, labelling: Labelling) -> None:
+        """Write a split's factored source again, in a neural toolkit's format."""
+        writer = writer_for(labelling.format, labelling.pinned.label_sets)
+        with self._layout.factored(split, SOURCE_LANGUAGE).open("rb") as factored:
+            blocks = iter(
+                lambda: factored.read(_BYTES_TO_CONVERT_AT_ONCE) + factored.readline(), b""
+            )
+            converted = self._store.without_saving(worker.converted, labelling, blocks)
+            writer.write(self._layout.converted(split, labelling.format), converted)
 
     def write_raw(self, split: str) -> None:
-        of_split, layout = self._selection.sets[split], self._layout
-        paths = [layout.raw(split, language) for language in layout.languages]
-        with safe_outputs(*paths) as (source, target):
-            for _, pairs in of_split.raw(of_split.is_kept):
-                source.write(encode_lines(pairs.sources()))
-                target.write(encode_lines(pairs.targets()))
+        paths = [self._layout.raw(split, language) for language in self._layout.languages]
+        batches = (pairs for _, pairs in self._selection.sets[split].kept())
+        _write(paths, self._store.without_saving(worker.raw_lines, None, batches))
 
     def write_origins(self, split: str) -> None:
-        origins = self._selection.origins(split)
-        rows = (f"{name}\t{line}\t{document}" for name, line, document, _ in origins)
-        write_lines(self._layout.origins(split), rows)
+        batches = (pairs for _, pairs in self._selection.where_read(split))
+        lines = self._store.without_saving(worker.origin_lines, None, batches)
+        _write([self._layout.origins(split)], lines)
 
-    def write_dropped(self, *, with_list: bool) -> None:
+    def write_dropped_sample(self) -> None:
         sample = (json_line(vars(pair)) for pair in self._selection.dropped_sample)
         write_lines(self._layout.folder / DROPPED_PAIRS, sample)
-        if with_list:
-            write_lines(self._layout.dropped, self._list_dropped())
 
-    def _list_dropped(self) -> Iterator[str]:
-        """Give the lines of `dropped.tsv`, which names the corpus only if there are several."""
+    def write_dropped_list(self) -> None:
+        """Write `dropped.tsv`, which names the corpus only if there are several."""
         corpus = self._selection.corpus
-        columns = 3 if len(corpus.spans) > 1 else 2
-        yield "\t".join(["line", "reason", "corpus"][:columns])
-        dropped = corpus.decisions > Decision.TEST
-        reasons = corpus.decision_names(dropped)
-        for origin, reason in zip(corpus.origins(dropped), reasons, strict=True):
-            yield "\t".join([str(origin.line), reason, origin.corpus][:columns])
+        is_dropped = corpus.decisions > Decision.TEST
+        decisions = io.BytesIO(corpus.decisions[is_dropped].tobytes())
+        batches = ((pairs, decisions.read(count)) for count, pairs in corpus.choose(is_dropped))
+        with_corpus = len(corpus.spans) > 1
+        header = b"line\treason\tcorpus\n" if with_corpus else b"line\treason\n"
+        lines = self._store.without_saving(worker.dropped_lines, with_corpus, batches)
+        _write([self._layout.dropped], chain([[header]], lines))
 
     def write_monolingual(
-        self, path: Path, settings: TextSettings, tables: TableReading, warn: Warn
+        self, path: Path, settings: TextSettings, tables: TableReading, warn: Warn, truecase: bool
     ) -> MonolingualCounts:
-        sets = [self._selection.sets[split] for split in HELD_OUT_SPLITS]
-        references = (pairs.targets() for each in sets for _, pairs in each.raw(each.is_kept))
+        references = (pairs.raw()[1] for pairs in self._held_out_pairs())
         job = Monolingual(settings, wording_keys(chain.from_iterable(references)).tobytes())
         lines = read_sentences(
             path, "reference", language=settings.language, tables=tables, warn=warn
         )
         raw = ((len(batch.lines), batch.lines) for batch in in_batches(lines, BATCH_PAIRS))
-        tokenized = self._store.run("Tokenising", worker.tokenize_monolingual, job, raw)
+        tokenized = self._store.run(
+            "Tokenising",
+            worker.tokenize_monolingual,
+            job,
+            raw,
+            is_usable=lambda number, result: result.packed.is_intact(),
+        )
+        model = self._layout.truecaser(settings.language)
+        truecaser = Truecaser.load(model) if truecase else Truecaser(())
         counts: Counter[str] = Counter()
 
-        def batches() -> Iterator[tuple[int, tuple[bytes, Recasing]]]:
+        def batches() -> Iterator[tuple[Blob, Recasing]]:
             for saved in tokenized:
                 batch = saved.load()
                 counts.update(batch.counts)
-                yield saved.lines, (batch.packed, self._truecasers[1].recasing(batch.vocabulary))
+                yield batch.packed, truecaser.recasing(batch.vocabulary)
 
-        total = sum(saved.lines for saved in tokenized)
-        finished = self._store.run(
-            "Truecasing", worker.truecase_monolingual, None, batches(), total
-        )
-        with safe_outputs(self._layout.monolingual) as (stream,):
-            stream.writelines(saved.load() for saved in finished)
+        truecased = self._store.without_saving(worker.truecase_monolingual, None, batches())
+        _write([self._layout.monolingual], truecased)
         dropped = {reason: counts[reason] for reason in ("empty", "held_out")}
         return MonolingualCounts(lines=counts["lines"], tokens=counts["tokens"], dropped=dropped)
 
 
-def _vocabulary(lines: list[str]) -> list[str]:
-    """List the distinct tokens in a fixed order, so that the batch's hash is always the same."""
-    return list(dict.fromkeys(tokens_of(" ".join(lines))))
+def _write(paths: Sequence[Path], batches: Iterable[Sequence[bytes]]) -> None:
+    """Write files from batches that have a part for each."""
+    with safe_outputs(*paths) as streams:
+        for parts in batches:
+            for stream, part in zip(streams, parts, strict=True):
+                stream.write(part)
 
 
 def _total(counts: Sequence[SplitCounts], labels: Sequence[str]) -> SplitCounts:

@@ -22,9 +22,11 @@ from factorize.labelling.pinning import PinnedLabelling, pin, pin_with_trained
 from factorize.options import Warn, option_name, with_keywords_of
 from factorize.preparation import worker
 from factorize.preparation.cleaning import DROP_REASONS, count_decisions
+from factorize.preparation.corpora import read_corpora
+from factorize.preparation.disk import Disk
 from factorize.preparation.folder import claim_folder, copy_models, sizes_of_files
 from factorize.preparation.manifest import SPLITS, InputFile, Layout, Manifest
-from factorize.preparation.outputs import FolderWriter, output_paths
+from factorize.preparation.outputs import FolderWriter, growing_paths, output_paths
 from factorize.preparation.selection import Selector
 from factorize.preparation.settings import PrepareSettings
 from factorize.preparation.worker import Labelling
@@ -83,31 +85,42 @@ def prepare_folder(
         folder.refuse_clashes(staged, settings.input_files.values())
         if not settings.force:
             _refuse_replacing(folder.edited_files())
+        folder.clear_staging(keep=growing_paths(layout))
         store = BatchStore(folder.batches, workers, progress)
-        selection = Selector(settings, store, warn).select(pinned)
+        disk = Disk.under(folder.staging.parent, settings)
+        with progress("Reading", None) as advance:
+            corpora = read_corpora(settings, folder.raw_batches, disk, workers, advance)
+        selection = Selector(settings, store, folder.raw_batches, disk, warn).select(
+            corpora, pinned
+        )
         for key, sha256 in selection.text_sha256s.items():
             inputs[key]["text_sha256"] = sha256
         writer = FolderWriter(selection, layout, store)
+        for split in SPLITS:
+            writer.write_origins(split)
+            if settings.raw or split != "train":
+                writer.write_raw(split)
+        writer.write_dropped_sample()
+        if settings.list_dropped:
+            writer.write_dropped_list()
         if settings.truecase:
             writer.learn_truecasers()
         monolingual = tense_summary = None
         tables = TableReading(settings)
         if settings.monolingual:
             monolingual = writer.write_monolingual(
-                settings.monolingual, settings.text, tables, warn
+                settings.monolingual, settings.text, tables, warn, settings.truecase
             )
         if settings.factor == "tense":
-            pairs = writer.write_split("train", labelling=None).pairs
+            pairs = writer.write_split("train", None, keep_batches=True).pairs
             tense_summary = _learn_tense(layout, pairs, settings, folder.batches, workers, progress)
             pinned = pin_with_trained(_label_settings(settings), layout.model(1))
-        labelling = Labelling(pinned, settings.format) if pinned and settings.label else None
+        labelling = pinned if settings.label else None
         splits = {split: writer.write_split(split, labelling) for split in SPLITS}
-        for split in SPLITS:
-            writer.write_origins(split)
-            if settings.raw or split != "train":
-                writer.write_raw(split)
-        writer.write_dropped(with_list=settings.list_dropped)
-        models = copy_models(labelling.pinned, layout) if labelling else []
+        if labelling and settings.format != "moses":
+            for split in SPLITS:
+                writer.write_converted(split, Labelling(labelling, settings.format))
+        models = copy_models(labelling, layout) if labelling else []
         sizes = sizes_of_files(staged, layout.folder)
         manifest = Manifest(
             factorize_version=__version__,

@@ -5,21 +5,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 
+from factorize.errors import FactorizeError
 from factorize.forcing import refuse_unless_forced
 from factorize.formats.table_options import describe_columns
 from factorize.formats.units import Pair
 from factorize.jobs.batches import BatchStore
 from factorize.labelling.pinning import PinnedLabelling
 from factorize.options import Warn, option_name
-from factorize.preparation import worker
+from factorize.preparation import reading, worker
 from factorize.preparation.cleaning import DROP_REASONS, Decision, Keys, Mask, count_decisions
-from factorize.preparation.corpora import OpenCorpus, open_corpus, wrong_languages
+from factorize.preparation.corpora import ReadCorpus
+from factorize.preparation.disk import SHARE_KEPT_AT_LEAST, Disk, TextSize
 from factorize.preparation.manifest import SPLITS, CorpusCounts, DroppedPair
 from factorize.preparation.mostly_dropped import describe_mostly_dropped
-from factorize.preparation.reading import RawPairs, in_pair_batches
+from factorize.preparation.reading import in_pair_batches
 from factorize.preparation.settings import HELD_OUT_SPLITS, Corpus, Limits, PrepareSettings
 from factorize.preparation.splitting import (
     Pool,
@@ -28,7 +31,8 @@ from factorize.preparation.splitting import (
     drop_duplicates,
     drop_held_out,
 )
-from factorize.preparation.tokenized import Origin, TokenizedCorpus
+from factorize.preparation.stored_pairs import ChosenPairs, StoredPairs
+from factorize.preparation.tokenized import TokenizedCorpus
 from factorize.preparation.worker import PairFacts, Tokenizing
 from factorize.text.pairing import describe_mispairing
 from factorize.text.typography import Typography, learn_typography
@@ -51,10 +55,11 @@ class Selection:
     forced: list[str]  # the faults that --force passed over
     columns: dict[str, list[str]]  # by file, those that were read
 
-    def origins(self, split: str) -> Iterator[Origin]:
+    def where_read(self, split: str) -> Iterator[tuple[int, ChosenPairs]]:
+        """Give a split's pairs within the batches that they were read in."""
         if split in self.supplied:
-            return self.sets[split].origins(self.sets[split].is_kept)
-        return self.corpus.origins(self.corpus.decisions == Decision.named(split))
+            return self.sets[split].kept()
+        return self.corpus.choose(self.corpus.decisions == Decision.named(split))
 
     def count_by_corpus(self) -> list[CorpusCounts]:
         parts = {name: self.corpus.decisions[span] for name, span in self.corpus.spans.items()}
@@ -67,21 +72,31 @@ class Selection:
 
 
 class Selector:
-    def __init__(self, settings: PrepareSettings, store: BatchStore, warn: Warn) -> None:
+    def __init__(
+        self, settings: PrepareSettings, store: BatchStore, folder: Path, disk: Disk, warn: Warn
+    ) -> None:
+        """The batches of the sets that are drawn go into `folder`."""
         self._settings = settings
         self._store = store
+        self._folder = folder
+        self._disk = disk
         self._warn = warn
         self._forced: list[str] = []
-        self._languages_forced: set[str] = set()  # by corpus
-        # By corpus, each of which fills its own as it is read.
-        self._columns: dict[str, dict[str, list[str]]] = {}
+        self._read: dict[Corpus, ReadCorpus] = {}
 
-    def select(self, pinned: PinnedLabelling | None) -> Selection:
-        """Read and tokenise everything, and draw the splits. `pinned` serves --test-with."""
-        corpora = list(map(self._open, self._settings.corpora))
-        supplied, supplied_keys = self._read_supplied_sets()
-        corpus, facts = self._read_corpora(corpora)
+    def select(self, corpora: Iterable[ReadCorpus], pinned: PinnedLabelling | None) -> Selection:
+        """Tokenise all that was read, and draw the splits. `pinned` serves --test-with."""
+        for read in corpora:
+            self._accept(read)
+        size = sum((each.size for each in self._read.values()), TextSize())
+        if self._disk.is_too_small(size, SHARE_KEPT_AT_LEAST) and not self._settings.force:
+            raise FactorizeError(self._disk.describe_lack(size, share_kept=1))
+        supplied, supplied_keys = self._tokenize_supplied_sets()
+        corpus, facts = self._tokenize_corpora()
         self._decide(corpus, facts, supplied_keys, pinned)
+        share_kept = corpus.kept_count / size.pairs
+        if self._disk.is_too_small(size, share_kept) and not self._settings.force:
+            raise FactorizeError(self._disk.describe_lack(size, share_kept))
         drawn, dropped = self._copy_out(corpus)
         habits: Counter[str] = Counter()
         for each in facts:
@@ -91,58 +106,56 @@ class Selector:
             sets={"train": corpus, **drawn, **supplied},
             supplied=list(supplied),
             dropped_sample=dropped,
-            pairs_read=len(corpus) + sum(map(len, supplied_keys)),
+            pairs_read=size.pairs,
             text_sha256s={
-                each.given.input_key: each.digest.hexdigest()
-                for each in corpora
-                if each.given.needs_hash_of_text
+                each.corpus.input_key: each.text_sha256
+                for each in self._read.values()
+                if each.text_sha256
             },
             typography=learn_typography(habits, self._settings.language),
             forced=self._forced,
-            columns={file: read for each in self._columns.values() for file, read in each.items()},
+            columns=dict(chain(*(each.columns.items() for each in self._read.values()))),
         )
+
+    def _accept(self, read: ReadCorpus) -> None:
+        """Take a corpus or a supplied set, and report what its reader found."""
+        self._read[read.corpus] = read
+        for warning in read.warnings:
+            self._warn(warning)
+        if read.error:
+            raise read.error
+        if read.wrong_languages:
+            self._refuse(self._with_columns(read.wrong_languages, read.corpus))
 
     def _refuse(self, *faults: str | None) -> None:
         self._forced += refuse_unless_forced(faults, self._settings.force, self._warn)
 
-    def _open(self, corpus: Corpus) -> OpenCorpus:
-        opened = open_corpus(corpus, self._settings, self._warn)
-        self._columns[corpus.name] = opened.columns
-        if fault := wrong_languages(opened, self._settings.language):
-            self._refuse(self._with_columns(fault, corpus))
-            self._languages_forced.add(corpus.name)
-        return opened
-
     def _tokenize(
-        self, job: Tokenizing, corpora: dict[str, Iterable[RawPairs]], total: int | None
+        self, job: Tokenizing, corpora: dict[str, list[StoredPairs]]
     ) -> tuple[TokenizedCorpus, list[PairFacts]]:
         """Tokenise the batches of each named corpus in one pass, which keeps all workers busy."""
-        names: list[str] = []
-
-        def batches() -> Iterator[tuple[int, RawPairs]]:
-            for name, of_corpus in corpora.items():
-                for batch in of_corpus:
-                    names.append(name)
-                    yield len(batch), batch
-
-        saved = self._store.run("Tokenising", worker.tokenize_pairs, job, batches(), total)
-        facts = [batch.load().facts for batch in saved]
+        named = [(name, batch) for name, of_corpus in corpora.items() for batch in of_corpus]
+        packed = ((batch.count, batch.packed) for _, batch in named)
+        total = sum(batch.count for _, batch in named)
+        saved = self._store.run("Tokenising", worker.tokenize_pairs, job, packed, total)
+        results = [each.load() for each in saved]
+        batches = [
+            ChosenPairs(name, batch, result.packed_tokens, job.text, mask=b"")
+            for (name, batch), result in zip(named, results, strict=True)
+        ]
+        facts = [result.facts for result in results]
         decisions = np.frombuffer(bytearray().join(each.decisions for each in facts), np.uint8)
-        return TokenizedCorpus(saved, names, decisions), facts
+        return TokenizedCorpus(batches, decisions), facts
 
-    def _read_corpora(
-        self, corpora: Sequence[OpenCorpus]
-    ) -> tuple[TokenizedCorpus, list[PairFacts]]:
+    def _tokenize_corpora(self) -> tuple[TokenizedCorpus, list[PairFacts]]:
         settings = self._settings
-        totals = [each.total or 0 for each in corpora]
         tokenized, facts = self._tokenize(
             Tokenizing(settings.text, settings.limits, settings.filters),
-            {each.given.name: each.batches() for each in corpora},
-            sum(totals) if all(totals) else None,
+            {corpus.name: self._read[corpus].batches for corpus in settings.corpora},
         )
         for corpus in settings.corpora:
             decisions = tokenized.decisions[tokenized.spans[corpus.name]]
-            if corpus.name in self._languages_forced:  # or going on would leave nothing of it
+            if self._read[corpus].wrong_languages:  # it is forced, and would lose every pair
                 of_language = np.isin(decisions, [Decision.LANGUAGE, Decision.UNTRANSLATED])
                 decisions[of_language] = Decision.TRAIN
             mispaired = _describe_mispairing(corpus, tokenized, facts)
@@ -152,18 +165,17 @@ class Selector:
                 self._warn(f"{mispaired} These pairs are dropped as misaligned.")
         return tokenized, facts
 
-    def _read_supplied_sets(self) -> tuple[dict[str, TokenizedCorpus], list[Keys]]:
-        """Read the user's own sets, and give the wording of their sources too."""
+    def _tokenize_supplied_sets(self) -> tuple[dict[str, TokenizedCorpus], list[Keys]]:
+        """Tokenise the user's own sets, and give the wording of their sources too."""
         sets, wordings = {}, []
         for split in HELD_OUT_SPLITS:
-            if not (given := self._settings.supplied(split)):
+            if not (own_set := self._settings.supplied(split)):
                 continue
-            opened = self._open(given)
             job = Tokenizing(self._settings.text, limits=None, filters=True)
-            tokenized, facts = self._tokenize(job, {given.name: opened.batches()}, opened.total)
+            tokenized, facts = self._tokenize(job, {own_set.name: self._read[own_set].batches})
             self._refuse(
-                _describe_mispairing(given, tokenized, facts)
-                or self._describe_losses(given, tokenized, facts)
+                _describe_mispairing(own_set, tokenized, facts)
+                or self._describe_losses(own_set, tokenized, facts)
             )
             tokenized.decisions[:] = Decision.TRAIN  # the filters only had a look
             sets[split] = tokenized
@@ -183,7 +195,7 @@ class Selector:
 
     def _with_columns(self, fault: str, corpus: Corpus) -> str:
         """Add which columns were read, since the wrong ones are a likely cause."""
-        return "\n".join([fault, *describe_columns(self._columns[corpus.name])])
+        return "\n".join([fault, *describe_columns(self._read[corpus].columns)])
 
     def _describe_overlap(self, tune: Keys, test: Keys) -> str | None:
         sentences = np.unique(test)
@@ -235,7 +247,7 @@ class Selector:
     def _has_simple_past(
         self, corpus: TokenizedCorpus, pinned: PinnedLabelling, chosen: Mask
     ) -> Mask:
-        batches, total = corpus.tokenized(chosen), int(chosen.sum())
+        batches, total = corpus.choose(chosen), int(chosen.sum())
         found = self._store.run("Finding verbs", worker.find_simple_past, pinned, batches, total)
         return np.array([answer for batch in found for answer in batch.load()], dtype=bool)
 
@@ -248,31 +260,34 @@ class Selector:
             for reason in DROP_REASONS:
                 places = np.flatnonzero(corpus.decisions[span] == Decision.named(reason))
                 chosen[span][_evenly_spread(places, DROPPED_SAMPLE)] = True
-        batches, total = corpus.raw(chosen), int(chosen.sum())
+        batches, total = corpus.choose(chosen), int(chosen.sum())
         saved = self._store.run("Splitting", worker.copy_out, None, batches, total)
-        texts = chain.from_iterable(batch.load() for batch in saved)
+        copies = chain.from_iterable(batch.load() for batch in saved)
         drawn: dict[str, list[Pair]] = {split: [] for split in HELD_OUT_SPLITS}
         dropped = []
-        decided = zip(corpus.decision_names(chosen), corpus.origins(chosen), texts, strict=True)
-        for name, origin, text in decided:
+        for decision, pair in zip(corpus.decisions[chosen].tolist(), copies, strict=True):
+            name = Decision(decision).name.lower()
             if name in drawn:
-                drawn[name].append(Pair(origin.line, *text))
+                drawn[name].append(Pair(pair.line, pair.source, pair.target))
             else:
-                dropped.append(DroppedPair(origin.line, name, *text, origin.flaw, origin.corpus))
+                dropped.append(DroppedPair(reason=name, **vars(pair)))
         # Cut anew, a set takes one batch in the next steps, and not a little of every batch.
         job = Tokenizing(self._settings.text, limits=None, filters=False)
-        sets = {
-            split: self._tokenize(job, {split: in_pair_batches(pairs)}, len(pairs))[0]
-            for split, pairs in drawn.items()
-        }
+        sets = {}
+        for split, pairs in drawn.items():
+            stored = [
+                StoredPairs.save(batch, self._folder / split / str(number))
+                for number, batch in enumerate(in_pair_batches(pairs, reading.BATCH_PAIRS))
+            ]
+            sets[split], _ = self._tokenize(job, {split: stored})
         return sets, dropped
 
 
 def _facts_of(
     corpus: Corpus, tokenized: TokenizedCorpus, facts: Sequence[PairFacts]
 ) -> list[PairFacts]:
-    of_batches = zip(tokenized.corpus_names, facts, strict=True)
-    return [batch for name, batch in of_batches if name == corpus.name]
+    of_batches = zip(tokenized.batches, facts, strict=True)
+    return [each for batch, each in of_batches if batch.corpus == corpus.name]
 
 
 def _describe_mispairing(

@@ -1,21 +1,20 @@
 """The steps that a worker runs on one batch, and the records that they take and give.
 
 Each step is a pure function of a job, which all batches share, and the batch. What the main process
-only passes on from one step to the next is compressed, since moving bytes is most of its work.
+only passes on from one step to the next is a `Blob`, which it need not read.
 """
 
-import io
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import compress, islice
 
 import numpy as np
-from xopen import xopen
 
 from factorize.formats.files import encode_lines
-from factorize.formats.languages import base_language
 from factorize.formats.lines import in_batches
+from factorize.jobs.blobs import Blob
 from factorize.jobs.store import step_version
 from factorize.labelling.factors.formats import FACTOR_WRITERS
 from factorize.labelling.pinning import PinnedLabelling, pinned_labeller
@@ -30,49 +29,14 @@ from factorize.preparation.cleaning import (
     wording_keys,
 )
 from factorize.preparation.manifest import SplitCounts
-from factorize.preparation.reading import RawPairs, decode_lines
+from factorize.preparation.reading import RawPairs
 from factorize.preparation.settings import Limits, TextSettings
-from factorize.text.escaping import escape_reserved, split_tokens
-from factorize.text.normalizer import normalize
+from factorize.preparation.stored_pairs import ChosenPairs, tokenized
 from factorize.text.pairing import Mispairing, find_mispairing
-from factorize.text.truecaser import Recasing, count_forms, tokens_of
+from factorize.text.truecaser import Recasing, tokens_of
 from factorize.text.typography import count_habits
 
 _LINES_FOR_TYPOGRAPHY = 1000  # of each batch
-
-
-def _pack(lines: Iterable[str]) -> bytes:
-    packed = io.BytesIO()
-    with xopen(packed, "wb", format="zst", compresslevel=1, threads=0) as stream:
-        stream.write(encode_lines(lines))
-    return packed.getvalue()
-
-
-def unpack(packed: bytes) -> list[str]:
-    with xopen(io.BytesIO(packed), "rb", format="zst", threads=0) as stream:
-        return decode_lines(stream.read())
-
-
-@dataclass(frozen=True)
-class PackedPairs:
-    """The lines of both sides, compressed."""
-
-    source: bytes
-    target: bytes
-
-
-@dataclass(frozen=True)
-class ChosenPairs:
-    """Some of the pairs of a batch."""
-
-    text: PackedPairs
-    mask: bytes  # a byte for each pair, 1 if it is chosen
-
-    def sources(self) -> list[str]:
-        return list(compress(unpack(self.text.source), self.mask))
-
-    def targets(self) -> list[str]:
-        return list(compress(unpack(self.text.target), self.mask))
 
 
 # Tokenising
@@ -101,27 +65,13 @@ class PairFacts:
 
 @dataclass(frozen=True)
 class TokenizedPairs:
-    tokenized: PackedPairs
-    raw: PackedPairs
-    line_numbers: list[int]
-    packed_documents: bytes
-    flaws: dict[int, str]  # why a pair could not be read, or its translation is withheld
+    packed_tokens: list[Blob]  # the lines of each side
     facts: PairFacts
 
 
-def tokenized(lines: Sequence[str], language: str, settings: TextSettings) -> list[str]:
-    """Turn raw lines into escaped tokens with one space between them."""
-    from factorize.text.tokenizer import tokenizer_for  # slow, and the main process needs none
-
-    if settings.normalize:
-        lines = normalize(lines, language, settings.normalizer_version)
-    if settings.tokenize:
-        return list(map(tokenizer_for(base_language(language)).tokenize_to_text, lines))
-    return [" ".join(split_tokens(escape_reserved(line))) for line in lines]
-
-
-@step_version(6)
-def tokenize_pairs(job: Tokenizing, batch: RawPairs) -> TokenizedPairs:
+@step_version(7)
+def tokenize_pairs(job: Tokenizing, packed: Blob) -> TokenizedPairs:
+    batch = packed.unpack(RawPairs)
     source_language, target_language = job.text.languages
     raw_sources, raw_targets = batch.sources, batch.targets
     sources = tokenized(raw_sources, source_language, job.text)
@@ -156,14 +106,7 @@ def tokenize_pairs(job: Tokenizing, batch: RawPairs) -> TokenizedPairs:
         ),
         habits=dict(count_habits(islice(kept_targets, _LINES_FOR_TYPOGRAPHY))),
     )
-    return TokenizedPairs(
-        tokenized=PackedPairs(_pack(sources), _pack(targets)),
-        raw=PackedPairs(_pack(raw_sources), _pack(raw_targets)),
-        line_numbers=batch.line_numbers,
-        packed_documents=_pack(batch.documents),
-        flaws=batch.flaws | {place: each.explanation for place, each in batch.withheld.items()},
-        facts=facts,
-    )
+    return TokenizedPairs([Blob.packed(sources), Blob.packed(targets)], facts)
 
 
 # Choosing the splits
@@ -174,34 +117,55 @@ def find_simple_past(pinned: PinnedLabelling, batch: ChosenPairs) -> list[bool]:
     tagger = pinned_labeller(pinned).tagger
     return [
         bool(verbs)
-        for lines in in_batches(batch.sources())
+        for lines in in_batches(batch.tokenized(0))
         for verbs in find_verbs(tagger, _token_lists(lines.lines))
     ]
 
 
-def copy_out(job: None, batch: ChosenPairs) -> list[tuple[str, str]]:
-    return list(zip(batch.sources(), batch.targets(), strict=True))
-
-
-# Learning the truecasers
-
-
 @dataclass(frozen=True)
-class Casings:
-    """What one side of a batch teaches the truecaser, and what it will ask of it."""
-
-    counts: dict[str, int]  # of each form inside sentences
-    first_words: list[str]
+class CopiedPair:
+    corpus: str
+    line: int
+    source: str  # as it was read
+    target: str
+    flaw: str  # why it could not be read, if so
 
 
 @step_version(2)
-def count_casings(job: None, batch: ChosenPairs) -> tuple[Casings, Casings]:
-    return _casings(batch.sources()), _casings(batch.targets())
+def copy_out(job: None, batch: ChosenPairs) -> list[CopiedPair]:
+    pairs = batch.stored.load()
+    return [
+        CopiedPair(
+            batch.corpus,
+            pairs.line_numbers[n],
+            pairs.sources[n],
+            pairs.targets[n],
+            pairs.flaw_of(n),
+        )
+        for n in compress(range(len(pairs)), batch.mask)
+    ]
 
 
-def _casings(lines: list[str]) -> Casings:
-    counts, first_words = count_forms("\n".join(lines))
-    return Casings(counts, sorted(first_words))
+# The lines of the files that only list or copy pairs
+
+
+def origin_lines(job: None, batch: ChosenPairs) -> list[bytes]:
+    return [
+        encode_lines(f"{batch.corpus}\t{line}\t{document}" for line, document in batch.places())
+    ]
+
+
+def raw_lines(job: None, batch: ChosenPairs) -> list[bytes]:
+    return list(map(encode_lines, batch.raw()))
+
+
+def dropped_lines(with_corpus: bool, batch: tuple[ChosenPairs, bytes]) -> list[bytes]:
+    """List the chosen pairs, given the decision on each."""
+    pairs, decisions = batch
+    reasons = {decision.value: decision.name.lower() for decision in Decision}
+    corpus = f"\t{pairs.corpus}" if with_corpus else ""
+    rows = zip(pairs.places(), decisions, strict=True)
+    return [encode_lines(f"{line}\t{reasons[decision]}{corpus}" for (line, _), decision in rows)]
 
 
 # Truecasing and labelling
@@ -216,35 +180,34 @@ class Labelling:
 @dataclass(frozen=True)
 class PairsToFinish:
     pairs: ChosenPairs
-    source_recasing: Recasing
-    target_recasing: Recasing
+    recasings: list[Blob]  # a packed `Recasing` for each side
 
 
 @dataclass(frozen=True)
 class FinishedPairs:
-    """A batch's part of each output file."""
-
-    source: bytes
-    target: bytes
-    factored: bytes
-    converted: list[bytes]  # a part for each file of a neural toolkit's format
+    parts: list[Blob]  # of the source file, the target file and, with labelling, the factored one
     counts: SplitCounts
 
 
-def finish_pairs(job: Labelling | None, batch: PairsToFinish) -> FinishedPairs:
-    sources, targets = batch.pairs.sources(), batch.pairs.targets()
-    source = batch.source_recasing.apply("\n".join([*sources, ""]))
-    target = batch.target_recasing.apply("\n".join([*targets, ""]))
-    factored, verbs = b"", Counter[str]()
-    if job:
-        factored, verbs = labelled(sources, source.split("\n"), job.pinned)
-    return FinishedPairs(
-        source=source.encode(),
-        target=target.encode(),
-        factored=factored,
-        converted=converted(factored, job) if job and job.format != "moses" else [],
-        counts=SplitCounts(len(sources), _count_tokens(sources), _count_tokens(targets), {**verbs}),
+@step_version(2)
+def finish_pairs(job: PinnedLabelling | None, batch: PairsToFinish) -> FinishedPairs:
+    sources, targets = batch.pairs.tokenized(0), batch.pairs.tokenized(1)
+    source, target = (
+        _unpacked_recasing(packed.read()).apply("\n".join([*lines, ""]))
+        for packed, lines in zip(batch.recasings, (sources, targets), strict=True)
     )
+    parts, verbs = [source.encode(), target.encode()], Counter[str]()
+    if job:
+        factored, verbs = labelled(sources, source.split("\n"), job)
+        parts.append(factored)
+    counts = SplitCounts(len(sources), _count_tokens(sources), _count_tokens(targets), {**verbs})
+    return FinishedPairs(list(map(Blob.of, parts)), counts)
+
+
+@lru_cache(maxsize=2)
+def _unpacked_recasing(packed: bytes) -> Recasing:
+    """All batches of a split have the same two, which are slow to unpack for a large corpus."""
+    return Blob.of(packed).unpack(Recasing)
 
 
 def _count_tokens(lines: list[str]) -> int:
@@ -285,7 +248,8 @@ def labelled(
     return encode_lines(factored), verbs
 
 
-def converted(factored: bytes, job: Labelling) -> list[bytes]:
+def converted(job: Labelling, factored: bytes) -> list[bytes]:
+    """Give the lines of each file of a neural toolkit's format."""
     return FACTOR_WRITERS[job.format](job.pinned.label_sets).convert(factored.decode())
 
 
@@ -300,12 +264,12 @@ class Monolingual:
 
 @dataclass(frozen=True)
 class KeptLines:
-    packed: bytes
+    packed: Blob
     vocabulary: list[str]
     counts: dict[str, int]  # lines and tokens kept, and lines dropped by reason
 
 
-@step_version(3)
+@step_version(4)
 def tokenize_monolingual(job: Monolingual, raw: list[str]) -> KeptLines:
     """Drop empty lines and references. A language model that has seen those flatters any system."""
     lines = tokenized(raw, job.text.language, job.text)
@@ -314,9 +278,9 @@ def tokenize_monolingual(job: Monolingual, raw: list[str]) -> KeptLines:
     empty = lines.count("")
     counts = {"lines": len(kept), "tokens": _count_tokens(kept)}
     counts |= {"empty": empty, "held_out": len(lines) - len(kept) - empty}
-    return KeptLines(_pack(kept), sorted(set(tokens_of(" ".join(kept)))), counts)
+    return KeptLines(Blob.packed(kept), sorted(set(tokens_of(" ".join(kept)))), counts)
 
 
-def truecase_monolingual(job: None, batch: tuple[bytes, Recasing]) -> bytes:
+def truecase_monolingual(job: None, batch: tuple[Blob, Recasing]) -> list[bytes]:
     packed, recasing = batch
-    return recasing.apply("\n".join([*unpack(packed), ""])).encode()
+    return [recasing.apply("\n".join([*packed.unpack(list[str]), ""])).encode()]

@@ -16,7 +16,7 @@ from factorize.jobs.store import step_version
 from factorize.labels import NULL
 from factorize.preparation.manifest import SOURCE_LANGUAGE, Manifest
 from factorize.preparation.settings import TextSettings
-from factorize.preparation.worker import tokenized
+from factorize.preparation.stored_pairs import tokenized
 from factorize.systems.texts import pieces
 from factorize.text.detokenizer import detokenize
 from factorize.text.escaping import split_tokens, unescape

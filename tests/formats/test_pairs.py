@@ -62,7 +62,7 @@ def documents(tmp_path):
 def test_unequal_sides_are_refused_with_both_counts(tmp_path):
     text = AlignedText([write(tmp_path / "a.en", "1\n2\n3"), write(tmp_path / "a.fr.gz", "1\n2\n")])
     with pytest.raises(FactorizeError, match=r"a\.en has 3, .*a\.fr\.gz has 2"):
-        text.count()
+        list(text)
 
 
 def test_a_tmx_given_as_both_texts_stays_aligned(tmp_path):
@@ -82,7 +82,6 @@ def test_zip_gives_pairs_and_documents(tmp_path):
         "__MACOSX/._UN.en-fr.en": "",
     }
     text = read_pairs(write_zip(tmp_path / "a.zip", members), "fr", documents=True)
-    assert text.count() == 2
     assert list(text) == [Pair(1, "Yes", "Oui", "en/a.xml.gz"), Pair(2, "No", "Non", "en/b.xml.gz")]
 
 

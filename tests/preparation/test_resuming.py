@@ -1,22 +1,25 @@
+import os
 import shutil
 import subprocess
 import sys
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from attrs import evolve
 
-from factorize.errors import FactorizeError
+import factorize
+from factorize.errors import FactorizeError, FactorizeWarning
 from factorize.jobs.workers import local_workers
 from factorize.labelling.classifier.model import SHIPPED_MODEL, AspectModel
 from factorize.preparation.folder import OutputFolder, claim_folder
 from factorize.preparation.run import prepare_folder
 
-# Six each to tokenise, count case and label, four that hold tune or test pairs, and the
-# tune and test sets, each tokenised and labelled.
-ALL_BATCHES = 3 * 6 + 4 + 2 * 2
+# Six each to tokenise, count case and label, four that hold tune or test pairs, the two
+# truecasers, and the tune and test sets, each tokenised and labelled.
+ALL_BATCHES = 3 * 6 + 4 + 2 + 2 * 2
 KILLED_RUN = """
 import os, sys
 from contextlib import nullcontext
@@ -25,11 +28,19 @@ from factorize.preparation import reading
 from factorize.preparation import run
 from factorize.preparation import settings
 
+source, target, output = map(Path, sys.argv[1:4])
+fatal_step, batches_left = sys.argv[4], int(sys.argv[5])
+
 def progress(description, total):
-    return nullcontext(lambda lines: description == "Labelling" and os._exit(9))
+    def advance(lines):
+        global batches_left
+        batches_left -= description == fatal_step
+        if not batches_left:
+            os._exit(9)
+
+    return nullcontext(advance)
 
 reading.BATCH_PAIRS = 10
-source, target, output = map(Path, sys.argv[1:])
 files = {"source": source, "target": target, "output": output}
 run.prepare_folder(settings.PrepareSettings(**files, tune_size=4, test_size=3), progress=progress)
 """
@@ -56,19 +67,85 @@ def reverse_labels(folder):
     replace(model, weights=-model.weights).save(folder)
 
 
-def test_a_killed_run_resumes_to_the_same_bytes(run, corpus, out, tmp_path, contents):
-    killed = subprocess.run(
-        [sys.executable, "-c", KILLED_RUN, corpus.source[0], corpus.target[0], out]
-    )
-    assert killed.returncode == 9
+@pytest.mark.parametrize(
+    ("step", "batches", "reused"),
+    [
+        ("Tokenising", 3, 3),
+        ("Counting case", 2, 6 + 4 + 2 + 2),
+        # The batch at which it died is not in the files yet, so it is labelled again.
+        ("Labelling", 4, ALL_BATCHES - 8 + 3),
+        ("Labelling", 8, ALL_BATCHES - 1),
+    ],
+)
+def test_a_killed_run_resumes_to_the_same_bytes(
+    run, corpus, out, tmp_path, contents, step, batches, reused
+):
+    arguments = [corpus.source[0], corpus.target[0], out, step, str(batches)]
+    assert subprocess.run([sys.executable, "-c", KILLED_RUN, *arguments]).returncode == 9
     assert not contents(out)
-    assert run().reused_batches == ALL_BATCHES - 7
+    assert run().reused_batches == reused
     run(output=tmp_path / "fresh")
     assert contents(out) == contents(tmp_path / "fresh")
 
 
+def test_a_stopped_run_resumes_after_its_folder_is_moved(run, out, tmp_path, interrupt):
+    interrupt()
+    assert run(output=out.rename(tmp_path / "moved")).reused_batches == ALL_BATCHES
+
+
+def test_each_batch_is_deleted_once_it_is_labelled(corpus, out):
+    on_disk = []
+
+    def count_batches(lines):
+        raw, tokens = ".prepare/raw/source/?", ".prepare/batches/tokenize_pairs-*.0"
+        on_disk.append((len([*out.glob(raw)]), len([*out.glob(tokens)])))
+
+    def progress(description, total):
+        return nullcontext(count_batches if description == "Labelling" else lambda lines: None)
+
+    prepare_folder(evolve(corpus, tune_size=0, test_size=0), progress=progress)
+    assert on_disk == [(left, left) for left in (6, 5, 4, 3, 2, 1)]
+
+
+@pytest.mark.parametrize("has_links", [True, False])
+def test_the_training_target_is_stored_once_if_the_disk_allows(run, out, monkeypatch, has_links):
+    def refuse(*paths):
+        raise PermissionError
+
+    if not has_links:
+        monkeypatch.setattr(Path, "hardlink_to", refuse)
+    run()
+    assert (out / "train.fr").samefile(out / "train.factored.fr") == has_links
+    assert (out / "train.fr").read_bytes() == (out / "train.factored.fr").read_bytes() != b""
+    assert not (out / "test.fr").samefile(out / "test.factored.fr")
+
+
+def test_a_disk_that_is_too_small_is_refused(run, out, monkeypatch):
+    def with_free_bytes(free):
+        monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=free))
+
+    needed = sum(run().manifest.files[name] for name in ("train.en", "train.fr"))
+    needed += (out / "train.factored.en").stat().st_size
+    shutil.rmtree(out)
+    with_free_bytes(needed // 2)
+    with pytest.raises(FactorizeError, match=r"60 pairs needs about .* this disk has"):
+        run()
+    assert not (out / ".prepare").exists()  # so nothing was tokenised
+    assert not run(force=True).manifest.forced
+    with_free_bytes(needed)
+    run()
+
+
+def test_case_is_learnt_alike_in_groups_of_any_size(run, out, tmp_path, contents, monkeypatch):
+    run(output=tmp_path / "one group")
+    monkeypatch.setattr("factorize.preparation.truecasing.GROUP_SIZE", 2)
+    run()
+    assert contents(out) == contents(tmp_path / "one group")
+
+
 @pytest.mark.parametrize(
-    "change", ["input", "max_tokens", "seed", "normalize", "model", "version", "damage"]
+    "change",
+    ["input", "max_tokens", "seed", "normalize", "model", "version", "damage", "cut", "lost case"],
 )
 def test_stale_batches_are_not_reused(
     run, corpus, out, tmp_path, contents, interrupt, monkeypatch, change
@@ -83,8 +160,12 @@ def test_stale_batches_are_not_reused(
     elif change == "version":
         monkeypatch.setattr("factorize.jobs.batches.version_of", lambda step: 99)
     elif change == "damage":
-        batch = next(out.glob(".prepare/batches/finish*/*.msgpack"))
-        batch.write_bytes(batch.read_bytes().replace(b"Council", b"Counsel"))
+        text = out / ".prepare/staging/train.factored.en"
+        text.write_bytes(text.read_bytes().replace(b"59|", b"95|"))
+    elif change == "cut":
+        os.truncate(out / ".prepare/staging/train.fr", 700)
+    elif change == "lost case":
+        next(out.glob(".prepare/batches/*count_case-*.0")).write_bytes(b"")
     else:
         other = {"max_tokens": 70, "seed": 2, "normalize": False}
         options[change] = other[change]
@@ -142,13 +223,23 @@ def test_local_workers_give_the_same_bytes(run, corpus, tmp_path, contents):
     shown = []
 
     def progress(description, total):
-        return nullcontext(shown.append)
+        return nullcontext(lambda lines: description == "Reading" or shown.append(lines))
 
     run(output=tmp_path / "one")
     with local_workers(2) as workers:
         prepare_folder(evolve(corpus, output=tmp_path / "two"), workers=workers, progress=progress)
     assert contents(tmp_path / "one") == contents(tmp_path / "two")
     assert len(shown) == ALL_BATCHES and shown[:6] == [10] * 6
+
+
+def test_a_worker_that_reads_passes_on_its_warnings_and_errors(tmp_path):
+    rows = [f"It rained on day {n}.\tIl a plu le jour {n}." for n in range(30)]
+    (tmp_path / "a.tsv").write_text("\n".join(["en\tfr", *rows, "one cell", ""]))
+    options = {"corpus": tmp_path / "a.tsv", "output": tmp_path / "out", "label": False}
+    with pytest.warns(FactorizeWarning, match="a.tsv:32"):
+        factorize.prepare(**options, tune_size=0, test_size=0, jobs=2)
+    with pytest.raises(FactorizeError, match="give `documents`"), pytest.warns(FactorizeWarning):
+        factorize.prepare(**options, by_document=True, jobs=2)
 
 
 def test_fewer_models_leave_no_stale_factor_file_or_model(run, out):
