@@ -59,8 +59,8 @@ def main() -> None:
         session = [line for command in commands for line in (f"$ {command}", *run(command))]
         shown = "\n".join(["```console", *session, "```"])
         publish("../tutorial", block, shown)
-        if block == "translate":  # it is that page's worked example too
-            publish("../translate", block, shown)
+        if block in ("experiment", "translate"):  # it is that page's worked example too
+            publish(f"../{block}", block, shown)
 
 
 if __name__ == "__main__":

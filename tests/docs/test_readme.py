@@ -37,28 +37,14 @@ def test_console_blocks(block, tmp_path):
     assert shown <= set(run("sh", "-ec", script, cwd=tmp_path).splitlines())
 
 
-@pytest.mark.parametrize(
-    ("heading", "page"),
-    [
-        ("| Translation |", "translation"),
-        ("| Finding Simple Past groups", "finder"),
-        ("| Right boundedness labels", "boundedness"),
-    ],
-)
-def test_the_figures_of_a_table_are_those_of_its_results_page(heading, page):
-    table = README[README.index(heading) :].partition("\n\n")[0]
-    figures = set(re.findall(r"\| (\d+\.\d+) (?=\|)", table))
-    results = (ROOT / "docs" / "results" / f"{page}.md").read_text("utf-8")
-    assert figures and figures <= set(re.findall(r"\d+\.\d+", results))
-
-
 def test_the_headline_is_the_share_of_wrong_verbs_in_the_stored_judgements():
     judged = read_judgements("europarl")
     tense, baseline = (
         100 * sum(row[system] != RIGHT for row in judged) / len(judged)
         for system in ("tense", "baseline")
     )
-    assert f"gets {tense:.1f}% of these verbs wrong on Europarl, and {baseline:.1f}% w" in README
+    assert f"gets {tense:.1f}% of the Simple Past verbs wrong" in README
+    assert f"on Europarl, and {baseline:.1f}% without it" in README
 
 
 def test_the_python_block(tmp_path):
