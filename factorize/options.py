@@ -37,7 +37,7 @@ Keywords = ParamSpec("Keywords")
 Chosen = TypeVar("Chosen", bound="Settings")
 Result = TypeVar("Result")
 
-_called_from_python = ContextVar("called_from_python", default=False)
+is_called_from_python = ContextVar("called_from_python", default=False)
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def declared_options(settings: type["Settings"]) -> list[DeclaredOption]:
 
 def option_name(flag: str, keyword: str | None = None) -> str:
     """Spell an option for a message as the user would: `--tune-size`, or `tune_size` in Python."""
-    if not _called_from_python.get():
+    if not is_called_from_python.get():
         return flag
     return f"`{keyword or flag.removeprefix('--').replace('-', '_')}`"
 
@@ -148,11 +148,11 @@ def as_paths(argument: PathName | Iterable[PathName] | None) -> tuple[Path, ...]
 @contextmanager
 def called_from_python() -> Iterator[None]:
     """In this block, messages name keyword arguments in place of options."""
-    token = _called_from_python.set(True)
+    token = is_called_from_python.set(True)
     try:
         yield
     finally:
-        _called_from_python.reset(token)
+        is_called_from_python.reset(token)
 
 
 def with_keywords_of(

@@ -17,7 +17,7 @@ Outcome = Literal["higher", "lower", "unclear"]
 FEW_SENTENCES = "too few sentences differ for a test to be sure"
 TUNING_NOISE = "the runs vary enough for it to be tuning noise"
 BORDERLINE = "p is just too high, and another seed may tip it"
-OTHER_TEST = "p comes from randomisation, which is less sure here than the bootstrap"
+OTHER_TEST = "p comes from a randomisation test, which is stricter here than the interval"
 TYPOGRAPHY = "it comes from quotes, dashes, spaces, entities or case, and not from the words"
 
 _CELLS_AT_ONCE = 1_000_000  # samples times sentences; this bounds the memory

@@ -18,7 +18,7 @@ from factorize.formats.table_options import TableReading
 from factorize.formats.units import Pair
 from factorize.jobs.progress import Advance
 from factorize.jobs.workers import Workers
-from factorize.options import Warn, _called_from_python, option_name
+from factorize.options import Warn, is_called_from_python, option_name
 from factorize.preparation import reading
 from factorize.preparation.disk import SHARE_KEPT_AT_LEAST, Disk, TextSize
 from factorize.preparation.reading import RawPairs, in_pair_batches, refuse_factored
@@ -56,7 +56,7 @@ def read_corpora(
 ) -> list[ReadCorpus]:
     """Read all corpora and supplied sets, so that their faults and sizes show before long work."""
     corpora = [*settings.corpora, *filter(None, map(settings.supplied, HELD_OUT_SPLITS))]
-    from_python = _called_from_python.get()
+    from_python = is_called_from_python.get()
     tasks = [
         _Task(corpus, settings, folder / corpus.input_key, reading.BATCH_PAIRS, disk, from_python)
         for corpus in corpora
@@ -98,7 +98,7 @@ def _following(tasks: Sequence[_Task], advance: Advance) -> Iterator[None]:
 def _read_corpus(task: _Task) -> ReadCorpus:
     read = ReadCorpus(task.corpus)
     context = copy_context()
-    context.run(_called_from_python.set, task.called_from_python)
+    context.run(is_called_from_python.set, task.called_from_python)
     try:
         context.run(_store_batches, task, read)
     except FactorizeError as error:

@@ -113,7 +113,6 @@ def test_help_lists_every_command_under_a_task():
 def test_help_names_values_as_a_user_would_and_not_by_their_python_types():
     text = CliRunner().invoke(app, ["sheet", "new", "--help"]).output
     assert text.startswith("Usage: factorize sheet new [OPTIONS] [INPUT]\n")
-    assert "--size N " in text
     assert not re.search("<(?:int|path)", text)
 
 

@@ -168,7 +168,9 @@ def _changes(results: Measurements, measure: str) -> Drawing:
     axes = new_axes(len(estimates))
     draw_intervals(estimates, _change_title(results, measure), axes)
     axes.axvline(0, **DASHED)
-    caption = f"The change in {scale.title} by {unit}, with corrected intervals."
+    caption = (
+        f"The change in {scale.title} by {unit}. The intervals allow for making several tests."
+    )
     return name if measure == "bleu" else f"{name}-{measure}", caption, axes
 
 

@@ -119,12 +119,12 @@ def _marked_scores(system: str, parts: Sequence[Part]) -> Iterator[str]:
 
 def by_part(results: Measurements, name: str, header: list[str], parts: list[Part]) -> Table:
     """Lay out one measure by part: in full for a pair, or else with a row for each system."""
-    title = long_title(results.scales[name])
+    title = f"{long_title(results.scales[name])} by {header[0].lower()}"
     if results.texts.comparisons == 1:
         return _pair_by_part(results, title, header, parts)
     rows = [[heading(system), *_marked_scores(system, parts)] for system in in_order(results)]
     rows.append([header[1], *(part.size for part in parts)])
-    return Table(f"{title} by {header[0].lower()}", ["System", *(p.title for p in parts)], rows)
+    return Table(title, ["System", *(p.title for p in parts)], rows)
 
 
 def _group_of(results: Measurements, system: str) -> str:

@@ -26,7 +26,10 @@ def print_comparison(results: Measurements) -> None:
 
 def _reading_aids(results: Measurements) -> Iterator[str]:
     if results.tense and results.aspect:
-        yield "A broken verb is left in English or has no tense. One not found may be reworded."
+        yield (
+            "A broken verb is left in English or has no tense. A verb that is not found is "
+            "missing or reworded."
+        )
         yield (
             f"The aspect score is {results.aspect.constant:.3g} for a system that always chooses "
             "one aspect. It does not rank good systems."
