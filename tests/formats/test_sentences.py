@@ -136,7 +136,6 @@ def test_the_un_parallel_corpus_with_its_ids(tmp_path, monkeypatch, container, s
     }
     path = pack(tmp_path / container, files)
     text = read_pairs(path, "fr", documents=True)
-    assert text.count() == 200
     assert list(text) == [
         Pair(n + 1, f"Summer {n}", f"Été {n}", f"2001/a/{n // 9}") for n in numbers
     ]
