@@ -7,5 +7,5 @@ if __name__ == "__main__":
     scores.main()
     broken_verbs.main()
     false_alarms.main()
-    report_picture.main()
     speed.publish_speed()
+    report_picture.main()  # last, since it alone needs the Moses experiment
