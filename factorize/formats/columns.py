@@ -22,8 +22,9 @@ from factorize.formats.headings import (
     role_of,
     words_of,
 )
-from factorize.formats.language_identification import english_of
+from factorize.formats.language_identification import english_by_common_words, english_of
 from factorize.formats.languages import base_language, is_language, matching
+from factorize.formats.row_languages import language_column
 from factorize.formats.wmt import Role
 from factorize.options import option_name
 
@@ -37,11 +38,11 @@ _REMARK = {"note", "notes", "comment", "comments", "context", "description", "li
 _LENGTH_RATIO = 2
 
 
-def pair_columns(grid: Grid, language: str, given: Sequence[str | int] | None) -> list[int]:
+def pair_columns(grid: Grid, language: str, requested: Sequence[str | int] | None) -> list[int]:
     """Choose the source's and the target's column, from 0, or list them all and ask."""
     option = option_name("--columns")
-    if given:
-        chosen = [_given_column(grid, each) for each in given]
+    if requested:
+        chosen = [_column_named_or_numbered(grid, each) for each in requested]
         if len(chosen) != 2 or chosen[0] == chosen[1]:
             raise FactorizeError(f"{option} needs two different columns, such as 2,3 or src,ref.")
         return chosen
@@ -59,7 +60,7 @@ def pair_columns(grid: Grid, language: str, given: Sequence[str | int] | None) -
             for column in _text_columns(grid, 2)
             if column not in sources + targets and not language_of(grid.headings[column])
         ]
-        sources = sources or (unnamed if targets else unnamed[:1])
+        sources = sources or (unnamed if targets else _source_among(grid, unnamed))
         targets = targets or [column for column in unnamed if column not in sources]
     if (
         len(sources) != 1
@@ -70,6 +71,19 @@ def pair_columns(grid: Grid, language: str, given: Sequence[str | int] | None) -
         remedy = f"Name two with {option}, English first."
         _refuse(grid, f"cannot tell which columns hold en and {language}", remedy)
     return sources + targets
+
+
+def _source_among(grid: Grid, columns: list[int]) -> list[int]:
+    """Give the one of two unnamed columns that is the source, or none if the file does not show."""
+    if len(columns) != 2:
+        return []
+    if language_column(grid, columns[0], is_source=True):
+        return columns[:1]  # each row says which language comes first
+    texts = [grid.cells(column) for column in columns]
+    if english_of(*texts) == 0:
+        return columns[:1]
+    # English seldom comes second, so that takes the surer sign.
+    return columns[1:] if english_by_common_words(*texts) == 1 else []
 
 
 def sentence_column(
@@ -87,7 +101,7 @@ def sentence_column(
     outputs are read from this file too, which explains its other columns.
     """
     if field:
-        return _given_column(grid, field)
+        return _column_named_or_numbered(grid, field)
     texts = _text_columns(grid, 1)
     found = _in_language(grid, language) if language else []
     if role == "source":
@@ -110,7 +124,7 @@ def sentence_column(
         if _is_machine(grid.headings[found[0]]) or _has_rival(grid, found[0], language, explained):
             found = []
     if len(found) != 1 and spare_field:
-        return _given_column(grid, spare_field)
+        return _column_named_or_numbered(grid, spare_field)
     is_only_text = len(texts) == 1 and not grid.nested
     if not found and is_only_text and not _names_other_side(grid.headings[texts[0]], role):
         found = texts
@@ -131,7 +145,7 @@ def output_column(grid: Grid, language: str | None, system: str, field: str | No
             _refuse(grid, f"both {system} and {field} could hold this system's output", remedy)
         return of_system[0]
     if field:
-        return _given_column(grid, field)
+        return _column_named_or_numbered(grid, field)
     texts = _text_columns(grid, 1)
     if (
         len(texts) != 1
@@ -256,9 +270,9 @@ def _columns_called(grid: Grid, name: str) -> list[int]:
     return whole or [column for column, heading in headings if heading.endswith(f".{wanted}")]
 
 
-def _given_column(grid: Grid, given: str | int) -> int:
+def _column_named_or_numbered(grid: Grid, requested: str | int) -> int:
     """Find a column by its heading, or by its number from 1."""
-    name = str(given).strip()
+    name = str(requested).strip()
     found = _columns_called(grid, name)
     if len(found) == 1:
         return found[0]

@@ -53,8 +53,8 @@ def foreign_lines(lines: Sequence[str], language: str) -> dict[int, str]:
     """
     expected = base_language(language)
     common = common_words(expected) or _learn_common_words(lines, expected)
-    doubtful = ((n, line) for n, line in enumerate(lines) if common.isdisjoint(line.split()))
-    found = {n: _other_language(line[:_CHARACTERS_READ], expected) for n, line in doubtful}
+    to_identify = ((n, line) for n, line in enumerate(lines) if common.isdisjoint(line.split()))
+    found = {n: _other_language(line[:_CHARACTERS_READ], expected) for n, line in to_identify}
     return {n: code for n, code in found.items() if code}
 
 
@@ -71,13 +71,19 @@ def other_language(lines: Sequence[str], language: str) -> str | None:
 
 def english_of(first: Sequence[str], second: Sequence[str]) -> int | None:
     """Give 0 or 1 for the one of two texts that is English, or None if that is not plain."""
-    common = common_words("en")
-    signs = [sum(not common.isdisjoint(line.split()) for line in each) for each in (first, second)]
-    if max(signs) > _LEAD_IN_COMMON_WORDS * min(signs) and 4 * max(signs) >= len(first):
-        return signs.index(max(signs))  # the usual case, which need not wait for the identifier
+    if (english := english_by_common_words(first, second)) is not None:
+        return english  # the usual case, which need not wait for the identifier
     starts = (" ".join(each)[:_CHARACTERS_OF_A_TEXT] for each in (first, second))
     is_english = [_identifier().classify(start)[0] in _identified_as("en") for start in starts]
     return is_english.index(True) if sum(is_english) == 1 else None
+
+
+def english_by_common_words(first: Sequence[str], second: Sequence[str]) -> int | None:
+    """Do as `english_of` does, but without the identifier, which can err on a few short lines."""
+    common = common_words("en")
+    signs = [sum(not common.isdisjoint(line.split()) for line in each) for each in (first, second)]
+    is_clear = max(signs) > _LEAD_IN_COMMON_WORDS * min(signs) and 4 * max(signs) >= len(first)
+    return signs.index(max(signs)) if is_clear else None
 
 
 def _learn_common_words(lines: Sequence[str], language: str) -> frozenset[str]:

@@ -429,7 +429,28 @@ def test_a_spreadsheet_cell_with_line_breaks_is_one_sentence(tmp_path):
 def test_no_open_quote_joins_two_pairs(tmp_path_factory, rows):
     lines = "".join(f"{source}\t{target}\n" for source, target in rows)
     path = write(tmp_path_factory.getbasetemp() / "quotes.tsv", lines)
-    assert [pair[1:3] for pair in read_pairs(path, "fr")] == rows
+    assert [pair[1:3] for pair in read_pairs(path, "fr", columns=(1, 2))] == rows
+
+
+RAIN = ("It rained in the night.", "Il a plu pendant la nuit.")
+
+
+@pytest.mark.parametrize("header", ["", "sentence1\tsentence2\n"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_unnamed_columns_the_english_one_is_the_source(tmp_path, header, order):
+    path = write(tmp_path / "a.tsv", header + ("\t".join(RAIN[::order]) + "\n") * 3)
+    assert [pair[1:3] for pair in read_pairs(path, "fr")] == [RAIN] * 3
+
+
+def test_a_row_that_names_its_direction_is_turned_round_only_once(tmp_path):
+    path = write(tmp_path / "a.tsv", f"fr-en\t{RAIN[1]}\t{RAIN[0]}\n" * 3)
+    assert [pair[1:3] for pair in read_pairs(path, "fr")] == [RAIN] * 3
+
+
+@pytest.mark.parametrize("text", ["Oui\tYes\nNon\tNo\n", "chat\tcat\nchien\tdog\nmaison\thouse\n"])
+def test_columns_too_short_to_show_their_languages_are_not_read_by_order(tmp_path, text):
+    with pytest.raises(FactorizeError, match=r"cannot tell which columns .* English first"):
+        list(read_pairs(write(tmp_path / "a.tsv", text), "fr"))
 
 
 @pytest.mark.parametrize("sound_rows", [1, 2, 3, 20])

@@ -29,8 +29,8 @@ def saved(rows, delimiter="\t", **dialect):
     return text.getvalue()
 
 
-def pairs_of(path, **options):
-    pairs = read_pairs(path, "fr", tables=TableReading(TableOptions(**options)))
+def pairs_of(path, columns=None, **options):
+    pairs = read_pairs(path, "fr", columns=columns, tables=TableReading(TableOptions(**options)))
     return [(pair.source, pair.target) for pair in pairs]
 
 
@@ -141,11 +141,11 @@ def test_random_sentences_with_quotes_come_back_or_are_refused(read, writer, row
     write, quoting = WRITERS[writer]
     text = write([*header, *rows])
     try:
-        found = read(text)
+        found = read(text, columns=(1, 2))
     except FactorizeError as error:
         assert "--quoting" in str(error)
         assert writer != "minimal"  # a doubled quote always shows itself
-        found = read(text, quoting=quoting)
+        found = read(text, columns=(1, 2), quoting=quoting)
     assert found == rows
 
 
