@@ -1,4 +1,4 @@
-"""What `factorize prepare` costs on Europarl, and what that predicts for MultiUN."""
+"""What `factorize prepare` costs on 416,248 pairs of Europarl, and at MultiUN's size."""
 
 import argparse
 import json
@@ -8,20 +8,32 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
-from experiments.benchmarks.timing import Command, Cost, measure, median_and_range
-from experiments.data import EUROPARL, EUROPARL_FRENCH, lines_of
+from experiments.benchmarks.timing import Command, Cost, measure, median_and_range, size_on_disk
+from experiments.data import DATA, EUROPARL, EUROPARL_FRENCH, lines_of
 from experiments.results import machine, publish
 from factorize.formats.files import write_lines
 from factorize.formats.printing import Table, markdown
+from factorize.jobs.workers import Workers
+from factorize.preparation.corpora import read_corpora
+from factorize.preparation.disk import Disk
 from factorize.preparation.manifest import SPLITS, Layout, read_manifest
+from factorize.preparation.settings import PrepareSettings
 
 FACTORIZE = [sys.executable, "-m", "factorize"]
 JOBS = 2
 MULTIUN_PAIRS = 13_172_019
 SMALL_PAIRS = 20_000
-PAIRS_BESIDE_RELEASE = 100_000
+# A name for each time that Europarl is repeated, so that the repeats are no duplicates.
+NAMES = """
+    Adam Alice Anna Bruno Clara David Diana Elena Emma Eric Felix Hugo Irene Ivan Jonas Julia
+    Karl Laura Leo Lucas Maria Marta Nadia Nina Oscar Paul Rosa Sara Simon Sofia Vera Victor
+"""
 PARQUET_PAIRS = (200_000, 2_000_000)
 # OpusFilter's nearest match for the limits and filters of `prepare`.
 OPUSFILTER_FILTERS = [
@@ -33,19 +45,55 @@ OPUSFILTER_FILTERS = [
     {"SimilarityFilter": {}},
     {"LangidFilter": {"languages": ["en", "fr"], "thresholds": [0, 0]}},
 ]
+COST_HEADER = [
+    "Pairs",
+    "CPU seconds",
+    "Main process",
+    "Reading",
+    "Result, GB",
+    "Peak disk / result",
+    "Memory, GB",
+]
 ONLY_CLEANING = ["--no-label", "--no-truecase", "--tune-size", 0, "--test-size", 0]
 
 
+@dataclass(frozen=True)
 class Sample:
-    """The first pairs of Europarl, and a place to prepare them."""
+    """A corpus, and a place to prepare it."""
 
-    def __init__(self, folder: Path, pairs: int | None = None) -> None:
+    pairs: int
+    source: Path
+    target: Path
+    output: Path
+
+    @classmethod
+    def of_europarl(cls, folder: Path, pairs: int | None = None) -> "Sample":
+        """Take the first pairs of our Europarl files, or all of them."""
         english, french = lines_of(EUROPARL)[:pairs], lines_of(EUROPARL_FRENCH)[:pairs]
-        self.pairs = len(english)
-        self.source, self.target = folder / f"{self.pairs}.en", folder / f"{self.pairs}.fr"
-        self.output = folder / f"{self.pairs}-prepared"
-        write_lines(self.source, english)
-        write_lines(self.target, french)
+        sample = cls(len(english), folder / "corpus.en", folder / "corpus.fr", folder / "prepared")
+        write_lines(sample.source, english)
+        write_lines(sample.target, french)
+        return sample
+
+    @classmethod
+    def of_repeated_europarl(cls, folder: Path, pairs: int) -> "Sample":
+        def repeated(name_of_file: str) -> Iterator[str]:
+            lines = lines_of(name_of_file)
+            return islice((f"{name}: {line}" for name in NAMES.split() for line in lines), pairs)
+
+        sample = cls(pairs, folder / "corpus.en", folder / "corpus.fr", folder / "prepared")
+        write_lines(sample.source, repeated(EUROPARL))
+        write_lines(sample.target, repeated(EUROPARL_FRENCH))
+        return sample
+
+    def seconds_to_read(self) -> float:
+        """Time the reading alone. A worker does it, but it cannot be shared among several."""
+        settings = PrepareSettings(source=self.source, target=self.target, output=self.output)
+        with tempfile.TemporaryDirectory(dir=self.output.parent) as folder:
+            disk = Disk.under(Path(folder), settings)
+            before = time.process_time()
+            read_corpora(settings, Path(folder), disk, Workers(), lambda pairs: None)
+            return time.process_time() - before
 
     def prepare(self, *options: object, program: Command = FACTORIZE) -> Cost:
         files = ["--source", self.source, "--target", self.target, "-o", self.output]
@@ -74,59 +122,62 @@ def verify(folder: Path) -> str:
     )
 
 
-def scale(folder: Path) -> None:
-    """Prepare a little and all of Europarl, and continue the straight line to MultiUN's size."""
-    small, whole = Sample(folder, SMALL_PAIRS), Sample(folder)
-    low, high = small.prepare("--jobs", JOBS), whole.prepare("--jobs", JOBS)
-    steps = (MULTIUN_PAIRS - small.pairs) / (whole.pairs - small.pairs)
-
-    def at_multiun(at_small: float, at_whole: float) -> float:
-        return at_small + steps * (at_whole - at_small)
-
-    total = at_multiun(low.cpu_seconds, high.cpu_seconds)
-    main = at_multiun(low.main_cpu_seconds, high.main_cpu_seconds)
-    disk = at_multiun(low.disk_bytes, high.disk_bytes)
-    rows = [
-        _measured_row("The start of Europarl", small.pairs, low),
-        _measured_row("Europarl", whole.pairs, high),
-        ["MultiUN, predicted", *_time_cells(MULTIUN_PAIRS, total, main), f"{disk / 1e9:.1f}", "–"],
-    ]
-    header = ["Corpus", "Pairs", "CPU seconds", "µs a pair", "Main process", "Disk, GB"]
-    publish_timed("scale", [*header, "Memory, GB"], rows)
-    print(verify(whole.output))
-
-
-def _time_cells(pairs: int, total: float, main: float) -> list[str]:
-    return [f"{pairs:,}", f"{total:,.0f}", f"{total / pairs * 1e6:.0f}", f"{main / total:.1%}"]
-
-
-def _measured_row(name: str, pairs: int, cost: Cost) -> list[str]:
-    sizes = [f"{size / 1e9:.2f}" for size in (cost.disk_bytes, cost.memory_bytes)]
-    return [name, *_time_cells(pairs, cost.cpu_seconds, cost.main_cpu_seconds), *sizes]
-
-
-def beside_release(folder: Path, release: Path, rounds: int) -> None:
-    sample = Sample(folder, PAIRS_BESIDE_RELEASE)
-    programs: dict[str, Command] = {"The other": [release], "This version": FACTORIZE}
-    costs: dict[str, list[Cost]] = {name: [] for name in programs}
+def on_europarl(folder: Path, earlier: Path | None, rounds: int) -> None:
+    """Prepare plain and compressed files, in turn with an `earlier` checkout if there is one."""
+    plain = Sample.of_europarl(folder)
+    compressed = replace(plain, source=DATA / EUROPARL, target=DATA / EUROPARL_FRENCH)
+    runs = {"Plain files": (plain, FACTORIZE), "xz files": (compressed, FACTORIZE)}
+    if earlier:
+        program = [
+            "env",
+            f"PYTHONPATH={earlier.resolve()}",
+            sys.executable,
+            "-P",
+            "-m",
+            "factorize",
+        ]
+        runs = {"Plain files, earlier version": (plain, program)} | runs
+    costs: dict[str, list[Cost]] = {name: [] for name in runs}
+    result_bytes = {}
     for _ in range(rounds):
-        for name, program in programs.items():
-            costs[name].append(sample.prepare("--jobs", JOBS, program=program))
-    before = statistics.median(cost.cpu_seconds for cost in costs["The other"])
+        for name, (sample, command) in runs.items():
+            costs[name].append(sample.prepare("--jobs", JOBS, program=command))
+            result_bytes[name] = size_on_disk(sample.output)
     rows = []
-    for name, runs in costs.items():
-        per_pair = median_and_range([cost.cpu_seconds / sample.pairs * 1e6 for cost in runs], 0)
-        share = statistics.median(cost.cpu_seconds for cost in runs) / before
-        main = statistics.median(cost.main_cpu_seconds / cost.cpu_seconds for cost in runs)
-        rows.append(
-            [name, f"{sample.pairs:,}", str(rounds), per_pair, f"{share:.2f}", f"{main:.1%}"]
-        )
-    header = ["Version", "Pairs", "Runs", "CPU µs a pair", "Share", "Main process"]
-    print(markdown(Table("", header, rows)))
+    for name, (sample, command) in runs.items():
+        reading = sample.seconds_to_read() if command == FACTORIZE else None
+        rows.append([name, *_cost_cells(sample.pairs, costs[name], reading, result_bytes[name])])
+    publish_timed("europarl", ["Input", *COST_HEADER], rows)
+    print(verify(plain.output))
+
+
+def at_multiun_size(folder: Path, pairs: int) -> None:
+    sample = Sample.of_repeated_europarl(folder, pairs)
+    reading = sample.seconds_to_read()
+    cost = sample.prepare("--jobs", JOBS)
+    row = _cost_cells(pairs, [cost], reading, size_on_disk(sample.output))
+    kept = f"{read_manifest(sample.output).pairs_kept:,}"
+    publish_timed("multiun", ["Kept", *COST_HEADER], [[kept, *row]])
+
+
+def _cost_cells(
+    pairs: int, runs: list[Cost], reading_seconds: float | None, result_bytes: int
+) -> list[str]:
+    seconds = [cost.cpu_seconds for cost in runs]
+    peak_disk = max(cost.disk_bytes for cost in runs)
+    return [
+        f"{pairs:,}",
+        median_and_range(seconds, 0) if len(runs) > 1 else f"{seconds[0]:,.0f}",
+        f"{statistics.median(cost.main_cpu_seconds / cost.cpu_seconds for cost in runs):.1%}",
+        f"{reading_seconds / statistics.median(seconds):.1%}" if reading_seconds else "–",
+        f"{result_bytes / 1e9:.2f}",
+        f"{peak_disk / result_bytes:.2f}",
+        f"{max(cost.memory_bytes for cost in runs) / 1e9:.2f}",
+    ]
 
 
 def beside_script(folder: Path) -> None:
-    sample = Sample(folder, SMALL_PAIRS)
+    sample = Sample.of_europarl(folder, SMALL_PAIRS)
     script = [sys.executable, "-m", "experiments.benchmarks.prepare_script"]
     theirs = sample.run([*script, sample.source, sample.target, sample.output, JOBS]).cpu_seconds
     seconds = {
@@ -142,7 +193,7 @@ def beside_script(folder: Path) -> None:
 
 def on_two_cores(folder: Path) -> None:
     """Time one job beside the default. It needs a machine of two cores that does nothing else."""
-    sample = Sample(folder)
+    sample = Sample.of_europarl(folder)
     costs = {"`--jobs 1`": sample.prepare("--jobs", 1), "The default": sample.prepare()}
     alone = costs["`--jobs 1`"].wall_seconds
     rows = [
@@ -159,7 +210,7 @@ def on_two_cores(folder: Path) -> None:
 
 
 def beside_opusfilter(folder: Path, opusfilter: Path) -> None:
-    sample = Sample(folder, SMALL_PAIRS)
+    sample = Sample.of_europarl(folder, SMALL_PAIRS)
     kept = [folder / "kept.en", folder / "kept.fr"]
     step = {
         "inputs": [str(sample.source), str(sample.target)],
@@ -203,16 +254,26 @@ def from_parquet(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--release", type=Path, help="time it beside this older `factorize`")
-    parser.add_argument("--rounds", type=int, default=3, help="for --release")
+    parser.add_argument("--earlier", type=Path, metavar="CHECKOUT", help="a version to time too")
+    parser.add_argument("--rounds", type=int, default=3, help="how often to run each on Europarl")
+    parser.add_argument(
+        "--multiun",
+        type=int,
+        nargs="?",
+        const=MULTIUN_PAIRS,
+        metavar="PAIRS",
+        help="repeat Europarl to MultiUN's size, which takes an hour of CPU and 15 GB in TMPDIR",
+    )
     parser.add_argument("--script", action="store_true", help="time it beside prepare_script.py")
     parser.add_argument("--opusfilter", type=Path, help="time it beside this `opusfilter`")
     parser.add_argument("--cores", action="store_true", help="time one core beside two")
     parser.add_argument("--parquet", action="store_true", help="measure memory on a large file")
     options = parser.parse_args()
+    if options.multiun and options.multiun > MULTIUN_PAIRS:
+        parser.error(f"--multiun makes up to {MULTIUN_PAIRS:,} pairs")
     with tempfile.TemporaryDirectory() as name:
-        if options.release:
-            beside_release(Path(name), options.release, options.rounds)
+        if options.multiun:
+            at_multiun_size(Path(name), options.multiun)
         elif options.script:
             beside_script(Path(name))
         elif options.opusfilter:
@@ -222,7 +283,7 @@ def main() -> None:
         elif options.parquet:
             from_parquet(Path(name))
         else:
-            scale(Path(name))
+            on_europarl(Path(name), options.earlier, options.rounds)
 
 
 if __name__ == "__main__":

@@ -14,8 +14,8 @@ from pathlib import Path
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 ROUNDS = 5
 SAMPLE_SECONDS = 0.02
-# Walking a folder takes far longer than reading a process's memory.
-DISK_SAMPLE_SECONDS = 2.0
+# A large folder is slow to measure, so that takes no more than this share of the time.
+DISK_SAMPLING_SHARE = 0.01
 
 Command = Sequence[object]
 
@@ -27,7 +27,7 @@ class Cost:
     main_cpu_seconds: float  # of the first process, without its workers
     # The sum of each process's own peak, so never less than what they held at one time.
     memory_bytes: int
-    disk_bytes: int
+    disk_bytes: int  # the output folder's largest size
 
 
 def measure(command: Command, output: Path | None = None) -> Cost:
@@ -77,10 +77,11 @@ def _watch(pid: int, output: Path | None) -> tuple[int, int]:
     while not os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
         peaks |= _memory_peaks(pid)
         if output and time.monotonic() > next_walk:
-            disk_bytes = max(disk_bytes, _size(output))
-            next_walk = time.monotonic() + DISK_SAMPLE_SECONDS
+            before = time.process_time()
+            disk_bytes = max(disk_bytes, size_on_disk(output))
+            next_walk = time.monotonic() + (time.process_time() - before) / DISK_SAMPLING_SHARE
         time.sleep(SAMPLE_SECONDS)
-    return sum(peaks.values()), max(disk_bytes, _size(output) if output else 0)
+    return sum(peaks.values()), max(disk_bytes, size_on_disk(output) if output else 0)
 
 
 def _cpu_seconds(pid: int) -> tuple[float, float]:
@@ -101,7 +102,12 @@ def _memory_peaks(pid: int) -> dict[int, int]:
     return peaks
 
 
-def _size(folder: Path) -> int:
-    with suppress(OSError):  # a file may have just been renamed
-        return sum(path.stat().st_size for path in folder.rglob("*"))
-    return 0
+def size_on_disk(folder: Path) -> int:
+    """Add up the blocks that a folder takes, as `du` does. A file with two names counts once."""
+    sizes = {}
+    for parent, folders, files in os.walk(folder):
+        for name in folders + files:
+            with suppress(OSError):  # it may have just been renamed or deleted
+                status = os.lstat(f"{parent}/{name}")
+                sizes[status.st_ino] = status.st_blocks * 512
+    return sum(sizes.values())
