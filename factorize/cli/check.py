@@ -12,7 +12,10 @@ _LISTED_IN_JSON = 1000
 
 
 def check(settings: CheckSettings, as_json: JsonOption = False) -> None:
-    """Check a factored corpus before Moses trains on it. Exits with 1 if it has faults."""
+    """Check a factored corpus before Moses trains on it.
+
+    The exit status is 1 if the corpus has faults.
+    """
     from factorize.preparation.check_corpus import Fault, check_corpus
 
     listed: list[Fault] = []

@@ -19,7 +19,7 @@ _COLOURS = [
     typer.colors.CYAN,
     typer.colors.RED,
 ]
-_DROPPED_SHOWN_UNASKED = 2
+_DROPPED_SHOWN_BY_DEFAULT = 2
 _CHARACTERS_SHOWN = 600
 
 
@@ -46,26 +46,36 @@ def show(
     corpus: Annotated[
         Path,
         typer.Argument(
-            metavar="FACTORED|PREPARED_DIR", help="A word|FACTOR file, - for stdin, or a folder."
+            metavar="FACTORED|PREPARED_DIR",
+            help="A word|FACTOR file, - for stdin, or a folder from `factorize prepare`.",
         ),
     ],
     label: Annotated[
-        str | None, typer.Option("--label", metavar="LABEL", help="Only lines with this label.")
+        str | None,
+        typer.Option(
+            "--label", metavar="LABEL", help="Show only lines that have a verb with this label."
+        ),
     ] = None,
     lemma: Annotated[
-        str | None, typer.Option(metavar="VERB", help="Only lines with this verb, such as `take`.")
+        str | None,
+        typer.Option(metavar="VERB", help="Show only lines that have this verb, such as `take`."),
     ] = None,
     dropped: Annotated[
         str | None,
         typer.Option(
-            metavar="REASON", help="Show the pairs that `prepare` dropped for a reason, or `all`."
+            metavar="REASON",
+            help="Show the pairs that `prepare` dropped for this reason, such as too_long. "
+            "Give `all` for every reason.",
         ),
     ] = None,
     split: Annotated[
-        Literal["train", "tune", "test"], typer.Option(help="Which split of a prepared folder.")
+        Literal["train", "tune", "test"],
+        typer.Option(help="Which part of a prepared folder to show."),
     ] = "train",
     sample: Annotated[int, typer.Option(min=1, max=10_000, help="How many lines to show.")] = 10,
-    seed: Annotated[int, typer.Option(help="Another seed gives other lines.")] = 1,
+    seed: Annotated[
+        int, typer.Option(help="The seed of the sample. Another seed gives other lines.")
+    ] = 1,
 ) -> None:
     """Print a sample of labelled sentences, or of the pairs that `prepare` dropped."""
     from factorize.preparation.sample_corpus import ALL_REASONS, sample_corpus
@@ -85,7 +95,7 @@ def show(
     say(f"Shown: {len(found.lines):,} of the {found.lines_read:,} lines of {found.file}.")
     if corpus.is_dir() and not (label or lemma):
         try:
-            _show_dropped(corpus, ALL_REASONS, min(sample, _DROPPED_SHOWN_UNASKED), seed)
+            _show_dropped(corpus, ALL_REASONS, min(sample, _DROPPED_SHOWN_BY_DEFAULT), seed)
         except FactorizeError as error:  # the sample above is still worth having
             warn(str(error))
 

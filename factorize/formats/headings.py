@@ -162,11 +162,11 @@ def _meanings(
     row: list[str], rows: list[list[str]], language: str | None, named: Collection[str]
 ) -> set[str]:
     """Give the roles, the wanted languages and the names asked for that a row's cells spell."""
-    given = {name.strip().casefold() for name in named}
+    requested = {name.strip().casefold() for name in named}
     return {
         meaning
         for cell in _filled(row)
-        if (meaning := cell if cell.casefold() in given else _meaning_of(cell, language))
+        if (meaning := cell if cell.casefold() in requested else _meaning_of(cell, language))
         # Codes that most rows repeat are data: each row names its languages.
         and sum(cell in other for other in rows) <= max(1, len(rows) / 2)
     }

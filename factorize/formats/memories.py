@@ -198,15 +198,17 @@ class UnitReader(XmlReader[Pair]):
         joined = " ".join(texts.values())
         if not _SIGN_OF_MARKUP.search(joined):
             return texts, None  # the usual case, and quickly
-        doubt = "it is an ICU message with several wordings" if _ICU.search(joined) else None
+        unreadable_markup = (
+            "it is an ICU message with several wordings" if _ICU.search(joined) else None
+        )
         if unknown := _UNKNOWN_MARK.search(joined):
-            doubt = f"it has the mark {unknown[1]}, which is not known"
+            unreadable_markup = f"it has the mark {unknown[1]}, which is not known"
         cleared = [
             _ICU_ARGUMENT.sub(r"{\1}", _PHRASE_SPAN.sub("", _UNKNOWN_MARK.sub("", text)))
             for text in texts.values()
         ]
         shown = without_codes(cleared, lambda number: self.completed(self._codes[number]))
-        return dict(zip(texts, map(on_one_line, shown), strict=True)), doubt
+        return dict(zip(texts, map(on_one_line, shown), strict=True)), unreadable_markup
 
     def add_pair(
         self,
@@ -217,15 +219,15 @@ class UnitReader(XmlReader[Pair]):
     ) -> None:
         """Add a pair of plain texts. `translated` is the language code of the translation.
 
-        That is withheld if the segment has an unconfirmed `state`, or doubtful `markup`.
+        That is withheld if the segment has an unconfirmed `state`, or `markup` that cannot be read.
         """
         withheld, translation = None, texts.get(translated)
         if translation and state and not self.languages.with_drafts:
             withheld = Withheld("unconfirmed", f"{state}: {translation[:_CHARACTERS_QUOTED]}")
         elif translation and markup:
             withheld = Withheld("markup", f"{markup}: {translation[:_CHARACTERS_QUOTED]}")
-        given = {**texts, translated: None} if withheld else texts
-        self.records.append(self.languages.pair(self.unit_line, given, withheld))
+        usable = {**texts, translated: None} if withheld else texts
+        self.records.append(self.languages.pair(self.unit_line, usable, withheld))
 
 
 def _kind_of_mark(attributes: dict[str, str]) -> str:

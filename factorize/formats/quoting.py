@@ -48,10 +48,10 @@ class _Sign(Enum):
     TEXT = auto()
     ENCLOSING = auto()
     EITHER = auto()
-    NEEDLESS = auto()  # they stand around a cell that holds no quote, tab or line break
+    UNNEEDED = auto()  # they stand around a cell that holds no quote, tab or line break
 
 
-class Evidence:
+class QuoteEvidence:
     """What the rows around a file's first quotes show."""
 
     def __init__(self, records: Sequence[Record], name: str, *, has_option: bool) -> None:
@@ -61,10 +61,10 @@ class Evidence:
         for record in records:
             if sign := self._sign_of(record):
                 self._lines_with[sign].append(record.number)
-        if needless := self._lines_with[_Sign.NEEDLESS]:
-            self._lines_with[_meaning_of_needless(records, len(needless))] += needless
+        if unneeded := self._lines_with[_Sign.UNNEEDED]:
+            self._lines_with[_meaning_of_unneeded_quotes(records, len(unneeded))] += unneeded
 
-    def encloses_cells(self, if_in_doubt: bool | None) -> bool:
+    def encloses_cells(self, default: bool | None) -> bool:
         text, enclosing = self._lines_with[_Sign.TEXT], self._lines_with[_Sign.ENCLOSING]
         if text and len(text) >= _TEXT_ROWS_FOR_ONE_ENCLOSED * len(enclosing):
             return False
@@ -72,12 +72,12 @@ class Evidence:
             self._refuse_mixture(min(text))
         if enclosing:
             return True
-        if if_in_doubt is None:
+        if default is None:
             self._refuse(
                 min(self._lines_with[_Sign.EITHER]),
                 "cannot tell whether these quotes are part of the text or only enclose a cell",
             )
-        return if_in_doubt
+        return default
 
     def require_agreement(self, record: Record) -> None:
         """Refuse a later row that no program that encloses cells would have written."""
@@ -94,7 +94,7 @@ class Evidence:
         if not any("\t" in cell or "\n" in cell for cell in enclosed):
             if has_doubled:
                 return _Sign.ENCLOSING
-            return _Sign.NEEDLESS if any(enclosed) else _Sign.EITHER
+            return _Sign.UNNEEDED if any(enclosed) else _Sign.EITHER
 
         # The two readings give different numbers of cells, so see which has the table's width.
         widths = {line.count("\t") + 1 for line in record.lines if line.strip()}
@@ -134,8 +134,8 @@ def _usual_width(records: Sequence[Record]) -> int | None:
     return max(widths, key=lambda width: (width > 1, widths[width]), default=None)
 
 
-def _meaning_of_needless(records: Sequence[Record], rows: int) -> _Sign:
-    """Needless quotes are text, unless the whole table follows the habit of some program.
+def _meaning_of_unneeded_quotes(records: Sequence[Record], rows: int) -> _Sign:
+    """Unneeded quotes are text, unless the whole table follows the habit of some program.
 
     R and many databases enclose every text, and Excel each cell with a comma or a semicolon.
     """

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, tee
 
 from factorize.errors import FactorizeError
-from factorize.formats.quoting import Evidence, Record
+from factorize.formats.quoting import QuoteEvidence, Record
 from factorize.formats.table_options import Quoting, TableOptions
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma"}
@@ -61,8 +61,8 @@ def split_rows(
                 ahead, quoting = other, "backslash"
         del as_csv, as_backslash  # or `tee` would keep every later line for them
         if separator == "\t":
-            evidence = Evidence([*behind, *ahead], name, has_option=options is not None)
-            if not evidence.encloses_cells(if_in_doubt=is_csv or None):
+            evidence = QuoteEvidence([*behind, *ahead], name, has_option=options is not None)
+            if not evidence.encloses_cells(default=is_csv or None):
                 quoting = "none"
 
     if quoting == "none":

@@ -250,8 +250,8 @@ def _side_of_memory(opened: Opened, request: _Request) -> Iterator[str]:
 
 def _column_of_grid(opened: Opened, request: _Request) -> Iterator[str]:
     """Give a line for each row. A flawed one is refused, as the output must match the rows."""
-    given = (request.field, request.spare_field, request.system)
-    named = [name for name in given if name and not name.isdecimal()]
+    requested = (request.field, request.spare_field, request.system)
+    named = [name for name in requested if name and not name.isdecimal()]
     grid = opened.grid(request.target_language, named, request.tables.options)
     if grid.is_empty:
         return

@@ -15,14 +15,18 @@ class TableOptions(Settings):
     quoting: Annotated[
         Quoting | None,
         Option(
-            "What quotes mean in a table that does not show it. With none, they are text. With "
-            "csv, they enclose a cell and are doubled inside it, as spreadsheets write them. With "
-            "backslash, those inside a cell follow a backslash, as R writes them."
+            "What quotation marks mean in a table. Give this if a table is refused because that "
+            "is unclear. With none, they are text. With csv, they enclose a cell and are doubled "
+            "inside it, as spreadsheets write them. With backslash, those inside a cell follow a "
+            "backslash, as R writes them."
         ),
     ] = None
     header: Annotated[
         bool | None,
-        Option("Whether the first row names the columns, in a table that does not show it."),
+        Option(
+            "Whether a table's first row names its columns. Give this if a table is refused "
+            "because that is unclear."
+        ),
     ] = None
 
 

@@ -107,19 +107,21 @@ def _input_key(option: str, number: int) -> str:
     return option if number == 1 else f"{option}_{number}"
 
 
-def _as_optional_name(given: PathName | None) -> str | None:
-    return None if given is None else os.fspath(given)
+def _as_optional_name(name: PathName | None) -> str | None:
+    return None if name is None else os.fspath(name)
 
 
-def _as_columns(given: str | Sequence[str | int] | None) -> tuple[str | int, ...] | None:
+def _as_columns(columns: str | Sequence[str | int] | None) -> tuple[str | int, ...] | None:
     """Take "2,3", "src,ref" or two such values. A number counts from 1."""
-    if given is None:
+    if columns is None:
         return None
-    parts = [str(part).strip() for part in (given.split(",") if isinstance(given, str) else given)]
+    parts = [
+        str(part).strip() for part in (columns.split(",") if isinstance(columns, str) else columns)
+    ]
     if len(parts) != 2 or not all(parts):
         raise FactorizeError(
             f"{option_name('--columns')} takes two names or numbers, such as src,ref or 2,3, "
-            f"and not {given!r}."
+            f"and not {columns!r}."
         )
     return tuple(int(part) if re.fullmatch("[0-9]{1,9}", part) else part for part in parts)
 
@@ -130,38 +132,45 @@ def _typed_columns(text: str) -> tuple[str | int, ...] | None:
 
 @frozen(kw_only=True, slots=False)
 class PrepareSettings(ModelOptions, TableOptions):
-    output: Annotated[Path, Option("Where to write.", "DIR", short="-o")] = field(converter=as_path)
+    output: Annotated[Path, Option("The folder to write to.", "DIR", short="-o")] = field(
+        converter=as_path
+    )
 
     # The corpora
     corpus: Annotated[
         tuple[Path, ...],
         _input_file(
-            "Pairs in any format: TSV, CSV, JSON, Parquet, TMX, XLIFF, XCES, or an archive. "
-            "Repeat it for several corpora."
+            "A corpus with both languages in one file: TSV, CSV, JSON, Parquet, TMX, XLIFF, XCES, "
+            "or an archive. Repeat the option for several corpora."
         ),
     ] = field(default=(), converter=as_paths)
     source: Annotated[
-        tuple[Path, ...], _input_file("English, one sentence a line. It may be repeated too.")
+        tuple[Path, ...],
+        _input_file(
+            "The English side of a corpus, with one sentence on each line. Repeat it, with "
+            "--target, for several corpora."
+        ),
     ] = field(default=(), converter=as_paths)
-    target: Annotated[tuple[Path, ...], _input_file("Its translation, line by line.")] = field(
+    target: Annotated[
+        tuple[Path, ...], _input_file("The translation of --source, line by line.")
+    ] = field(default=(), converter=as_paths)
+    zip: Annotated[tuple[Path, ...], _input_file("As --corpus, for a zip, a tar or a folder.")] = (
+        field(default=(), converter=as_paths)
+    )
+    tsv: Annotated[
+        tuple[Path, ...], _input_file("As --corpus, for a table with tabs between its columns.")
+    ] = field(default=(), converter=as_paths)
+    tmx: Annotated[tuple[Path, ...], _input_file("As --corpus, for a TMX file.")] = field(
         default=(), converter=as_paths
     )
-    zip: Annotated[tuple[Path, ...], _input_file("A corpus in a zip, tar or folder.")] = field(
-        default=(), converter=as_paths
-    )
-    tsv: Annotated[tuple[Path, ...], _input_file("A corpus with tabs between columns.")] = field(
-        default=(), converter=as_paths
-    )
-    tmx: Annotated[tuple[Path, ...], _input_file("A corpus in TMX.")] = field(
-        default=(), converter=as_paths
-    )
-    xces: Annotated[tuple[Path, ...], _input_file("A corpus as an OPUS alignment.")] = field(
-        default=(), converter=as_paths
-    )
+    xces: Annotated[
+        tuple[Path, ...], _input_file("As --corpus, for an OPUS alignment in XCES.")
+    ] = field(default=(), converter=as_paths)
     columns: Annotated[
         tuple[str | int, ...] | None,
         Option(
-            "The English column and the target column, by name or by number from 1.",
+            "In a table, the English column and the target column, by their names or by their "
+            "numbers from 1.",
             "A,B",
             parse=_typed_columns,
         ),
@@ -170,18 +179,23 @@ class PrepareSettings(ModelOptions, TableOptions):
         field(default="fr", converter=language_code)
     )
     monolingual: Annotated[
-        Path | None, _input_file("More target text, for the language model.")
+        Path | None, _input_file("Further text in the target language, for the language model.")
     ] = field(default=None, converter=as_optional_path)
 
     # The splits
     tune_size: Annotated[
-        int | None, Option("Pairs to draw for tuning (default: 3000).", "N", min=0)
+        int | None, Option("How many pairs to draw for tuning (default: 3000).", "N", min=0)
     ] = None
     test_size: Annotated[
-        int | None, Option("Pairs to draw for testing (default: 2500).", "N", min=0)
+        int | None, Option("How many pairs to draw for testing (default: 2500).", "N", min=0)
     ] = None
     train_size: Annotated[
-        int | None, Option("Sample this many training pairs (default: keep all).", "N", min=1)
+        int | None,
+        Option(
+            "Keep only this many training pairs, drawn at random. By default all are kept.",
+            "N",
+            min=1,
+        ),
     ] = None
     test_with: Annotated[
         Literal["simple-past"] | None,
@@ -189,73 +203,133 @@ class PrepareSettings(ModelOptions, TableOptions):
     ] = None
     draw_from: Annotated[
         str | None,
-        Option("The corpus to draw the tune and test sets from (default: all).", "CORPUS"),
+        Option(
+            "Draw the tune and test sets from this corpus alone. By default they come from all "
+            "corpora.",
+            "CORPUS",
+        ),
     ] = field(default=None, converter=_as_optional_name)
     seed: Annotated[int, Option("The seed of the random draw.", "N")] = 1
     documents: Annotated[
         Path | None,
         _input_file(
-            "Each line's document, so that whole documents are drawn for tuning and testing."
+            "A file that names the document of each line. Whole documents are then drawn for "
+            "tuning and testing."
         ),
     ] = field(default=None, converter=as_optional_path)
     by_document: Annotated[
-        bool, Option("Draw whole documents, as the corpus itself names them.")
+        bool,
+        Option(
+            "Draw whole documents for tuning and testing, from a corpus that names its documents "
+            "itself."
+        ),
     ] = False
-    tune_source: Annotated[Path | None, _input_file("Your own tune set, never filtered.")] = field(
+    tune_source: Annotated[
+        Path | None,
+        _input_file(
+            "The English side of your own tune set, in place of a drawn one. It is never filtered."
+        ),
+    ] = field(default=None, converter=as_optional_path)
+    tune_target: Annotated[Path | None, _input_file("The translation of --tune-source.")] = field(
         default=None, converter=as_optional_path
     )
-    tune_target: Annotated[Path | None, _input_file("Its translation.")] = field(
-        default=None, converter=as_optional_path
-    )
-    test_source: Annotated[Path | None, _input_file("Your own test set, never filtered.")] = field(
-        default=None, converter=as_optional_path
-    )
-    test_target: Annotated[Path | None, _input_file("Its translation.")] = field(
+    test_source: Annotated[
+        Path | None,
+        _input_file(
+            "The English side of your own test set, in place of a drawn one. It is never filtered."
+        ),
+    ] = field(default=None, converter=as_optional_path)
+    test_target: Annotated[Path | None, _input_file("The translation of --test-source.")] = field(
         default=None, converter=as_optional_path
     )
 
     # The steps
     normalize: Annotated[
-        bool | None, Option("Normalise punctuation (default: when tokenising).")
+        bool | None,
+        Option("Normalise the punctuation. By default this is done unless you give --no-tokenize."),
     ] = None
-    tokenize: Annotated[bool, Option("Tokenise. Turn it off for tokenised text.")] = True
-    clean: Annotated[bool, Option("Drop empty, overlong and badly proportioned pairs.")] = True
-    min_tokens: Annotated[int, Option("The fewest tokens a side may have.", "N", min=0)] = 1
-    max_tokens: Annotated[int, Option("The most tokens a side may have.", "N", min=1)] = 80
+    tokenize: Annotated[
+        bool, Option("Tokenise the text. Give --no-tokenize if it is tokenised already.")
+    ] = True
+    clean: Annotated[
+        bool,
+        Option(
+            "Drop pairs that are outside the limits of --min-tokens, --max-tokens and --max- ratio."
+        ),
+    ] = True
+    min_tokens: Annotated[
+        int, Option("Drop a pair if a side has fewer tokens than this.", "N", min=0)
+    ] = 1
+    max_tokens: Annotated[
+        int, Option("Drop a pair if a side has more tokens than this.", "N", min=1)
+    ] = 80
     max_ratio: Annotated[
-        float, Option("How many times longer than the other a side may be.", "X")
+        float,
+        Option("Drop a pair if one side is more than this many times as long as the other.", "X"),
     ] = 9.0
     filter: Annotated[
         bool | None,
         Option(
-            "Drop pairs that are misaligned, untranslated, in another language, garbled, or "
-            "that differ in a number (default: when cleaning)."
+            "Drop pairs that are misaligned, untranslated, garbled or in another language, or "
+            "whose numbers differ. By default this is done unless you give --no-clean."
         ),
     ] = None
     deduplicate: Annotated[bool, Option("Keep only the first copy of a pair.")] = True
-    truecase: Annotated[bool, Option("Truecase, with a model of the training part.")] = True
-    label: Annotated[bool, Option("Label Simple Past verbs.")] = True
+    truecase: Annotated[
+        bool,
+        Option(
+            "Give each sentence's first word its usual case, which is learnt from the training "
+            "pairs."
+        ),
+    ] = True
+    label: Annotated[bool, Option("Label the Simple Past verbs, and write the factored files.")] = (
+        True
+    )
     factor: Annotated[
         Literal["boundedness", "tense"],
-        Option(f"Give tense for the {language_names()} tense, learnt from the training part."),
+        Option(
+            "What the verbs are labelled with. With boundedness, it is the label of --model. "
+            f"With tense, it is the {language_names()} tense, which is learnt from the "
+            "training pairs."
+        ),
     ] = "boundedness"
-    large: Annotated[bool, Option("Learn the tense with a pretrained encoder. It is slow.")] = False
+    large: Annotated[
+        bool,
+        Option(
+            "With --factor tense, learn the tense with a pretrained encoder. It is slow, and "
+            "needs the `large` extra."
+        ),
+    ] = False
     min_confidence: MinConfidence = 0.0
 
     # Further outputs, and how to run
     format: Annotated[
         Literal["moses", "sockeye", "marian", "opennmt"],
-        Option("Also write the factored source for this toolkit."),
+        Option("Also write the factored English in the format of this toolkit."),
     ] = "moses"
-    list_dropped: Annotated[bool, Option("List every dropped line in dropped.tsv.")] = False
+    list_dropped: Annotated[
+        bool, Option("List the line and the reason of every dropped pair in dropped.tsv.")
+    ] = False
     raw: Annotated[
-        bool, Option("Also write the training pairs as they were read, as for SentencePiece.")
+        bool,
+        Option(
+            "Also write the training pairs as they were read, without tokenising. SentencePiece "
+            "needs such text."
+        ),
     ] = False
     force: Annotated[
-        bool, Option("Go on with input that is refused as wrong, and replace files you corrected.")
+        bool,
+        Option(
+            "Go on, with a warning, if the input is refused because it may give a wrong result. "
+            "Also replace any output that you have corrected by hand, and try a disk that seems "
+            "too small."
+        ),
     ] = False
     jobs: JobsOrEveryCore = None
-    scheduler: Annotated[str | None, Option("Run on this Dask cluster.", "ADDRESS")] = None
+    scheduler: Annotated[
+        str | None,
+        Option("The address of a Dask scheduler, whose cluster then does the work.", "ADDRESS"),
+    ] = None
 
     @property
     def input_files(self) -> dict[str, Path]:

@@ -9,8 +9,9 @@ from attrs import frozen
 from factorize.errors import FactorizeError
 from factorize.forcing import Force
 from factorize.formats.table_options import TableOptions
+from factorize.labelling.settings import TextField
 from factorize.options import Option, Settings
-from factorize.preparation.input_settings import Field, PreparedFolder
+from factorize.preparation.input_settings import PreparedFolder
 
 MosesHome = Annotated[
     Path | None,
@@ -84,7 +85,7 @@ class TranslateSettings(TableOptions):
     output: Annotated[
         Path, Option("The file for the translations. - is stdout.", "FILE", short="-o")
     ] = Path("-")
-    field: Field = None
+    field: TextField = None
     split: Annotated[
         bool,
         Option(

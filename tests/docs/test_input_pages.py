@@ -12,7 +12,7 @@ import pytest
 from experiments.data import ROOT
 from factorize.demo import SAMPLE
 
-PAGES = ["inputs.md", "labelling.md", "neural.md", "formats.md"]
+PAGES = ["prepare.md", "inputs.md", "labelling.md", "neural.md", "formats.md"]
 
 
 def sessions_of(name):
