@@ -36,6 +36,7 @@ class ReadCorpus:
     columns: dict[str, list[str]] = field(default_factory=dict)  # by file, those that were read
     text_sha256: str | None = None  # only if the corpus `needs_hash_of_text`
     wrong_languages: str | None = None  # the fault, at which reading stops unless it is forced
+    exceeds_disk: bool = False  # if so, batches are missing, and the rest was only measured
     # A worker cannot speak to the user, so the main process does that for it.
     warnings: list[str] = field(default_factory=list)
     error: FactorizeError | None = None
@@ -119,8 +120,9 @@ def _store_batches(task: _Task, read: ReadCorpus) -> None:
         read.size += TextSize(len(batch), *characters)
         if corpus.needs_hash_of_text:
             digest.update(encode_lines(batch.sources + batch.targets))
-        # Past what the disk can take, the run will be refused, and only the size is still wanted.
-        if settings.force or not task.disk.is_too_small(read.size, SHARE_KEPT_AT_LEAST):
+        if task.disk.is_too_small(read.size, SHARE_KEPT_AT_LEAST):
+            read.exceeds_disk = True
+        if not read.exceeds_disk:
             read.batches.append(StoredPairs.save(batch, task.folder / str(number)))
     read.text_sha256 = digest.hexdigest() if corpus.needs_hash_of_text else None
 

@@ -44,7 +44,9 @@ class Disk:
         return cls(settings, shutil.disk_usage(work).free + left)
 
     def is_too_small(self, text: TextSize, share_kept: float) -> bool:
-        return self.free_bytes < _CLEARLY_TOO_SMALL * self._bytes_needed(text, share_kept)
+        """Whether the run is to be refused, which it never is with --force."""
+        least = _CLEARLY_TOO_SMALL * self._bytes_needed(text, share_kept)
+        return self.free_bytes < least and not self.settings.force
 
     def describe_lack(self, text: TextSize, share_kept: float) -> str:
         return (

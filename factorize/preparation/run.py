@@ -90,9 +90,8 @@ def prepare_folder(
         disk = Disk.under(folder.staging.parent, settings)
         with progress("Reading", None) as advance:
             corpora = read_corpora(settings, folder.raw_batches, disk, workers, advance)
-        selection = Selector(settings, store, folder.raw_batches, disk, warn).select(
-            corpora, pinned
-        )
+        selector = Selector(settings, store, folder.raw_batches, disk, warn)
+        selection = selector.select(corpora, pinned)
         for key, sha256 in selection.text_sha256s.items():
             inputs[key]["text_sha256"] = sha256
         writer = FolderWriter(selection, layout, store)

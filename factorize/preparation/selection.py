@@ -89,13 +89,14 @@ class Selector:
         for read in corpora:
             self._accept(read)
         size = sum((each.size for each in self._read.values()), TextSize())
-        if self._disk.is_too_small(size, SHARE_KEPT_AT_LEAST) and not self._settings.force:
+        is_incomplete = any(each.exceeds_disk for each in self._read.values())
+        if is_incomplete or self._disk.is_too_small(size, SHARE_KEPT_AT_LEAST):
             raise FactorizeError(self._disk.describe_lack(size, share_kept=1))
         supplied, supplied_keys = self._tokenize_supplied_sets()
         corpus, facts = self._tokenize_corpora()
         self._decide(corpus, facts, supplied_keys, pinned)
         share_kept = corpus.kept_count / size.pairs
-        if self._disk.is_too_small(size, share_kept) and not self._settings.force:
+        if self._disk.is_too_small(size, share_kept):
             raise FactorizeError(self._disk.describe_lack(size, share_kept))
         drawn, dropped = self._copy_out(corpus)
         habits: Counter[str] = Counter()

@@ -136,6 +136,16 @@ def test_a_disk_that_is_too_small_is_refused(run, out, monkeypatch):
     run()
 
 
+def test_no_pair_is_lost_if_only_the_start_of_a_corpus_seems_too_large(run, monkeypatch):
+    long = [
+        (f"It rained {'a lot ' * 30}{n}.", f"Il a plu {'si fort ' * 30}{n}.") for n in range(10)
+    ]
+    short = [(f"It is {n}.", f"Il est {n}.") for n in range(100)]
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=4500))
+    with pytest.raises(FactorizeError, match="this disk has"):
+        run(long + short, train_size=10)
+
+
 def test_case_is_learnt_alike_in_groups_of_any_size(run, out, tmp_path, contents, monkeypatch):
     run(output=tmp_path / "one group")
     monkeypatch.setattr("factorize.preparation.truecasing.GROUP_SIZE", 2)
