@@ -253,9 +253,7 @@ class PrepareSettings(ModelOptions, TableOptions):
     ] = True
     clean: Annotated[
         bool,
-        Option(
-            "Drop pairs that are outside the limits of --min-tokens, --max-tokens and --max- ratio."
-        ),
+        Option("Drop pairs that fail --min-tokens, --max-tokens or --max-ratio."),
     ] = True
     min_tokens: Annotated[
         int, Option("Drop a pair if a side has fewer tokens than this.", "N", min=0)

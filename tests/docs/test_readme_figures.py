@@ -45,7 +45,7 @@ SPACY = "`spacy`, en_core_web_sm"
 # figures comes from. That is a results page, and a pattern in which N stands for a number.
 SOURCES = {
     r"tense factor, Moses gets": [wrong_verbs("tense"), wrong_verbs("baseline")],
-    r"^A model judged": [("translation", r"<!-- europarl -->\n\| (N) verbs")],
+    r"^A language model judged": [("translation", r"<!-- europarl -->\n\| (N) verbs")],
     r"^\| Moses without a factor": [wrong_verbs("baseline")],
     r"^\| The +system of": [wrong_verbs("tense of 0.3.0")],
     r"^\| The +system \|": [wrong_verbs("tense")],
