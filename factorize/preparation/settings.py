@@ -311,8 +311,8 @@ class PrepareSettings(ModelOptions, TableOptions):
     raw: Annotated[
         bool,
         Option(
-            "Also write the training pairs as they were read, without tokenising. SentencePiece "
-            "needs such text."
+            "Also write the training pairs as they were read, for a system that takes raw text "
+            "and no factors."
         ),
     ] = False
     force: Annotated[
