@@ -97,9 +97,9 @@ def scaling(label: Command, folder: Path) -> Table:
     runs = {
         "One sentence": (europarl[:1], 1),
         "UN text, repeated ten times": (lines_of(UN_TRAINING) * 10, 1),
-        "A tenth of Europarl": (tenth, 1),
-        "A tenth of Europarl, `--jobs 2`": (tenth, 2),
-        "All of Europarl": (europarl, 1),
+        "A tenth of the Europarl excerpt": (tenth, 1),
+        "The same, with `--jobs 2`": (tenth, 2),
+        "The Europarl excerpt": (europarl, 1),
     }
     rows = []
     for name, (lines, jobs) in runs.items():

@@ -183,8 +183,7 @@ def transcript(command: str, folder: Path) -> str:
 def publish_transcripts(folder: Path) -> None:
     """Run the manual's commands on the UN text, and put their output into its page."""
     shutil.copyfile(DATA / UN_HELD_OUT, folder / "corpus.en")
-    for command in DRAWS:
-        transcript(command, folder)
+    publish("../training", "draw", "\n".join(transcript(command, folder) for command in DRAWS))
     for block, command in SHOWN_COMMANDS.items():
         publish("../training", block, transcript(command, folder))
 

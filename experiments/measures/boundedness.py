@@ -1,7 +1,9 @@
 """Measure the shipped classifiers on verbs that they never saw, for docs/results/boundedness.md."""
 
+import argparse
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -42,8 +44,12 @@ THRESHOLDS = (0.5, 0.7, 0.9)
 @cache
 def held_out_verbs() -> dict[str, list[Example]]:
     """Every annotated verb counts, those that the finder misses too."""
-    mixed = single_verbs("mixed-test")
-    sets = {"UN": model_labelled("un-dev"), "MASC": masc_verbs(), "Mixed": mixed}
+    sets = {
+        "UN reports": single_verbs("un-reports-test"),
+        "UN": model_labelled("un-dev"),
+        "MASC": masc_verbs(),
+        "Mixed": single_verbs("mixed-test"),
+    }
     return {name: tagged(annotations) for name, annotations in sets.items()}
 
 
@@ -93,6 +99,33 @@ def _accuracy_rows(
 def accuracy_table(sets: Mapping[str, Sequence[Example]], models: Sequence[str] = MODELS) -> Table:
     rows = [row for title in sets for row in _accuracy_rows(title, sets[title], models)]
     header = ("Verbs", "Classifier", "Accuracy, %", "F1 of UNBOUNDED", "p against the row above")
+    return Table("", header, rows)
+
+
+def _everyday_verbs() -> list[Example]:
+    return tagged(
+        [
+            Annotation(tuple(tokens), (position,), factor)
+            for _, tokens, factors in written.everyday_sentences()
+            for position, factor in enumerate(factors)
+            if factor != NULL
+        ]
+    )
+
+
+def change_table(earlier_checkout: Path) -> Table:
+    """Set each model beside that of an earlier version. Both are given the same verbs."""
+    sets = held_out_verbs() | {"Plain sentences": _everyday_verbs()}
+    rows = []
+    for name, (title, examples) in product(MODELS, sets.items()):
+        gold = [each.label for each in examples]
+        earlier = labels_by(str(earlier_checkout / "factorize" / "models" / name), examples)
+        now = labels_by(name, examples)
+        systems = _baselines(examples)["*be*/*have* rule"], earlier, now
+        errors = [str(len(gold) - sum(are_right(gold, labels))) for labels in systems]
+        p_value = _p_value(gold, now, earlier)
+        rows.append((f"`{name}`", f"{title} ({len(gold):,})", *errors, p_value))
+    header = ("Model", "Verbs", "Errors of the rule", "Errors before", "Errors now", "p")
     return Table("", header, rows)
 
 
@@ -202,4 +235,9 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--earlier", type=Path, metavar="CHECKOUT", help="a version to score too")
+    earlier = parser.parse_args().earlier
     main()
+    if earlier:
+        publish(PAGE, "change", change_table(earlier))

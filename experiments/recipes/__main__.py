@@ -112,9 +112,7 @@ STAGES = {
         frozen_file=window.WEIGHTS,
     ),
     "boundedness": Stage(
-        partial(_classifier, "boundedness", "student"),
-        CLASSIFIER_TEXT | {"nltk"},
-        CLASSIFIER_PACKAGES,
+        partial(_classifier, "boundedness", "student"), CLASSIFIER_TEXT, CLASSIFIER_PACKAGES
     ),
     "telicity": Stage(
         partial(_classifier, "telicity", "telicity"), CLASSIFIER_TEXT, CLASSIFIER_PACKAGES

@@ -122,6 +122,7 @@ SETS: dict[str, Callable[[], list[Annotation]]] = {
     "doubtful-europarl": lambda: sampled_verbs("europarl"),
     "doubtful-web": lambda: sampled_verbs("ewt"),
     "least-sure": lambda: single_verbs("least-sure"),
+    "un-reports": lambda: single_verbs("un-reports-verbs"),
     "least-sure-sitent": _model_labelled_sitent,
     # Telicity does not depend on tense, so the study's other verbs serve too.
     "intercorp": lambda: annotations_of(intercorp_study(), lambda verb: verb.boundedness),

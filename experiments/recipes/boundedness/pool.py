@@ -1,13 +1,14 @@
 """Verbs for the teacher to label, from the texts that a shipped model may learn from."""
 
 import random
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from experiments.cache import cached
-from experiments.data import UN_TRAINING, lines_of
+from experiments.data import UN_REPORTS, UN_TRAINING, lines_of
 from experiments.papers.corpora import intercorp_study, sitent_without_masc
 from experiments.recipes.boundedness.labelled import finder_fingerprint, may_be_learnt
 from experiments.recipes.boundedness.texts import speeches, stories, text_lines
@@ -21,8 +22,7 @@ from factorize.labelling.tagging import load_tagger
 from factorize.labelling.tagging.penn import penn_words
 from factorize.text.tokenizer import tokenizer_for
 
-# A sentence is skipped if each of its verbs has been taken this often from its text.
-MOST_OF_A_VERB = 250
+NO_LIMIT = sys.maxsize
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,17 @@ class Text:
     # That gives the states and habits which running text has few of.
     moved: int
     most_words: int = 45  # the encoder's time goes by the word
+    # A sentence is skipped if each of its verbs has been taken this often from the text.
+    most_of_a_verb: int = 250
+
+
+def _un_reports() -> list[str]:
+    return [line for collection in UN_REPORTS for line in text_lines(collection)]
 
 
 TEXTS = {
     "un": Text(lambda: text_lines("un-train") + lines_of(UN_TRAINING), 10_000, PASSAGE_WORDS),
+    "un-reports": Text(_un_reports, 0, most_words=NO_LIMIT, most_of_a_verb=NO_LIMIT),
     "ewt": Text(partial(text_lines, "ewt"), 6000),
     "novels": Text(partial(text_lines, "novels"), 1000),
     "ntrex": Text(partial(text_lines, "ntrex"), 1000),
@@ -45,6 +52,7 @@ TEXTS = {
     "books": Text(stories, 0),
     "speeches": Text(speeches, 3000),
     "europarl": Text(partial(text_lines, "europarl"), 16_000),
+    "europarl-quarter": Text(lambda: text_lines("europarl")[::4], 4000),
 }
 
 
@@ -69,7 +77,7 @@ def _verbs_in(lines: list[str], text: Text) -> list[FoundVerb]:
     counts: Counter[tuple[str, str]] = Counter()
     for verbs in _by_sentence(random.Random(1).sample(lines, len(lines)), text):
         kinds = [(verb.group.lemma, verb.group.pattern) for verb in verbs]
-        is_needed = any(counts[kind] < MOST_OF_A_VERB for kind in kinds)
+        is_needed = any(counts[kind] < text.most_of_a_verb for kind in kinds)
         if is_needed and tuple(map(str.lower, verbs[0].sentence.words)) not in endings_of_tests():
             taken += verbs
             counts.update(kinds)
@@ -82,5 +90,5 @@ def pool_lines(name: str) -> list[str]:
 
 def pool_verbs(name: str) -> list[FoundVerb]:
     text, lines = TEXTS[name], pool_lines(name)
-    inputs = lines, text.moved, text.most_words, MOST_OF_A_VERB, finder_fingerprint()
+    inputs = lines, text.moved, text.most_words, text.most_of_a_verb, finder_fingerprint()
     return cached("pool", partial(_verbs_in, lines, text), *inputs)

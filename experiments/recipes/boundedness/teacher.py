@@ -20,6 +20,7 @@ IMPORTANCE = {
     "doubtful-web": 1.0,
     "least-sure": 1.0,
     "least-sure-sitent": 1.0,
+    "un-reports": 1.0,
     "intercorp": 0.5,
     "sentences": 1.0,
     "templates": 0.3,

@@ -68,21 +68,15 @@ class Trainer:
     """Fits models to these instances, with one set of features and one penalty."""
 
     def __init__(
-        self,
-        instances: Sequence[Instance],
-        labels: Sequence[str],
-        features: Features,
-        c: float,
-        rows: Sequence[Sequence[str]] = (),
+        self, instances: Sequence[Instance], labels: Sequence[str], features: Features, c: float
     ) -> None:
-        """`rows` replaces the instances' features, to try an encoder that does not ship."""
         self.instances, self.labels, self.c = instances, labels, c
         self.sources = np.array([instance.source for instance in instances])
         self.targets = np.array([instance.targets for instance in instances], float)
         self.importance = np.array([instance.importance for instance in instances])
         self.design = Design(
             features,
-            rows or rows_of(features, [instance.verb for instance in instances]),
+            rows_of(features, [instance.verb for instance in instances]),
             knowledge_of_verbs(),
             _freedom,
         )

@@ -1,7 +1,5 @@
 """The recipe of `window-1.npz`: the small encoder, which learns from `boundedness-large`."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import torch
 from rich.progress import track
@@ -9,8 +7,9 @@ from scipy.special import softmax
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from experiments.recipes.boundedness.muon import Muon
+from experiments.recipes.boundedness.pool import TEXTS
 from experiments.recipes.boundedness.student import all_instances
-from experiments.recipes.boundedness.trainer import Instance, scores_of
+from experiments.recipes.boundedness.trainer import scores_of
 from experiments.recipes.boundedness.vectors import stored_vectors
 from experiments.recipes.boundedness.window_network import WindowNetwork
 from experiments.recipes.boundedness.window_words import vocabulary_and_vectors
@@ -18,6 +17,7 @@ from experiments.recipes.boundedness.word_knowledge import principal_components
 from factorize.labelling.classifier.features import window
 from factorize.labelling.classifier.model import SHIPPED_FOLDER, AspectModel
 
+TAUGHT_TEXTS = [name for name in TEXTS if name != "europarl-quarter"]  # "europarl" holds that one
 EPOCHS = 8
 BATCH_VERBS = 256
 LEARNING_RATE = 5e-3
@@ -29,11 +29,7 @@ HIDDEN_WORDS = 0.04  # this share is made unknown, so that no single word decide
 
 
 def build() -> dict[str, np.ndarray]:
-    return trained_weights(all_instances())
-
-
-def trained_weights(instances: Sequence[Instance]) -> dict[str, np.ndarray]:
-    instances = [each for each in instances if window.is_read(each.verb)]
+    instances = [each for each in all_instances(TAUGHT_TEXTS) if window.is_read(each.verb)]
     verbs = [each.verb for each in instances]
     # A label is certain, and the teacher's doubt says more. So the two are averaged.
     teacher = AspectModel.load(SHIPPED_FOLDER / "boundedness-large")
