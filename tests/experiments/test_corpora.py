@@ -72,7 +72,7 @@ def test_the_recipes_name_all_that_is_missing_and_run_nothing(empty_folder, monk
     with pytest.raises(SystemExit) as stop:
         recipes.main([])
     message = str(stop.value)
-    for wanted in ("europarl.en.xz", "state_union", "index.verb", "torch", "en_core_web_trf"):
+    for wanted in ("europarl.en.xz", "upr.en.xz", "index.verb", "torch", "en_core_web_trf"):
         assert wanted in message
     assert "--resolutions" in message
     assert ran == []
