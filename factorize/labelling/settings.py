@@ -16,6 +16,12 @@ MinConfidence = Annotated[
     float,
     Option("Give NULL to a verb whose label has a lower probability than this.", min=0, max=1),
 ]
+EnglishInput = Annotated[
+    Path,
+    Option(
+        "English text with one sentence on each line, or - for stdin.", "[INPUT]", positional=True
+    ),
+]
 TextField = Annotated[
     str | None,
     Option("The field or column that holds the text, in JSON, Parquet or a table.", "NAME"),

@@ -8,7 +8,7 @@ from attrs import frozen
 from factorize.forcing import Force
 from factorize.formats.table_options import TableOptions
 from factorize.jobs.settings import JobsOrEveryCore
-from factorize.labelling.settings import TextField
+from factorize.labelling.settings import EnglishInput, TextField
 from factorize.options import Option
 
 PreparedFolder = Annotated[
@@ -19,14 +19,7 @@ PreparedFolder = Annotated[
 @frozen(kw_only=True, slots=False)
 class InputSettings(TableOptions):
     folder: PreparedFolder
-    source: Annotated[
-        Path,
-        Option(
-            "English text with one sentence on each line, or - for stdin.",
-            "[INPUT]",
-            positional=True,
-        ),
-    ] = Path("-")
+    source: EnglishInput = Path("-")
     output: Annotated[Path, Option("The file to write, or - for stdout.", "FILE", short="-o")] = (
         Path("-")
     )

@@ -12,7 +12,7 @@ from factorize.evaluation.texts import BASELINE, SYSTEM
 from factorize.forcing import Force
 from factorize.formats.languages import language_code
 from factorize.formats.table_options import TableOptions
-from factorize.labelling.settings import ModelOptions, TextField
+from factorize.labelling.settings import EnglishInput, ModelOptions, TextField
 from factorize.options import (
     Option,
     PathName,
@@ -53,14 +53,7 @@ class _BlankSheetSettings(ModelOptions, TableOptions):
 
 @frozen(kw_only=True, slots=False)
 class NewTableSettings(_BlankSheetSettings):
-    text: Annotated[
-        Path,
-        Option(
-            "English text with one sentence on each line, or - for stdin.",
-            "[INPUT]",
-            positional=True,
-        ),
-    ] = Path("-")
+    text: EnglishInput = Path("-")
     exclude: Annotated[
         tuple[Path, ...],
         Option(
