@@ -108,7 +108,9 @@ class BatchStore:
         """
         result_type = get_type_hints(step)["return"]
         saves_own_results = self._workers.share_files
-        waiting: deque[tuple[Saved[Result], bool]] = deque()  # each with whether it is reused
+        # The workers take their tasks ahead of the results, so the batches wait here in order.
+        not_yielded: deque[Saved[Result]] = deque()
+        being_computed: deque[Saved[Result]] = deque()
 
         def unfinished_tasks() -> Iterator[tuple[bytes, Work | None]]:
             for number, (lines, batch) in enumerate(batches):
@@ -120,11 +122,13 @@ class BatchStore:
                 is_reused = saved.work.is_finished() and (
                     not is_usable or is_usable(number, saved.load())
                 )
-                waiting.append((saved, is_reused))
+                not_yielded.append(saved)
                 if is_reused:
                     self.reused += 1
                     advance(lines)
-                elif saves_own_results:
+                    continue
+                being_computed.append(saved)
+                if saves_own_results:
                     yield encoded, saved.work
                 else:
                     yield self._encoded_for_workers(batch), None
@@ -132,15 +136,14 @@ class BatchStore:
         do_task = partial(_compute_or_save, partial(_compute, step, job, self._folder))
         with self._progress(description, total) as advance:
             for result in self._workers.map(do_task, unfinished_tasks()):
-                saved, is_reused = waiting.popleft()
-                while is_reused:
-                    yield saved
-                    saved, is_reused = waiting.popleft()
+                computed = being_computed.popleft()
+                while (reused := not_yielded.popleft()) is not computed:
+                    yield reused
                 if not saves_own_results:
-                    _save(saved.work, result)
-                advance(saved.lines)
-                yield saved
-            yield from (saved for saved, _ in waiting)
+                    _save(computed.work, result)
+                advance(computed.lines)
+                yield computed
+            yield from not_yielded
 
     def without_saving(
         self, step: Callable[[Job, Batch], Result], job: Job, batches: Iterable[Batch]

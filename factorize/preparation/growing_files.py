@@ -2,10 +2,23 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from factorize.formats.files import writing_to
 from factorize.jobs.blobs import Blob
+
+
+@dataclass
+class _Position:
+    """The point in the files that follows their first so many batches."""
+
+    batches: int
+    offsets: list[int]  # in bytes, for each file
+
+    def move_past(self, parts: Sequence[Blob]) -> None:
+        self.batches += 1
+        self.offsets = [start + part.size for start, part in zip(self.offsets, parts, strict=True)]
 
 
 class GrowingFiles:
@@ -17,41 +30,35 @@ class GrowingFiles:
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self._paths = paths
-        # The first batches, which an earlier run left in the files, and where they end in each.
-        self._batches_held, self._ends_held = 0, [0] * len(paths)
-        self._batches_added, self._ends_added = 0, [0] * len(paths)
+        self._held = _Position(0, [0] * len(paths))  # the end of what an earlier run left
+        self._added = _Position(0, [0] * len(paths))
         for path in paths:
             path.touch()
 
     def already_hold(self, batch_number: int, parts: Sequence[Blob]) -> bool:
         """Whether the files hold this batch's parts, and those of all batches before it."""
-        if batch_number != self._batches_held:
+        if batch_number != self._held.batches:
             return False
-        for path, start, part in zip(self._paths, self._ends_held, parts, strict=True):
+        for path, start, part in zip(self._paths, self._held.offsets, parts, strict=True):
             with path.open("rb") as file:
                 file.seek(start)
                 if not part.matches(file.read(part.size)):
                     return False
-        self._batches_held += 1
-        self._ends_held = _after(self._ends_held, parts)
+        self._held.move_past(parts)
         return True
 
     def add(self, parts: Sequence[Blob]) -> None:
-        for path, start, part in zip(self._paths, self._ends_added, parts, strict=True):
-            if self._batches_added >= self._batches_held:
+        is_new = self._added.batches >= self._held.batches
+        for path, start, part in zip(self._paths, self._added.offsets, parts, strict=True):
+            if is_new:
                 with writing_to(path), path.open("rb+") as file:
                     file.seek(start)
                     file.write(part.read())
             part.delete()
-        self._batches_added += 1
-        self._ends_added = _after(self._ends_added, parts)
+        self._added.move_past(parts)
 
     def finish(self) -> None:
-        for path, end in zip(self._paths, self._ends_added, strict=True):
+        for path, end in zip(self._paths, self._added.offsets, strict=True):
             with writing_to(path), path.open("rb+") as file:
                 file.truncate(end)  # an earlier run's file may have been longer
                 os.fsync(file.fileno())  # some file systems report a full disk only now
-
-
-def _after(starts: Sequence[int], parts: Sequence[Blob]) -> list[int]:
-    return [start + part.size for start, part in zip(starts, parts, strict=True)]

@@ -18,7 +18,7 @@ from factorize.labelling.factors.formats import FACTOR_WRITERS, writer_for
 from factorize.labelling.labeller import LabelSettings
 from factorize.labelling.pinning import PinnedLabelling, pin
 from factorize.options import Warn
-from factorize.preparation import stored_pairs, worker
+from factorize.preparation import raw_text, worker
 from factorize.preparation.folder import copy_models, sizes_of_files
 from factorize.preparation.input_settings import InputSettings
 from factorize.preparation.manifest import (
@@ -87,13 +87,13 @@ class Preparation:
 
     def plain(self, lines: Sequence[str]) -> list[str]:
         """Normalise, tokenise and truecase."""
-        return self.truecased(stored_pairs.tokenized(lines, SOURCE_LANGUAGE, self.text))
+        return self.truecased(raw_text.tokenized(lines, SOURCE_LANGUAGE, self.text))
 
     def factored(self, lines: Sequence[str]) -> list[str]:
         """Do as `plain` does, and write each token as word|LABEL."""
         if not self.labelling:
             raise FactorizeError(f"{self.folder}: it was prepared without labels.")
-        tokenized = stored_pairs.tokenized(lines, SOURCE_LANGUAGE, self.text)
+        tokenized = raw_text.tokenized(lines, SOURCE_LANGUAGE, self.text)
         factored, _ = worker.labelled(tokenized, self.truecased(tokenized), self.labelling)
         return decode_lines(factored)
 
@@ -210,7 +210,7 @@ def _write_prepared(
 ) -> None:
     manifest, output = preparation.manifest, settings.output
     protected = [settings.source, *(settings.folder / name for name in (MANIFEST, *manifest.files))]
-    tokenize = partial(stored_pairs.tokenized, language=SOURCE_LANGUAGE, settings=preparation.text)
+    tokenize = partial(raw_text.tokenized, language=SOURCE_LANGUAGE, settings=preparation.text)
     tokenized = workers.map(tokenize, _plain_batches(settings, warn))
     if not preparation.labelling:
         refuse_overwriting([output], protected)

@@ -29,9 +29,10 @@ from factorize.preparation.cleaning import (
     wording_keys,
 )
 from factorize.preparation.manifest import SplitCounts
+from factorize.preparation.raw_text import tokenized
 from factorize.preparation.reading import RawPairs
 from factorize.preparation.settings import Limits, TextSettings
-from factorize.preparation.stored_pairs import ChosenPairs, tokenized
+from factorize.preparation.stored_pairs import ChosenPairs
 from factorize.text.pairing import Mispairing, find_mispairing
 from factorize.text.truecaser import Recasing, tokens_of
 from factorize.text.typography import count_habits

@@ -15,8 +15,8 @@ from factorize.formats.lines import read_aligned, read_lines
 from factorize.jobs.store import step_version
 from factorize.labels import NULL
 from factorize.preparation.manifest import SOURCE_LANGUAGE, Manifest
+from factorize.preparation.raw_text import tokenized
 from factorize.preparation.settings import TextSettings
-from factorize.preparation.stored_pairs import tokenized
 from factorize.systems.texts import pieces
 from factorize.text.detokenizer import detokenize
 from factorize.text.escaping import split_tokens, unescape

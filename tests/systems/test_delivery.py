@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factorize.errors import FactorizeError
+from factorize.preparation.raw_text import tokenized
 from factorize.preparation.settings import TextSettings
-from factorize.preparation.stored_pairs import tokenized
 from factorize.systems.delivery import WALL, Delivery
 from factorize.text.splitting import split_sentences
 from factorize.text.typography import Typography, usual_typography
