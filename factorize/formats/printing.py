@@ -60,6 +60,11 @@ def bracketed(interval: tuple[float, float], digits: int = 2) -> str:
     return f"[{signed(interval[0], digits)}, {signed(interval[1], digits)}]"
 
 
+def file_size(byte_count: float) -> str:
+    """Write a size on disk: `1.2 GB` or `340.0 MB`."""
+    return f"{byte_count / 1e9:,.1f} GB" if byte_count >= 1e9 else f"{byte_count / 1e6:,.1f} MB"
+
+
 def p_text(p_value: float | None) -> str:
     """Write a p-value for a table, with three decimals.
 

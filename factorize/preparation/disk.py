@@ -4,6 +4,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from factorize.formats.printing import file_size
 from factorize.options import option_name
 from factorize.preparation.settings import PrepareSettings
 
@@ -51,8 +52,8 @@ class Disk:
     def describe_lack(self, text: TextSize, share_kept: float) -> str:
         return (
             f"{self.settings.output}: preparing {text.pairs:,} pairs needs about "
-            f"{_shown(self._bytes_needed(text, share_kept))}, and this disk has "
-            f"{_shown(self.free_bytes)} free. Make room, or choose a folder on another disk. "
+            f"{file_size(self._bytes_needed(text, share_kept))}, and this disk has "
+            f"{file_size(self.free_bytes)} free. Make room, or choose a folder on another disk. "
             f"{option_name('--force')} tries regardless."
         )
 
@@ -67,7 +68,3 @@ class Disk:
         if settings.train_size and text.pairs:
             share_kept = min(share_kept, settings.train_size / text.pairs)
         return max(_BATCHES * both_sides, share_kept * files)
-
-
-def _shown(size: float) -> str:
-    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.1f} MB"

@@ -84,6 +84,8 @@ class Step:
     may_be_empty: bool = False  # else an empty output means that the step has failed
     # If this input is empty, the actions do not run, and the outputs are empty too.
     skip_if_empty: Path | None = None
+    # The disk that it takes while it runs, as a multiple of the training text. 0 stands for little.
+    peak_disk: float = 0
 
     @property
     def version(self) -> int:

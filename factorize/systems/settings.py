@@ -67,6 +67,7 @@ class ExportSettings(Settings):
     run: Annotated[
         int, Option("The number of the tuning run whose weights the system gets.", min=1)
     ] = 1
+    force: Annotated[bool, Option("Try a disk that seems too small.")] = False
     moses_home: MosesHome = None
     jobs: Cores = 1
 

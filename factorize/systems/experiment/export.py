@@ -15,6 +15,7 @@ from factorize.jobs.store import RECORD
 from factorize.options import Warn
 from factorize.preparation.new_text import Preparation
 from factorize.systems.engine import Model
+from factorize.systems.experiment.disk import refuse_small_disk
 from factorize.systems.experiment.plan import Plan
 from factorize.systems.experiment.run import own_folder, stored_settings
 from factorize.systems.experiment.runner import Runner
@@ -48,7 +49,7 @@ def export_system(wanted: ExportSettings, say: Callable[[str], None], warn: Warn
         preparation = _preparation(plan, system, warn)
         if is_untuned(weights):
             say(f"Run {run} has the starting weights, since tuning found none better.")
-        model = _unfiltered_model(plan, system, runner, wanted.jobs)
+        model = _unfiltered_model(plan, system, runner, wanted)
         exported = ExportedSystem(
             name=name,
             engine=settings.engine,
@@ -85,7 +86,7 @@ def _preparation(plan: Plan, system: System, warn: Warn) -> Preparation:
     return Preparation.open(folder, plain=system.labels == BASELINE, warn=warn)
 
 
-def _unfiltered_model(plan: Plan, system: System, runner: Runner, jobs: int) -> Model:
+def _unfiltered_model(plan: Plan, system: System, runner: Runner, wanted: ExportSettings) -> Model:
     """Build the tables for any text. They stay in the experiment, for resuming and for reuse."""
     model = plan.model(system)
     steps = [
@@ -94,7 +95,9 @@ def _unfiltered_model(plan: Plan, system: System, runner: Runner, jobs: int) -> 
         )
         for tables in filter(None, [model.tables, model.backoff])
     ]
-    runner.run(steps, jobs)
+    if not wanted.force:
+        refuse_small_disk(plan, steps, runner)
+    runner.run(steps, wanted.jobs)
     backoff = steps[1].folder if model.backoff else None
     return replace(model, tables=steps[0].folder, backoff=backoff)
 

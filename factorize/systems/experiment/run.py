@@ -16,6 +16,7 @@ from factorize.formats.stored import read_json
 from factorize.options import Warn
 from factorize.preparation.manifest import SOURCE_LANGUAGE
 from factorize.sheets.settings import ExportSettings
+from factorize.systems.experiment.disk import refuse_small_disk
 from factorize.systems.experiment.plan import PREDICTOR_SUMMARY, Plan
 from factorize.systems.experiment.results import FIGURES, Figures
 from factorize.systems.experiment.runner import Runner
@@ -151,7 +152,10 @@ def run_experiment(plan: Plan, say: Say = print, warn: Warn = print) -> dict[str
     refuse_unless_forced(_ignored_corrections(plan), plan.settings.force, warn)
     _refuse_impossible(plan)
     with own_folder(plan.folder):
-        Runner(plan.folder, say).run(plan.steps, plan.settings.jobs)
+        runner = Runner(plan.folder, say)
+        if not plan.settings.force:
+            refuse_small_disk(plan, plan.steps, runner)
+        runner.run(plan.steps, plan.settings.jobs)
         _store_settings(plan)
         for remark in _remarks(plan):
             say(remark)

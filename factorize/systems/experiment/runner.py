@@ -88,6 +88,10 @@ class Runner:
             work = replace(work, version=record.get("version", 1))
         return work.is_finished()
 
+    def remove_leftovers(self, step: Step) -> None:
+        """Delete what killed runs left of the step. Its inputs need not exist yet."""
+        Work(step.folder, inputs="").remove_leftovers()
+
     def outdated_for(self, outputs: Sequence[Path], steps: Sequence[Step]) -> Step | None:
         """Find the first step behind these outputs that is damaged, or had other inputs.
 
@@ -152,8 +156,8 @@ class Runner:
             return
         say("running")
         self.log(step).parent.mkdir(exist_ok=True)
+        self.remove_leftovers(step)
         work = _work(step)
-        work.remove_leftovers()
         with work.doing() as folder:
             try:
                 seconds = self._processes.run(step.actions, folder, self.log(step), threads, say)

@@ -7,7 +7,6 @@ import msgspec
 from attrs import asdict, field, frozen
 
 from factorize.errors import FactorizeError
-from factorize.forcing import Force
 from factorize.options import Option, Settings
 from factorize.systems.engine import MAX_N_BEST, EngineName, SearchSettings
 from factorize.systems.settings import Alignment, Cores, MosesHome, PreparedFolder
@@ -157,7 +156,13 @@ class ExperimentSettings(Settings):
     restarts: Annotated[
         int, Option("How many random starting points MERT tries in each iteration.", min=1)
     ] = SearchSettings.restarts
-    force: Force = False
+    force: Annotated[
+        bool,
+        Option(
+            "Go on, with a warning, if the input is refused because it may give a wrong result. "
+            "Also try a disk that seems too small."
+        ),
+    ] = False
     moses_home: MosesHome = None
     jobs: Cores = 1
     # A run in format 1 or 2 measured a tense system without them, which `export` must then give.

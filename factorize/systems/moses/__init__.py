@@ -29,6 +29,11 @@ from factorize.systems.texts import concatenate, first_lines
 _KENLM_MAGIC = b"mmap lm "
 _REORDERING_MODEL = "wbe-msd-bidirectional-fe"
 _TABLES = ["phrases", "reordering"]
+# The peak disk of each step that lists every phrase pair, as a multiple of the training text.
+# They are the measurements of docs/results/experiment.md.
+_DISK_FOR_REORDERING = 20
+_DISK_FOR_PHRASES = 40
+_DISK_FOR_UNFILTERED = 65
 
 Actions = list[Command | Call]
 
@@ -65,7 +70,12 @@ class Moses:
         ]
         return [
             Step(lm.parent, self._lm_actions(shared, lm.name), [lm.name]),
-            Step(reordering.parent, reordering_actions, [reordering.name]),
+            Step(
+                reordering.parent,
+                reordering_actions,
+                [reordering.name],
+                peak_disk=_DISK_FOR_REORDERING,
+            ),
         ]
 
     def class_model(self, folder: Path, shared: SharedData) -> Step:
@@ -140,7 +150,7 @@ class Moses:
             command(self.programs["consolidate"], "direct.half", "inverse.half", "phrases"),
             call(phrases.keep_reordering, _shared_reordering(shared), "phrases", "reordering"),
         ]
-        return Step(folder, actions, _TABLES)
+        return Step(folder, actions, _TABLES, peak_disk=_DISK_FOR_PHRASES)
 
     def train_unfiltered(self, folder: Path, shared: SharedData, source: CorpusSide) -> Step:
         score = self.programs["score"]
@@ -164,7 +174,7 @@ class Moses:
             command("rm", "extract.o"),
             _unpack_reordering("reordering"),
         ]
-        return Step(folder, actions, _TABLES)
+        return Step(folder, actions, _TABLES, peak_disk=_DISK_FOR_UNFILTERED)
 
     def _configure(self, model: Model, text: str | Path, weights: Path | None) -> Actions:
         """Leave start.ini in the step's folder, with the tables that it names."""

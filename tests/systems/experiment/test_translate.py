@@ -11,12 +11,15 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from attrs import evolve
 
 from factorize.errors import FactorizeError
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
 from factorize.systems import translate
 from factorize.systems.experiment.export import export_system
+from factorize.systems.experiment.plan import Plan
+from factorize.systems.experiment.run import run_experiment, stored_settings
 from factorize.systems.settings import ExportSettings, TranslateSettings
 
 HERE = Path(__file__).parent
@@ -249,6 +252,44 @@ def test_export_links_the_tables_or_else_copies_them(baseline, tmp_path, monkeyp
     copy = exported_table("far")
     assert not copy.samefile(kept)
     assert copy.read_bytes() == kept.read_bytes()
+
+
+@pytest.fixture
+def nearly_full_disk(monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=1000))
+
+
+def test_a_small_disk_is_refused_before_any_step(baseline, tmp_path, nearly_full_disk):
+    def run(output, **options):
+        _, stored = stored_settings(baseline.folder / "run", "baseline")
+        settings = evolve(stored, output=output, moses_home=baseline.moses_home, **options)
+        run_experiment(Plan(settings))
+
+    with pytest.raises(FactorizeError, match=r"models/baseline needs about .* this disk has"):
+        run(tmp_path / "new")
+    assert not (tmp_path / "new" / "text").exists()
+    run(tmp_path / "new", force=True)
+    run(tmp_path / "new")  # finished steps need no room
+    assert (tmp_path / "new" / "models" / "baseline" / "phrases").exists()
+
+
+def test_export_refuses_a_small_disk_unless_its_tables_are_built(
+    baseline, tmp_path, nearly_full_disk
+):
+    run = shutil.copytree(baseline.folder / "run", tmp_path / "run")
+
+    def export(name, **options):
+        options |= {"run_folder": run, "moses_home": baseline.moses_home}
+        export_system(ExportSettings(output=tmp_path / name, **options), print, print)
+
+    export("built")
+    # What a killed export left must not count against the next one.
+    left = (run / "unfiltered" / "baseline").rename(run / "unfiltered" / "baseline.partial.x")
+    with pytest.raises(FactorizeError, match="unfiltered/baseline needs about"):
+        export("refused")
+    assert not left.exists() and not (tmp_path / "refused").exists()
+    export("forced", force=True)
+    assert (tmp_path / "forced" / "model" / "phrases").exists()
 
 
 def test_export_refuses_what_was_not_measured(baseline, tmp_path):
