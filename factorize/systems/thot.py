@@ -243,7 +243,10 @@ def train(source: Path, target: Path, links: Path, texts: list[Path] | None) -> 
 
 @step_version(2)
 def train_labelled(source: Path, target: Path, links: Path, texts: list[Path]) -> None:
-    """Train on labelled words, and keep the texts' phrases with whatever labels they were seen."""
+    """Train on labelled words, and keep the texts' phrases with whatever labels they were seen.
+
+    It is apart from `train` so that its version redoes only the tables of labelled words.
+    """
     train(source, target, links, texts)
 
 
@@ -352,7 +355,7 @@ def _load(folders: list[Path], text: str | Path) -> Any:
     """Load the language model, and the tables that the text needs."""
     import thot
 
-    lm, *tables = folders  # the tense score has put its tables here, and filtered them
+    lm, *tables = folders  # there are no tables if `apply_tense_score` has written them already
     Path(lm.name).symlink_to(lm)
     for folder in tables:
         _select_phrases(folder, text)
@@ -423,7 +426,7 @@ def read_weights(path: Path) -> list[float]:
     return weights
 
 
-@step_version(2)
+@step_version(3)
 def translate(
     folders: list[Path], weights: Path, source: str | Path, whole_verbs: WholeVerbs | None = None
 ) -> None:
@@ -446,8 +449,6 @@ def tune(
     folders: list[Path], source: str | Path, reference: Path, size: int, iterations: int, seed: int
 ) -> None:
     """Tune Thot's weights for BLEU, on the n-best lists of all iterations so far."""
-    if iterations < 2:
-        raise FactorizeError("tuning needs 2 --iterations or more: the first only decodes.")
     pairs = islice(read_aligned(Path(source), reference), size)
     usable = [pair for pair in pairs if len(pieces(pair[0], PIECE_TOKENS)) == 1]
     if not usable:

@@ -229,17 +229,26 @@ class _Sentence:
         first, main = reader[places[0]], reader[places[-1]]
         if len(places) != 2 or not self._is(first, "perfect_auxiliary"):
             return False
+        if self._follows_object_pronoun(places[0]):
+            return False
         if self._is(main, "always_reflexive"):
             return True
         opening = self._subordinator_before(places[0])
         may_follow_object = opening is not None and self._is(reader[opening], "that")
-        if may_follow_object or self._is(reader[places[0] - 1], "object_pronoun"):
+        if may_follow_object:
             return False
         following = reader[reader.past_adverbs(places[-1] + 1)]
         has_no_object = following.text in _ENDS or (
             following.is_a("preposition") and not self._is(following, "opens_object")
         )
         return has_no_object and self._is(main, "reflexive_without_object")
+
+    def _follows_object_pronoun(self, finite: int) -> bool:
+        """`nous` is the object in `il nous a intéressés`, and the subject in `nous avons réuni`."""
+        before, auxiliary = self.reader[finite - 1], self.reader[finite]
+        if self._is(before, "subject_or_object"):
+            return f"{before.text}+{auxiliary.text}" not in self.lists["subject_and_auxiliary"]
+        return self._is(before, "object_pronoun")
 
     def _takes_subjunctive(self, finite: int) -> bool:
         """Whether its clause depends on `regretter que`, `bien que` or the like."""

@@ -16,7 +16,8 @@ from factorize.systems.verb_roles import source_verbs
 from factorize.systems.whole_verbs import Candidate, Chooser
 
 VERBS = {
-    "fr": "avoir être signer perdre venir opposer abstenir regretter savoir dire faire douter",
+    "fr": "avoir être signer perdre venir opposer dérouler abstenir regretter savoir dire "
+    "faire douter",
     "es": "haber ser estar firmar",
 }
 
@@ -80,6 +81,10 @@ def test_a_later_candidate_wins_if_the_first_has_a_faulty_verb(chooser, faulty):
         "nous [avons fait] référence",
         "ce que vous [avez dit] était juste",
         "la loi qu' il [a opposé] .",
+        "il [a déroulé] le texte",
+        "il l' [a déroulé] .",
+        "il nous [a opposé] à la loi",
+        "il y [a opposé] .",
         "je sais bien qu' il [a signé]",
         "aucun doute qu' il [a signé]",
         "le rôle important qu' il [a signé]",
@@ -109,6 +114,8 @@ def test_another_past_is_better_than_a_broken_verb(chooser):
         ("il est dommage qu' il n' [était] pas là", "il est dommage qu' il n' ait pas été là"),
         ("jusqu' à ce qu' il [a signé]", "jusqu' à ce qu' il ait signé"),
         ("ils [ont opposé] à la loi", "ils se sont opposés à la loi"),
+        ("nous [avons opposé] à la loi", "nous nous sommes opposés à la loi"),
+        ("il [a déroulé] .", "il s' est déroulé ."),
         ("dommage , déjà , qu' il [a signé]", "dommage , déjà , qu' il ait signé"),
         ("j' [ai abstenu]", "je me suis abstenu"),
     ],

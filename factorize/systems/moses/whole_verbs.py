@@ -8,6 +8,7 @@ from pathlib import Path
 from factorize.errors import FactorizeError
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_aligned, read_lines
+from factorize.jobs.store import step_version
 from factorize.systems.delivery import WALL
 from factorize.systems.engine import WholeVerbs
 from factorize.systems.notation import parse_links, parse_span
@@ -64,6 +65,7 @@ def _candidate(line: str) -> Candidate:
     )
 
 
+@step_version(2)
 def choose(whole_verbs: WholeVerbs, text: Path, first: str, n_best: str, output: str) -> None:
     """Choose a translation with whole verbs from each n-best list."""
     chooser = Chooser.load(whole_verbs)
