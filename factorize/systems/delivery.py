@@ -30,8 +30,15 @@ MAX_SENTENCE_TOKENS = 200
 # Moses moves no word across this mark. Without it, words would leave their tags and quotes.
 WALL = "<wall/>"
 _QUOTE = re.compile(r"(?<!\S)&quot;(?![^\s|])")
-# A single quote opens after a space and closes before one. Between them, it is an apostrophe.
-_IN_SINGLE_QUOTES = re.compile(r"(?<![^\s(“])['‘]([^\W\d](?:[^'‘’]|['’]\w){0,200}+)(?<!\s)['’]")
+# A single quote opens after a space, unless it begins a shortened word such as `'em`.
+_OPENING = r"(?<![^\s(“])['‘](?!(?:em|n|til|tis|twas)\b)"
+_QUOTED_CHARACTER = r"[^'‘’]|(?<=\w)['’](?=\w)"
+# The mark in `'the workers' rights matter'` is an apostrophe only if another mark closes the quote.
+_PLURAL_POSSESSIVE = r"(?<=s)['’](?= )"
+_IN_SINGLE_QUOTES = re.compile(
+    rf"{_OPENING}([^\W\d](?:(?:{_QUOTED_CHARACTER}|{_PLURAL_POSSESSIVE}){{0,200}}+"
+    rf"|(?:{_QUOTED_CHARACTER}){{0,200}}+))(?<!\s)['’]"
+)
 _WALLED = re.compile(r"0(?:tag|quote)\S+")
 _MARK = re.compile(r"[.,?!]+")
 _NUMBER = re.compile(r"[-−]?[0-9.,]+")
@@ -220,13 +227,13 @@ def _decoded_in(*outputs: Path) -> Decode:
     return lambda lines: list(read_lines(next(remaining)))
 
 
-@step_version(4)
+@step_version(5)
 def write_decoder_input(raw: Path, prepared: Path, delivery: Delivery, output: str) -> None:
     """Hide symbols, addresses and tags from the decoder."""
     write_lines(Path(output), _decoder_lines(_sentences(raw, prepared, delivery)))
 
 
-@step_version(3)
+@step_version(4)
 def write_second_input(
     tokens: Path, raw: Path, prepared: Path, delivery: Delivery, output: str
 ) -> None:
@@ -236,8 +243,8 @@ def write_second_input(
     write_lines(Path(output), _decoder_lines(again.values()))
 
 
-@step_version(2)
-def write_checked(
+@step_version(3)
+def write_translations(
     tokens: list[Path], raw: Path, prepared: Path, delivery: Delivery, output: str
 ) -> None:
     """Turn the tokens of the first and second decoding into text, as `translate` does."""

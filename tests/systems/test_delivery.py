@@ -186,6 +186,23 @@ def test_single_quotes_are_hidden_too_and_apostrophes_are_not():
     )
 
 
+@pytest.mark.parametrize(
+    ("raw", "delivered"),
+    [
+        ("He said 'the workers' rights matter'.", 'He said "the workers\' rights matter".'),
+        ("He likes 'cats' and 'dogs' too.", 'He likes "cats" and "dogs" too.'),
+        ("He called them 'idiots' and left.", 'He called them "idiots" and left.'),
+    ],
+)
+def test_a_plural_possessive_does_not_close_a_quotation(raw, delivered):
+    assert translated(raw) == delivered
+
+
+@pytest.mark.parametrize("raw", ["I saw 'em at my parents' house.", "We like rock 'n' roll."])
+def test_a_shortened_word_opens_no_quotation(raw):
+    assert translated(raw) == raw
+
+
 @pytest.mark.parametrize("keeps_tags", [False, True])
 def test_words_keep_their_case_and_labels_around_hidden_pieces(keeps_tags):
     raw = "<p>Ed <b>read</b> read.txt and read A/5.</p>"

@@ -18,9 +18,9 @@ from factorize.preparation.manifest import (
 from factorize.systems import tense_score, texts, verb_roles, whole_verbs
 from factorize.systems.delivery import (
     Delivery,
-    write_checked,
     write_decoder_input,
     write_second_input,
+    write_translations,
 )
 from factorize.systems.engine import (
     THREADS,
@@ -328,7 +328,7 @@ class Plan:
             listing = call(write_second_input, first, *english, "text")
             again = self._file(f"inputs/{name}.again", listing, may_be_empty=True)
             second = self._decoded(f"{name}.again", model, weights, again)
-            delivering = call(write_checked, [first, second], *english, "text")
+            delivering = call(write_translations, [first, second], *english, "text")
             translations.append(self._file(f"translations/{name}", delivering))
         return translations
 
