@@ -17,7 +17,7 @@ from factorize.labelling.classifier.model import SHIPPED_FOLDER, is_shipped_name
 from factorize.labelling.labeller import Labeller, LabelSettings
 
 # Raise this when the code finds other verbs with the same tagger, so that stored steps run again.
-_FINDER_VERSION = "2"
+_FINDER_VERSION = "3"
 
 
 def _combined_sha256(paths: Iterable[Path], *texts: str) -> str:

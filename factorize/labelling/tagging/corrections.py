@@ -164,8 +164,8 @@ def _names_source(words: Sequence[str], tags: Sequence[str], verb: int) -> bool:
 
 def _is_passive_headline(words: Sequence[str], tags: Sequence[str], verb: int) -> bool:
     """Tell `Cyclist injured in crash`, where a verb that needs an object has none."""
-    has_article = not {"the", "a", "an"}.isdisjoint(map(str.lower, words))
-    if len(words) > _HEADLINE_WORDS or (has_article and tags[-1] in (".", ":")):
+    # A final stop shows a sentence, such as `Police charged at protesters.`
+    if len(words) > _HEADLINE_WORDS or tags[-1] in (".", ":"):
         return False
     # In `the man whom they arrested in May`, the object comes first.
     if not {"PRP", "WP", "WDT", *_FINITE}.isdisjoint(tags[:verb]):

@@ -39,6 +39,8 @@ COSTS = (
         "Gunman [killed] at least ten",
         "Study [found] that coffee helps",
         "Prices [rose] in May",
+        "Scientists [found] in 2010 that smoking kills.",
+        "Skies [cleared] after lunch.",
         "The court [found] in favour of the tenant.",
     ],
 )
