@@ -25,6 +25,16 @@ def _heading(code: str) -> str:
     return f"{LANGUAGES[code]} tense"
 
 
+def _languages_in(headings: Collection[str]) -> list[str]:
+    """List the languages that have a column of tenses among these headings."""
+    folded = set(map(fold, headings))
+    return [
+        code
+        for code in LANGUAGES
+        if not folded.isdisjoint([fold(_heading(code)), fold(f"{code} tense")])
+    ]
+
+
 @dataclass(frozen=True)
 class TenseColumn:
     language: TargetLanguage
@@ -33,19 +43,18 @@ class TenseColumn:
     @classmethod
     def find(cls, rows: Sequence[TableRow], settings: AgreementSettings) -> "TenseColumn":
         """The language is the one that the user names, or a heading names, or else French."""
-        headings = {fold(heading) for row in rows for heading in row.header.positions}
-        named = [
-            code
-            for code in LANGUAGES
-            if not headings.isdisjoint([fold(_heading(code)), fold(f"{code} tense")])
-        ]
+        headings_by_file = {row.header.file: row.header.positions for row in rows}
+        by_file = {file: _languages_in(headings) for file, headings in headings_by_file.items()}
+        by_file = {file: codes for file, codes in by_file.items() if codes}
         if settings.language:
             named = [settings.language]
-        elif not named or _DEFAULT_LANGUAGE in named:
+        elif all(_DEFAULT_LANGUAGE in codes for codes in by_file.values()):
             named = [_DEFAULT_LANGUAGE]
+        else:
+            named = list(dict.fromkeys(code for codes in by_file.values() for code in codes))
         if len(named) > 1:
             raise FactorizeError(
-                f"{rows[0].header.file}: it has tenses of several languages "
+                f"{', '.join(by_file)}: there are tenses of several languages "
                 f"({', '.join(named)}). Choose one with --language."
             )
         language = target_language(named[0])

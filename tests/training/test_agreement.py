@@ -152,3 +152,10 @@ def test_the_language_of_the_tenses_is_not_guessed(tmp_path, text, message):
     (tmp_path / "verbs.csv").write_text(text)
     with pytest.raises(FactorizeError, match=message):
         agreement(tmp_path / "verbs.csv")
+
+
+def test_a_file_with_tenses_of_another_language_is_not_dropped(tmp_path):
+    (tmp_path / "fr.csv").write_text("label,French tense\nbounded,PC\nunbounded,IMP\n")
+    (tmp_path / "es.csv").write_text("label,Spanish tense\nbounded,PRET\nunbounded,IMP\n")
+    with pytest.raises(FactorizeError, match=r"several languages \(fr, es\)"):
+        agreement([tmp_path / "fr.csv", tmp_path / "es.csv"])
