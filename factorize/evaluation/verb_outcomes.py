@@ -39,7 +39,7 @@ TITLES = {
     MISSING: "Not found",
     NOT_COMPARED: "Not compared",
 }
-_LATIN_WORD = re.compile("[a-zß-öø-ɏ]+")
+_LATIN_LETTER = "[a-zß-öø-ɏ]"
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,9 @@ def verb_outcomes(
 
 
 def _has_word(line: str, word: str) -> bool:
-    return word in _LATIN_WORD.findall(line.lower())
+    whole_word = f"(?<!{_LATIN_LETTER}){re.escape(word)}(?!{_LATIN_LETTER})"
+    lowered = line.lower()
+    return word in lowered and bool(re.search(whole_word, lowered))
 
 
 def _outcome(

@@ -26,6 +26,12 @@ def pair(run):
     return lambda **options: run(**texts | options)
 
 
+def test_a_verb_with_a_hyphen_can_be_left_in_english(pair):
+    source = [line.replace("adopted", "co-signed") for line in SOURCE]
+    found = pair(source=source, system=written("co-signed"))
+    assert found.to_json()["verb_outcomes"]["system"] == {"english": SIZE}
+
+
 def test_verbs_left_in_english_are_named_without_the_tenses(pair):
     found = pair(system=written("adopted"))
     assert found.verdict.startswith("The system is significantly better")
