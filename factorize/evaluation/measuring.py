@@ -159,7 +159,7 @@ def measure_systems(
 def _checked(texts: Translations, settings: CompareSettings, warn: Warn) -> Translations:
     """Refuse what cannot be scored, and make the changes that were asked for."""
     diagnostics.refuse_impossible(texts, settings)
-    texts = references.without_missing_values(texts)
+    texts = replace(texts, references=[*map(references.without_missing_values, texts.references)])
     source = texts.source and Text(texts.source.name, texts.english)
     shifted: set[int] = set()
     check_outputs(

@@ -17,13 +17,9 @@ from factorize.text.missing_values import is_missing_translation
 _MAX_EQUAL_SHARE, _MIN_SENTENCES = 0.95, 20
 
 
-def without_missing_values(texts: Translations) -> Translations:
-    """Empty the lines of references that hold only a missing value, such as `nan`."""
-    references = [
-        text.emptied_at({n for n, line in enumerate(text.lines) if is_missing_translation(line)})
-        for text in texts.references
-    ]
-    return replace(texts, references=references)
+def without_missing_values(text: Text) -> Text:
+    """Empty the lines of a reference that hold only a missing value, such as `nan`."""
+    return text.emptied_at({n for n, line in enumerate(text.lines) if is_missing_translation(line)})
 
 
 def without_copies_of_source(texts: Translations, warn: Warn) -> Translations:

@@ -9,6 +9,7 @@ from sacremoses import MosesDetokenizer
 
 from factorize.errors import FactorizeError
 from factorize.evaluation.checks import check_outputs
+from factorize.evaluation.references import without_missing_values
 from factorize.evaluation.texts import Text
 from factorize.evaluation.typography import comparison_form, plain_text
 from factorize.forcing import refuse_unless_forced
@@ -71,6 +72,7 @@ def read_segments(settings: ExportSettings, warn: Warn) -> SegmentSet:
             forced += refuse_unless_forced([fault], settings.force, warn)
 
     reference, *outputs = (_without_factors(text, labels) for text in translations)
+    reference = without_missing_values(reference)
     shifted: set[int] = set()
     forced += check_outputs(
         [reference],

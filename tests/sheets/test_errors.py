@@ -168,9 +168,10 @@ def test_an_empty_translation_is_still_asked_about(export, files, sheets):
     assert sum("(empty)" in row.values() for row in sheets.read(export().path)) == 1
 
 
-def test_an_empty_reference_is_not_asked_about(export, files, sheets, score):
+@pytest.mark.parametrize("missing", ["", "nan", "#N/A"])
+def test_a_missing_reference_is_not_asked_about(export, files, sheets, score, missing):
     lines = files["reference"].read_text("utf-8").partition("\n")[2]
-    files["reference"].write_text(f"\n{lines}", "utf-8")
+    files["reference"].write_text(f"{missing}\n{lines}", "utf-8")
     (counts,) = score(judged(sheets.read(export().path))).evaluators.values()
     assert (counts.rows, counts.references) == (40, 39)
 
