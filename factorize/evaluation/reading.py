@@ -10,7 +10,7 @@ from factorize.errors import FactorizeError
 from factorize.evaluation.arguments import Input
 from factorize.evaluation.segment_scores import read_segment_scores
 from factorize.evaluation.settings import CompareSettings
-from factorize.evaluation.texts import BASELINE, SYSTEM, Text, Translations
+from factorize.evaluation.texts import BASELINE, RESERVED_NAMES, SYSTEM, Text, Translations
 from factorize.formats.language_identification import other_language
 from factorize.formats.lines import name_of, read_lines, require_same_length
 from factorize.formats.sentences import Version, read_texts
@@ -22,7 +22,6 @@ from factorize.options import Warn, option_name
 MAX_SYSTEMS = 50
 MAX_SUBSETS = 50
 MAX_NAME_LENGTH = 60
-_RESERVED_NAMES = ("reference", "source")  # they head columns and rows beside the systems
 
 # What one input holds: a text under no name, or each system or translator of a WMT file.
 Versions = dict[str, Text]
@@ -112,20 +111,20 @@ def _with_systems(
     """Put the baseline first. A WMT file that is given no name gives all of its systems."""
     if not others and BASELINE in baseline:
         baseline, others = {}, baseline
-    first, *more = next(iter(others.values()), None) or [{}]
-    if len(first) > 1 and not (more or are_named):
-        others = {name: [first] for name in first if name not in baseline}
+    runs_of_first = next(iter(others.values()), [])
+    if not are_named and len(runs_of_first) == 1 and len(wmt_file := runs_of_first[0]) > 1:
+        others = {name: [wmt_file] for name in wmt_file if name not in baseline}
         are_named = True
     systems = {
         name: [_chosen(versions, name) for versions in runs]
         for name, runs in (*baseline.items(), *others.items())
     }
+    baseline_name = next(iter(baseline), None) if others else None
     if len(systems) < len(baseline) + len(others):
         raise FactorizeError(
-            f"the baseline is called {min(baseline)}. Give the other another name."
+            f"the baseline is called {baseline_name}. Give the other another name."
         )
     _check_systems(systems)
-    baseline_name = min(baseline) if baseline and others else None
     return Translations(references, systems, baseline_name, are_candidates=are_named)
 
 
@@ -148,10 +147,10 @@ def _check_systems(systems: Mapping[str, Sequence[Text]]) -> None:
     if len(systems) > MAX_SYSTEMS:
         raise FactorizeError(f"{len(systems):,} systems are above the limit of {MAX_SYSTEMS}.")
     for name in systems:
-        if not _is_name(name) or name.lower() in _RESERVED_NAMES:
+        if not _is_name(name) or name.lower() in RESERVED_NAMES:
             raise FactorizeError(
                 f"{name!r} cannot name a system. A name has 1 to {MAX_NAME_LENGTH} printable "
-                f"characters, and is not {' or '.join(_RESERVED_NAMES)}."
+                f"characters, and is not {' or '.join(RESERVED_NAMES)}."
             )
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:  # `--help` imports this module, and must not wait for numpy
 
 # The names of systems that were given none.
 BASELINE, SYSTEM = "baseline", "system"
+RESERVED_NAMES = ("reference", "source")  # they head columns and rows beside the systems
 
 
 def in_prose(system: str) -> str:

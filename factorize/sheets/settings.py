@@ -8,7 +8,7 @@ from attrs import converters, field, frozen
 
 from factorize.errors import FactorizeError
 from factorize.evaluation.arguments import parse_baseline, parse_named_files
-from factorize.evaluation.texts import BASELINE, SYSTEM
+from factorize.evaluation.texts import BASELINE, RESERVED_NAMES, SYSTEM
 from factorize.forcing import Force
 from factorize.formats.languages import language_code
 from factorize.formats.table_options import TableOptions
@@ -29,7 +29,6 @@ MAX_EVALUATORS = 50
 USUAL_LANGUAGE = "fr"
 USUAL_OVERLAP = 0.2
 _MAX_NAME_LENGTH = 60
-_RESERVED_NAMES = ("reference", "source")
 
 
 def _refuse_other_formats(sheet: Path) -> None:
@@ -203,10 +202,10 @@ class ExportSettings(_BlankSheetSettings):
     def _refuse_bad_names(self) -> None:
         for name in self.systems:
             is_name = isinstance(name, str) and name.isprintable() and name.strip()
-            if not is_name or len(name) > _MAX_NAME_LENGTH or name.lower() in _RESERVED_NAMES:
+            if not is_name or len(name) > _MAX_NAME_LENGTH or name.lower() in RESERVED_NAMES:
                 raise FactorizeError(
                     f"{name!r} cannot name a system. A name has 1 to {_MAX_NAME_LENGTH} printable "
-                    f"characters, and is not {' or '.join(_RESERVED_NAMES)}."
+                    f"characters, and is not {' or '.join(RESERVED_NAMES)}."
                 )
         for name in self.baseline.keys() & ([SYSTEM] if self.system else self.candidate):
             raise FactorizeError(f"the baseline is called {name}. Give the other another name.")

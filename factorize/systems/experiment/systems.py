@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from factorize.errors import FactorizeError
+from factorize.evaluation.texts import RESERVED_NAMES
 from factorize.formats.files import write_lines
 from factorize.formats.lines import in_batches, read_aligned, read_lines
 from factorize.jobs.store import step_version
@@ -36,7 +37,7 @@ ORACLE_TENSE = "oracle-tense"
 CONTROLS = (SHUFFLED, ORACLE, ORACLE_TENSE)  # no labeller could give their labels to new text
 _BACKOFF = "+backoff"
 _SHARES_WEIGHTS = "shared-weights"
-_RESERVED_NAMES = (BASELINE, ASPECT, "backoff", _SHARES_WEIGHTS, *CONTROLS)
+_BUILT_IN_NAMES = (BASELINE, ASPECT, "backoff", _SHARES_WEIGHTS, *CONTROLS)
 
 
 @dataclass(frozen=True)
@@ -58,10 +59,11 @@ def choose_systems(
 ) -> list[System]:
     """List the baseline, then the named systems, then any variant that is not among them."""
     for variant in variants:
-        if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,39}", variant) or variant in _RESERVED_NAMES:
+        is_taken = variant in (*_BUILT_IN_NAMES, *RESERVED_NAMES)
+        if is_taken or not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,39}", variant):
             raise FactorizeError(
                 f"--variant {variant}: name it with up to 40 small letters, digits and hyphens, "
-                "and unlike a built-in system."
+                f"and not {', '.join(RESERVED_NAMES)} or the name of a built-in system."
             )
     systems = [_system(name, variants, tune_all) for name in dict.fromkeys([BASELINE, *names])]
     unused = [name for name in variants if all(system.labels != name for system in systems)]
@@ -80,7 +82,7 @@ def _system(name: str, variants: Collection[str], tune_all: bool) -> System:
         return System(name, labels, backoff=name != labels, tuned=tune_all)
     if labels == TENSE:
         raise FactorizeError(f"--system {name}: tense has every phrase, so it needs no back-off.")
-    known = ", ".join(dict.fromkeys([TENSE, *_RESERVED_NAMES, *variants]))
+    known = ", ".join(dict.fromkeys([TENSE, *_BUILT_IN_NAMES, *variants]))
     raise FactorizeError(f"--system {name}: no such system. Choose from {known}.")
 
 

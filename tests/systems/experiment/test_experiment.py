@@ -151,6 +151,7 @@ def test_all_that_moses_lacks_is_listed_before_any_work(prepared, cli, tmp_path)
         (["-o", "out", "--engine", "thot", "--system", "backoff"], "needs --engine moses"),
         (["-o", "out", "--engine", "thot", "--lm", "prepared/train.fr"], "--lm needs Moses"),
         (["-o", "out", "--engine", "thot", "--variant", "mine=."], "lacks train.factored.en"),
+        (["-o", "out", "--engine", "thot", "--variant", "source=."], "not reference, source"),
         (["-o", "out", "--engine", "thot", "--weights", "prepared/test.fr"], "7 numbers"),
         (["-o", "out", "--moses-home", "m", "--weights", "prepared/test.fr"], "no section"),
     ],
