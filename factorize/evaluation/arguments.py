@@ -115,6 +115,7 @@ def as_measures(lists: str | Iterable[str]) -> tuple[str, ...]:
 
 
 def parse_file(option: Path) -> Path:
+    """It changes nothing, but the command takes the option's type from its signature."""
     return option
 
 

@@ -36,10 +36,6 @@ def _as_language(written: str | None) -> str | None:
     return None if written is None else base_language(language_code(written))
 
 
-def _as_unmatched(choice: Unmatched | None) -> Unmatched:
-    return choice or "wrong"
-
-
 @frozen(kw_only=True, slots=False)
 class CompareSettings(TableOptions, ModelOptions):
     reference: Annotated[
@@ -191,7 +187,7 @@ class CompareSettings(TableOptions, ModelOptions):
             "What tense accuracy does with a verb that is not found in a translation. With "
             "wrong, it counts against that system. With skip, it is left out for all systems."
         ),
-    ] = attrs.field(default="wrong", converter=_as_unmatched)
+    ] = "wrong"
 
     preset: Annotated[
         Literal["paper"] | None,

@@ -51,5 +51,5 @@ def _fault_in(sheet: FilledSheet, number: int, key: Key) -> str | None:
 
 def _comparable(text: str) -> str:
     """Take away what spreadsheets change: spaces, quotes, dashes and case."""
-    # An early workbook holds a sentence's _x000D_ unescaped, and shows another character for it.
+    # A stored workbook may hold a sentence's _x000D_ unescaped, and so show another character.
     return fold(cell_text(text)).replace(" ", "")

@@ -147,7 +147,10 @@ class SearchSettings:
 
 
 class WholeVerbs(NamedTuple):
-    """What it takes to choose a translation whose verbs are whole. A step sees into a tuple."""
+    """What it takes to choose a translation whose verbs are whole.
+
+    It is a tuple, so that `Step.inputs` finds `word_lists`.
+    """
 
     language: str
     word_lists: Path  # for the language's lexicon, in JSON

@@ -28,7 +28,7 @@ LANGUAGES = {
     "ru": "Russian",
 }
 # How far the tense predictor favours the rarer aspect: 0 chooses each verb's likeliest tense, and
-# 1 lets both aspects weigh the same. It was chosen by blind judgements.
+# 1 lets both aspects weigh the same. docs/results/translation.md has the trials behind it.
 DEFAULT_BALANCE = 0.25
 
 

@@ -18,7 +18,7 @@ OTHER = "other"  # future, conditional, subjunctive, imperative, past anterior, 
 class TargetVerb:
     indices: tuple[int, ...]  # its auxiliaries and main verb, among the sentence's tokens
     tense: str
-    finite: bool = True  # whether one of its own words is
+    finite: bool = True  # False for an infinitive, or a participle without its own auxiliary
     lemma: str = ""  # of the main verb
     confidence: float = 1.0  # once matched, the chance that it translates the English verb
 
@@ -97,9 +97,10 @@ class TargetLanguage(ABC):
 
     @property
     def past_boundedness(self) -> dict[str, str]:
-        return self.plain_boundedness(with_present=False)
+        """The boundedness of each past tense but the pluperfect."""
+        return self.boundedness_without_pluperfect(with_present=False)
 
-    def plain_boundedness(self, *, with_present: bool) -> dict[str, str]:
+    def boundedness_without_pluperfect(self, *, with_present: bool) -> dict[str, str]:
         """Boundedness without the pluperfect. Loáiciga & Grisot (2016) omit the present too."""
         left_out = {self.pluperfect} if with_present else {self.pluperfect, self.present}
         return {tense: label for tense, label in self.boundedness.items() if tense not in left_out}

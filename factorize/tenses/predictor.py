@@ -41,7 +41,7 @@ NO_TENSE = "OTHER"  # the label of a verb that is translated in none of the tens
 SHARD_PAIRS = 50_000
 SAMPLE_PAIRS = 500_000
 SAMPLE_SENTENCES = 100_000  # those with a tense; more hardly improve the predictor
-ENCODER_SENTENCES = 20_000  # in its place with the encoder, which reads about 20 verbs a second
+ENCODER_SENTENCES = 20_000  # the sample for the encoder, which reads about 20 verbs a second
 FEWEST_VERBS = 20
 _FEWEST_TO_TEST = 200
 _VERBS_AT_ONCE = 5000
@@ -292,7 +292,7 @@ def _fit(rows: Sequence[list[str]], labels: Sequence[str], settings: TenseSettin
 def balanced(model: AspectModel, verbs: Counter[str], settings: TenseSettings) -> AspectModel:
     """Move the threshold of the imperfective, by the odds against it among the training verbs.
 
-    The likeliest tense is seldom of the rarer aspect. Weighting the classes does no better.
+    The likeliest tense is seldom of the rarer aspect.
     """
     perfective, imperfective = _aspects(settings)
     against, in_favour = (sum(verbs[t] for t in aspect) for aspect in (perfective, imperfective))

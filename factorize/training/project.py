@@ -152,7 +152,7 @@ def _tense_projector(settings: ProjectSettings) -> Projector:
         raise FactorizeError("--lexicon, --dictionary and --all-tenses go with --language cs.")
     language = target_language(settings.language)
     language.load()
-    boundedness = language.plain_boundedness(with_present=settings.present_unbounded)
+    boundedness = language.boundedness_without_pluperfect(with_present=settings.present_unbounded)
     labels = language.abbreviations if settings.tense_labels else boundedness
     return partial(project_tensed, language=language, labels=labels)
 

@@ -25,9 +25,11 @@ def misleading_answers(
     """Object to many unfinished rows, where leaving them out would not repair the sheet."""
     kept = without_stray_answers(key, judgements)
     unfinished = [
-        n for n, j in enumerate(kept, 1) if j and not is_finished(key, key.items[n - 1], j)
+        number
+        for number, (item, judgement) in enumerate(zip(key.items, kept, strict=True), 1)
+        if judgement and not is_finished(key, item, judgement)
     ]
-    stray = [n for n, (a, b) in enumerate(zip(judgements, kept, strict=True), 1) if a != b]
+    stray = [number for number, written in enumerate(judgements, 1) if written != kept[number - 1]]
     if len(unfinished) < _MIN_ROWS_TO_REFUSE:
         return
     if len(stray) >= _MIN_ROWS_TO_REFUSE:

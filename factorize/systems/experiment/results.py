@@ -25,7 +25,7 @@ class ComparedSystem:
     language: str
     is_oracle: bool
     shares_weights: bool  # then run n of each side is a pair
-    tenses_readable: bool  # it is given, so that installing the tools redoes the comparison
+    tenses_readable: bool  # an input of the step, so that installing spaCy redoes it
     rivals: int  # the systems to choose from, for which the tests are corrected
     force: bool
 

@@ -165,7 +165,8 @@ class ExperimentSettings(Settings):
     ] = False
     moses_home: MosesHome = None
     jobs: Cores = 1
-    # A run in format 1 or 2 measured a tense system without them, which `export` must then give.
+    # This is no option. It is False only in stored settings of format 1 or 2, so that `export`
+    # gives the system that was measured.
     whole_verbs: bool = True
 
     @property
