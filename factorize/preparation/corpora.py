@@ -167,7 +167,7 @@ def _read(
         return AlignedText([corpus.path, corpus.target, *listed], settings.language, warn, tables)
     columns = settings.columns
     # Among several corpora, --columns is meant for those that have such columns.
-    if columns and not _has_columns(corpus, settings):
+    if columns and _has_columns(corpus, settings) is False:
         others = [each for each in settings.corpora if not each.target and each != corpus]
         columns = None if any(_has_columns(each, settings) for each in others) else columns
     return read_pairs(
@@ -181,17 +181,18 @@ def _read(
     )
 
 
-def _has_columns(corpus: Corpus, settings: PrepareSettings) -> bool:
+def _has_columns(corpus: Corpus, settings: PrepareSettings) -> bool | None:
+    """Whether a corpus has the columns that the user named, or None if it is no table."""
     path, language, columns = corpus.path, settings.language, settings.columns
     if not (is_rereadable(path) or path.is_dir()):
         return True  # to look would use up the pipe
+    tables = TableReading(settings)
     try:
-        tables = TableReading(settings)
         pairs = read_pairs(path, language, columns=columns, tables=tables, warn=lambda _: None)
         next(iter(pairs), None)
     except FactorizeError:
         return False
-    return True
+    return True if tables.columns else None
 
 
 def _wrong_languages(corpus: Corpus, first: RawPairs, language: str) -> str | None:

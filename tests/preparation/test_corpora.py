@@ -152,3 +152,11 @@ def test_a_folder_without_hashes_shows_a_correction_by_its_time(run, out):
         run(**PLAIN)
     (out / "truecase-model.en").touch()
     assert run(**PLAIN).manifest == read_manifest(out)
+
+
+def test_a_memory_beside_a_table_does_not_hide_a_mistyped_column(run, tmp_path):
+    rows = [("en", "fr", "second"), *((source, "Autre chose.", ref) for source, ref in PAIRS)]
+    memory = Path(__file__).parents[1] / "formats/cases/three-letters.tmx"
+    corpora = [write_tsv(tmp_path / "a.tsv", rows), memory]
+    with pytest.raises(FactorizeError, match="no column secnd"):
+        run([], corpus=corpora, columns="en,secnd", **NO_TEXT, **PLAIN)
