@@ -70,7 +70,7 @@ class TokenizedPairs:
     facts: PairFacts
 
 
-@step_version(7)
+@step_version(8)
 def tokenize_pairs(job: Tokenizing, packed: Blob) -> TokenizedPairs:
     batch = packed.unpack(RawPairs)
     source_language, target_language = job.text.languages

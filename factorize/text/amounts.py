@@ -41,8 +41,9 @@ _POWERS_OF_WORD = {
     r"bil{1,2}[ijyh]?(?:[oóõ]|ão)\w*": (9, 12),
     r"tril{1,2}[ijyh]?(?:[oóõ]|ão)\w*|триллион\w*|трлн|تريليون\w*": (12, 18),
 }
+# `(?ai:` ignores the case of ASCII only. Turkish İ would match i, but is no i in lower case.
 _ENGLISH_LARGE_NUMBER = re.compile(
-    rf"(?=\d)({_NUMBER})[ -]?({'|'.join(_ENGLISH_POWERS)})s?\b", re.IGNORECASE
+    rf"(?=\d)({_NUMBER})[ -]?(?ai:({'|'.join(_ENGLISH_POWERS)})s?)\b"
 )
 _LARGE_WORD = "|".join(_POWERS_OF_WORD)
 # As in 5 milliards, 5 mil millones and 5 millones de millones.
@@ -60,7 +61,7 @@ _METRIC_UNITS = {
     r"acres?": r"he[ck]t[aá]r\w*|га|гектар\w*|هكتار\w*|公顷|ヘクタール",
 }
 _SIGN_OF_SCALE_OR_UNIT = re.compile(
-    rf"[0-9][ -]?(?:{'|'.join([*_ENGLISH_POWERS, *_METRIC_UNITS])})"
+    rf"[0-9][ -]?(?ai:{'|'.join([*_ENGLISH_POWERS, *_METRIC_UNITS])})"
 )
 
 # How many of the usual metric units one English unit is.
@@ -172,7 +173,7 @@ def _unit_swapped(english: str, translation: str) -> bool:
     # What a translator converted explains a number, whichever measure it came from.
     english, translation = _without_conversions(english, translation)
     for english_unit, metric_unit in _METRIC_UNITS.items():
-        measures = re.findall(rf"({_NUMBER})[ -]?(?:{english_unit})\b", english)
+        measures = re.findall(rf"({_NUMBER})[ -]?(?ai:{english_unit})\b", english)
         metric = re.findall(rf"({_NUMBER}) ?(?:{metric_unit})(?![a-zà-ÿа-я'’])", translation)
         unconverted = {_values(number)[0] for number in measures if counts[number] == 1}
         if any(value and value in unconverted for each in metric for value in _values(each)):

@@ -60,6 +60,8 @@ def test_any_text_is_judged_and_never_differs_from_itself(english, translation):
     ("english", "right", "wrong"),
     [
         ("It earned 5 billion.", "Elle a gagné 5 milliards.", "Elle a gagné 5 millions."),
+        ("EU Pledges 5 Billion", "L'UE promet 5 milliards", "L'UE promet 5 millions"),
+        ("10 MILES AWAY", "À 16 km", "À 10 km"),
         ("It earned £1.5bn.", "Elle a gagné 1 500 millions.", "Elle a gagné 1,5 million."),
         ("It earned 5 million.", "Ganó 5 millones.", "Ganó 5 mil millones."),
         ("It earned 2 trillion.", "Ganó 2 billones.", "Ganó 2.000 millones."),
@@ -83,6 +85,7 @@ def test_the_same_digits_with_another_scale_or_unit_are_another_amount(english, 
     [
         ("It rose from 5 million to 5 billion.", "De 5 millions à 5 milliards."),
         ("It earned 5 billion.", "Ilipata bilioni 5."),
+        ("5 million and 3 MİLLİON", "5 millions et 3 millions"),
         ("It cost 0.6 billion.", "Il a coûté 0, 6 milliard."),
         ("It earned 5 billion.", "Ganhou 5 bilhões."),
         ("We ran 10 miles, and then 10 km.", "Nous avons couru 10 miles, puis 10 km."),
