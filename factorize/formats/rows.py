@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, tee
 
 from factorize.errors import FactorizeError
+from factorize.formats.lines import MAX_LINE_BYTES
 from factorize.formats.quoting import QuoteEvidence, Record
 from factorize.formats.table_options import Quoting, TableOptions
 
@@ -141,7 +142,11 @@ def _parse_row(lines: Iterator[str], separator: str) -> tuple[list[str], list[st
 
     # People type a space after a comma. After a tab, it is part of the text.
     rows = csv.reader(ended(), delimiter=separator, skipinitialspace=separator != "\t", strict=True)
+    # The usual limit is less than a line may hold. It is the whole process's, so it is put back.
+    usual_limit = csv.field_size_limit(MAX_LINE_BYTES)
     try:
         return next(rows), taken
     except csv.Error:
         return [], taken
+    finally:
+        csv.field_size_limit(usual_limit)

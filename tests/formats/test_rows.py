@@ -170,3 +170,11 @@ def test_ntrex_joined_with_paste_gives_the_pairs_of_its_two_files(data, tmp_path
     path = tmp_path / "a.tsv"
     path.write_bytes(b"".join(b"%s\t%s\n" % pair for pair in zip(*sides, strict=True)))
     assert pairs_of(path) == list(zip(*map(read_sentences, files), strict=True))
+
+
+@pytest.mark.parametrize(("name", "separator"), [("a.csv", ","), ("a.tsv", "\t")])
+def test_a_cell_in_quotes_may_be_as_long_as_a_line(read, name, separator):
+    rows = [*PLAIN[:2], ('He said "no", ' * 11_000, "Non.")]
+    limit = csv.field_size_limit()
+    assert read(saved([("en", "fr"), *rows], separator), name) == rows
+    assert csv.field_size_limit() == limit
