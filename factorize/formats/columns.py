@@ -36,13 +36,15 @@ _REVISION |= {"corrected", "correction", "revised", "revision", "reviewed"}
 _REMARK = {"note", "notes", "comment", "comments", "context", "description", "licence", "license"}
 # Two translations of a sentence seldom differ in length by more.
 _LENGTH_RATIO = 2
+# As in column:2, which is the second column even where another is headed 2.
+_NUMBER_PREFIX = "column:"
 
 
 def pair_columns(grid: Grid, language: str, requested: Sequence[str | int] | None) -> list[int]:
     """Choose the source's and the target's column, from 0, or list them all and ask."""
     option = option_name("--columns")
     if requested:
-        chosen = [_column_named_or_numbered(grid, each) for each in requested]
+        chosen = _requested_columns(grid, [str(each).strip() for each in requested])
         if len(chosen) != 2 or chosen[0] == chosen[1]:
             raise FactorizeError(f"{option} needs two different columns, such as 2,3 or src,ref.")
         return chosen
@@ -60,8 +62,13 @@ def pair_columns(grid: Grid, language: str, requested: Sequence[str | int] | Non
             for column in _text_columns(grid, 2)
             if column not in sources + targets and not language_of(grid.headings[column])
         ]
-        sources = sources or (unnamed if targets else _source_among(grid, unnamed))
-        targets = targets or [column for column in unnamed if column not in sources]
+        if targets:
+            sources = unnamed
+        elif sources:
+            targets = unnamed
+        else:
+            sources = _source_among(grid, unnamed)
+            targets = [column for column in unnamed if column not in sources]
     if (
         len(sources) != 1
         or len(targets) != 1
@@ -92,13 +99,13 @@ def sentence_column(
     language: str | None,
     field: str | None,
     *,
-    spare_field: str | None = None,
+    fallback_field: str | None = None,
     holds_systems: bool = False,
 ) -> int:
     """Choose the column of the source or of the reference.
 
-    `spare_field` serves only if the headings do not tell. `holds_systems` says that systems'
-    outputs are read from this file too, which explains its other columns.
+    `field` always decides, and `fallback_field` only if the headings do not. `holds_systems` says
+    that systems' outputs are read from this file too, so its other columns may be those.
     """
     if field:
         return _column_named_or_numbered(grid, field)
@@ -107,8 +114,8 @@ def sentence_column(
     if role == "source":
         # `source` may also say where each sentence comes from.
         found = found or [column for column in _headed(grid, SOURCE | TEXT) if column in texts]
-    elif not found and not (found := _headed(grid, REFERENCE)):
-        found = _headed(grid, TARGET)
+    elif not found:
+        found = _headed(grid, REFERENCE) or _headed(grid, TARGET)
     if not any(grid.headings) and len(texts) == 2:
         english = english_of(*map(grid.cells, texts))
         if english is not None:
@@ -118,13 +125,13 @@ def sentence_column(
         and len(found) == 1
         and role_of(grid.headings[found[0]]) not in REFERENCE
     ):
-        explained = _in_language(grid, "en") + _headed(grid, SOURCE | OUTPUT)
+        not_rivals = _in_language(grid, "en") + _headed(grid, SOURCE | OUTPUT)
         if holds_systems:
-            explained += [n for n, each in enumerate(grid.headings) if not _is_revision(each)]
-        if _is_machine(grid.headings[found[0]]) or _has_rival(grid, found[0], language, explained):
+            not_rivals += [n for n, each in enumerate(grid.headings) if not _is_revision(each)]
+        if _is_machine(grid.headings[found[0]]) or _has_rival(grid, found[0], language, not_rivals):
             found = []
-    if len(found) != 1 and spare_field:
-        return _column_named_or_numbered(grid, spare_field)
+    if len(found) != 1 and fallback_field:
+        return _column_named_or_numbered(grid, fallback_field)
     is_only_text = len(texts) == 1 and not grid.nested
     if not found and is_only_text and not _names_other_side(grid.headings[texts[0]], role):
         found = texts
@@ -270,16 +277,46 @@ def _columns_called(grid: Grid, name: str) -> list[int]:
     return whole or [column for column, heading in headings if heading.endswith(f".{wanted}")]
 
 
-def _column_named_or_numbered(grid: Grid, requested: str | int) -> int:
-    """Find a column by its heading, or by its number from 1."""
-    name = str(requested).strip()
-    found = _columns_called(grid, name)
-    if len(found) == 1:
-        return found[0]
-    if not (name.isdecimal() and len(name) < 10 and 1 <= int(name) <= len(grid.headings)):
-        cause = f"several columns are called {name}" if found else f"it has no column {name}"
+def _column_numbered(grid: Grid, name: str) -> int | None:
+    """Find the column that `2` or `column:2` counts to from 1, if there is one."""
+    number = name.removeprefix(_NUMBER_PREFIX)
+    if number.isdecimal() and len(number) < 10 and 1 <= int(number) <= len(grid.headings):
+        return int(number) - 1
+    return None
+
+
+def _requested_columns(grid: Grid, names: list[str]) -> list[int]:
+    """Find several columns. Numerals are all headings or all numbers, if only one of those fits.
+
+    So of a table that pandas headed 0,1, both `0,1` and `1,2` give the two columns in order.
+    """
+    if all(map(str.isdecimal, names)):
+        called = [_columns_called(grid, name) for name in names]
+        as_headings = [found[0] for found in called if len(found) == 1]
+        numbered = [_column_numbered(grid, name) for name in names]
+        as_numbers = [column for column in numbered if column is not None]
+        fitting = [columns for columns in (as_headings, as_numbers) if len(columns) == len(names)]
+        if len(fitting) == 1:
+            return fitting[0]
+    return [_column_named_or_numbered(grid, name) for name in names]
+
+
+def _column_named_or_numbered(grid: Grid, requested: str) -> int:
+    """Find a column by its heading or by its number from 1, and refuse if those disagree."""
+    name = requested.strip()
+    called, numbered = _columns_called(grid, name), _column_numbered(grid, name)
+    if len(called) == 1:
+        if numbered not in (None, called[0]):
+            remedy = (
+                f"Give {_NUMBER_PREFIX}{called[0] + 1} for the one that is headed "
+                f"{grid.headings[called[0]]}, or {_NUMBER_PREFIX}{name} to count from 1."
+            )
+            _refuse(grid, f"{name} is the name of one column and the number of another", remedy)
+        return called[0]
+    if numbered is None:
+        cause = f"several columns are called {name}" if called else f"it has no column {name}"
         _refuse(grid, cause, "Give one of those, by its name or by its number from 1.")
-    return int(name) - 1
+    return numbered
 
 
 def _refuse(grid: Grid, cause: str, remedy: str) -> NoReturn:

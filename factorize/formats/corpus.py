@@ -121,13 +121,10 @@ def _read_files(
 ) -> Iterator[Pair]:
     """Read files in turn. A pair from one of `several` has that file as its document."""
     languages = Languages(("en", language))
-    only_memories = True
 
     def pairs() -> Iterator[Pair]:
-        nonlocal only_memories
         for opened in files:
             if opened.kind in GRIDS:
-                only_memories = False
                 found = _grid_pairs(opened, languages, columns, tables)
             elif opened.kind in MEMORIES:
                 found = opened.memory_pairs(languages)
@@ -140,8 +137,7 @@ def _read_files(
             yield from found
 
     yield from report_flaws(pairs(), name, "units", warn)
-    if only_memories:
-        languages.require_a_pair(name)
+    languages.require_a_pair(name)
 
 
 def _until_fault(pairs: Iterator[Pair]) -> Iterator[Pair]:
@@ -161,23 +157,27 @@ def _grid_pairs(
     named = [str(each) for each in columns or () if not str(each).isdecimal()]
     grid = opened.grid(language, named, tables.options)
     if grid.is_empty:
+        languages.note_file_without_codes()
         return
     texts = pair_columns(grid, language, columns)
     for column in texts:
         tables.note_column(grid.name, grid.title(column))
     found = (language_column(grid, each, is_source=not side) for side, each in enumerate(texts))
-    stating = {side: each for side, each in enumerate(found) if each}
-    for line, cells, flaw in grid.read([*texts, *(each.column for each in stating.values())]):
+    language_columns = {side: each for side, each in enumerate(found) if each}
+    if not language_columns:
+        languages.note_file_without_codes()
+    columns_read = [*texts, *(each.column for each in language_columns.values())]
+    for line, cells, flaw in grid.read(columns_read):
         if flaw:
             yield flawed(line, f"{grid.name}:{line}: {flaw}")
         elif not cells:
             yield Pair(line, "", "")
-        elif not stating:
+        elif not language_columns:
             yield Pair(line, cells[0], cells[1])
         else:  # such an export mixes directions and languages
             codes = list(languages.wanted)
-            for (side, stated), cell in zip(stating.items(), cells[2:], strict=True):
-                codes[side] = stated.code_in(cell or "") or codes[side]
+            for (side, column), cell in zip(language_columns.items(), cells[2:], strict=True):
+                codes[side] = column.code_in(cell or "") or codes[side]
             yield languages.pair(line, {code: cells[n] or "" for n, code in enumerate(codes)})
 
 

@@ -3,10 +3,17 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
+from typing import NoReturn
 
 from factorize.errors import FactorizeError
 from factorize.formats.grid import SAMPLED_ROWS, Grid, Row, take_sample
-from factorize.formats.headings import find_header, first_full_row, is_header, is_second_header
+from factorize.formats.headings import (
+    filled_cells,
+    find_header,
+    first_full_row,
+    is_header,
+    is_second_header,
+)
 from factorize.formats.lines import peek
 from factorize.formats.rows import SEPARATORS, NumberedCells, split_rows, trial_rows
 from factorize.formats.table_options import TableOptions
@@ -31,8 +38,10 @@ def delimited_grid(
     header_line, header = header_of(first_rows, name, language, named, options)
     below = [(line, cells) for line, cells in first_rows if line > header_line and any(cells)]
     sample = [cells for _, cells in below]
-    is_in_doubt = header and sample and not (options and options.header)
-    second_header = below[0][0] if is_in_doubt and is_second_header(sample, language) else None
+    header_is_one_row = options and options.header  # as the user says with --header
+    second_header = None
+    if header and sample and not header_is_one_row and is_second_header(sample, language):
+        second_header = below[0][0]
     _refuse_row_names(header, sample, f"{name}:{header_line}")
     headings = [on_one_line(cell) for cell in header[: _filled_width(header)]]
     if separator == "\t" or not headings:
@@ -99,12 +108,21 @@ def header_of(
     options: TableOptions | None,
 ) -> NumberedCells:
     """Give the header's line and cells, which are 0 and none without a header."""
+    answer = options.header if options else None
+    if answer is False:
+        return 0, []
     rows = [cells for _, cells in first_rows]
     if (place := find_header(rows, language, named)) is not None:
-        return first_rows[place]
+        # A title has one cell. A row of more may be a pair, which must not be skipped.
+        full_rows_above = [
+            line for line, cells in first_rows[:place] if len(filled_cells(cells)) > 1
+        ]
+        if not full_rows_above:
+            return first_rows[place]
+        if answer is None:
+            _refuse_late_header(first_rows[place], full_rows_above[0], name, options)
     if (place := first_full_row(rows)) is None:
         return 0, []
-    answer = options.header if options else None
     if answer is None:
         answer = is_header(rows[place:], language, named)
     if answer is not None:
@@ -115,8 +133,29 @@ def header_of(
     if options:
         yes, no = option_name("--header", "header=True"), option_name("--no-header", "header=False")
         remedy = f"Give {yes} if it names the columns, or {no} if it is text."
-    shown = ", ".join(repr(cell[:40]) for cell in cells[:5])
-    raise FactorizeError(f"{name}:{line}: cannot tell whether {shown} is a header. {remedy}")
+    raise FactorizeError(
+        f"{name}:{line}: cannot tell whether {_quoted(cells)} is a header. {remedy}"
+    )
+
+
+def _refuse_late_header(
+    header: NumberedCells, line_above: int, name: str, options: TableOptions | None
+) -> NoReturn:
+    line, cells = header
+    remedy = "If it is the header, move it to the top or delete the rows above it."
+    if options:
+        no_header = option_name("--no-header", "header=False")
+        remedy += f" If every row is text, give {no_header}."
+    else:
+        remedy += " If it is text, put a header such as source and target at the top."
+    raise FactorizeError(
+        f"{name}:{line}: {_quoted(cells)} looks like the header, but line {line_above} above it "
+        f"may hold sentences, which would be lost. {remedy}"
+    )
+
+
+def _quoted(cells: list[str]) -> str:
+    return ", ".join(repr(cell[:40]) for cell in cells[:5])
 
 
 def _refuse_row_names(header: list[str], sample: list[list[str]], where: str) -> None:

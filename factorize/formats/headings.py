@@ -74,7 +74,7 @@ def first_full_row(rows: list[list[str]]) -> int | None:
     """Find the first row that is neither empty nor a title."""
     has_columns = 2 * sum(len(row) > 1 for row in rows) > sum(map(any, rows))
     for place, row in enumerate(rows):
-        cells = _filled(row)
+        cells = filled_cells(row)
         if len(cells) > 1 or (cells and (not has_columns or role_of(cells[0]))):
             return place
     return None
@@ -83,7 +83,7 @@ def first_full_row(rows: list[list[str]]) -> int | None:
 def is_header(rows: list[list[str]], language: str | None, named: Collection[str]) -> bool | None:
     """Whether the first of these rows is a header, or None if it could as well be text."""
     first, *below = rows
-    cells = _filled(first)
+    cells = filled_cells(first)
     if all(map(_IDENTIFIER.fullmatch, cells)):
         return True
     if not _could_be_headings(cells, _WORDS_IN_LONG_HEADING):
@@ -94,11 +94,11 @@ def is_header(rows: list[list[str]], language: str | None, named: Collection[str
     if cells == [str(number) for number in range(len(cells))] and len(cells) > 1:
         return True  # as pandas heads columns that have no names
 
-    below = [row for row in below if _filled(row)]
+    below = [row for row in below if filled_cells(row)]
     if not below or _continues_a_column_of_values(first, below):
         return False
     like_the_first = sum(
-        _could_be_headings(_filled(row), _WORDS_IN_HEADING)
+        _could_be_headings(filled_cells(row), _WORDS_IN_HEADING)
         for row in below
         if "".join(row).islower() or not "".join(first).islower()
     )
@@ -112,7 +112,7 @@ def is_header(rows: list[list[str]], language: str | None, named: Collection[str
 
 def is_second_header(rows: list[list[str]], language: str | None) -> bool:
     """Whether the first of the rows below a header names the columns again, in other words."""
-    first, *below = map(_filled, rows)
+    first, *below = map(filled_cells, rows)
     if len(first) < 2 or not _could_be_headings(first, _WORDS_IN_LONG_HEADING):
         return False
     if len(_meanings(first, rows, language, ())) > 1:
@@ -129,7 +129,7 @@ def _has_known_word(cells: Sequence[str], language: str | None) -> bool:
     )
 
 
-def _filled(row: list[str]) -> list[str]:
+def filled_cells(row: list[str]) -> list[str]:
     return [cell.strip() for cell in row[:MAX_COLUMNS] if cell.strip()]
 
 
@@ -165,7 +165,7 @@ def _meanings(
     requested = {name.strip().casefold() for name in named}
     return {
         meaning
-        for cell in _filled(row)
+        for cell in filled_cells(row)
         if (meaning := cell if cell.casefold() in requested else _meaning_of(cell, language))
         # Codes that most rows repeat are data: each row names its languages.
         and sum(cell in other for other in rows) <= max(1, len(rows) / 2)

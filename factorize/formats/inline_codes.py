@@ -6,7 +6,8 @@ word. A code that the file does not describe is judged by where it stands.
 
 import html
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 PLACEHOLDER = "{}"
@@ -78,8 +79,7 @@ def without_codes(texts: Sequence[str], code_of: Callable[[int], Code]) -> list[
     An undescribed code that stands in a word's place in one language is a placeholder in all,
     since Chinese, for one, has no spaces to show it.
     """
-    numbers = [int(number) for text in texts for number in _REFERENCE.findall(text)]
-    codes = {number: code_of(number) for number in numbers}
+    codes = {number: code for text in texts for number, code in _codes_in(text, code_of)}
     shown = {number: _text_for(code) for number, code in codes.items()}
     words = {
         codes[number]
@@ -95,6 +95,17 @@ def without_codes(texts: Sequence[str], code_of: Callable[[int], Code]) -> list[
         return [""] * len(texts)  # tools make units of bare codes
     replaced = (_REFERENCE.sub(replacement, text) for text in texts)
     return [_BETWEEN_WORDS.sub(" ", text).replace(_UNDESCRIBED, "") for text in replaced]
+
+
+def _codes_in(text: str, code_of: Callable[[int], Code]) -> Iterator[tuple[int, Code]]:
+    """Give a text's codes with their numbers. Like codes with no id are told apart by order."""
+    seen: Counter[Code] = Counter()
+    for number in map(int, _REFERENCE.findall(text)):
+        code = code_of(number)
+        if not code.id:
+            seen[code] += 1
+            code = code._replace(id=f"occurrence {seen[code]}")
+        yield number, code
 
 
 def _in_a_words_place(parts: list[str], shown: Mapping[int, str]) -> list[int]:

@@ -59,8 +59,8 @@ class Languages:
         self.wanted = wanted
         self.with_drafts = with_drafts
         self._seen: set[str] = set()
-        self._any_complete = self._any_untranslated = False
-        self._first_withheld = ""
+        self._any_complete = self._any_untranslated = self._any_file_without_codes = False
+        self.first_withheld = ""  # its line and the reason
 
     def pair(
         self, line: int, texts: Mapping[str, str | None], withheld: Withheld | None = None
@@ -78,19 +78,23 @@ class Languages:
             if len(self._seen) < _CODES_SHOWN:
                 self._seen.update(texts)
         elif withheld:
-            self._first_withheld = self._first_withheld or f"line {line}, {withheld.explanation}"
+            self.first_withheld = self.first_withheld or f"line {line}, {withheld.explanation}"
             return Pair(line, source, target, withheld=withheld)
         else:
             self._any_untranslated = True
         return Pair(line, source, target)
 
+    def note_file_without_codes(self) -> None:
+        """A table whose rows name no languages may hold the wanted ones, so none is missed."""
+        self._any_file_without_codes = True
+
     def require_a_pair(self, name: str) -> None:
-        if self._any_complete:
+        if self._any_complete or self._any_file_without_codes:
             return
-        if self._first_withheld:
+        if self.first_withheld:
             raise FactorizeError(
                 f"{name}: none of its translations is confirmed and readable. Confirm them in the "
-                f"tool that made the file, and export it again. At {self._first_withheld}"
+                f"tool that made the file, and export it again. At {self.first_withheld}"
             )
         if self._any_untranslated:
             raise FactorizeError(

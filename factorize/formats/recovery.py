@@ -13,6 +13,7 @@ from factorize.formats.xml_stream import MAX_MARKUP_BYTES
 
 _FILE_END = re.compile(rb"</(?:\w+:)?(?:tmx|xliff)\s*>")
 _XLIFF_FILE = re.compile(rb"<(?:\w+:)?file\s")
+_CDATA_START, _CDATA_END = b"<![CDATA[", b"]]>"
 # XML forbids these, but tools write them: Word's line break is U+000B.
 _CONTROL = re.compile(
     rb"&#x0*(?:[0-8bcef]|1[0-9a-f]);|&#0*(?:[0-8]|1[124-9]|2\d|3[01]);", re.IGNORECASE
@@ -36,7 +37,7 @@ def read_units(
     blocks, encoding = _without_utf16(blocks)
     reader = new_reader(encoding)
     line, is_damaged, piece = 1, False, b""
-    for piece in filter(None, _cut_before(unit_start, blocks)):
+    for piece in filter(None, _rejoin_cdata(_cut_before(unit_start, blocks))):
         around_unit, is_damaged = reader.open_tags.copy(), False
         try:
             yield from reader.feed(piece)
@@ -104,3 +105,27 @@ def _cut_before(unit_start: re.Pattern[bytes], blocks: Iterable[bytes]) -> Itera
             yield unfinished
             unfinished = b""
     yield unfinished
+
+
+def _rejoin_cdata(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Undo the cuts inside a CDATA section, where a unit's tag is only text.
+
+    If a section is never closed, the cuts stay, so that it costs only its own unit.
+    """
+    held: list[bytes] = []  # from the piece in which a section was left open
+    held_bytes = 0
+    for piece in pieces:
+        if held and (
+            _CDATA_START in piece.partition(_CDATA_END)[0] or held_bytes > MAX_MARKUP_BYTES
+        ):
+            yield from held  # the open section has no end of its own
+            held, held_bytes = [], 0
+        if not held and _CDATA_START not in piece:
+            yield piece
+            continue
+        held.append(piece)
+        held_bytes += len(piece)
+        if piece.rfind(_CDATA_END) > piece.rfind(_CDATA_START):
+            yield b"".join(held)
+            held, held_bytes = [], 0
+    yield from held

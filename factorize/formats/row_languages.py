@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from factorize.formats.grid import Grid
 from factorize.formats.headings import ROLES, SOURCE, language_of, role_of, words_of
-from factorize.formats.languages import is_language, is_registered
+from factorize.formats.languages import base_language, is_language, is_registered
 
 _LANGUAGE_WORDS = {"lang", "language", "locale"}
 _BETWEEN = r"(?:[-_2/|:>→–]|[-=]>| (?:to|-|->|>|→) )"
@@ -34,16 +34,27 @@ def language_column(grid: Grid, text_column: int, *, is_source: bool) -> Languag
     if (role := role_of(heading)) in ROLES:
         is_source = role in SOURCE
     words = [set(words_of(each)) for each in grid.headings]
-    for column, each in enumerate(words):
-        if each & _LANGUAGE_WORDS and each & (SOURCE if is_source else ROLES - SOURCE):
+    headed_language = {
+        column: each
+        for column, each in enumerate(words)
+        if each & _LANGUAGE_WORDS and _may_hold_languages(grid.cells(column))
+    }
+    for column, each in headed_language.items():
+        if each & (SOURCE if is_source else ROLES - SOURCE):
             return LanguageColumn(column, str.strip)
     for column, each in enumerate(words):
         if each.isdisjoint({"locale", *ROLES}) and _holds_pairs(grid.cells(column)):
             return LanguageColumn(column, lambda cell: _split_pair(cell)[0 if is_source else 1])
-    for column, each in enumerate(words):
-        if len(each) == 1 and each & _LANGUAGE_WORDS and not is_source:
+    for column, each in headed_language.items():
+        if len(each) == 1 and not is_source:
             return LanguageColumn(column, _unless_english)
     return None
+
+
+def _may_hold_languages(cells: list[str]) -> bool:
+    """A column headed `language` may hold something else, such as `formal`."""
+    values = set(filter(None, cells))
+    return not values or any(is_registered(base_language(value)) for value in values)
 
 
 def _holds_pairs(cells: list[str]) -> bool:

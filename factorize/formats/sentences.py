@@ -64,7 +64,7 @@ class _Request:
     warn: Warn
     tables: TableReading
     field: str | None = None
-    spare_field: str | None = None  # read only if the file does not say which field has the role
+    fallback_field: str | None = None  # read only if the file does not say which has the role
     warn_of_flaws: Warn | None = None  # without it, a flawed unit is refused
     system: str = ""  # its name, which may head a column
     holds_systems: bool = False  # whether systems' outputs are read from this file
@@ -205,7 +205,7 @@ def _requests(
         if role == "translation":
             request = replace(request, field=field)
         elif paths.count(path) == 1:  # or a translation could be taken for its own reference
-            request = replace(request, spare_field=field)
+            request = replace(request, fallback_field=field)
         requests.append(request)
     return requests
 
@@ -238,19 +238,29 @@ def _read(opened: Opened, request: _Request) -> _Sentences:
 
 
 def _side_of_memory(opened: Opened, request: _Request) -> Iterator[str]:
-    """Give a line for each unit, so that the two sides of one file stay aligned."""
+    """Give a line for each unit, so that the two sides of one file stay aligned.
+
+    The line of a translation that is withheld is empty.
+    """
     language = request.language or ""
     languages = Languages((language, language), with_drafts=request.role == "translation")
     units = opened.memory_pairs(languages)
+    withheld = 0
     for pair in report_flaws(units, opened.name, "units", request.warn_of_flaws):
+        withheld += pair.withheld is not None
         if not pair.flaw:
             yield pair.source or ""
     languages.require_a_pair(opened.name)
+    if withheld:
+        request.warn(
+            f"{opened.name}: translations that are unconfirmed, or whose markup cannot be read, "
+            f"count as empty lines. It has {withheld:,}, the first at {languages.first_withheld}"
+        )
 
 
 def _column_of_grid(opened: Opened, request: _Request) -> Iterator[str]:
     """Give a line for each row. A flawed one is refused, as the output must match the rows."""
-    requested = (request.field, request.spare_field, request.system)
+    requested = (request.field, request.fallback_field, request.system)
     named = [name for name in requested if name and not name.isdecimal()]
     grid = opened.grid(request.target_language, named, request.tables.options)
     if grid.is_empty:
@@ -263,7 +273,7 @@ def _column_of_grid(opened: Opened, request: _Request) -> Iterator[str]:
             request.role,
             request.language,
             request.field,
-            spare_field=request.spare_field,
+            fallback_field=request.fallback_field,
             holds_systems=request.holds_systems,
         )
     request.tables.note_column(grid.name, grid.title(column))

@@ -60,7 +60,9 @@ class _Units(UnitReader):
             self._states.setdefault(self._language_code, []).append((self.state_name, state))
 
     def completed(self, code: Code) -> Code:
-        return code._replace(data="") if _NUMBERED_TAG.fullmatch(code.data) else code
+        if _NUMBERED_TAG.fullmatch(code.data):
+            return code._replace(id=code.id or code.data, data="")
+        return code
 
     def _finish_unit(self) -> None:
         found = [self._version_in(language) for language in self.languages.wanted]
@@ -70,8 +72,9 @@ class _Units(UnitReader):
             return
         translated = list(texts)[-1]
         state = unconfirmed_state([*self._states.get("", ()), *self._states.get(translated, ())])
-        # Nothing is withheld from one language that is read alone, as for labelling.
-        self.add_pair(texts, translated if len(texts) == 2 else "", state, markup)
+        # English that is read alone, as for labelling, is no translation to withhold.
+        is_english_alone = self.languages.wanted == ("en", "en")
+        self.add_pair(texts, "" if is_english_alone else translated, state, markup)
 
     def _version_in(self, language: str) -> tuple[str, str] | None:
         """Choose the unit's text in a language, with its code. Their order never decides."""

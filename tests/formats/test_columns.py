@@ -242,3 +242,46 @@ def test_a_row_in_the_other_direction_is_turned_round(table):
 @pytest.mark.parametrize("value", ["en-US", "en-us", "en-gb", "to-do"])
 def test_a_column_that_only_looks_like_a_language_pair_is_passed_over(table, value):
     assert texts(table("src,ref,tag", [(*pair, value) for pair in PAIRS])) == PAIRS
+
+
+@pytest.mark.parametrize("late", [("en", "fr"), ("Reference", "Ref.")])
+def test_pairs_above_a_row_like_a_header_are_not_lost(table, late):
+    rows = [*PAIRS, late, PAIRS[0]]
+    path = table("", rows)
+    with pytest.raises(FactorizeError, match=r"a\.csv:4: .* line 1 above it.*--no-header"):
+        texts(path, [1, 2])
+    assert texts(path, [1, 2], header=False) == rows
+    assert texts(table("Prompt,Answer", rows), [1, 2], header=True) == rows
+
+
+def test_a_title_above_the_header_is_skipped_and_no_header_is_obeyed(table):
+    assert texts(table("Our corpus,\n\nen,fr", PAIRS)) == PAIRS
+    assert texts(table("Reference,Ref.", PAIRS), [1, 2], header=False)[0] == ("Reference", "Ref.")
+
+
+def test_a_numeral_that_could_name_or_count_a_column_is_asked_about(table):
+    path = table("0,1", PAIRS)
+    assert texts(path, [0, 1]) == texts(path, [1, 2]) == PAIRS
+    with pytest.raises(FactorizeError, match=r"column:2 for .* headed 1, or column:1 to count"):
+        list(read_sentences(path, field="1"))
+    for field in "0", "column:1":
+        assert list(read_sentences(path, field=field)) == [english for english, _ in PAIRS]
+    path = table("0,1,2")
+    with pytest.raises(FactorizeError, match="name of one column and the number of another"):
+        texts(path, [1, 2])
+    assert texts(path, ["column:1", "column:2"]) == PAIRS
+
+
+@pytest.mark.parametrize("heading", ["language", "target_language"])
+def test_a_column_headed_language_that_names_none_is_passed_over(table, heading):
+    rows = [(*pair, value) for pair, value in zip(PAIRS, ["formal", "informal", ""], strict=True)]
+    assert texts(table(f"source,target,{heading}", rows)) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("heading", "value"), [("lp", "en-de"), ("lang", "de"), ("locale", "de_DE.UTF-8")]
+)
+def test_a_table_of_other_languages_names_them(table, heading, value):
+    path = table(f"src,ref,{heading}", [("He left.", "Er ging.", value)])
+    with pytest.raises(FactorizeError, match=r"Its languages are: de.*en\. Check --language"):
+        texts(path)

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -344,3 +345,46 @@ def test_a_damaged_file_gives_clean_lines_or_a_message(place, length, junk):
         assert str(error).startswith("a.xlf:")
     else:
         assert not set("\0\1\2\3\n") & set("".join(f"{p.source}{p.target}" for p in pairs))
+
+
+@pytest.mark.parametrize("codes", [["<ph>{1}</ph>", "<ph>{2}</ph>", "<ph>{3}</ph>"], ["<ph/>"] * 3])
+def test_codes_without_ids_are_judged_apart(memory, codes):
+    versions = ("en", "{}Click {} to save{}."), ("zh", "{}点击{}保存{}。")
+    written = [(code, text.format(*codes)) for code, text in versions]
+    assert memory("zh", *written) == ("Click {} to save.", "点击{}保存。")
+
+
+def test_a_numbered_code_is_followed_to_its_place_in_the_translation(memory):
+    english, chinese = "<ph>{1}</ph>Click <ph>{2}</ph> now", "点<ph>{2}</ph>击<ph>{1}</ph>"
+    assert memory("zh", ("en", english), ("zh", chinese)) == ("Click {} now", "点{}击")
+
+
+def test_an_unconfirmed_reference_is_empty_and_reported_in_both_formats(tmp_path):
+    sides = '<tuv xml:lang="en"><seg>It ran.</seg></tuv>'
+    sides += '<tuv xml:lang="fr"><seg>Il courut.</seg></tuv>'
+    rejected = '<prop type="x-status">rejected</prop>'
+    files = {
+        "a.tmx": f"<tmx><body>\n<tu>{rejected}{sides}</tu><tu>{sides}</tu></body></tmx>",
+        "a.xlf": version_1(unit(on_target='state="new"'), unit()),
+    }
+    for name, text in files.items():
+        path, warnings = tmp_path / name, []
+        path.write_text(text)
+        read = partial(read_sentences, path, language="fr", warn=warnings.append)
+        assert list(read("source")) == ["It ran."] * 2
+        assert list(read("translation")) == ["Il courut."] * 2
+        assert not warnings
+        assert list(read("reference")) == ["", "Il courut."]
+        assert "It has 1, the first at line 2" in warnings[0]
+
+
+def test_a_units_tag_in_cdata_is_text(memory):
+    text = "Use <tu> and <tu x='1'>."
+    twice = f"<![CDATA[{text}]]> <![CDATA[{text}]]>"
+    assert memory("fr", ("en", twice), ("fr", f"<![CDATA[{text}]]>")) == (f"{text} {text}", text)
+
+
+@pytest.mark.parametrize("last", ["Stay.", "<![CDATA[Stay.]]>"])
+def test_cdata_that_is_not_closed_costs_only_its_unit(last):
+    pairs = pairs_of(version_1(unit("<![CDATA[Oh."), unit("Go."), unit(last)))
+    assert [pair.source for pair in pairs] == [None, "Go.", "Stay."]
