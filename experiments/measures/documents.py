@@ -22,7 +22,7 @@ from experiments.results import publish
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
 from factorize.formats.printing import Table
-from factorize.labelling.source_verbs import read_source
+from factorize.labelling.source_verbs import label_source
 from factorize.text.numbers import unmatched_numbers
 
 REFERENCE = "parallel/un/un-dev.fr"
@@ -62,7 +62,8 @@ def translate(run: str, system: str, sentences: Sequence[Sentence]) -> Translati
 def sentences_with_simple_past() -> Iterator[Sentence]:
     held_out = shlex.quote(str(DATA / UN_HELD_OUT))
     tutorial.run(f"factorize prepare-input prepared {held_out} -o un-dev.factored")
-    labelled = read_source(tutorial.FOLDER / "un-dev.factored")
+    factored = tutorial.FOLDER / "un-dev.factored"
+    labelled = label_source(list(read_lines(factored)), str(factored))
     for *pair, each in zip(lines_of(UN_HELD_OUT), lines_of(REFERENCE), labelled, strict=True):
         if verbs := [{each.tokens[index].lower() for index in verb.indices} for verb in each.verbs]:
             yield Sentence(pair[0], pair[1], verbs)

@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 
 from factorize.errors import FactorizeError
-from factorize.formats.lines import in_batches, name_of, read_lines
+from factorize.formats.lines import in_batches
 from factorize.labelling.factors.moses import looks_factored, split_factors
 from factorize.labelling.labeller import LabelSettings, labeller_for
 from factorize.labelling.simple_past import FoundVerb, find_verbs
@@ -13,14 +12,10 @@ from factorize.labelling.tagging import load_tagger
 from factorize.labels import NULL, LabelledSentence, LabelledVerb, Prediction
 
 
-def read_source(path: Path, settings: LabelSettings | None = None) -> list[LabelledSentence]:
-    """One record a line. A factored file keeps its labels; a plain one is labelled."""
-    return label_source(list(read_lines(path)), name_of(path), settings)
-
-
 def label_source(
     lines: Sequence[str], name: str, settings: LabelSettings | None = None
 ) -> list[LabelledSentence]:
+    """Give a record for each line. Factored lines keep their labels, and plain ones get some."""
     settings = settings or LabelSettings()
     if any(map(looks_factored, lines)):
         return factored_sentences(lines, name, settings)
