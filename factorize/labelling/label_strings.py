@@ -99,7 +99,9 @@ def _label_batch(task: _Task) -> list[LabelledSentence]:
 
 
 def _with_spans(sentence: LabelledSentence, line: str, tokenized: bool) -> LabelledSentence:
-    token_spans = _spans_of_given_tokens(line) if tokenized else _spans(sentence.tokens, line)
+    token_spans = (
+        _spans_in_tokenized_line(line) if tokenized else _spans_in_raw_line(sentence.tokens, line)
+    )
     verbs = []
     for verb in sentence.verbs:
         spans = tuple(_whole_word(token_spans[index], line) for index in verb.indices)
@@ -114,7 +116,8 @@ def _whole_word(span: Span, line: str) -> Span:
     return (span[0], ending.end()) if ending else span
 
 
-def _spans_of_given_tokens(line: str) -> list[Span]:
+def _spans_in_tokenized_line(line: str) -> list[Span]:
+    """Find where each token stands in a line that the caller has tokenised, with spaces."""
     spans = []
     end = 1 if line.startswith("\ufeff") else 0
     for token in split_tokens(line[end:]):
@@ -124,7 +127,7 @@ def _spans_of_given_tokens(line: str) -> list[Span]:
     return spans
 
 
-def _spans(tokens: Sequence[str], line: str) -> list[Span]:
+def _spans_in_raw_line(tokens: Sequence[str], line: str) -> list[Span]:
     """Find where each token stands in the raw line that it was made from.
 
     The tokeniser moves spaces, escapes marks and joins accents, but it keeps the other characters

@@ -172,6 +172,7 @@ class FolderWriter:
     def write_dropped_list(self) -> None:
         """Write `dropped.tsv`, which names the corpus only if there are several."""
         corpus = self._selection.corpus
+        # `Decision` numbers the three splits first, so every higher value is a reason to drop.
         is_dropped = corpus.decisions > Decision.TEST
         decisions = io.BytesIO(corpus.decisions[is_dropped].tobytes())
         batches = ((pairs, decisions.read(count)) for count, pairs in corpus.choose(is_dropped))

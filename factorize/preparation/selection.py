@@ -178,7 +178,8 @@ class Selector:
                 _describe_mispairing(own_set, tokenized, facts)
                 or self._describe_losses(own_set, tokenized, facts)
             )
-            tokenized.decisions[:] = Decision.TRAIN  # the filters only had a look
+            # The filters ran only to refuse a bad set. The user's own set keeps every pair.
+            tokenized.decisions[:] = Decision.TRAIN
             sets[split] = tokenized
             wordings.append(_keys(each.wording_keys for each in facts))
         if len(wordings) == len(HELD_OUT_SPLITS):

@@ -19,8 +19,9 @@ _TIME = re.compile(
 
 # The sign of `5 $ 10` or `5$ 10` belongs to the number before it.
 _LEADING_CURRENCY = rf"(?<![0-9])(?!(?<=[0-9][ ])[$€£¥][ ]){CURRENCY}"
-# Amounts and numbers that `value_pattern` does not take, since English arithmetic writes none so.
-ODD_NUMBER = rf"""
+# Amounts and numbers in an unusual form, such as `€1.234,50` or `.5`. `value_pattern` does not
+# take them, so they are copied as they stand and not written the target's way.
+IRREGULAR_NUMBER = rf"""
     (?:{WORD_START}[-−])?{_LEADING_CURRENCY}[ ]?[0-9]++(?:[.,][0-9]++)*+\w*+
   | {WORD_START}[-−+]?\.[0-9]++(?!\w)
 """
@@ -55,22 +56,23 @@ _FIRST_HOUR = re.compile(rf"(?<![\w.:]){HOUR}(?:[.:][0-9]{{2}})?\s?(?:[-–]|to|
 _CHARACTERS_OF_CONTEXT = 80
 
 
-def value_pattern(*, is_protected: bool) -> str:
+def value_pattern(*, is_second_pass: bool) -> str:
     """Give the pattern of the values that are hidden, and then written the target's way.
 
-    At first those are the values that a decoder cannot keep. It sees plain numbers, units and
-    times, which belong to phrases such as `le 31 mai`, until it has lost one.
+    The first pass hides only the values that a decoder cannot keep. It sees plain numbers, units
+    and times, which belong to phrases such as `le 31 mai`. If it loses a number, the sentence is
+    translated again, and that second pass hides those too.
     """
-    separator = r"[, \u00a0]" if is_protected else ","
+    separator = r"[, \u00a0]" if is_second_pass else ","
     number = rf"(?:[0-9]{{1,3}}(?:{separator}[0-9]{{3}}(?![0-9]))++|[0-9]++)(?:\.[0-9]++)?+"
     span = rf"{number}(?:[-–]{number})?+"
     end = r"(?![\w/]|[-.,:][0-9])"
-    sign = rf"{WORD_START}[-−–+±]" + ("[ ]?" if is_protected else "")
-    minutes = "(?:[.:][0-5][0-9])?" if is_protected else ":[0-5][0-9]"
-    needs_mark = "" if is_protected else r"(?=[0-9]++(?:[-–][0-9]++)?[.,][0-9])"
+    sign = rf"{WORD_START}[-−–+±]" + ("[ ]?" if is_second_pass else "")
+    minutes = "(?:[.:][0-5][0-9])?" if is_second_pass else ":[0-5][0-9]"
+    needs_mark = "" if is_second_pass else r"(?=[0-9]++(?:[-–][0-9]++)?[.,][0-9])"
     unit = rf"[ \u00a0]?(?:{PERCENT}|{SCALE}|[$€£¥](?![ ]?[0-9]))"
     joined_unit = rf"(?:k?[mg]|[cm]m|m?l|bn|[KMGT]B)?+{end}"  # 2.5km
-    ending = f"(?:{unit}|{joined_unit})" if is_protected else joined_unit
+    ending = f"(?:{unit}|{joined_unit})" if is_second_pass else joined_unit
     is_no_time = rf"(?!{HOUR}\.[0-9]{{2}}\s?{HALF_OF_DAY})"
     return rf"""
         (?P<time>{HOUR}{minutes}\s?{HALF_OF_DAY})

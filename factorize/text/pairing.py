@@ -31,10 +31,10 @@ _LINES_OF_A_SHIFT = 8
 # but no less than the floor.
 _GAP_AT_ONE_CHARACTER = 0.9
 _GAP_FLOOR = 0.1
-# Evidence is a natural logarithm of odds. One line gives little, and each pays a toll, so that
-# only a run of doubtful lines adds up to a fault.
+# Evidence is in natural log odds. Each line's is capped, and a fixed penalty is subtracted from
+# it, so that only a run of doubtful lines adds up to a fault.
 _MOST_EVIDENCE_OF_A_LINE = 2
-_TOLL_OF_A_LINE = 0.12
+_PENALTY_PER_LINE = 0.12
 _EVIDENCE_OF_A_FAULT = 10
 # Where the left is sorted by length, only the right's lengths can show a fault. They vary in a
 # sound text too, so their evidence counts for this much less.
@@ -197,7 +197,7 @@ def _unrelated_in(scores: np.ndarray, left: Sequence[str]) -> Mispairing | None:
     by_chance = of_left * of_right / fits.mean(where=is_other)
     evidence = np.maximum(np.log(by_chance / own), np.log(of_left / own) - _DISCOUNT_OF_ONE_SIDE)
     evidence = np.clip(evidence, -_MOST_EVIDENCE_OF_A_LINE, _MOST_EVIDENCE_OF_A_LINE)
-    stretch, total = _best_stretch(np.nan_to_num(evidence - _TOLL_OF_A_LINE))
+    stretch, total = _best_stretch(np.nan_to_num(evidence - _PENALTY_PER_LINE))
     if total <= _EVIDENCE_OF_A_FAULT:
         return None
     return Mispairing(stretch.start, stretch.stop - 1, None)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from factorize.text.english_values import (
     HALF_OF_DAY,
     HOUR,
-    ODD_NUMBER,
+    IRREGULAR_NUMBER,
     takes_target_form,
     value_pattern,
 )
@@ -61,15 +61,16 @@ _COMPOUND = rf"""
     (?:(?<=\b[A-Z])(?:\+\+|\#))?                # C++
     (?:(?<=[0-9])(?:(?:\(\w{{1,4}}\))++|/))?    # 12(1)(b), or the UN's mark of a footnote, 9/
 """
-_CANDIDATE, _CANDIDATE_WHEN_PROTECTED = (
+_FIRST_PASS_CANDIDATE, _SECOND_PASS_CANDIDATE = (
     re.compile(
         rf"""
         (?P<tag>{_TAG}) | (?P<whole>{_URL}|{_EMAIL}|{_FIGURE})
-      | (?P<value>{value_pattern(is_protected=is_protected)}) | (?P<odd>{ODD_NUMBER}) | {_COMPOUND}
+      | (?P<value>{value_pattern(is_second_pass=is_second_pass)})
+      | (?P<irregular>{IRREGULAR_NUMBER}) | {_COMPOUND}
         """,
         re.VERBOSE,
     )
-    for is_protected in (False, True)
+    for is_second_pass in (False, True)
 )
 _SIGN_OF_A_SYMBOL = re.compile(
     rf"""
@@ -121,19 +122,21 @@ def _is_symbol(found: re.Match[str]) -> bool:
 def find_pieces(line: str, lost_numbers: Collection[str] = ()) -> Iterator[Piece]:
     """Find what a decoder must not see.
 
-    Once it has lost numbers of this line, that is every number, and each word with a lost one.
+    The first pass hides only what a decoder cannot keep. If its translation has `lost_numbers`,
+    a second pass also hides plain numbers, units and times, and each word with a lost number.
     """
     if opening := _LEADING_DASH.match(line):  # it is kept as indentation is
         line = line[: opening.start("dash")] + "\t" + line[opening.end() :]
-    for found in (_CANDIDATE_WHEN_PROTECTED if lost_numbers else _CANDIDATE).finditer(line):
+    candidate = _SECOND_PASS_CANDIDATE if lost_numbers else _FIRST_PASS_CANDIDATE
+    for found in candidate.finditer(line):
         if found[0].isascii() and found[0].isalpha():
             continue
-        is_whole = found["tag"] or found["whole"] or found["value"] or found["odd"]
-        is_protected = lost_numbers and (
+        is_whole = found["tag"] or found["whole"] or found["value"] or found["irregular"]
+        may_be_lost_again = lost_numbers and (
             not any(map(str.isalpha, found[0]))
             or any(digits in lost_numbers for digits in re.findall("[0-9]+", found[0]))
         )
-        if is_whole or is_protected or _is_symbol(found):
+        if is_whole or may_be_lost_again or _is_symbol(found):
             yield Piece(found.start(), found.end(), bool(found["tag"]), takes_target_form(found))
 
 

@@ -17,8 +17,8 @@ def test_real_encoder_of_the_default_model_equals_its_torch_form():
     network = WindowNetwork(chance.normal(size=(50, 20)), outputs=1).eval()
     windows = chance.integers(1, 50, (30, window.BEFORE + 1 + window.AFTER), np.int32)
     for row in windows:
-        row[: chance.integers(window.BEFORE + 1)] = window.OUTSIDE
-        row[window.BEFORE + 1 + chance.integers(window.AFTER + 1) :] = window.OUTSIDE
+        row[: chance.integers(window.BEFORE + 1)] = window.PADDING
+        row[window.BEFORE + 1 + chance.integers(window.AFTER + 1) :] = window.PADDING
     weights = network.export([f"word{number}" for number in range(50)])
     shipped = window.Network(weights)
     # Rounding the word vectors to 8 bits is checked apart, so that the rest can be held closer.

@@ -79,6 +79,6 @@ def fit(
 
 
 def _with_hidden_words(windows: torch.Tensor) -> torch.Tensor:
-    is_hidden = (torch.rand(windows.shape) < HIDDEN_WORDS) & (windows != window.OUTSIDE)
+    is_hidden = (torch.rand(windows.shape) < HIDDEN_WORDS) & (windows != window.PADDING)
     is_hidden[:, window.BEFORE] = False
     return windows.masked_fill(is_hidden, window.UNKNOWN)

@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from experiments.recipes.networks import WordVectors, one_matrix
-from factorize.labelling.classifier.features.window import BEFORE, DIMENSIONS, OUTSIDE
+from factorize.labelling.classifier.features.window import BEFORE, DIMENSIONS, PADDING
 
 EMBEDDING = 96
 WIDTH = 96
@@ -44,7 +44,7 @@ class WindowNetwork(nn.Module):
         hints, states = self.hint(verbs), []
         for lstm, side, step in zip(self.lstms, _sides(windows), (-1, 1), strict=True):
             # The farthest word comes first. Whatever follows the verb is padding, and is ignored.
-            last = (side != OUTSIDE).sum(dim=1) - 1
+            last = (side != PADDING).sum(dim=1) - 1
             distances = (last - torch.arange(side.shape[1])[:, None]).clamp(min=0)
             inputs = nn.functional.embedding(places.T.gather(0, BEFORE + step * distances), table)
             states.append(lstm(inputs + hints)[0][last, torch.arange(len(windows))])

@@ -20,8 +20,9 @@ from factorize.memo import Memo
 WEIGHTS = Path(__file__).parents[3] / "models" / "encoders" / "window-1.npz"
 BEFORE, AFTER = 16, 10  # words
 DIMENSIONS = 64
-# The vocabulary opens with these two. It also has entries such as `-ly`, for unknown words.
-OUTSIDE, UNKNOWN = 0, 1
+# The vocabulary opens with these two. PADDING fills a window where it passes an end of the
+# sentence. An unknown word has an entry for its ending, such as `-ly`, or else is UNKNOWN.
+PADDING, UNKNOWN = 0, 1
 GROUP_VERBS = 256  # more would not fit the CPU's cache
 
 Windows = NDArray[np.int32]  # a row of word numbers for each verb, which is in column BEFORE
@@ -51,9 +52,9 @@ class Vocabulary:
         numbers: list[int] = []
         for verb in verbs:
             words, head = verb.sentence.words, verb.group.head
-            numbers += [OUTSIDE] * (BEFORE - head)
+            numbers += [PADDING] * (BEFORE - head)
             numbers += map(self._number_of, words[max(0, head - BEFORE) : head + AFTER + 1])
-            numbers += [OUTSIDE] * (head + AFTER + 1 - len(words))
+            numbers += [PADDING] * (head + AFTER + 1 - len(words))
         return np.array(numbers, np.int32).reshape(len(verbs), BEFORE + 1 + AFTER)
 
 
@@ -87,8 +88,8 @@ class Network:
 
     def _read(self, lstm: Lstm, outwards: Windows, hints: Floats) -> Floats:
         """Give an LSTM's state at each verb. A row of `outwards` starts with the verb."""
-        order = np.argsort((outwards == OUTSIDE).sum(axis=1), kind="stable")
-        distances, places = np.nonzero(outwards[order].T != OUTSIDE)
+        order = np.argsort((outwards == PADDING).sum(axis=1), kind="stable")
+        distances, places = np.nonzero(outwards[order].T != PADDING)
         words, rows = np.unique(outwards[order[places], distances], return_inverse=True)
         steps = Steps(self._embedded(words), rows, np.bincount(distances).tolist())
         states = np.empty((len(rows), lstm.width), np.float32)
