@@ -11,6 +11,7 @@ from experiments.data import (
     UN_HELD_OUT,
     UN_REPORTS,
     UN_TRAINING,
+    WORDNET,
     fingerprint,
     held_out_europarl,
     lines_of,
@@ -29,6 +30,7 @@ from factorize.labelling.tagging.verb_forms import is_past_tense
 from factorize.text.escaping import unescape
 
 PAGE = ROOT / "docs" / "results" / "boundedness.md"
+NEEDS_WORDNET = "needs WordNet: install wordnet-base, or set WNSEARCHDIR"
 
 
 @pytest.fixture(autouse=True)
@@ -62,6 +64,7 @@ def test_no_held_out_line_is_among_the_training_lines(held_out):
         assert held_out.isdisjoint(fingerprint(line.text) for line in training_lines(name))
 
 
+@pytest.mark.skipif(not WORDNET.is_dir(), reason=NEEDS_WORDNET)
 def test_no_held_out_line_reaches_the_classifiers(held_out, monkeypatch):
     monkeypatch.setattr(labelled, "tagged", list)  # tagging is slow, and drops nothing
     offered = [each for read in labelled.SETS.values() for each in read()]
@@ -78,6 +81,8 @@ def test_no_held_out_line_reaches_the_classifiers(held_out, monkeypatch):
 def test_no_held_out_line_reaches_the_teacher(held_out, text):
     if text in ("books", "speeches") and not NLTK_CORPORA.is_dir():
         pytest.skip("needs NLTK's corpora: set NLTK_DATA")
+    if text == "wordnet" and not WORDNET.is_dir():
+        pytest.skip(NEEDS_WORDNET)
     lines = pool.pool_lines(text)
     assert lines
     assert held_out.isdisjoint(map(fingerprint, lines))

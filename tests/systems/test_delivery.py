@@ -1,10 +1,11 @@
 """The steps around a decoder, with the decoder's answer given by the test."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from factorize.errors import FactorizeError
@@ -249,12 +250,14 @@ def test_tags_and_symbols_stay_joined_as_they_were(line):
 
 
 @given(st.text(st.sampled_from("aZ09 \t.,:?!'\"“<>/|&;#%{}()[]-—_\\$€¿é\u0301\u200b"), max_size=30))
+@example("Z\u0301")
 def test_any_text_gives_lines_that_moses_can_read(line):
     def decode(words):
         assert not any(mark in word for word in words for mark in "|<>[]")
         return words
 
     def letters(text):
-        return [character.lower() for character in text if character in "zZ09"]
+        decomposed = unicodedata.normalize("NFD", text)  # preparing joins Z and its accent
+        return [character.lower() for character in decomposed if character in "zZ09"]
 
     assert letters(translated(line, decode, "es")) == letters(line)
