@@ -176,8 +176,8 @@ def _grid_pairs(
             yield Pair(line, cells[0], cells[1])
         else:  # such an export mixes directions and languages
             codes = list(languages.wanted)
-            for (side, column), cell in zip(language_columns.items(), cells[2:], strict=True):
-                codes[side] = column.code_in(cell or "") or codes[side]
+            for (side, stated), cell in zip(language_columns.items(), cells[2:], strict=True):
+                codes[side] = stated.code_in(cell or "") or codes[side]
             yield languages.pair(line, {code: cells[n] or "" for n, code in enumerate(codes)})
 
 
