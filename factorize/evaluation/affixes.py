@@ -7,6 +7,7 @@ as a first or last token that most lines have, where the reference has another.
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from factorize.evaluation.typography import comparison_form
 
@@ -28,12 +29,12 @@ def lines_with_affix(output: Sequence[str], reference: Sequence[str], edge: int)
     for index, line in enumerate(output):
         if line.strip() and reference[index].strip():
             first_places.setdefault(line, index)
-    edge_tokens = {index: _tokens(line)[edge] for line, index in first_places.items()}
+    edge_tokens = {index: _first_and_last(line)[edge] for line, index in first_places.items()}
     affix = _in_most(list(edge_tokens.values()))
     if not affix:
         return []
 
-    reference_tokens = {index: _tokens(reference[index])[edge] for index in edge_tokens}
+    reference_tokens = {index: _first_and_last(reference[index])[edge] for index in edge_tokens}
     found = [
         index for index in edge_tokens if edge_tokens[index] == affix != reference_tokens[index]
     ]
@@ -42,6 +43,12 @@ def lines_with_affix(output: Sequence[str], reference: Sequence[str], edge: int)
     if template_token := _in_most(list(reference_tokens.values())):
         found = [index for index in found if template_token in _tokens(output[index])]
     return found if len(found) >= _MIN_LINES and 2 * len(found) > len(edge_tokens) else []
+
+
+@lru_cache(maxsize=20_000)  # each line is asked about twice, and splitting it is slow
+def _first_and_last(line: str) -> tuple[str, str]:
+    tokens = _tokens(line)
+    return tokens[FIRST_TOKEN], tokens[LAST_TOKEN]
 
 
 def _tokens(line: str) -> list[str]:
