@@ -33,13 +33,21 @@ def progress(
         yield lambda count: None
         return
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+    from rich.progress import (
+        BarColumn,
+        Progress,
+        TextColumn,
+        TimeElapsedColumn,
+        TimeRemainingColumn,
+    )
 
+    time_left = [TextColumn("left:"), TimeRemainingColumn()] if total else []
     with Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TextColumn(f"{{task.completed:,}} {unit}"),
         TimeElapsedColumn(),
+        *time_left,
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
