@@ -18,7 +18,7 @@ FEW_SENTENCES = "too few sentences differ for a test to be sure"
 TUNING_NOISE = "the runs vary enough for it to be tuning noise"
 BORDERLINE = "p is just too high, and another seed may tip it"
 OTHER_TEST = "p comes from a randomisation test, which is stricter here than the interval"
-TYPOGRAPHY = "it comes from quotes, dashes, spaces, entities or case, and not from the words"
+TYPOGRAPHY = "the words do not confirm it once typography, such as quotes and spaces, is made equal"
 
 _CELLS_AT_ONCE = 1_000_000  # samples times sentences; this bounds the memory
 _ROUNDING = 1e-9  # scores closer than this are equal

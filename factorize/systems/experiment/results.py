@@ -131,7 +131,8 @@ def table_notes(systems: dict[str, Figures]) -> list[str]:
                 f"{signed(lead['delta'])} {bracketed(lead['interval'])}"
             )
         notes += [
-            f"{name}, {measure}: {difference['caveat']}"
+            f"{name}, {measure}: the change is not significant, whatever its interval suggests, "
+            f"because {difference['caveat']}."
             for measure, difference in differences.items()
             if difference["caveat"]
         ]
