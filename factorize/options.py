@@ -31,6 +31,7 @@ import attrs
 from factorize.errors import FactorizeError, FactorizeWarning
 
 PathName: TypeAlias = str | os.PathLike[str]
+Say: TypeAlias = Callable[[str], None]
 Warn: TypeAlias = Callable[[str], None]
 
 Keywords = ParamSpec("Keywords")

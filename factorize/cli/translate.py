@@ -1,6 +1,6 @@
 """The commands that take a system out of an experiment, and put new text through one."""
 
-from factorize.cli.common import progress, say, warn
+from factorize.cli.common import say, warn
 from factorize.formats.table_options import describe_columns
 from factorize.preparation.input_settings import InputSettings
 from factorize.systems.settings import ExportSettings, MosesConfigSettings, TranslateSettings
@@ -40,7 +40,6 @@ def translate(settings: TranslateSettings) -> None:
     """Translate plain English with an exported system, writing one line for each line."""
     from factorize.systems.translate import translate_file
 
-    with progress("Translating") as advance:
-        columns = translate_file(settings, warn, advance)
+    columns = translate_file(settings, say, warn)
     for sentence in describe_columns(columns):
         say(sentence)

@@ -1,12 +1,12 @@
 """How far an action has come. It runs in another process, so its files must tell."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
+from factorize.options import Say
 from factorize.systems.engine import Call, Command
 
 # The runner sets this variable to the file in which a call leaves its reports.
@@ -76,7 +76,7 @@ def _duration(seconds: float) -> str:
 class StepProgress:
     """Says from time to time how far a step has come. Times are seconds since the step began."""
 
-    def __init__(self, say: Callable[[str], None]) -> None:
+    def __init__(self, say: Say) -> None:
         self._say = say
         self._next_line_at: float = _SECONDS_BETWEEN_LINES
         self._task: str | None = None

@@ -2,7 +2,8 @@
 
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from factorize.formats.lines import name_of, read_lines
 from factorize.formats.sentences import read_sentences
 from factorize.formats.table_options import TableReading
 from factorize.labelling.factors.moses import looks_factored
-from factorize.options import Warn
+from factorize.options import Say, Warn
 from factorize.preparation.new_text import Preparation
 from factorize.systems.delivery import Delivery
 from factorize.systems.engine import SearchSettings
@@ -46,28 +47,29 @@ class Translator:
         )
         self._delivery = Delivery.of(self.preparation.manifest)
 
-    def translate(self, lines: Sequence[str]) -> list[str]:
-        """Give one line for each line."""
+    def translate(self, lines: Sequence[str], say: Say) -> list[str]:
+        """Give one line for each line. If that takes long, `say` how far the decoder has come."""
         split = [split_sentences(line) if self._settings.split else [line] for line in lines]
-        translations = self._translate_sentences([part for parts in split for part in parts])
+        sentences = [part for parts in split for part in parts]
+        translations = self._translate_sentences(sentences, say)
         return ["".join(islice(translations, len(parts))) for parts in split]
 
-    def _translate_sentences(self, raw: Sequence[str]) -> Iterator[str]:
+    def _translate_sentences(self, raw: Sequence[str], say: Say) -> Iterator[str]:
         preparation = self.preparation
         prepare = preparation.factored if preparation.labelling else preparation.plain
         prepared = prepare(list(map(without_tags, raw)))
         if self.system.tense_weight is not None:
             prepared = with_roles(prepared) if self.system.n_best else with_finite_labels(prepared)
         sentences = list(map(self._delivery.for_decoder, raw, prepared))
-        return iter(self._delivery.translated(sentences, self._decode))
+        return iter(self._delivery.translated(sentences, partial(self._decode, say=say)))
 
-    def _decode(self, lines: Sequence[str]) -> list[str]:
+    def _decode(self, lines: Sequence[str], say: Say) -> list[str]:
         model, weights = self.system.model(self._folder), self._folder / WEIGHTS
         with tempfile.TemporaryDirectory(prefix="factorize-") as temporary:
             work = Path(temporary).resolve()
             write_lines(work / "source", lines)
             step = self._engine.translate(work, model, weights, work / "source")
-            run_actions(step.actions, work, self._settings.jobs)
+            run_actions(step.actions, work, self._settings.jobs, say)
             return list(read_lines(work / "tokens"))
 
 
@@ -102,9 +104,11 @@ def _refuse_untokenized(lines: Sequence[str], settings: TranslateSettings, warn:
         refuse_unless_forced([fault], settings.force, warn)
 
 
-def translate_file(
-    settings: TranslateSettings, warn: Warn, advance: Callable[[int], None] = lambda lines: None
-) -> dict[str, list[str]]:
+def _about_lines(first: int, last: int, say: Say) -> Say:
+    return lambda progress: say(f"lines {first:,} to {last:,}: {progress}")
+
+
+def translate_file(settings: TranslateSettings, say: Say, warn: Warn) -> dict[str, list[str]]:
     """Write a line of translation for each line of English. Return the columns read, by file."""
     translator = Translator(settings, warn)
     own_files = [
@@ -118,11 +122,14 @@ def translate_file(
     )
 
     def translations() -> Iterator[str]:
+        done = 0
         for batch in _batches(lines, name_of(settings.source)):
+            if done:
+                say(f"{done:,} lines are translated.")
             if not translator.preparation.text.tokenize:
                 _refuse_untokenized(batch, settings, warn)
-            yield from translator.translate(batch)
-            advance(len(batch))
+            yield from translator.translate(batch, _about_lines(done + 1, done + len(batch), say))
+            done += len(batch)
 
     write_lines(settings.output, translations())
     return tables.columns

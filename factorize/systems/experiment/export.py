@@ -10,12 +10,11 @@ from pathlib import Path
 from attrs import evolve
 
 from factorize.errors import FactorizeError
-from factorize.formats.files import writing_to
 from factorize.jobs.store import RECORD
-from factorize.options import Warn
+from factorize.options import Say, Warn
 from factorize.preparation.new_text import Preparation
 from factorize.systems.engine import Model
-from factorize.systems.experiment.disk import refuse_small_disk
+from factorize.systems.experiment.disk import check_disk
 from factorize.systems.experiment.plan import Plan
 from factorize.systems.experiment.run import own_folder, stored_settings
 from factorize.systems.experiment.runner import Runner
@@ -25,7 +24,7 @@ from factorize.systems.settings import ExportSettings
 from factorize.systems.tuning import is_untuned
 
 
-def export_system(wanted: ExportSettings, say: Callable[[str], None], warn: Warn) -> ExportedSystem:
+def export_system(wanted: ExportSettings, say: Say, warn: Warn) -> ExportedSystem:
     """Write a system with the weights of one tuning run. Without a name, take the only system."""
     run_folder, output, run = wanted.run_folder, wanted.output, wanted.run
     name, settings = stored_settings(run_folder, wanted.system)
@@ -49,7 +48,7 @@ def export_system(wanted: ExportSettings, say: Callable[[str], None], warn: Warn
         preparation = _preparation(plan, system, warn)
         if is_untuned(weights):
             say(f"Run {run} has the starting weights, since tuning found none better.")
-        model = _unfiltered_model(plan, system, runner, wanted)
+        model = _unfiltered_model(plan, system, runner, wanted, warn)
         exported = ExportedSystem(
             name=name,
             engine=settings.engine,
@@ -62,8 +61,13 @@ def export_system(wanted: ExportSettings, say: Callable[[str], None], warn: Warn
             word_classes=bool(model.word_classes),
             n_best=settings.n_best if model.tense and model.tense.whole_verbs else None,
         )
-        with writing_to(output):
+        try:
             _write(exported, model, weights, preparation, output)
+        except OSError as error:
+            raise FactorizeError(
+                f"{output}: the system could not be written: {error.strerror}. Its tables are "
+                f"kept in {model.tables.parent}, so the next export only has to copy them."
+            ) from error
     return exported
 
 
@@ -86,7 +90,9 @@ def _preparation(plan: Plan, system: System, warn: Warn) -> Preparation:
     return Preparation.open(folder, plain=system.labels == BASELINE, warn=warn)
 
 
-def _unfiltered_model(plan: Plan, system: System, runner: Runner, wanted: ExportSettings) -> Model:
+def _unfiltered_model(
+    plan: Plan, system: System, runner: Runner, wanted: ExportSettings, warn: Warn
+) -> Model:
     """Build the tables for any text. They stay in the experiment, for resuming and for reuse."""
     model = plan.model(system)
     steps = [
@@ -96,7 +102,7 @@ def _unfiltered_model(plan: Plan, system: System, runner: Runner, wanted: Export
         for tables in filter(None, [model.tables, model.backoff])
     ]
     if not wanted.force:
-        refuse_small_disk(plan, steps, runner)
+        check_disk(plan, steps, runner, wanted.jobs, warn)
     runner.run(steps, wanted.jobs)
     backoff = steps[1].folder if model.backoff else None
     return replace(model, tables=steps[0].folder, backoff=backoff)
@@ -113,12 +119,12 @@ def _write(
         preparation.save(folder / SOURCE)
         copy = system.model(folder)
         _copy(weights, folder / WEIGHTS)
-        _copy_tables(model.tables, copy.tables)
+        _copy(model.tables, copy.tables, _link_or_copy)
         _copy(model.lm, copy.lm)
         if model.word_classes and copy.word_classes:
             _copy(model.word_classes, copy.word_classes)
         if model.backoff and copy.backoff:
-            _copy_tables(model.backoff, copy.backoff)
+            _copy(model.backoff, copy.backoff, _link_or_copy)
         if model.tense and copy.tense:
             _copy(model.tense.table, copy.tense.table)
             if model.tense.whole_verbs and copy.tense.whole_verbs:
@@ -127,21 +133,22 @@ def _write(
         folder.replace(output)
 
 
-def _copy_tables(folder: Path, destination: Path) -> None:
-    """Copy by hard links where that is possible, since the tables dwarf all other files."""
-
-    def link_or_copy(source: str, name: str) -> None:
-        try:
-            os.link(source, name)
-        except OSError:  # another file system, or one without links
-            shutil.copyfile(source, name)
-
-    ignore = shutil.ignore_patterns(RECORD)
-    shutil.copytree(folder, destination, ignore=ignore, copy_function=link_or_copy)
-
-
-def _copy(source: Path, destination: Path) -> None:
-    if source.is_dir():
-        shutil.copytree(source, destination, ignore=shutil.ignore_patterns(RECORD))
-    else:
+def _link_or_copy(source: Path, destination: Path) -> None:
+    """Make a hard link where that is possible, since the tables dwarf all other files."""
+    try:
+        os.link(source, destination)
+    except OSError:  # another file system, or one without links
         shutil.copyfile(source, destination)
+
+
+def _copy(
+    source: Path, destination: Path, copy_file: Callable[[Path, Path], object] = shutil.copyfile
+) -> None:
+    """Copy a file or a folder. `shutil.copytree` would go on with a full disk, and hide why."""
+    if not source.is_dir():
+        copy_file(source, destination)
+        return
+    destination.mkdir(parents=True)
+    for entry in source.iterdir():
+        if entry.name != RECORD:
+            _copy(entry, destination / entry.name, copy_file)

@@ -1,11 +1,11 @@
 """Configurations for a prepared corpus, which then run without factorize."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from factorize.errors import FactorizeError
 from factorize.formats.files import write_text
 from factorize.formats.languages import base_language
+from factorize.options import Say
 from factorize.preparation.manifest import SOURCE_LANGUAGE
 from factorize.systems.experiment.plan import read_prepared
 from factorize.systems.moses import installation
@@ -15,7 +15,7 @@ from factorize.systems.texts import align_corpus, concatenate, copy_links, count
 from factorize.systems.word_classes import CLASSES, cluster_words
 
 
-def write_configs(settings: MosesConfigSettings, say: Callable[[str], None]) -> Path:
+def write_configs(settings: MosesConfigSettings, say: Say) -> Path:
     """Write the configurations, word links and word classes. Return the real folder."""
     prepared, output = settings.prepared, settings.output
     manifest, layout = read_prepared(prepared)

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import IO
 
 from factorize.errors import FactorizeError
+from factorize.options import Say
 from factorize.systems.engine import THREADS, Call, Command
 from factorize.systems.progress import REPORT_FILE, REPORT_VARIABLE, StepProgress, progress_of
 from factorize.systems.written import require_room, require_whole_texts
@@ -63,7 +64,7 @@ class Processes:
         work: Path,
         log: Path,
         threads: int,
-        say: Callable[[str], None] = lambda progress: None,
+        say: Say,
     ) -> float:
         """Run the actions one after another in `work`, and return their CPU seconds."""
         progress, began, cpu_seconds = StepProgress(say), time.monotonic(), 0.0

@@ -1,7 +1,7 @@
 """Running an experiment in a folder that is its own."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,10 +13,10 @@ from factorize.errors import FactorizeError, import_extra
 from factorize.forcing import refuse_unless_forced
 from factorize.formats.files import check_format_version, write_text
 from factorize.formats.stored import read_json
-from factorize.options import Warn
+from factorize.options import Say, Warn
 from factorize.preparation.manifest import SOURCE_LANGUAGE
 from factorize.sheets.settings import ExportSettings
-from factorize.systems.experiment.disk import refuse_small_disk
+from factorize.systems.experiment.disk import check_disk
 from factorize.systems.experiment.plan import PREDICTOR_SUMMARY, Plan
 from factorize.systems.experiment.results import FIGURES, Figures
 from factorize.systems.experiment.runner import Runner
@@ -28,8 +28,6 @@ from factorize.tenses import DEFAULT_BALANCE, target_language
 MARKER = ".factorize-experiment"
 # For each system, the settings of the last command that finished it.
 SETTINGS_FOLDER = "settings"
-
-Say = Callable[[str], None]
 
 
 def _refuse_impossible(plan: Plan) -> None:
@@ -154,7 +152,7 @@ def run_experiment(plan: Plan, say: Say = print, warn: Warn = print) -> dict[str
     with own_folder(plan.folder):
         runner = Runner(plan.folder, say)
         if not plan.settings.force:
-            refuse_small_disk(plan, plan.steps, runner)
+            check_disk(plan, plan.steps, runner, plan.settings.jobs, warn)
         runner.run(plan.steps, plan.settings.jobs)
         _store_settings(plan)
         for remark in _remarks(plan):

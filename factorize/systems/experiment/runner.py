@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 from collections import deque
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any
 
 from factorize.errors import FactorizeError
 from factorize.jobs.store import Work, described, fingerprint
+from factorize.options import Say
 from factorize.systems.engine import Call, Command, Step
 from factorize.systems.experiment.processes import FailedActionError, Processes
 
@@ -33,13 +34,13 @@ def _first_done(futures: Collection[Future[Any]]) -> set[Future[Any]]:
     return done
 
 
-def run_actions(actions: Sequence[Command | Call], work: Path, threads: int) -> None:
+def run_actions(actions: Sequence[Command | Call], work: Path, threads: int, say: Say) -> None:
     """Run actions once in a temporary folder, with nothing to resume from."""
     processes, log = Processes(), work / "decoder.log"
     # In this thread, a signal could come after a process has started and before it is recorded.
     with ThreadPoolExecutor(1) as pool:
         try:
-            (ended,) = _first_done([pool.submit(processes.run, actions, work, log, threads)])
+            (ended,) = _first_done([pool.submit(processes.run, actions, work, log, threads, say)])
             ended.result()
         except FailedActionError as error:
             raise FactorizeError(f"the decoder failed ({error}):\n{_end_of(log)}") from error
@@ -65,7 +66,7 @@ def _work(step: Step) -> Work:
 class Runner:
     """Runs the steps of one folder. They are listed so that each follows those it reads from."""
 
-    def __init__(self, folder: Path, say: Callable[[str], None] = lambda message: None) -> None:
+    def __init__(self, folder: Path, say: Say = lambda message: None) -> None:
         self.folder = folder
         self._say = say
         self._processes = Processes()

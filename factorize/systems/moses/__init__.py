@@ -31,8 +31,8 @@ _REORDERING_MODEL = "wbe-msd-bidirectional-fe"
 _TABLES = ["phrases", "reordering"]
 # The peak disk of each step that lists every phrase pair, as a multiple of the training text.
 # They are the measurements of docs/results/experiment.md.
-_DISK_FOR_REORDERING = 20
-_DISK_FOR_PHRASES = 40
+_DISK_FOR_REORDERING = 22
+_DISK_FOR_PHRASES = 42
 _DISK_FOR_UNFILTERED = 65
 
 Actions = list[Command | Call]

@@ -203,7 +203,7 @@ def test_a_signal_stops_the_programs_that_were_started(tmp_path, stop, command_n
     os.mkfifo(tmp_path / "pipe")
     work = {
         "experiment": "runner.Runner(folder).run([Step(folder / 'step', [action], [])])",
-        "translate": "runner.run_actions([action], folder, 1)",
+        "translate": "runner.run_actions([action], folder, 1, print)",
     }
     # The work is a command of the real program, so that its handlers are in place.
     program = f"""

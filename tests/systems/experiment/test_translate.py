@@ -16,10 +16,13 @@ from attrs import evolve
 from factorize.errors import FactorizeError
 from factorize.formats.files import write_lines
 from factorize.formats.lines import read_lines
-from factorize.systems import translate
+from factorize.systems import progress, translate
+from factorize.systems.experiment import processes
+from factorize.systems.experiment.disk import check_disk
 from factorize.systems.experiment.export import export_system
 from factorize.systems.experiment.plan import Plan
 from factorize.systems.experiment.run import run_experiment, stored_settings
+from factorize.systems.experiment.runner import Runner
 from factorize.systems.settings import ExportSettings, TranslateSettings
 
 HERE = Path(__file__).parent
@@ -101,10 +104,11 @@ def baseline(tmp_path_factory, cli, stand_in_moses):
     return build(tmp_path_factory, cli, ["--system", "baseline"], stand_in_moses)
 
 
-def translated(system, moses_home, lines, folder, **options):
+def translated(system, moses_home, lines, folder, say=print, **options):
     write_lines(folder / "in", lines)
     files = {"system": system, "source": folder / "in", "output": folder / "out"}
-    translate.translate_file(TranslateSettings(**files, moses_home=moses_home, **options), print)
+    settings = TranslateSettings(**files, moses_home=moses_home, **options)
+    translate.translate_file(settings, say, print)
     return list(read_lines(folder / "out"))
 
 
@@ -254,6 +258,55 @@ def test_export_links_the_tables_or_else_copies_them(baseline, tmp_path, monkeyp
     assert copy.read_bytes() == kept.read_bytes()
 
 
+def test_export_to_a_full_disk_says_so_and_leaves_nothing(baseline, tmp_path, monkeypatch):
+    copy_file = shutil.copyfile
+
+    def fill_up_at_the_tables(source, destination):
+        if Path(source).name == "phrases":
+            raise OSError(errno.ENOSPC, "No space left on device", str(source))
+        return copy_file(source, destination)
+
+    monkeypatch.setattr(os, "link", fill_up_at_the_tables)
+    monkeypatch.setattr(shutil, "copyfile", fill_up_at_the_tables)
+    options = {"run_folder": baseline.folder / "run", "moses_home": baseline.moses_home}
+    with pytest.raises(FactorizeError, match=r"system: .* No space left on device. Its tables"):
+        export_system(ExportSettings(output=tmp_path / "system", **options), print, print)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_long_translation_says_how_far_it_has_come(baseline, tmp_path, monkeypatch):
+    monkeypatch.setattr(translate, "BATCH_CHARACTERS", 20)
+    monkeypatch.setattr(processes, "_SECONDS_BETWEEN_LOOKS", 0.01)
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0)
+    said = []
+    translated(
+        baseline.system, baseline.moses_home, ["The judge signed."] * 3, tmp_path, said.append
+    )
+    assert said[0].startswith("lines 1 to 2: part ")
+    assert "2 lines are translated." in said
+    assert said[-1].startswith("lines 3 to 3: part ")
+
+
+def test_a_disk_that_may_be_too_small_gets_a_warning(baseline, tmp_path, monkeypatch):
+    _, stored = stored_settings(baseline.folder / "run", "baseline")
+    plan = Plan(evolve(stored, output=tmp_path, systems=("aspect",)))
+    text = sum(plan.layout.plain("train", code).stat().st_size for code in ("en", "fr"))
+    one_table = text * max(step.peak_disk for step in plan.steps)
+
+    def warnings(free, jobs):
+        monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=free))
+        found = []
+        check_disk(plan, plan.steps, Runner(tmp_path), jobs, found.append)
+        return found
+
+    assert not warnings(1.5 * one_table, jobs=1)
+    (without_margin,) = warnings(one_table, jobs=1)
+    assert "--jobs" not in without_margin
+    (for_two_tables,) = warnings(1.5 * one_table, jobs=8)
+    assert "With --jobs 1, it needs" in for_two_tables
+    assert not warnings(3 * one_table, jobs=8)
+
+
 @pytest.fixture
 def nearly_full_disk(monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=1000))
@@ -265,7 +318,7 @@ def test_a_small_disk_is_refused_before_any_step(baseline, tmp_path, nearly_full
         settings = evolve(stored, output=output, moses_home=baseline.moses_home, **options)
         run_experiment(Plan(settings))
 
-    with pytest.raises(FactorizeError, match=r"models/baseline needs about .* this disk has"):
+    with pytest.raises(FactorizeError, match=r"tables needs about .* its disk has"):
         run(tmp_path / "new")
     assert not (tmp_path / "new" / "text").exists()
     run(tmp_path / "new", force=True)
@@ -285,7 +338,7 @@ def test_export_refuses_a_small_disk_unless_its_tables_are_built(
     export("built")
     # What a killed export left must not count against the next one.
     left = (run / "unfiltered" / "baseline").rename(run / "unfiltered" / "baseline.partial.x")
-    with pytest.raises(FactorizeError, match="unfiltered/baseline needs about"):
+    with pytest.raises(FactorizeError, match="tables needs about"):
         export("refused")
     assert not left.exists() and not (tmp_path / "refused").exists()
     export("forced", force=True)
