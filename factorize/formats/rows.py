@@ -21,6 +21,8 @@ _CHARACTERS_AHEAD = 4_000_000
 # After a quote that is never closed, the lines below it are read again. This keeps that linear.
 _FREE_REREADS = 200_000
 _REREADS_A_LINE = 20
+# Without a limit, a stray quote and an inch mark far below it would enclose all rows between them.
+_MAX_CHARACTERS_IN_LATER_LINES = 131_072
 
 # A row's first line and its cells. It has none if its quotes are wrong.
 NumberedCells = tuple[int, list[str]]
@@ -136,8 +138,12 @@ def _parse_row(lines: Iterator[str], separator: str) -> tuple[list[str], list[st
     taken = []
 
     def ended() -> Iterator[str]:
+        in_later_lines = 0
         for line in lines:
+            in_later_lines += len(line) if taken else 0
             taken.append(line)
+            if in_later_lines > _MAX_CHARACTERS_IN_LATER_LINES:
+                return
             yield line.replace("\r", " ") + "\n"
 
     # People type a space after a comma. After a tab, it is part of the text.

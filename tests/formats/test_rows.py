@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from factorize.errors import FactorizeError
 from factorize.formats.corpus import read_pairs
+from factorize.formats.rows import split_rows
 from factorize.formats.sentences import read_sentences
 from factorize.formats.table_options import TableOptions, TableReading
 from factorize.formats.tables import read_table
@@ -178,3 +179,11 @@ def test_a_cell_in_quotes_may_be_as_long_as_a_line(read, name, separator):
     limit = csv.field_size_limit()
     assert read(saved([("en", "fr"), *rows], separator), name) == rows
     assert csv.field_size_limit() == limit
+
+
+def test_a_stray_quote_does_not_enclose_the_rows_down_to_a_distant_inch_mark():
+    between = ["It was cold outside.,Il faisait froid dehors."] * 4000
+    lines = ['He left.,"Il est parti.', *between, 'A big screen.,Un écran de 27"']
+    rows = list(split_rows(lines, ",", "a.csv"))
+    assert len(rows) == len(lines)
+    assert rows[0] == (1, [])
