@@ -117,10 +117,9 @@ def header_of(
         full_rows_above = [
             line for line, cells in first_rows[:place] if len(filled_cells(cells)) > 1
         ]
-        if not full_rows_above:
-            return first_rows[place]
-        if answer is None:
+        if full_rows_above:
             _refuse_late_header(first_rows[place], full_rows_above[0], name, options)
+        return first_rows[place]
     if (place := first_full_row(rows)) is None:
         return 0, []
     if answer is None:
@@ -142,12 +141,13 @@ def _refuse_late_header(
     header: NumberedCells, line_above: int, name: str, options: TableOptions | None
 ) -> NoReturn:
     line, cells = header
-    remedy = "If it is the header, move it to the top or delete the rows above it."
+    remedy = (
+        "If it is the header, move it to the top or delete the rows above it. If it is text, head "
+        "the table with names such as source and target."
+    )
     if options:
         no_header = option_name("--no-header", "header=False")
-        remedy += f" If every row is text, give {no_header}."
-    else:
-        remedy += " If it is text, put a header such as source and target at the top."
+        remedy += f" If every row is text, you can give {no_header} instead."
     raise FactorizeError(
         f"{name}:{line}: {_quoted(cells)} looks like the header, but line {line_above} above it "
         f"may hold sentences, which would be lost. {remedy}"

@@ -55,7 +55,7 @@ class Languages:
     """Picks the two languages from each unit, and remembers what else the files had."""
 
     def __init__(self, wanted: tuple[str, str], *, with_drafts: bool = False) -> None:
-        """`with_drafts` gives unconfirmed translations too, as a system's output is one."""
+        """`with_drafts` withholds no translation, since a system's output is judged as it is."""
         self.wanted = wanted
         self.with_drafts = with_drafts
         self._seen: set[str] = set()
@@ -85,7 +85,7 @@ class Languages:
         return Pair(line, source, target)
 
     def note_file_without_codes(self) -> None:
-        """A table whose rows name no languages may hold the wanted ones, so none is missed."""
+        """Keep `require_a_pair` from refusing: a table that names no language may have any."""
         self._any_file_without_codes = True
 
     def require_a_pair(self, name: str) -> None:
@@ -226,10 +226,11 @@ class UnitReader(XmlReader[Pair]):
         That is withheld if the segment has an unconfirmed `state`, or `markup` that cannot be read.
         """
         withheld, translation = None, texts.get(translated)
-        if translation and state and not self.languages.with_drafts:
-            withheld = Withheld("unconfirmed", f"{state}: {translation[:_CHARACTERS_QUOTED]}")
-        elif translation and markup:
-            withheld = Withheld("markup", f"{markup}: {translation[:_CHARACTERS_QUOTED]}")
+        if translation and not self.languages.with_drafts:
+            if state:
+                withheld = Withheld("unconfirmed", f"{state}: {translation[:_CHARACTERS_QUOTED]}")
+            elif markup:
+                withheld = Withheld("markup", f"{markup}: {translation[:_CHARACTERS_QUOTED]}")
         usable = {**texts, translated: None} if withheld else texts
         self.records.append(self.languages.pair(self.unit_line, usable, withheld))
 

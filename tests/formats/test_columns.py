@@ -248,10 +248,11 @@ def test_a_column_that_only_looks_like_a_language_pair_is_passed_over(table, val
 def test_pairs_above_a_row_like_a_header_are_not_lost(table, late):
     rows = [*PAIRS, late, PAIRS[0]]
     path = table("", rows)
-    with pytest.raises(FactorizeError, match=r"a\.csv:4: .* line 1 above it.*--no-header"):
-        texts(path, [1, 2])
+    for header in None, True:
+        with pytest.raises(FactorizeError, match=r"a\.csv:4: .* line 1 above it.*--no-header"):
+            texts(path, [1, 2], header=header)
     assert texts(path, [1, 2], header=False) == rows
-    assert texts(table("Prompt,Answer", rows), [1, 2], header=True) == rows
+    assert texts(table("source,target", rows), [1, 2]) == rows
 
 
 def test_a_title_above_the_header_is_skipped_and_no_header_is_obeyed(table):

@@ -388,3 +388,11 @@ def test_a_units_tag_in_cdata_is_text(memory):
 def test_cdata_that_is_not_closed_costs_only_its_unit(last):
     pairs = pairs_of(version_1(unit("<![CDATA[Oh."), unit("Go."), unit(last)))
     assert [pair.source for pair in pairs] == [None, "Go.", "Stay."]
+
+
+def test_a_systems_output_is_read_despite_an_unknown_mark(tmp_path):
+    sides = '<tuv xml:lang="en"><seg>He left.</seg></tuv>'
+    sides += '<tuv xml:lang="fr"><seg>Il <hi type="x-bold">partit</hi>.</seg></tuv>'
+    path = tmp_path / "a.tmx"
+    path.write_text(f"<tmx><body><tu>{sides}</tu></body></tmx>")
+    assert list(read_sentences(path, "translation", language="fr")) == ["Il partit."]
