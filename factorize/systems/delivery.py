@@ -32,12 +32,12 @@ WALL = "<wall/>"
 _QUOTE = re.compile(r"(?<!\S)&quot;(?![^\s|])")
 # A single quote opens after a space, unless it begins a shortened word such as `'em`.
 _OPENING = r"(?<![^\s(“])['‘](?!(?:em|n|til|tis|twas)\b)"
-_QUOTED_CHARACTER = r"[^'‘’]|(?<=\w)['’](?=\w)"
+_QUOTED_CHARACTER = r"[^'‘’]|(?<=[\w.])['’](?=\w)"
 # The mark in `'the workers' rights matter'` is an apostrophe only if another mark closes the quote.
 _PLURAL_POSSESSIVE = r"(?<=s)['’](?= )"
 _IN_SINGLE_QUOTES = re.compile(
     rf"{_OPENING}([^\W\d](?:(?:{_QUOTED_CHARACTER}|{_PLURAL_POSSESSIVE}){{0,200}}+"
-    rf"|(?:{_QUOTED_CHARACTER}){{0,200}}+))(?<!\s)['’]"
+    rf"|(?:{_QUOTED_CHARACTER}){{0,200}}+))(?<!\s)['’](?!\w)"
 )
 _WALLED = re.compile(r"0(?:tag|quote)\S+")
 _MARK = re.compile(r"[.,?!]+")

@@ -192,6 +192,7 @@ def test_single_quotes_are_hidden_too_and_apostrophes_are_not():
     [
         ("He said 'the workers' rights matter'.", 'He said "the workers\' rights matter".'),
         ("He likes 'cats' and 'dogs' too.", 'He likes "cats" and "dogs" too.'),
+        ("He said 'yes' ('oui') and left.", 'He said "yes" ("oui") and left.'),
         ("He called them 'idiots' and left.", 'He called them "idiots" and left.'),
     ],
 )
