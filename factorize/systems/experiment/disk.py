@@ -33,7 +33,8 @@ def check_disk(plan: Plan, steps: Sequence[Step], runner: Runner, jobs: int, war
         runner.remove_leftovers(step)
     free = shutil.disk_usage(plan.folder).free
     if free >= _likely_need(plan, large_steps, jobs):
-        return  # without reading the whole corpus, to see which steps are finished
+        return
+    # This reads the whole corpus, so it is done only if the disk is too small for all steps.
     unfinished = [step for step in large_steps if not runner.is_finished(step)]
     needed, needed_in_turn = (_likely_need(plan, unfinished, count) for count in (jobs, 1))
     if free >= needed:

@@ -30,7 +30,7 @@ class ComparedSystem:
     force: bool
 
 
-@step_version(4)
+@step_version(5)
 def compare_with_baseline(
     system: ComparedSystem,
     source: Path,
