@@ -122,21 +122,17 @@ def verify(folder: Path) -> str:
     )
 
 
+def _program_in(checkout: Path) -> Command:
+    return ["env", f"PYTHONPATH={checkout.resolve()}", sys.executable, "-P", "-m", "factorize"]
+
+
 def on_europarl(folder: Path, earlier: Path | None, rounds: int) -> None:
     """Prepare plain and compressed files, in turn with an `earlier` checkout if there is one."""
     plain = Sample.of_europarl(folder)
     compressed = replace(plain, source=DATA / EUROPARL, target=DATA / EUROPARL_FRENCH)
     runs = {"Plain files": (plain, FACTORIZE), "xz files": (compressed, FACTORIZE)}
     if earlier:
-        program = [
-            "env",
-            f"PYTHONPATH={earlier.resolve()}",
-            sys.executable,
-            "-P",
-            "-m",
-            "factorize",
-        ]
-        runs = {"Plain files, earlier version": (plain, program)} | runs
+        runs = {"Plain files, earlier version": (plain, _program_in(earlier))} | runs
     costs: dict[str, list[Cost]] = {name: [] for name in runs}
     result_bytes = {}
     for _ in range(rounds):
@@ -151,13 +147,17 @@ def on_europarl(folder: Path, earlier: Path | None, rounds: int) -> None:
     print(verify(plain.output))
 
 
-def at_multiun_size(folder: Path, pairs: int) -> None:
+def at_multiun_size(folder: Path, pairs: int, earlier: Path | None) -> None:
     sample = Sample.of_repeated_europarl(folder, pairs)
-    reading = sample.seconds_to_read()
-    cost = sample.prepare("--jobs", JOBS)
-    row = _cost_cells(pairs, [cost], reading, size_on_disk(sample.output))
-    kept = f"{read_manifest(sample.output).pairs_kept:,}"
-    publish_timed("multiun", ["Kept", *COST_HEADER], [[kept, *row]])
+
+    def row(version: str, program: Command, reading: float | None) -> list[str]:
+        cost = sample.prepare("--jobs", JOBS, program=program)
+        kept = f"{read_manifest(sample.output).pairs_kept:,}"
+        return [version, kept, *_cost_cells(pairs, [cost], reading, size_on_disk(sample.output))]
+
+    rows = [row("Earlier", _program_in(earlier), None)] if earlier else []
+    rows.append(row("This one", FACTORIZE, sample.seconds_to_read()))
+    publish_timed("multiun", ["Version", "Kept", *COST_HEADER], rows)
 
 
 def _cost_cells(
@@ -273,7 +273,7 @@ def main() -> None:
         parser.error(f"--multiun makes up to {MULTIUN_PAIRS:,} pairs")
     with tempfile.TemporaryDirectory() as name:
         if options.multiun:
-            at_multiun_size(Path(name), options.multiun)
+            at_multiun_size(Path(name), options.multiun, options.earlier)
         elif options.script:
             beside_script(Path(name))
         elif options.opusfilter:
