@@ -33,7 +33,7 @@ _TABLES = ["phrases", "reordering"]
 # They are the measurements of docs/results/experiment.md.
 _DISK_FOR_REORDERING = 22
 _DISK_FOR_PHRASES = 42
-_DISK_FOR_UNFILTERED = 65
+_DISK_FOR_UNFILTERED = 68
 
 Actions = list[Command | Call]
 
