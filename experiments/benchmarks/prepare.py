@@ -262,7 +262,7 @@ def main() -> None:
         nargs="?",
         const=MULTIUN_PAIRS,
         metavar="PAIRS",
-        help="repeat Europarl to MultiUN's size, which takes an hour of CPU and 15 GB in TMPDIR",
+        help="repeat Europarl to MultiUN's size, which needs 15 GB in TMPDIR, or 30 with --earlier",
     )
     parser.add_argument("--script", action="store_true", help="time it beside prepare_script.py")
     parser.add_argument("--opusfilter", type=Path, help="time it beside this `opusfilter`")
