@@ -122,7 +122,7 @@ def verify(folder: Path) -> str:
     )
 
 
-def _program_in(checkout: Path) -> Command:
+def _program_in(checkout: Path) -> list[str]:
     return ["env", f"PYTHONPATH={checkout.resolve()}", sys.executable, "-P", "-m", "factorize"]
 
 

@@ -135,7 +135,7 @@ def _records(
 
 def _parse_row(lines: Iterator[str], separator: str) -> tuple[list[str], list[str]]:
     """Give the first row's cells, or none if its quotes are wrong, and the lines that it took."""
-    taken = []
+    taken: list[str] = []
 
     def ended() -> Iterator[str]:
         in_later_lines = 0
