@@ -58,6 +58,7 @@ SOURCES = {
     r"^\| MASC": accuracies("MASC"),
     r"thousand tokens a second": [speed("factorize"), speed("the parser script")],
     r"training pairs": [("translation", r"Training has (N) pairs")],
+    r"is extrapolated from": [("experiment", r"<!-- time -->\n[^\n]*\| (N) pairs \|\n")],
 }
 LINES = [line for line in NO_RESULTS.sub("", README).splitlines() if re.search(NUMBER, line)]
 
