@@ -106,7 +106,7 @@ def _publish_multiun(costs: Mapping[Part, BySize]) -> None:
         kept,
     )
     rows = [*map(row, EXPERIMENT), ["**All of `experiment`**", "", *_multiun_cells(whole)]]
-    header = ["MultiUN, extrapolated", "From pairs", "CPU hours", "Memory, GB"]
+    header = ["MultiUN, extrapolated", "Measured up to, pairs", "CPU hours", "Memory, GB"]
     header += ["Peak disk, GB", "Kept disk, GB"]
     publish("../experiment", "multiun", Table("", header, [*rows, row(EXPORT)]))
 
@@ -131,3 +131,16 @@ def publish_costs(records: Mapping[int, Mapping[str, StepCost]]) -> None:
         lambda cost: f"{cost.peak_disk_bytes / _MB:,.0f} / {cost.kept_disk_bytes / _MB:,.0f}",
     )
     _publish_multiun(costs)
+
+
+def publish_tuning(record: Mapping[str, StepCost]) -> None:
+    costs = {
+        "Tuning": record["tuning/baseline-1"],
+        "Decoding the test set": record["decodings/test/baseline-1"],
+    }
+    rows = [
+        [name, f"{cost.cpu_seconds / 60:.0f}", f"{cost.memory_bytes / _GB:.1f}"]
+        for name, cost in costs.items()
+    ]
+    header = ["One run with the default settings", "CPU minutes", "Memory, GB"]
+    publish("../experiment", "tuning", Table("", header, rows))
